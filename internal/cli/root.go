@@ -1,0 +1,96 @@
+// Package cli holds the commands: flags, printing and exit codes.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitError    = 1
+	exitFindings = 2
+)
+
+// errFindings ends a command that ran well and has printed something that needs attention.
+var errFindings = errors.New("findings")
+
+// version is set by the linker in release builds.
+var version string
+
+// app carries the streams: results go to stdout, progress and messages to stderr.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+var commands []func(*app) *cobra.Command
+
+// Main runs one command line and returns its exit code.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// The first signal asks for a clean stop; a second one must be able to kill.
+	context.AfterFunc(ctx, stop)
+
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case ctx.Err() != nil:
+		a.say("Interrupted.")
+	default:
+		a.printError(err)
+	}
+	return exitError
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tfmodgen",
+		Short: "Write Terraform wrapper modules from provider schemas",
+		Long: `tfmodgen writes a typed wrapper module for any resource, data source or
+ephemeral resource of a Terraform or OpenTofu provider.
+
+Exit codes: 0 fine, 1 error, 2 findings (drift, a failing example, a breaking
+change, a lint hit).`,
+		Example: `  tfmodgen list --provider hashicorp/kubernetes
+  tfmodgen gen --provider hashicorp/kubernetes@3.1.0 'kubernetes_*_v1'
+  tfmodgen verify`,
+		Version:       buildVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,80 @@
+// Package config reads tfmodgen.hcl. It checks the file's form; internal/walk checks its rules against a schema.
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// FileName is the configuration that is read when none is named.
+const FileName = "tfmodgen.hcl"
+
+// Config is one tfmodgen.hcl. Paths in it are already joined to the file's folder.
+type Config struct {
+	Path         string
+	Out          string           // "" if not set
+	MinTerraform *version.Version // nil if not set
+	Providers    []*Provider
+	Modules      []*Module
+}
+
+// Load reads the file at path. Its errors are hcl.Diagnostics, unless the file cannot be read.
+func Load(path string) (*Config, error) {
+	src, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the configuration: %w", err)
+	}
+	return Parse(src, path)
+}
+
+// Parse reads a configuration that was loaded from path.
+func Parse(src []byte, path string) (*Config, error) {
+	file, diags := hclsyntax.ParseConfig(src, path, hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	d := &decoder{src: src, dir: filepath.Dir(path)}
+	content := d.content(file.Body, []string{"out", "min_terraform"},
+		hcl.BlockHeaderSchema{Type: "provider", LabelNames: []string{"name"}},
+		hcl.BlockHeaderSchema{Type: "module", LabelNames: []string{"type glob"}})
+	config := &Config{
+		Path:         path,
+		Out:          d.path(content.Attributes["out"]),
+		MinTerraform: d.minTerraform(content.Attributes["min_terraform"]),
+	}
+	for _, block := range content.Blocks {
+		if block.Type == "provider" {
+			config.Providers = append(config.Providers, d.provider(block, config.Providers))
+		} else {
+			config.Modules = append(config.Modules, d.module(block))
+		}
+	}
+	if d.diags.HasErrors() {
+		return nil, d.diags
+	}
+	return config, nil
+}
+
+var oldestTerraform = version.Must(version.NewVersion("1.3"))
+
+func (d *decoder) minTerraform(attribute *hcl.Attribute) *version.Version {
+	if attribute == nil {
+		return nil
+	}
+	// As a number, 1.10 would be read as 1.1.
+	if _, isNumber := attribute.Expr.(*hclsyntax.LiteralValueExpr); isNumber {
+		d.fail(attribute.Expr.Range(), "Invalid min_terraform", `Put the version in quotes, such as "1.5".`)
+		return nil
+	}
+	oldest, err := version.NewVersion(d.text(attribute))
+	if err != nil || oldest.LessThan(oldestTerraform) {
+		d.fail(attribute.Expr.Range(), "Invalid min_terraform", `Give a version from "1.3" up: the modules use optional attributes, which 1.3 brought.`)
+		return nil
+	}
+	return oldest
+}

@@ -1,0 +1,155 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/schema"
+)
+
+var nestings = map[tfjson.SchemaNestingMode]Shape{
+	tfjson.SchemaNestingModeSingle: Object,
+	tfjson.SchemaNestingModeGroup:  Object,
+	tfjson.SchemaNestingModeList:   List,
+	tfjson.SchemaNestingModeSet:    Set,
+	tfjson.SchemaNestingModeMap:    Map,
+}
+
+// fieldReader turns a type's schema into fields.
+type fieldReader struct {
+	style config.BlockStyle
+	err   error
+}
+
+func (r *fieldReader) blockFields(block *schema.Block) []*Field {
+	fields := make([]*Field, 0, len(block.Attributes)+len(block.Blocks))
+	for name, attribute := range block.Attributes {
+		fields = append(fields, r.attribute(name, attribute))
+	}
+	for name, nested := range block.Blocks {
+		fields = append(fields, r.block(name, nested))
+	}
+	return sortedByName(fields)
+}
+
+func (r *fieldReader) block(name string, nested *schema.NestedBlock) *Field {
+	field := &Field{
+		Name: name, Docs: nested.Block.Docs, Syntax: Block, Role: Optional,
+		Fields: r.blockFields(&nested.Block),
+	}
+	r.nest(field, nested.Nesting)
+	if field.MinItems > 0 {
+		field.Role = Required
+	}
+	if field.Nesting == Object {
+		field.MaxItems = 1
+	}
+	if field.IsSingle() {
+		field.Shape = Object
+		if r.style == config.ListStyle {
+			field.Shape = List
+		}
+	}
+	return field
+}
+
+func (r *fieldReader) attribute(name string, attribute *schema.Attribute) *Field {
+	field := &Field{
+		Name: name, Docs: attribute.Docs,
+		Computed: attribute.Computed, Sensitive: attribute.Sensitive, WriteOnly: attribute.WriteOnly,
+	}
+	if nested := attribute.NestedType; nested != nil {
+		field.Syntax = NestedAttribute
+		r.nest(field, nested.Nesting)
+		for name, attribute := range nested.Attributes {
+			field.Fields = append(field.Fields, r.attribute(name, attribute))
+		}
+		sortedByName(field.Fields)
+	} else {
+		setType(field, attribute.Type.Type)
+	}
+	switch {
+	case attribute.Required:
+		field.Role = Required
+	case attribute.Optional:
+		field.Role = Optional
+	default:
+		visit(field.Fields, nil, func(inner *Field, _ []*Field) bool {
+			inner.Role = ReadOnly
+			return true
+		})
+	}
+	return field
+}
+
+func (r *fieldReader) nest(field *Field, nesting schema.Nesting) {
+	shape, known := nestings[nesting.Mode]
+	if !known {
+		r.err = fmt.Errorf("%q has the unknown nesting mode %q; upgrade tfmodgen, or leave the type out with --exclude", field.Name, nesting.Mode)
+	}
+	field.setNesting(shape)
+	field.MinItems, field.MaxItems = max(nesting.MinItems, 0), max(nesting.MaxItems, 0)
+}
+
+func (f *Field) setNesting(nesting Shape) {
+	f.Nesting, f.Shape = nesting, nesting
+	if nesting == Set {
+		f.Shape = List
+	}
+}
+
+// setType opens an object type, or a collection of one, into fields, so that rules, docs and examples reach inside it.
+func setType(field *Field, ty cty.Type) {
+	nesting, element := Object, ty
+	switch {
+	case ty.IsListType():
+		nesting, element = List, ty.ElementType()
+	case ty.IsSetType():
+		nesting, element = Set, ty.ElementType()
+	case ty.IsMapType():
+		nesting, element = Map, ty.ElementType()
+	}
+	if field.AnyType = !canConstrain(ty); field.AnyType || !element.IsObjectType() {
+		field.Type = ty
+		return
+	}
+	field.Syntax = ObjectAttribute
+	field.setNesting(nesting)
+	for name, memberType := range element.AttributeTypes() {
+		member := &Field{Name: name, Role: Optional}
+		setType(member, memberType)
+		field.Fields = append(field.Fields, member)
+	}
+	sortedByName(field.Fields)
+}
+
+// canConstrain reports whether a variable's type constraint can state ty without changing a value.
+func canConstrain(ty cty.Type) bool {
+	switch {
+	case ty.IsPrimitiveType():
+		return true
+	case ty.IsCollectionType():
+		return canConstrain(ty.ElementType())
+	case ty.IsTupleType():
+		return !slices.ContainsFunc(ty.TupleElementTypes(), func(element cty.Type) bool { return !canConstrain(element) })
+	case ty.IsObjectType():
+		for name, member := range ty.AttributeTypes() {
+			if !canBeTypeKey(name, len(ty.AttributeTypes())) || !canConstrain(member) {
+				return false
+			}
+		}
+		return true
+	default:
+		return false
+	}
+}
+
+func sortedByName(fields []*Field) []*Field {
+	slices.SortFunc(fields, func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
+	return fields
+}

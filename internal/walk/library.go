@@ -1,0 +1,100 @@
+package walk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// slowModuleInputs is the size from which Terraform takes many seconds to load a module.
+const slowModuleInputs = 10_000
+
+// Library is the modules of one request.
+type Library struct {
+	Modules []*Module
+	// Warnings name whatever was left out, and other things that the user should know.
+	Warnings []string
+}
+
+// Build selects the request's types and builds their modules.
+func (r Request) Build(ctx context.Context) (*Library, error) {
+	targets, err := r.Select()
+	if err != nil {
+		return nil, err
+	}
+	return r.BuildTargets(ctx, targets)
+}
+
+// BuildTargets builds the modules of the given types, in their order, on all cores.
+func (r Request) BuildTargets(ctx context.Context, targets []Target) (*Library, error) {
+	if err := checkPaths(targets); err != nil {
+		return nil, err
+	}
+	if err := r.checkRules(); err != nil {
+		return nil, err
+	}
+	modules := make([]*Module, len(targets))
+	failures := make([]error, len(targets))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, target := range targets {
+		workers.Go(func() error {
+			if ctx.Err() == nil {
+				modules[i], failures[i] = BuildModule(target, r.Rules)
+			}
+			return ctx.Err()
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+
+	library := &Library{}
+	for _, provider := range r.Providers {
+		isUsed := slices.ContainsFunc(targets, func(t Target) bool { return t.Provider == provider })
+		if isUsed && provider.VersionConstraint() == "" && !provider.Address.IsBuiltIn() {
+			library.warn("the version of %s is not known, so its modules accept any; give it with --provider-version, or as version in the provider block", provider.Address)
+		}
+	}
+	for i, module := range modules {
+		if tooNew, ok := errors.AsType[*TooNewError](failures[i]); ok {
+			library.warn("%s", tooNew)
+			continue
+		}
+		if failures[i] != nil {
+			return nil, failures[i]
+		}
+		library.add(module)
+	}
+	return library, nil
+}
+
+func (l *Library) add(module *Module) {
+	l.Modules = append(l.Modules, module)
+	for _, omission := range module.Omissions {
+		if !omission.Asked {
+			l.warn("%s: %q is left out: %s", module.Dir(), omission.Path, omission.Reason)
+		}
+	}
+	if cut := module.cutBlocks(); cut > 0 {
+		l.warn("%s: max_depth leaves out %d of its optional blocks; its README lists them", module.Dir(), cut)
+	}
+	inputs := 0
+	visit(module.Fields, nil, func(field *Field, _ []*Field) bool {
+		if field.IsInput() {
+			inputs++
+		}
+		return field.IsInput()
+	})
+	if inputs > slowModuleInputs {
+		l.warn("%s has %d nested inputs, and Terraform is slow to load it; max_depth in a module block cuts it down", module.Dir(), inputs)
+	}
+}
+
+func (l *Library) warn(format string, args ...any) {
+	l.Warnings = append(l.Warnings, fmt.Sprintf(format, args...))
+}

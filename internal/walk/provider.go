@@ -1,0 +1,60 @@
+package walk
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/go-version"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/schema"
+)
+
+// Provider is a provider's schema, with the settings that hold for all its modules.
+type Provider struct {
+	Schema  *schema.Provider
+	Address schema.Address
+	Folder  string
+	Version string // "" if it is not known
+	// Constraint, if set, is written instead of the one that follows from Version.
+	Constraint   string
+	SingleBlocks config.BlockStyle
+	MinTerraform *version.Version // nil for no limit
+	// Include, Exclude and Kinds choose the types. An empty Include or Kinds means all.
+	Include, Exclude []config.Glob
+	Kinds            []schema.Kind
+}
+
+// LocalName is the provider's name in a module's required_providers.
+func (p *Provider) LocalName() string { return p.Address.Name }
+
+// VersionConstraint runs from the version generated from, since an older provider refuses
+// a new argument even when it is null, up to the next breaking release. It is "" if no version is known.
+func (p *Provider) VersionConstraint() string {
+	if p.Constraint != "" {
+		return p.Constraint
+	}
+	current, err := version.NewVersion(p.Version)
+	if err != nil {
+		return ""
+	}
+	// Terraform picks a prerelease only when it is named exactly.
+	if current.Prerelease() != "" {
+		return p.Version
+	}
+	major, minor := current.Segments()[0], current.Segments()[1]
+	if major == 0 {
+		return fmt.Sprintf(">= %s, < 0.%d.0", current.Core(), minor+1)
+	}
+	return fmt.Sprintf(">= %s, < %d.0.0", current.Core(), major+1)
+}
+
+// targets lists all the provider's types, by kind and name.
+func (p *Provider) targets() []Target {
+	var targets []Target
+	for _, kind := range schema.Kinds {
+		for _, name := range p.Schema.Types(kind) {
+			targets = append(targets, Target{Provider: p, Kind: kind, Type: name})
+		}
+	}
+	return targets
+}

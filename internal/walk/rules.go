@@ -1,0 +1,115 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/config"
+)
+
+// houseRules is what the matching module blocks add up to for one type, later ones overriding earlier ones.
+type houseRules struct {
+	byField      map[*Field]*config.Rule
+	examples     []*config.Rule
+	validations  map[*Field][]*config.Validation
+	maxDepth     *int
+	minTerraform *version.Version
+	many         bool
+	lifecycle    Lifecycle
+}
+
+func matches(block *config.Module, target Target) bool {
+	return block.Kind == target.Kind && block.Glob.Matches(target.Type)
+}
+
+func rulesFor(m *Module, blocks []*config.Module) *houseRules {
+	rules := &houseRules{minTerraform: m.Provider.MinTerraform}
+	for _, block := range blocks {
+		if matches(block, m.Target) {
+			rules.add(m, block)
+		}
+	}
+	return rules
+}
+
+func (h *houseRules) add(m *Module, block *config.Module) {
+	if h.byField == nil {
+		h.byField, h.validations = map[*Field]*config.Rule{}, map[*Field][]*config.Validation{}
+	}
+	for _, rule := range block.Rules {
+		if path, found := m.resolve(rule.Path); found && !repeats(h.byField[last(path)], rule, block) {
+			h.byField[last(path)] = rule
+		}
+	}
+	h.examples = append(h.examples, block.Example...)
+	own := map[*Field][]*config.Validation{}
+	for _, validation := range block.Validations {
+		if path, found := m.resolve(validation.Variable); found {
+			own[path[0]] = append(own[path[0]], validation)
+			h.validations[path[0]] = own[path[0]]
+		}
+	}
+	override(&h.many, block.Many)
+	override(&h.lifecycle.PreventDestroy, block.Lifecycle.PreventDestroy)
+	override(&h.lifecycle.CreateBeforeDestroy, block.Lifecycle.CreateBeforeDestroy)
+	if block.MaxDepth != nil {
+		h.maxDepth = block.MaxDepth
+	}
+	if block.MinTerraform != nil {
+		h.minTerraform = block.MinTerraform
+	}
+	if ignore := block.Lifecycle.IgnoreChanges; ignore != nil {
+		h.lifecycle.IgnoreAllChanges = ignore.All
+		h.lifecycle.IgnoreChanges = slices.DeleteFunc(slices.Clone(ignore.Paths), func(path hcl.Traversal) bool {
+			return m.checkIgnored(path) != ""
+		})
+	}
+}
+
+// repeats reports whether a rule only repeats what an earlier one implies, and so must not replace it.
+func repeats(earlier, rule *config.Rule, block *config.Module) bool {
+	if earlier == nil {
+		return false
+	}
+	return earlier.Action == config.Fix && rule.Action == config.Hide ||
+		rule.Action == config.Expose && slices.Contains(block.Rules, earlier)
+}
+
+func override(setting, given *bool) {
+	if given != nil {
+		*setting = *given
+	}
+}
+
+// resolve follows a dotted path to something that the raw type lets one set. If there is
+// no such thing, it returns the fields as far as the path goes. A path may start with the
+// variable's name where that differs from the schema's.
+func (m *Module) resolve(dotted string) (path []*Field, found bool) {
+	fields := m.Fields
+	for name := range strings.SplitSeq(dotted, ".") {
+		field := Find(fields, name)
+		if field == nil && len(path) == 0 {
+			field = m.renamedField(name)
+		}
+		if field == nil || field.Role == ReadOnly || field.inexpressible {
+			return path, false
+		}
+		path, fields = append(path, field), field.Fields
+	}
+	return path, true
+}
+
+func (m *Module) renamedField(variable string) *Field {
+	names := newNamer(m.Type, m.Fields, reservedVariables)
+	for _, field := range m.Fields {
+		if variableName(names, field) == variable {
+			return field
+		}
+	}
+	return nil
+}
+
+func last(path []*Field) *Field { return path[len(path)-1] }

@@ -1,0 +1,123 @@
+package walk
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"tfmodgen/internal/suggest"
+)
+
+// use is what a value from tfmodgen.hcl is for, which decides how complete it must be.
+type use uint8
+
+const (
+	asExample use = iota // what is missing is made up
+	asDefault            // must be a value that a caller could pass
+	asFixed              // goes straight into the wrapped block, so the rules inside it are filled in
+)
+
+// valueError is a sentence about a value that does not fit its field.
+type valueError string
+
+func (e valueError) Error() string { return string(e) }
+
+func misfit(format string, args ...any) error { return valueError(fmt.Sprintf(format, args...)) }
+
+// conform checks a user's value against a field, and returns it in the shape that a caller
+// passes. A block that occurs once may be written as an object or as a list of one.
+func conform(field *Field, value cty.Value, path string, use use) (cty.Value, error) {
+	ty := value.Type()
+	isSequence := ty.IsTupleType() || ty.IsListType() || ty.IsSetType()
+	switch {
+	case value.IsNull():
+		return cty.NullVal(cty.DynamicPseudoType), nil
+	case field.Shape == Plain:
+		converted, err := convert.Convert(value, field.Type)
+		if err != nil {
+			return cty.NilVal, misfit("%q must be of type %s: %s.", path, field.Type.FriendlyNameForConstraint(), err)
+		}
+		return converted, nil
+	case field.Shape == Object && isSequence && value.LengthInt() == 1:
+		return conformObject(field, value.AsValueSlice()[0], path, use)
+	case field.Shape == Object:
+		return conformObject(field, value, path, use)
+	case field.Shape == Map:
+		return conformMap(field, value, path, use)
+	case isSequence:
+		return conformList(field, value.AsValueSlice(), path, use)
+	case field.IsSingle():
+		return conformList(field, []cty.Value{value}, path, use)
+	default:
+		return cty.NilVal, misfit("%q must be a list of objects.", path)
+	}
+}
+
+func conformList(field *Field, elements []cty.Value, path string, use use) (_ cty.Value, err error) {
+	if len(elements) < field.MinItems {
+		return cty.NilVal, misfit("%q must have at least %d.", path, field.MinItems)
+	}
+	if field.MaxItems > 0 && len(elements) > field.MaxItems {
+		return cty.NilVal, misfit("%q can have at most %d.", path, field.MaxItems)
+	}
+	for i := range elements {
+		if elements[i], err = conformObject(field, elements[i], path, use); err != nil {
+			return cty.NilVal, err
+		}
+	}
+	return cty.TupleVal(elements), nil
+}
+
+func conformMap(field *Field, value cty.Value, path string, use use) (_ cty.Value, err error) {
+	if !isMapping(value) {
+		return cty.NilVal, misfit("%q must be a map of objects.", path)
+	}
+	elements := value.AsValueMap()
+	for _, key := range slices.Sorted(maps.Keys(elements)) {
+		if elements[key], err = conformObject(field, elements[key], path, use); err != nil {
+			return cty.NilVal, err
+		}
+	}
+	return cty.ObjectVal(elements), nil
+}
+
+func conformObject(field *Field, value cty.Value, path string, use use) (_ cty.Value, err error) {
+	if !isMapping(value) {
+		return cty.NilVal, misfit("%q must be an object.", path)
+	}
+	given := value.AsValueMap()
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		if inner := Find(field.Fields, key); inner == nil || !inner.IsInput() {
+			return cty.NilVal, misfit("%q has no input %q.%s", path, key, suggest.Sentence(key, inputNames(field.Fields)))
+		}
+	}
+	result := map[string]cty.Value{}
+	for _, inner := range field.Fields {
+		innerPath := path + "." + inner.Name
+		member, isGiven := given[inner.Name]
+		switch {
+		case isGiven && (!member.IsNull() || use == asExample):
+			result[inner.Name], err = conform(inner, member, innerPath, use)
+		case inner.Role == Required && use != asExample:
+			err = misfit("%q is required.", innerPath)
+		case use != asFixed:
+		case inner.Role == Fixed:
+			result[inner.Name] = inner.Value
+		case inner.HasDefault():
+			result[inner.Name], err = conform(inner, inner.Value, innerPath, use)
+		case field.Syntax == ObjectAttribute:
+			result[inner.Name] = cty.NullVal(cty.DynamicPseudoType)
+		}
+		if err != nil {
+			return cty.NilVal, err
+		}
+	}
+	return cty.ObjectVal(result), nil
+}
+
+func isMapping(value cty.Value) bool {
+	return !value.IsNull() && (value.Type().IsObjectType() || value.Type().IsMapType())
+}

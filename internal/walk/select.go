@@ -1,0 +1,136 @@
+package walk
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/suggest"
+)
+
+// Request says which modules to build, and by which rules.
+type Request struct {
+	Providers []*Provider
+	// Globs, if there are any, take the place of each provider's Include.
+	Globs []config.Glob
+	// Exclude is added to each provider's Exclude.
+	Exclude []config.Glob
+	Rules   []*config.Module
+	// AllProviders is set when Providers are all that Rules were written for,
+	// so that a rule which matches none of them is a mistake.
+	AllProviders bool
+	// Lenient lets globs and rule paths match nothing, as they may in another version of a provider.
+	Lenient bool
+}
+
+// Select lists the types that the request asks for, by provider, kind and name.
+func (r Request) Select() ([]Target, error) {
+	var all, selected []Target
+	for _, provider := range r.Providers {
+		targets := provider.targets()
+		all = append(all, targets...)
+		include := r.Globs
+		if len(include) == 0 {
+			include = provider.Include
+			if err := r.checkGlobs(include, targets, Target.hasWantedKind); err != nil {
+				return nil, err
+			}
+		}
+		if err := r.checkGlobs(provider.Exclude, targets, anyKind); err != nil {
+			return nil, err
+		}
+		for _, target := range targets {
+			if target.hasWantedKind() && (len(include) == 0 || config.AnyMatches(include, target.Type)) &&
+				!config.AnyMatches(provider.Exclude, target.Type) && !config.AnyMatches(r.Exclude, target.Type) {
+				selected = append(selected, target)
+			}
+		}
+	}
+	if err := r.checkGlobs(r.Globs, all, Target.hasWantedKind); err != nil {
+		return nil, err
+	}
+	if err := r.checkGlobs(r.Exclude, all, anyKind); err != nil {
+		return nil, err
+	}
+	if len(selected) == 0 && !r.Lenient {
+		return nil, errors.New("no type is left: the provider has none of these kinds, or all that match are excluded; widen --kind, --exclude or their settings in " + config.FileName)
+	}
+	return selected, nil
+}
+
+func (t Target) hasWantedKind() bool {
+	return len(t.Provider.Kinds) == 0 || slices.Contains(t.Provider.Kinds, t.Kind)
+}
+
+func anyKind(Target) bool { return true }
+
+func (r Request) checkGlobs(globs []config.Glob, targets []Target, wanted func(Target) bool) error {
+	if r.Lenient {
+		return nil
+	}
+	for _, glob := range globs {
+		if !slices.ContainsFunc(targets, func(t Target) bool { return wanted(t) && glob.Matches(t.Type) }) {
+			return noMatch(glob, targets)
+		}
+	}
+	return nil
+}
+
+func noMatch(glob config.Glob, targets []Target) error {
+	advice := " `tfmodgen list` shows the types."
+	names := make([]string, len(targets))
+	for i, target := range targets {
+		names[i] = target.Type
+	}
+	if i := slices.IndexFunc(names, glob.Matches); i >= 0 {
+		advice = fmt.Sprintf(" %s is of kind %q, which is not asked for.", names[i], targets[i].Kind)
+	} else if near := suggest.Sentence(strings.NewReplacer("*", "", "?", "").Replace(glob.Pattern), names); near != "" {
+		advice = near
+	} else if near := suggest.Sentence(glob.Pattern, globsLike(glob.Pattern, names)); near != "" {
+		advice = near
+	}
+	if glob.Range == nil {
+		return fmt.Errorf("no type matches %q.%s", glob.Pattern, advice)
+	}
+	return mistake(*glob.Range, "No such type", "No type matches %q.%s", glob.Pattern, advice)
+}
+
+// globsLike cuts names after as many words as a pattern such as aws_s4_* has, to find a near pattern.
+func globsLike(pattern string, names []string) []string {
+	words := strings.Count(pattern, "_")
+	var globs []string
+	for _, name := range names {
+		if parts := strings.SplitAfter(name, "_"); len(parts) > words {
+			globs = append(globs, strings.Join(parts[:words], "")+"*")
+		}
+	}
+	return globs
+}
+
+// checkPaths refuses two modules that would share a folder on a file system that ignores letter case.
+func checkPaths(targets []Target) error {
+	folders := map[string]*Provider{}
+	dirs := make(map[string]Target, len(targets))
+	for _, target := range targets {
+		provider := target.Provider
+		if other := folders[strings.ToLower(provider.Folder)]; other != nil && other != provider {
+			return fmt.Errorf("the modules of %s and %s would collide in the folder %q; name them apart with two provider blocks in %s",
+				other.Address, provider.Address, provider.Folder, config.FileName)
+		}
+		folders[strings.ToLower(provider.Folder)] = provider
+		dir := strings.ToLower(target.Dir())
+		if other, taken := dirs[dir]; taken {
+			return fmt.Errorf("the folders of %s and %s would collide where letter case is ignored; leave one out with --exclude", other.Type, target.Type)
+		}
+		dirs[dir] = target
+	}
+	return nil
+}
+
+func mistake(place hcl.Range, summary, detail string, args ...any) hcl.Diagnostics {
+	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &place}}
+}

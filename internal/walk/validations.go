@@ -1,0 +1,113 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/suggest"
+)
+
+func (m *Module) addValidations(rules *houseRules) error {
+	for _, variable := range m.Variables {
+		if variable.IsCompanion {
+			continue
+		}
+		for _, validation := range rules.validations[variable.Field] {
+			if err := m.checkValidation(validation, variable, rules); err != nil {
+				return err
+			}
+			canBeNull := !variable.Required() && variable.Field.Default().IsNull()
+			variable.Validations = append(variable.Validations, Validation{validation, canBeNull && !testsForNull(validation.Condition, variable.Name)})
+		}
+	}
+	return nil
+}
+
+func (m *Module) checkValidation(validation *config.Validation, own *Variable, rules *houseRules) error {
+	for _, reference := range references(validation) {
+		variable := m.Variable(referencedVariable(reference))
+		if variable == nil {
+			names := make([]string, len(m.Variables))
+			for i, variable := range m.Variables {
+				names[i] = "var." + variable.Name
+			}
+			return mistake(reference.SourceRange(), "Unknown variable", "A validation can read only the module's variables, and that of %s has no such variable.%s",
+				m.Type, suggest.Sentence("var."+referencedVariable(reference), names))
+		}
+		if variable != own && isBelow(rules.minTerraform, withCrossValidation) {
+			return mistake(reference.SourceRange(), "Validation too new", "Reading another variable needs Terraform %s, which is above min_terraform.", withCrossValidation)
+		}
+		if problem := m.checkReadInside(variable, reference[2:]); problem != "" {
+			return mistake(reference.SourceRange(), "Unknown path", "%s", problem)
+		}
+	}
+	if !slices.ContainsFunc(validation.Condition.Variables(), func(r hcl.Traversal) bool { return referencedVariable(r) == own.Name }) {
+		return mistake(validation.Condition.Range(), "Invalid validation", "The condition must read var.%s, the variable that it checks.", own.Name)
+	}
+	return nil
+}
+
+// checkReadInside finds a misspelled key in a reference such as var.metadata.namspace.
+func (m *Module) checkReadInside(variable *Variable, steps hcl.Traversal) string {
+	path := []*Field{variable.Field}
+	wantsIndex := variable.Field.Shape != Object
+	for _, step := range steps {
+		name, _ := stepName(step)
+		if last(path).Shape == Plain {
+			break
+		}
+		if wantsIndex {
+			wantsIndex = false
+			continue
+		}
+		inner := Find(last(path).Fields, name)
+		if inner == nil || !variable.Carries(inner) {
+			return m.explainMissing(path, name)
+		}
+		path, wantsIndex = append(path, inner), inner.Shape != Object
+	}
+	return ""
+}
+
+func references(validation *config.Validation) []hcl.Traversal {
+	return append(validation.Condition.Variables(), validation.ErrorMessage.Variables()...)
+}
+
+// referencedVariable returns NAME for var.NAME, and "" for any other reference.
+func referencedVariable(reference hcl.Traversal) string {
+	if reference.RootName() != "var" || len(reference) < 2 {
+		return ""
+	}
+	name, _ := stepName(reference[1])
+	return name
+}
+
+// testsForNull reports whether a condition itself says what is to happen when the variable is null.
+func testsForNull(condition hclsyntax.Expression, variable string) (found bool) {
+	isVariable := func(expr hcl.Expression) bool {
+		reference, diags := hcl.AbsTraversalForExpr(expr)
+		return !diags.HasErrors() && len(reference) == 2 && referencedVariable(reference) == variable
+	}
+	isNull := func(expr hcl.Expression) bool { return hcl.ExprAsKeyword(expr) == "null" }
+	_ = hclsyntax.VisitAll(condition, func(node hclsyntax.Node) hcl.Diagnostics {
+		if op, ok := node.(*hclsyntax.BinaryOpExpr); ok {
+			found = found || isVariable(op.LHS) && isNull(op.RHS) || isNull(op.LHS) && isVariable(op.RHS)
+		}
+		return nil
+	})
+	return found
+}
+
+func (m *Module) validatesAcrossVariables() bool {
+	for _, variable := range m.Variables {
+		for _, validation := range variable.Validations {
+			if slices.ContainsFunc(references(validation.Validation), func(r hcl.Traversal) bool { return referencedVariable(r) != variable.Name }) {
+				return true
+			}
+		}
+	}
+	return false
+}

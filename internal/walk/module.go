@@ -41,6 +41,15 @@ func (t Target) NeedsProviderArgument() bool {
 	return prefix != t.Provider.LocalName()
 }
 
+// ReadDocs returns what the provider says of the type, without building its module.
+func (t Target) ReadDocs() (schema.Docs, error) {
+	block, err := t.Provider.Schema.Decode(t.Kind, t.Type)
+	if err != nil {
+		return schema.Docs{}, err
+	}
+	return block.Docs, nil
+}
+
 // Module is everything that is decided about one wrapper module.
 type Module struct {
 	Target
@@ -56,6 +65,7 @@ type Module struct {
 	Identity        []IdentityField
 	Lifecycle       Lifecycle
 	Many            bool
+	HasHouseRules   bool
 	Omissions       []Omission
 	// Notes are sentences for the README about limits of this module.
 	Notes []string
@@ -106,6 +116,9 @@ func (v *Variable) Required() bool { return !v.IsCompanion && v.Field.Role == Re
 
 // WriteOnly reports whether the variable's value never reaches a plan or state.
 func (v *Variable) WriteOnly() bool { return v.IsCompanion || v.Field.WriteOnly }
+
+// HoldsAnyType reports whether `any` is somewhere in the variable's type, which then cannot go into a collection.
+func (v *Variable) HoldsAnyType() bool { return v.needsAnyType(v.Field, true) }
 
 // KeysInside returns the fields that a caller can set inside an object of this variable.
 func (v *Variable) KeysInside(object *Field) []*Field {

@@ -16,7 +16,7 @@ func (m *Module) applyRules(rules *houseRules) error {
 	if err := m.leaveOutTooNew(rules.minTerraform); err != nil {
 		return err
 	}
-	if len(rules.byField) > 0 {
+	if m.HasHouseRules = len(rules.byField) > 0; m.HasHouseRules {
 		for _, field := range m.Fields {
 			if _, err := m.settle([]*Field{field}, rules); err != nil {
 				return err

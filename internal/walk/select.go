@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/schema"
 	"tfmodgen/internal/suggest"
 )
 
@@ -19,7 +20,9 @@ type Request struct {
 	Globs []config.Glob
 	// Exclude is added to each provider's Exclude.
 	Exclude []config.Glob
-	Rules   []*config.Module
+	// Kinds, if there are any, take the place of each provider's Kinds.
+	Kinds []schema.Kind
+	Rules []*config.Module
 	// AllProviders is set when Providers are all that Rules were written for,
 	// so that a rule which matches none of them is a mistake.
 	AllProviders bool
@@ -36,7 +39,7 @@ func (r Request) Select() ([]Target, error) {
 		include := r.Globs
 		if len(include) == 0 {
 			include = provider.Include
-			if err := r.checkGlobs(include, targets, Target.hasWantedKind); err != nil {
+			if err := r.checkGlobs(include, targets, anyKind); err != nil {
 				return nil, err
 			}
 		}
@@ -44,13 +47,13 @@ func (r Request) Select() ([]Target, error) {
 			return nil, err
 		}
 		for _, target := range targets {
-			if target.hasWantedKind() && (len(include) == 0 || config.AnyMatches(include, target.Type)) &&
+			if r.wantsKindOf(target) && (len(include) == 0 || config.AnyMatches(include, target.Type)) &&
 				!config.AnyMatches(provider.Exclude, target.Type) && !config.AnyMatches(r.Exclude, target.Type) {
 				selected = append(selected, target)
 			}
 		}
 	}
-	if err := r.checkGlobs(r.Globs, all, Target.hasWantedKind); err != nil {
+	if err := r.checkGlobs(r.Globs, all, r.wantsKindOf); err != nil {
 		return nil, err
 	}
 	if err := r.checkGlobs(r.Exclude, all, anyKind); err != nil {
@@ -62,7 +65,10 @@ func (r Request) Select() ([]Target, error) {
 	return selected, nil
 }
 
-func (t Target) hasWantedKind() bool {
+func (r Request) wantsKindOf(t Target) bool {
+	if len(r.Kinds) > 0 {
+		return slices.Contains(r.Kinds, t.Kind)
+	}
 	return len(t.Provider.Kinds) == 0 || slices.Contains(t.Provider.Kinds, t.Kind)
 }
 

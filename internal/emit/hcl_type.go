@@ -1,0 +1,121 @@
+package emit
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/walk"
+)
+
+// variableType ends a line with the type constraint of a variable, between before and after.
+func (w *hclWriter) variableType(variable *walk.Variable, before, after string) {
+	if variable.Untyped {
+		w.line(before, "any", after)
+		return
+	}
+	w.fieldType(variable, variable.Field, before, after, "")
+}
+
+func (w *hclWriter) fieldType(variable *walk.Variable, field *walk.Field, before, after, remark string) {
+	switch field.Shape {
+	case walk.List:
+		before, after = before+"list(", ")"+after
+	case walk.Map:
+		before, after = before+"map(", ")"+after
+	}
+	keys := variable.KeysInside(field)
+	switch {
+	case field.Shape == walk.Plain:
+		w.line(before, plainType(field), after)
+	case len(keys) == 0:
+		w.line(before, "object({})", after)
+	default:
+		w.open(before, "object({")
+	}
+	if remark != "" {
+		w.remark(remark)
+	}
+	if len(keys) == 0 {
+		return
+	}
+	for _, key := range inReadingOrder(keys) {
+		open, shut := optionalMarker(variable, key)
+		w.key(key.Name).fieldType(variable, key, open, shut, walk.Deprecation(key.Docs))
+	}
+	w.close("})", after)
+}
+
+// optionalMarker returns what goes around the type of an object's key.
+func optionalMarker(variable *walk.Variable, key *walk.Field) (before, after string) {
+	switch {
+	case variable.IsCompanion && !key.SetApart:
+		return "optional(", ")"
+	case key.Role == walk.Required:
+		return "", ""
+	case key.Default().IsNull():
+		return "optional(", ")"
+	case key.HasDefault():
+		return "optional(", ", " + inlineValue(key.Value) + ")"
+	default:
+		return "optional(", ", [])"
+	}
+}
+
+// inReadingOrder puts required plain values first, then the other plain ones, then objects. It reorders keys in place.
+func inReadingOrder(keys []*walk.Field) []*walk.Field {
+	rank := func(field *walk.Field) (rank int) {
+		if field.Shape != walk.Plain {
+			rank += 2
+		}
+		if field.Role != walk.Required {
+			rank++
+		}
+		return rank
+	}
+	slices.SortStableFunc(keys, func(a, b *walk.Field) int { return rank(a) - rank(b) })
+	moveForFromFront(keys, func(field *walk.Field) string { return field.Name })
+	return keys
+}
+
+// moveForFromFront keeps an object type from starting with `for`, which HCL would read as a for expression.
+func moveForFromFront[Key any](keys []Key, name func(Key) string) {
+	if len(keys) > 1 && name(keys[0]) == "for" {
+		keys[0], keys[1] = keys[1], keys[0]
+	}
+}
+
+func plainType(field *walk.Field) string {
+	if field.AnyType {
+		return "any"
+	}
+	return typeConstraint(field.Type)
+}
+
+func typeConstraint(ty cty.Type) string {
+	var items []string
+	switch {
+	case ty.IsListType():
+		return "list(" + typeConstraint(ty.ElementType()) + ")"
+	case ty.IsSetType():
+		return "set(" + typeConstraint(ty.ElementType()) + ")"
+	case ty.IsMapType():
+		return "map(" + typeConstraint(ty.ElementType()) + ")"
+	case ty.IsTupleType():
+		for _, element := range ty.TupleElementTypes() {
+			items = append(items, typeConstraint(element))
+		}
+		return "tuple([" + strings.Join(items, ", ") + "])"
+	case ty.IsObjectType():
+		names := slices.Sorted(maps.Keys(ty.AttributeTypes()))
+		moveForFromFront(names, func(name string) string { return name })
+		for _, name := range names {
+			items = append(items, name+" = optional("+typeConstraint(ty.AttributeType(name))+")")
+		}
+		return "object(" + inlineObject(items) + ")"
+	default:
+		return ty.FriendlyName()
+	}
+}

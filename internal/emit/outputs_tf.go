@@ -1,0 +1,39 @@
+package emit
+
+import "tfmodgen/internal/schema"
+
+func (r renderer) outputs(w *hclWriter) {
+	for _, output := range r.Outputs {
+		r.output(w, output.Name, output.Description, output.Sensitive, func() { w.line(member(r.Reference(), output.Field.Name)) })
+	}
+	r.output(w, r.AllOutputs, r.allOutputsDescription(), r.HasSensitiveOutput(), func() {
+		if len(r.Outputs) == 0 {
+			w.line("{}")
+			return
+		}
+		w.open("{")
+		for _, output := range r.Outputs {
+			w.key(objectKey(output.Field.Name)).line(member(r.Reference(), output.Field.Name))
+		}
+		w.close("}")
+	})
+}
+
+func (r renderer) allOutputsDescription() string {
+	return "All other outputs of the `" + r.Type + "`, as one object."
+}
+
+func (r renderer) output(w *hclWriter, name, description string, sensitive bool, writeValue func()) {
+	w.gap()
+	w.open("output ", quote(name), " {")
+	w.key("description").line(quote(description))
+	w.key("value")
+	writeValue()
+	if sensitive {
+		w.key("sensitive").line("true")
+	}
+	if r.Kind == schema.Ephemeral {
+		w.key("ephemeral").line("true")
+	}
+	w.close("}")
+}

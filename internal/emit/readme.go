@@ -1,0 +1,205 @@
+package emit
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/schema"
+	"tfmodgen/internal/walk"
+)
+
+// mostOmissionsShown keeps a long list of what max_depth cut from burying the inputs; the rest is folded.
+const mostOmissionsShown = 10
+
+var registrySections = map[schema.Kind]string{
+	schema.Resource: "resources", schema.Data: "data-sources", schema.Ephemeral: "ephemeral-resources",
+}
+
+func (r renderer) readme() []byte {
+	p := newPage(r.ownership)
+	r.introduction(p)
+	p.paragraph("## Example")
+	p.hcl(func(w *hclWriter) { r.exampleCall(w, r.usualSource()) })
+	if r.Many {
+		p.paragraph("For many instances in one call, use [`many/`](many/README.md).")
+	}
+	r.limitsSection(p)
+	r.houseRulesSection(p)
+	newReference(r, p).write()
+	if r.Kind == schema.Resource {
+		r.importSection(p)
+	}
+	if len(r.Variables) > 0 {
+		p.paragraph("## Every input")
+		p.paragraph("<details>\n<summary>A call with every input, and each one's type</summary>")
+		p.hcl(r.fullCall)
+		p.paragraph("</details>")
+	}
+	return p.Bytes()
+}
+
+// usualSource does not follow --out, so that a module's files are the same wherever they are written.
+func (r renderer) usualSource() string { return "./modules/" + r.Dir() }
+
+func (r renderer) introduction(p *page) {
+	p.paragraph("# ", prose(r.Type))
+	wrapped := code(r.Type)
+	if link := r.registryPage(); link != "" {
+		wrapped = "[" + wrapped + "](" + link + ")"
+	}
+	p.paragraph("Wraps the ", wrapped, " ", r.Kind.Noun(), " of ", providerRelease(r.Provider.Address.String(), r.Provider.Version),
+		". Needs Terraform ", r.RequiredVersion, " or later.")
+	if r.Deprecated {
+		p.paragraph("> ", prose(walk.Deprecation(r.Docs)))
+	}
+	if description := prose(r.Description); description != "" {
+		p.paragraph(description)
+	}
+	if r.Kind == schema.Ephemeral {
+		p.paragraph("Its outputs are ephemeral, so it works only as a child module, not as a root.")
+	}
+}
+
+func providerRelease(source, version string) string {
+	return strings.TrimSpace(code(source) + " " + prose(version))
+}
+
+// registryPage is "" for a private registry, whose pages have no known form.
+func (r renderer) registryPage() string {
+	address, version := r.Provider.Address, r.Provider.Version
+	if address.Host != "" {
+		return ""
+	}
+	if version == "" {
+		version = "latest"
+	}
+	name := r.Type
+	if prefix, rest, found := strings.Cut(name, "_"); found && strings.HasPrefix(address.Name, prefix) {
+		name = rest
+	}
+	return "https://registry.terraform.io/providers/" + address.String() + "/" + url.PathEscape(version) + "/docs/" + registrySections[r.Kind] + "/" + name
+}
+
+func (r renderer) limitsSection(p *page) {
+	if len(r.Notes)+len(r.Omissions) == 0 {
+		return
+	}
+	p.paragraph("## Limits")
+	p.gap()
+	for _, note := range r.Notes {
+		p.line("- ", prose(note))
+	}
+	for i, omission := range r.Omissions {
+		if i == mostOmissionsShown {
+			p.paragraph("<details>\n<summary>More that is left out</summary>\n")
+		}
+		p.line("- ", code(omission.Path), " is left out: ", prose(omission.Reason), ".")
+	}
+	if len(r.Omissions) > mostOmissionsShown {
+		p.paragraph("</details>")
+	}
+}
+
+func (r renderer) houseRulesSection(p *page) {
+	var rules []string
+	var addFixed func(fields []*walk.Field, above string)
+	addFixed = func(fields []*walk.Field, above string) {
+		for _, field := range fields {
+			if field.Role == walk.Fixed {
+				rules = append(rules, code(above+field.Name)+" is always "+shownValue(field)+".")
+			} else if field.IsInput() && field.Shape != walk.Plain {
+				addFixed(field.Fields, above+field.Name+".")
+			}
+		}
+	}
+	if r.HasHouseRules {
+		addFixed(r.Fields, "")
+	}
+	for _, variable := range r.Variables {
+		for _, validation := range variable.Validations {
+			rule := code(variable.Name) + " must meet " + code(validation.ConditionText) + "."
+			if message, diags := validation.ErrorMessage.Value(nil); !diags.HasErrors() && message.Type() == cty.String && !message.IsNull() {
+				rule += " " + prose(message.AsString())
+			}
+			rules = append(rules, rule)
+		}
+	}
+	if len(rules) == 0 && !r.Lifecycle.IsSet() {
+		return
+	}
+	p.paragraph("## House rules")
+	if len(rules) > 0 {
+		p.paragraph("- ", strings.Join(rules, "\n- "))
+	}
+	if r.Lifecycle.IsSet() {
+		p.hcl(func(w *hclWriter) { w.lifecycle(r.Lifecycle) })
+	}
+}
+
+// shownValue spells a field's default or fixed value, unless it is a secret.
+func shownValue(field *walk.Field) string {
+	if field.Sensitive || field.WriteOnly {
+		return "a sensitive value"
+	}
+	return code(inlineValue(field.Value))
+}
+
+func (r renderer) importSection(p *page) {
+	p.paragraph("## Import")
+	if len(r.Identity) > 0 {
+		p.paragraph("By identity, on Terraform 1.12 or later. Before that, give `id` in its place, in the form that the provider documents.")
+	} else {
+		p.paragraph("If the provider can import this type, its documentation gives the form of the ID.")
+	}
+	p.hcl(func(w *hclWriter) {
+		w.open("import {")
+		w.key("to").line("module.", r.Type, ".", r.Reference())
+		if len(r.Identity) == 0 {
+			w.key("id").line(`"<id>"`)
+		} else {
+			w.key("identity").open("{")
+			for _, part := range r.Identity {
+				w.key(objectKey(part.Name)).line(inlineValue(part.Example))
+				if !part.Required {
+					w.remark("optional")
+				}
+			}
+			w.close("}")
+		}
+		w.close("}")
+	})
+}
+
+// fullCall shows the shape of every input, with its type where its value would be.
+func (r renderer) fullCall(w *hclWriter) {
+	r.openCall(w, r.usualSource())
+	for _, variable := range r.Variables {
+		w.key(variable.Name).outline(variable, variable.Field)
+	}
+	w.close("}")
+}
+
+func (w *hclWriter) outline(variable *walk.Variable, field *walk.Field) {
+	var before, after string
+	switch field.Shape {
+	case walk.Plain:
+		w.line(plainType(field))
+		return
+	case walk.List:
+		before, after = "[", "]"
+	case walk.Map:
+		before, after = `{ "key" = `, " }"
+	}
+	if !slices.ContainsFunc(field.Fields, variable.Carries) {
+		w.line(before, "{}", after)
+		return
+	}
+	w.open(before, "{")
+	for _, key := range inReadingOrder(variable.KeysInside(field)) {
+		w.key(objectKey(key.Name)).outline(variable, key)
+	}
+	w.close("}", after)
+}

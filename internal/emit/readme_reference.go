@@ -1,0 +1,251 @@
+package emit
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/walk"
+)
+
+// reference writes a README's inputs, outputs and nested objects. Objects that read alike share one section.
+type reference struct {
+	renderer
+	page     *page
+	seed     maphash.Seed
+	digests  map[*walk.Field]uint64
+	sections map[uint64]*section
+	anchors  map[string]bool
+	// pending holds the sections that the part being written is the first to link to.
+	pending []*section
+}
+
+type section struct {
+	object       *walk.Field
+	path, anchor string
+	companion    string // the variable that takes its write-only fields
+}
+
+var roleHeadings = []struct {
+	role    walk.Role
+	heading string
+}{{walk.Required, "Required"}, {walk.Optional, "Optional"}, {walk.ReadOnly, "Read-Only"}}
+
+func newReference(r renderer, p *page) *reference {
+	return &reference{
+		renderer: r, page: p, seed: maphash.MakeSeed(),
+		digests: map[*walk.Field]uint64{}, sections: map[uint64]*section{}, anchors: map[string]bool{},
+	}
+}
+
+func (r *reference) write() {
+	r.inputs()
+	r.outputList()
+	if len(r.pending) > 0 {
+		r.page.paragraph("## Nested objects")
+		r.pendingSections()
+	}
+}
+
+func (r *reference) inputs() {
+	r.page.paragraph("## Inputs")
+	if len(r.Variables) == 0 {
+		r.page.paragraph("This module has no inputs.")
+	}
+	for i, variable := range r.Variables {
+		if i == 0 && variable.Required() {
+			r.page.paragraph("### Required\n")
+		} else if !variable.Required() && (i == 0 || r.Variables[i-1].Required()) {
+			r.page.paragraph("### Optional\n")
+		}
+		field, companion := variable.Field, ""
+		if variable.Companion != nil {
+			companion = variable.Companion.Name
+		}
+		if variable.IsCompanion {
+			r.item(variable.Name, shapeName(field, field.Shape)+", Write-Only", variable.Description)
+		} else {
+			r.item(variable.Name, r.inputLabel(field, variable.Name, companion), variable.Description)
+		}
+	}
+}
+
+func (r *reference) outputList() {
+	r.page.paragraph("## Outputs")
+	if slices.ContainsFunc(r.Outputs, func(o *walk.Output) bool { return o.Field.Shape == walk.Object && o.Field.Nesting != walk.Object }) {
+		r.page.paragraph("Outputs have the provider's own shapes, so a block that is passed as an object is mostly read as a list of one.")
+	}
+	r.page.paragraph("### Read-Only\n")
+	for _, output := range r.Outputs {
+		label := shapeName(output.Field, output.Field.Nesting)
+		if output.Field.Role != walk.Hidden {
+			label = r.linked(label, output.Field, output.Name, "")
+		}
+		description := output.Description
+		if variable := r.VariableFor(output.Field); variable != nil {
+			description = "The resulting value of the input " + code(variable.Name) + "."
+		}
+		r.item(output.Name, label+flag(output.Sensitive, "Sensitive"), description)
+	}
+	r.item(r.AllOutputs, "Object"+flag(r.HasSensitiveOutput(), "Sensitive"), r.allOutputsDescription())
+}
+
+// pendingSections writes each section just ahead of those that it is the first to link to.
+func (r *reference) pendingSections() {
+	sections := r.pending
+	for _, s := range sections {
+		r.pending = nil
+		r.page.paragraph(`<a id="`, s.anchor, `"></a>`)
+		r.page.paragraph("### ", code(s.path))
+		if !slices.ContainsFunc(s.object.Fields, func(f *walk.Field) bool { return f.IsInput() }) && s.object.IsInput() {
+			r.page.paragraph("It has nothing to set: its presence is the setting.")
+		}
+		for _, group := range roleHeadings {
+			isFirst := true
+			for _, field := range s.object.Fields {
+				if field.Role != group.role {
+					continue
+				}
+				if isFirst {
+					r.page.paragraph(group.heading, ":\n")
+					isFirst = false
+				}
+				r.item(field.Name, r.inputLabel(field, s.path+"."+field.Name, s.companion), field.Describe())
+			}
+		}
+		r.pendingSections()
+	}
+}
+
+func (r *reference) item(name, label, description string) {
+	r.page.add("- ", code(name), " (", label, ")")
+	if description = prose(description); description != "" {
+		r.page.add(" ", description)
+	}
+	r.page.line()
+}
+
+func (r *reference) inputLabel(field *walk.Field, path, companion string) string {
+	if field.Role == walk.ReadOnly {
+		return r.linked(shapeName(field, field.Nesting), field, path, "") + flag(field.Sensitive, "Sensitive")
+	}
+	label := r.linked(shapeName(field, field.Shape), field, path, companion)
+	if field.Shape != walk.Object && field.MinItems+field.MaxItems > 0 {
+		label += ", " + itemRange(field.MinItems, field.MaxItems)
+	}
+	label += flag(field.Sensitive, "Sensitive") + flag(field.WriteOnly, "Write-Only")
+	if field.SetApart && companion != "" {
+		label += ", set in " + code(companion)
+	}
+	if field.HasDefault() {
+		label += ", default " + shownValue(field)
+	}
+	return label
+}
+
+func flag(isSet bool, name string) string {
+	if isSet {
+		return ", " + name
+	}
+	return ""
+}
+
+func (r *reference) linked(label string, field *walk.Field, path, companion string) string {
+	if field.Shape == walk.Plain {
+		return label
+	}
+	digest := r.digest(field)
+	s := r.sections[digest]
+	if s == nil {
+		s = &section{object: field, path: path, anchor: r.newAnchor(path), companion: companion}
+		r.sections[digest] = s
+		r.pending = append(r.pending, s)
+	}
+	return "[" + label + "](#" + s.anchor + ")"
+}
+
+func (r *reference) newAnchor(path string) string {
+	base := "nested-" + strings.Map(func(c rune) rune {
+		if c >= 'a' && c <= 'z' || c >= '0' && c <= '9' || c == '_' {
+			return c
+		}
+		return '-'
+	}, strings.ToLower(path))
+	anchor := base
+	for n := 2; r.anchors[anchor]; n++ {
+		anchor = base + "-" + strconv.Itoa(n)
+	}
+	r.anchors[anchor] = true
+	return anchor
+}
+
+// digest is equal for objects whose sections would read the same.
+func (r *reference) digest(object *walk.Field) uint64 {
+	if digest, known := r.digests[object]; known {
+		return digest
+	}
+	var hash maphash.Hash
+	hash.SetSeed(r.seed)
+	maphash.WriteComparable(&hash, object.IsInput())
+	if object.HoldsSetApart {
+		// Its section names one variable's companion, so it cannot serve another.
+		maphash.WriteComparable(&hash, object)
+	}
+	for _, field := range object.Fields {
+		maphash.WriteComparable(&hash, [...]int{int(field.Role), int(field.Shape), int(field.Nesting), field.MinItems, field.MaxItems})
+		for _, text := range [...]string{field.Name, field.Describe(), flag(field.Sensitive, "s"), flag(field.WriteOnly, "w")} {
+			hash.WriteString(text)
+			hash.WriteByte(0)
+		}
+		if field.HasDefault() {
+			hash.WriteString(inlineValue(field.Value))
+		}
+		if field.Shape == walk.Plain {
+			hash.WriteString(typeName(field.Type))
+		} else {
+			hash.Write(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), r.digest(field)))
+		}
+	}
+	r.digests[object] = hash.Sum64()
+	return hash.Sum64()
+}
+
+func shapeName(field *walk.Field, shape walk.Shape) string {
+	switch shape {
+	case walk.Object:
+		return "Object"
+	case walk.List:
+		return "List of Object"
+	case walk.Set:
+		return "Set of Object"
+	case walk.Map:
+		return "Map of Object"
+	default:
+		return typeName(field.Type)
+	}
+}
+
+func typeName(ty cty.Type) string {
+	switch {
+	case ty == cty.String:
+		return "String"
+	case ty == cty.Number:
+		return "Number"
+	case ty == cty.Bool:
+		return "Boolean"
+	case ty.IsListType():
+		return "List of " + typeName(ty.ElementType())
+	case ty.IsSetType():
+		return "Set of " + typeName(ty.ElementType())
+	case ty.IsMapType():
+		return "Map of " + typeName(ty.ElementType())
+	case ty == cty.DynamicPseudoType:
+		return "Any"
+	default:
+		return code(typeConstraint(ty))
+	}
+}

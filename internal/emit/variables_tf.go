@@ -1,0 +1,131 @@
+package emit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"tfmodgen/internal/walk"
+)
+
+func (r renderer) variablesFile() []byte {
+	file := r.hclFile(func(w *hclWriter) {
+		for _, variable := range r.Variables {
+			w.variable(variable)
+		}
+	})
+	// A user's condition comes with their own spacing and line breaks.
+	if slices.ContainsFunc(r.Variables, func(v *walk.Variable) bool { return len(v.Validations) > 0 }) {
+		return hclwrite.Format(file)
+	}
+	return file
+}
+
+func (w *hclWriter) variable(variable *walk.Variable) {
+	w.gap()
+	w.open("variable ", quote(variable.Name), " {")
+	w.key("description").line(quote(variable.Description))
+	w.key("type").variableType(variable, "", "")
+	if variable.IsCompanion {
+		w.key("default").line("null")
+	} else if !variable.Required() {
+		w.key("default").value(variable.Field.Default())
+	}
+	if !isNullable(variable) {
+		w.key("nullable").line("false")
+	}
+	if variable.Sensitive {
+		w.key("sensitive").line("true")
+	}
+	if variable.Ephemeral {
+		w.key("ephemeral").line("true")
+	}
+	for _, limit := range variable.Limits {
+		w.validation(limitCondition(variableOrigin(variable), limit, 0), quote(limitMessage(variable, limit)))
+	}
+	for _, validation := range variable.Validations {
+		condition := validation.ConditionText
+		if validation.SkipNull {
+			condition = "var." + variable.Name + " == null ? true : (" + condition + ")"
+		}
+		w.validation(condition, validation.MessageText)
+	}
+	w.close("}")
+}
+
+func (w *hclWriter) validation(condition, message string) {
+	w.gap()
+	w.open("validation {")
+	w.key("condition").line(condition)
+	w.key("error_message").line(message)
+	w.close("}")
+}
+
+// limitCondition goes down the limit's path from the field at depth. Nulls are
+// guarded with a conditional, since || does not short-circuit before Terraform 1.12.
+func limitCondition(from origin, limit walk.Limit, depth int) string {
+	field := limit.Path[depth]
+	var condition string
+	switch {
+	case depth < len(limit.Path)-1 && field.Shape == walk.Object:
+		condition = limitCondition(from.field(limit.Path[depth+1]), limit, depth+1)
+	case depth < len(limit.Path)-1:
+		item := fmt.Sprint("v", depth+1)
+		inner := limitCondition(from.element(field, item, "").field(limit.Path[depth+1]), limit, depth+1)
+		condition = "alltrue([for " + item + " in " + from.expr + " : " + inner + "])"
+	case limit.NotNull:
+		return from.expr + " != null"
+	default:
+		condition = lengthCondition("length("+from.expr+")", limit)
+		if !from.notNull && field.Role == walk.Required {
+			return from.expr + " == null ? false : " + condition
+		}
+	}
+	if from.notNull {
+		return condition
+	}
+	return from.expr + " == null ? true : " + condition
+}
+
+func lengthCondition(length string, limit walk.Limit) string {
+	switch {
+	case limit.MinItems == limit.MaxItems:
+		return fmt.Sprintf("%s == %d", length, limit.MinItems)
+	case limit.MaxItems == 0:
+		return fmt.Sprintf("%s >= %d", length, limit.MinItems)
+	case limit.MinItems == 0:
+		return fmt.Sprintf("%s <= %d", length, limit.MaxItems)
+	default:
+		return fmt.Sprintf("%s >= %d && %s <= %d", length, limit.MinItems, length, limit.MaxItems)
+	}
+}
+
+func limitMessage(variable *walk.Variable, limit walk.Limit) string {
+	path := variable.Name
+	if len(limit.Path) > 1 {
+		path += "." + walk.DottedPath(limit.Path[1:])
+	}
+	if limit.NotNull {
+		return "The value of " + path + " must not be null."
+	}
+	return "The value of " + path + " must have " + itemRange(limit.MinItems, limit.MaxItems) + "."
+}
+
+// itemRange puts a minimum and a maximum, of which one may be 0 for none, into words.
+func itemRange(least, most int) string {
+	noun := "items"
+	if max(least, most) == 1 {
+		noun = "item"
+	}
+	switch {
+	case least == most:
+		return fmt.Sprintf("exactly %d %s", least, noun)
+	case most == 0:
+		return fmt.Sprintf("at least %d %s", least, noun)
+	case least == 0:
+		return fmt.Sprintf("at most %d %s", most, noun)
+	default:
+		return fmt.Sprintf("%d to %d %s", least, most, noun)
+	}
+}

@@ -1,0 +1,155 @@
+package outdir
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// The files that tfmodgen keeps for itself in the output folder.
+const (
+	ManifestName = ".tfmodgen-manifest.json"
+	// The journal is the manifest that a run is moving to. It is there only while files are being put in place, or after a kill.
+	journalName = ".tfmodgen-journal.json"
+	stagingName = ".tfmodgen-staging"
+)
+
+const manifestVersion = 1
+
+// manifest records the files that tfmodgen owns.
+type manifest struct {
+	Version int              `json:"version"`
+	Modules map[string]entry `json:"modules"` // by the module's folder
+	Indexes map[string]entry `json:"indexes"` // by the provider's folder
+}
+
+// entry is one folder's share of the manifest.
+type entry struct {
+	About
+	Files map[string]string `json:"files"` // hashes, by path inside the folder
+}
+
+// About is what a provider's index says of a module. It is stored so that a run for some modules can write the index of all.
+type About struct {
+	Source          string `json:"source,omitempty"`
+	ProviderVersion string `json:"provider_version,omitempty"`
+	Summary         string `json:"summary,omitempty"`
+}
+
+// hash ignores the difference between CRLF and LF, which Git may introduce on checkout.
+func hash(content []byte) string {
+	if bytes.IndexByte(content, '\r') >= 0 {
+		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+	}
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}
+
+func newManifest() *manifest {
+	return &manifest{Version: manifestVersion, Modules: map[string]entry{}, Indexes: map[string]entry{}}
+}
+
+// hashes returns every owned file's hash, by path inside the output folder.
+func (m *manifest) hashes() map[string]string {
+	all := map[string]string{}
+	for _, entries := range []map[string]entry{m.Modules, m.Indexes} {
+		for dir, entry := range entries {
+			for name, hash := range entry.Files {
+				all[dir+"/"+name] = hash
+			}
+		}
+	}
+	return all
+}
+
+func (m *manifest) encode() ([]byte, error) {
+	text, err := json.Marshal(m, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	return append(text, '\n'), err
+}
+
+// readManifest returns an empty manifest and no text if the file does not exist.
+func readManifest(file string) (stored *manifest, text []byte, err error) {
+	stored = newManifest()
+	text, err = os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return stored, nil, nil
+	}
+	if err == nil {
+		text, err = unicode.UTF8BOM.NewDecoder().Bytes(text)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	var header struct {
+		Version int `json:"version"`
+	}
+	switch err := json.Unmarshal(text, &header); {
+	case err != nil:
+		return nil, nil, damaged(file, err)
+	case header.Version < 1:
+		return nil, nil, damaged(file, errors.New("it has no version"))
+	case header.Version > manifestVersion:
+		return nil, nil, fmt.Errorf("%s has format version %d, and this tfmodgen knows up to %d; upgrade tfmodgen", file, header.Version, manifestVersion)
+	}
+	if err := json.Unmarshal(text, stored); err != nil {
+		return nil, nil, damaged(file, err)
+	}
+	if stored.Modules == nil || stored.Indexes == nil {
+		return nil, nil, damaged(file, errors.New("modules or indexes is null"))
+	}
+	if err := errors.Join(checkPaths(stored.Modules, 3), checkPaths(stored.Indexes, 1)); err != nil {
+		return nil, nil, damaged(file, err)
+	}
+	return stored, text, nil
+}
+
+// checkPaths keeps a damaged manifest from pointing a removal outside the output folder.
+func checkPaths(entries map[string]entry, depth int) error {
+	for dir, entry := range entries {
+		if !isInside(dir) || strings.Count(dir, "/") != depth-1 {
+			return fmt.Errorf("%q is not a generated folder", dir)
+		}
+		for name := range entry.Files {
+			if !isInside(name) {
+				return fmt.Errorf("%q is not a path inside %s", name, dir)
+			}
+		}
+	}
+	return nil
+}
+
+func isInside(slashed string) bool {
+	return fs.ValidPath(slashed) && filepath.IsLocal(slashed) && slashed != "."
+}
+
+func damaged(file string, cause error) error {
+	return fmt.Errorf("%s is damaged (%w); restore it from version control, or delete it and run gen again, which takes back every file that is as it would write it", file, cause)
+}
+
+// takeOver adds those files of a killed run's journal that the run had put in place.
+func (m *manifest) takeOver(journal *manifest, root string) {
+	for _, pair := range [][2]map[string]entry{{m.Modules, journal.Modules}, {m.Indexes, journal.Indexes}} {
+		entries, planned := pair[0], pair[1]
+		for dir, plan := range planned {
+			for name, want := range plan.Files {
+				if content, err := os.ReadFile(filepath.Join(root, dir, name)); err != nil || hash(content) != want {
+					continue
+				}
+				if entries[dir].Files == nil {
+					entries[dir] = entry{About: plan.About, Files: map[string]string{}}
+				}
+				entries[dir].Files[name] = want
+			}
+		}
+	}
+}

@@ -1,0 +1,286 @@
+package outdir
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const indexName = "README.md"
+
+// plan is the difference between a job and the folder.
+type plan struct {
+	job     Job
+	staging string // "" if nothing is to be written
+
+	stored, next         *manifest
+	storedText, nextText []byte
+	recovered            bool              // stored includes the work of a killed run
+	owned                map[string]string // the stored hashes
+
+	mu sync.Mutex // guards next and all below while modules are compared
+	Report
+	gone      []string // stale, and already removed
+	conflicts []Conflict
+}
+
+func newPlan(ctx context.Context, job Job, staging string) (p *plan, err error) {
+	p = &plan{job: job, staging: staging, next: newManifest()}
+	if p.stored, p.storedText, err = readManifest(p.path(ManifestName)); err != nil {
+		return nil, err
+	}
+	journal, journalText, err := readManifest(p.path(journalName))
+	if err != nil {
+		return nil, err
+	}
+	p.stored.takeOver(journal, job.Root)
+	p.recovered, p.owned = journalText != nil, p.stored.hashes()
+
+	if err := p.keepOtherModules(); err != nil {
+		return nil, err
+	}
+	written, err := p.compareModules(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.compareIndexes(); err != nil {
+		return nil, err
+	}
+	if err := p.findStale(written); err != nil {
+		return nil, err
+	}
+	for _, paths := range [][]string{p.Missing, p.Changed, p.Stale, p.Released} {
+		slices.Sort(paths)
+	}
+	slices.SortFunc(p.conflicts, func(a, b Conflict) int { return cmp.Compare(a.Path, b.Path) })
+	p.nextText, err = p.next.encode()
+	return p, err
+}
+
+func (p *plan) path(name string) string { return filepath.Join(p.job.Root, name) }
+
+func (p *plan) manifestChanges() bool {
+	if p.storedText == nil {
+		return len(p.next.Modules) > 0
+	}
+	return hash(p.storedText) != hash(p.nextText)
+}
+
+func providerFolder(dir string) string {
+	folder, _, _ := strings.Cut(dir, "/")
+	return folder
+}
+
+// keepOtherModules carries over what the job does not touch, and refuses to mix it up with what the job writes.
+func (p *plan) keepOtherModules() error {
+	if p.job.Prune {
+		return nil
+	}
+	maps.Copy(p.next.Modules, p.stored.Modules)
+	sources, dirs := map[string]string{}, map[string]string{}
+	for _, module := range p.job.Modules {
+		delete(p.next.Modules, module.Dir)
+		sources[strings.ToLower(providerFolder(module.Dir))], dirs[strings.ToLower(module.Dir)] = module.About.Source, module.Dir
+	}
+	for _, dir := range slices.Sorted(maps.Keys(p.stored.Modules)) {
+		storedSource := p.stored.Modules[dir].Source
+		if source, isUsed := sources[strings.ToLower(providerFolder(dir))]; isUsed && source != storedSource && !p.job.Force {
+			return fmt.Errorf("the modules of %s would collide with those of %s in %s; name the providers apart in tfmodgen.hcl, or replace them with --force",
+				source, storedSource, p.path(providerFolder(dir)))
+		}
+		if wanted, isUsed := dirs[strings.ToLower(dir)]; isUsed && wanted != dir {
+			return fmt.Errorf("%s would collide with %s where letter case is ignored; leave it out with --exclude", wanted, p.path(dir))
+		}
+	}
+	return nil
+}
+
+// compareModules returns the entries of the job's modules, whether the manifest is to hold them or not.
+func (p *plan) compareModules(ctx context.Context) (*manifest, error) {
+	written := newManifest()
+	var done atomic.Int64
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, module := range p.job.Modules {
+		workers.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			hashes, err := p.compareFiles(module.Dir, module.Render())
+			if p.job.Progress != nil {
+				p.job.Progress(int(done.Add(1)), len(p.job.Modules))
+			}
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			written.Modules[module.Dir] = entry{module.About, hashes}
+			return err
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	if !p.job.Detach {
+		maps.Copy(p.next.Modules, written.Modules)
+	}
+	return written, nil
+}
+
+func (p *plan) compareIndexes() error {
+	touched := map[string]bool{}
+	for _, module := range p.job.Modules {
+		if _, wasOwned := p.stored.Modules[module.Dir]; wasOwned || !p.job.Detach {
+			touched[providerFolder(module.Dir)] = true
+		}
+	}
+	byFolder := map[string]map[string]About{}
+	for dir, entry := range p.next.Modules {
+		folder := providerFolder(dir)
+		if byFolder[folder] == nil {
+			byFolder[folder] = map[string]About{}
+		}
+		byFolder[folder][dir] = entry.About
+	}
+	for folder, modules := range byFolder {
+		if index, isOwned := p.stored.Indexes[folder]; isOwned && !touched[folder] {
+			p.next.Indexes[folder] = index
+			continue
+		}
+		hashes, err := p.compareFiles(folder, map[string][]byte{indexName: p.job.RenderIndex(folder, modules)})
+		if err != nil {
+			return err
+		}
+		p.next.Indexes[folder] = entry{Files: hashes}
+	}
+	return nil
+}
+
+// compareFiles stages those of a folder's files that differ from what is there, and returns the hashes of all.
+func (p *plan) compareFiles(dir string, files map[string][]byte) (map[string]string, error) {
+	hashes := make(map[string]string, len(files))
+	isNew := !exists(p.path(dir))
+	stagedDirs := map[string]bool{}
+	for name, content := range files {
+		hashes[name] = hash(content)
+		path, found := dir+"/"+name, ""
+		if !isNew {
+			var err error
+			if found, err = p.hashOnDisk(path); err != nil {
+				return nil, err
+			}
+		}
+		if p.note(path, found, hashes[name]) && p.staging != "" {
+			if err := p.stage(path, content, stagedDirs); err != nil {
+				return nil, fmt.Errorf("cannot write %s, so nothing was changed: %w", p.path(path), err)
+			}
+		}
+	}
+	return hashes, nil
+}
+
+// note records how a file differs from the wanted one, and reports whether it does.
+func (p *plan) note(path, found, wanted string) (differs bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch found {
+	case wanted:
+		p.Unchanged++
+		return false
+	case "":
+		p.Missing = append(p.Missing, path)
+		return true
+	}
+	p.Changed = append(p.Changed, path)
+	if owned, isOwned := p.owned[path]; !isOwned {
+		p.conflicts = append(p.conflicts, Conflict{path, "not written by tfmodgen"})
+	} else if owned != found {
+		p.conflicts = append(p.conflicts, Conflict{path, "edited by hand"})
+	}
+	return true
+}
+
+// hashOnDisk returns "" for a file that is not there.
+func (p *plan) hashOnDisk(name string) (string, error) {
+	info, err := os.Lstat(p.path(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", nil
+	case err != nil:
+		return "", fmt.Errorf("something is in the way of a generated file; move it, or choose another --out: %w", err)
+	case info.IsDir():
+		return "", fmt.Errorf("the folder %s is in the way of a generated file; move it", p.path(name))
+	case !info.Mode().IsRegular():
+		// A link or a pipe is someone's work, and is not followed.
+		return info.Mode().String(), nil
+	}
+	content, err := os.ReadFile(p.path(name))
+	return hash(content), err
+}
+
+func (p *plan) stage(name string, content []byte, madeDirs map[string]bool) error {
+	path := filepath.Join(p.staging, name)
+	if dir := filepath.Dir(path); !madeDirs[dir] {
+		if err := os.MkdirAll(dir, dirMode); err != nil {
+			return err
+		}
+		madeDirs[dir] = true
+	}
+	return os.WriteFile(path, content, fileMode)
+}
+
+func (p *plan) findStale(written *manifest) error {
+	for _, group := range []struct{ stored, next map[string]entry }{{p.stored.Modules, p.next.Modules}, {p.stored.Indexes, p.next.Indexes}} {
+		for dir, stored := range group.stored {
+			wanted, isWanted := group.next[dir]
+			if !isWanted {
+				wanted = written.Modules[dir]
+			}
+			if err := p.findStaleIn(dir, stored, wanted); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *plan) findStaleIn(dir string, stored, wanted entry) error {
+	var stale []string
+	isEdited := false
+	for name, owned := range stored.Files {
+		if wanted.Files[name] != "" {
+			continue
+		}
+		path := dir + "/" + name
+		found, err := p.hashOnDisk(path)
+		if err != nil {
+			return err
+		}
+		if found == "" {
+			p.gone = append(p.gone, path)
+			continue
+		}
+		stale = append(stale, path)
+		if found != owned {
+			isEdited = true
+			p.conflicts = append(p.conflicts, Conflict{path, "edited by hand, and no longer generated"})
+		}
+	}
+	// An edited file is of no use without the rest of its module.
+	if isEdited && p.job.Force {
+		p.Released = append(p.Released, stale...)
+	} else {
+		p.Stale = append(p.Stale, stale...)
+	}
+	return nil
+}

@@ -97,8 +97,10 @@ func Outputs(t dump.Type) (outputs []Output, all string) {
 
 // NeedsEphemeralValues reports whether t's module needs Terraform 1.10 or later.
 func NeedsEphemeralValues(t dump.Type) bool {
-	return t.Kind == dump.Ephemeral || blockHas(t.Block, func(a *tfjson.SchemaAttribute) bool { return a.WriteOnly })
+	return t.Kind == dump.Ephemeral || blockHas(t.Block, isWriteOnly)
 }
+
+func isWriteOnly(a *tfjson.SchemaAttribute) bool { return a.WriteOnly }
 
 func isSensitive(a *tfjson.SchemaAttribute) bool { return a.Sensitive }
 

@@ -13,6 +13,9 @@ const Prelude = "resource \"probe_unknown\" \"this\" {}\n"
 // EphemeralPrelude declares the variable that Options.Ephemeral reads.
 const EphemeralPrelude = "variable \"ephemeral_true\" {\n  default   = true\n  ephemeral = true\n}\n"
 
+// unknownTrue is unknown in a plan and true after apply.
+const unknownTrue = `probe_unknown.this.string != ""`
+
 var unknowns = []struct {
 	name string
 	fits cty.Type

@@ -57,6 +57,7 @@ type value struct {
 	text      string   // of a leaf
 	members   []member // of the other forms; a sequence's have no names
 	sensitive bool
+	undecided bool // it is there only if an unknown condition holds, so the whole of it is unknown
 }
 
 type form int
@@ -185,13 +186,23 @@ func (g *generator) blocks(b *tfjson.SchemaBlockType, in scope) *value {
 	if n == 0 && g.sometimes(0.5) {
 		return null()
 	}
-	return g.repeat(n, func() *value { return g.body(b.Block, in) })
+	bodies := g.repeat(n, func() *value { return g.body(b.Block, in) })
+	bodies.undecided = n == 1 && b.MinItems == 0 && !blockHas(b.Block, isWriteOnly) && g.undecided()
+	return bodies
 }
 
 func (g *generator) attribute(a *tfjson.SchemaAttribute, in scope) *value {
 	if !a.Required && g.sometimes(0.08) {
 		return null()
 	}
+	v := g.present(a, in)
+	v.undecided = v.form != leaf && !attributeHas(a, isWriteOnly) && g.undecided()
+	return v
+}
+
+func (g *generator) undecided() bool { return g.Unknown && g.rand.Float64() < 0.04 }
+
+func (g *generator) present(a *tfjson.SchemaAttribute, in scope) *value {
 	in.inExpression = true
 	nested := a.AttributeNestedType
 	if nested == nil {
@@ -202,7 +213,12 @@ func (g *generator) attribute(a *tfjson.SchemaAttribute, in scope) *value {
 		return g.mark(element(), 0.03)
 	}
 	in.unified = true
-	list := g.repeat(g.count(nested.MinItems, nested.MaxItems), element)
+	list := g.repeat(g.count(nested.MinItems, nested.MaxItems), func() *value {
+		if !attributeHas(a, isWriteOnly) && g.sometimes(0.03) { // Terraform 1.15 crashes on the raw block otherwise.
+			return null()
+		}
+		return element()
+	})
 	if nested.NestingMode == tfjson.SchemaNestingModeMap {
 		list = g.keyed(list)
 	}

@@ -52,8 +52,12 @@ func writeBody(out *strings.Builder, members []member) {
 			continue
 		}
 		opening, closing := m.name+" {\n", "}\n"
-		if !hclsyntax.ValidIdentifier(m.name) { // A static block cannot have this name.
-			opening, closing = fmt.Sprintf("dynamic %q {\nfor_each = [0]\niterator = once\ncontent {\n", m.name), "}\n}\n"
+		if m.value.undecided || !hclsyntax.ValidIdentifier(m.name) { // No static block can say this.
+			once := "[0]"
+			if m.value.undecided {
+				once = unknownTrue + " ? [0] : []"
+			}
+			opening, closing = fmt.Sprintf("dynamic %q {\nfor_each = %s\niterator = once\ncontent {\n", m.name, once), "}\n}\n"
 		}
 		for _, body := range m.value.members {
 			out.WriteString(opening)
@@ -64,6 +68,10 @@ func writeBody(out *strings.Builder, members []member) {
 }
 
 func writeExpression(out *strings.Builder, v *value) {
+	if v.undecided {
+		out.WriteString("(" + unknownTrue + " ? ")
+		defer out.WriteString(" : null)")
+	}
 	if v.sensitive {
 		out.WriteString("sensitive(")
 		defer out.WriteString(")")
@@ -116,7 +124,9 @@ func input(m member, style Style) *value {
 		if len(m.value.members) == 0 {
 			return null()
 		}
-		return input(m.value.members[0], style)
+		body := input(m.value.members[0], style)
+		body.undecided = m.value.undecided
+		return body
 	}
 	v := *m.value
 	v.members = nil

@@ -3,7 +3,6 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	tfjson "github.com/hashicorp/terraform-json"
@@ -58,50 +57,6 @@ type Attribute struct {
 	Sensitive  bool        `json:"sensitive"`
 	WriteOnly  bool        `json:"write_only"`
 	Docs
-}
-
-// Type is a cty.Type that is parsed once for each spelling: a provider repeats a few of them endlessly.
-type Type struct{ cty.Type }
-
-var parsedTypes sync.Map // JSON text → cty.Type
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (t *Type) UnmarshalJSON(text []byte) (err error) {
-	if string(text) == "null" {
-		return nil
-	}
-	if known, ok := parsedTypes.Load(string(text)); ok {
-		t.Type = known.(cty.Type)
-		return nil
-	}
-	// cty panics on an optional attribute that the object does not have.
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("invalid type: %v", problem)
-		}
-	}()
-	if bracketDepth(text) > MaxDepth {
-		return errTooDeep
-	}
-	if err := t.Type.UnmarshalJSON(text); err != nil {
-		return err
-	}
-	parsedTypes.Store(string(text), t.Type)
-	return nil
-}
-
-func bracketDepth(text []byte) (deepest int) {
-	depth := 0
-	for _, c := range text {
-		switch c {
-		case '[':
-			depth++
-			deepest = max(deepest, depth)
-		case ']':
-			depth--
-		}
-	}
-	return deepest
 }
 
 var errTooDeep = fmt.Errorf("nesting is deeper than the limit of %d levels", MaxDepth)

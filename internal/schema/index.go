@@ -60,7 +60,7 @@ func index(text []byte) ([]*Provider, error) {
 			"if a CI wrapper printed it, turn the wrapper off (terraform_wrapper: false), and %s", bytes.TrimSpace(line), dumpAgain)
 	}
 	x := &indexer{text: text, decoder: jsontext.NewDecoder(bytes.NewBuffer(text), lenient)}
-	if err := x.object(x.topLevel); err != nil {
+	if err := eachMember(x.decoder, x.topLevel); err != nil {
 		return nil, explainSyntax(err)
 	}
 	if rest := bytes.TrimSpace(text[x.decoder.InputOffset():]); len(rest) > 0 {
@@ -96,7 +96,7 @@ func (x *indexer) topLevel(key string) error {
 		}
 		return checkFormat(token.String())
 	case "provider_schemas":
-		return x.object(x.provider)
+		return eachMember(x.decoder, x.provider)
 	case "planned_values", "resource_changes", "prior_state", "values", "lineage":
 		return errors.New("this is a plan or state file, not a provider schema dump; make one with `terraform providers schema -json > FILE`")
 	default:
@@ -119,7 +119,7 @@ func (x *indexer) provider(key string) error {
 	}
 	provider := &Provider{Address: address, types: map[Kind]rawTypes{}}
 	x.providers = append(x.providers, provider)
-	return x.object(func(key string) (err error) {
+	return eachMember(x.decoder, func(key string) (err error) {
 		if kind, ok := kindKeys[key]; ok {
 			provider.types[kind], err = x.types()
 		} else if key == "resource_identity_schemas" {
@@ -133,7 +133,7 @@ func (x *indexer) provider(key string) error {
 
 func (x *indexer) types() (rawTypes, error) {
 	types := rawTypes{}
-	return types, x.object(func(name string) error {
+	return types, eachMember(x.decoder, func(name string) error {
 		if !IsPlainName(name) {
 			return fmt.Errorf("the type name %.80q is not a plain identifier (letters, digits, _ and -, with no digit first, "+
 				"%d at most), so it cannot name a module's folder; %s", name, longestName, dumpAgain)
@@ -148,17 +148,17 @@ func (x *indexer) types() (rawTypes, error) {
 	})
 }
 
-// object calls member for each key of the next value; member must consume the key's value. Null counts as empty.
-func (x *indexer) object(member func(key string) error) error {
-	open, err := x.decoder.ReadToken()
+// eachMember calls member for each key of the next value; member must consume the key's value. Null counts as empty.
+func eachMember(decoder *jsontext.Decoder, member func(key string) error) error {
+	open, err := decoder.ReadToken()
 	if err != nil || open.Kind() == 'n' {
 		return err
 	}
 	if open.Kind() != '{' {
-		return fmt.Errorf("this is not a provider schema dump: %s is not an object; %s", x.decoder.StackPointer(), dumpAgain)
+		return fmt.Errorf("this is not a provider schema dump: %s is not an object; %s", decoder.StackPointer(), dumpAgain)
 	}
 	for {
-		key, err := x.decoder.ReadToken()
+		key, err := decoder.ReadToken()
 		if err != nil || key.Kind() == '}' {
 			return err
 		}

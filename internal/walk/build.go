@@ -33,6 +33,7 @@ func BuildModule(target Target, blocks []*config.Module) (*Module, error) {
 	if err := m.addExample(rules.examples); err != nil {
 		return nil, err
 	}
+	m.meetValidations()
 	return m, nil
 }
 

@@ -1,0 +1,43 @@
+# terratest runs `terraform -version` on import, which would otherwise call home.
+export CHECKPOINT_DISABLE := 1
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+LDFLAGS   := -s -w -X tfmodgen/internal/cli.version=$(VERSION)
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+.PHONY: test tools cloud-tools lint generate install dist sweep bench
+
+test: tools
+	go test -count=1 -timeout 30m ./...
+
+tools:
+	scripts/tools.sh test
+
+cloud-tools: tools
+	scripts/tools.sh cloud
+
+lint:
+	scripts/tools.sh lint
+	go vet -tags sweep ./...
+	.tools/bin/golangci-lint run --build-tags sweep ./...
+
+generate:
+	go run ./cmd/tfmodgen gen
+
+install:
+	CGO_ENABLED=0 go install -trimpath -ldflags '$(LDFLAGS)' ./cmd/tfmodgen
+
+dist:
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+	  os=$${platform%/*} arch=$${platform#*/}; \
+	  CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags '$(LDFLAGS)' \
+	    -o dist/tfmodgen_$${os}_$$arch/ ./cmd/tfmodgen || exit 1; \
+	done
+
+sweep: cloud-tools
+	go test -tags sweep -count=1 -timeout 0 -v -run '^TestSweep' ./test/transparent
+
+bench: cloud-tools
+	go test -count=1 -timeout 0 -run '^$$' -bench . -benchtime 5x ./test/bench

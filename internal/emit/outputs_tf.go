@@ -1,10 +1,13 @@
 package emit
 
-import "tfmodgen/internal/schema"
+import (
+	"tfmodgen/internal/schema"
+	"tfmodgen/internal/walk"
+)
 
 func (r renderer) outputs(w *hclWriter) {
 	for _, output := range r.Outputs {
-		r.output(w, output.Name, output.Description, output.Sensitive, func() { w.line(member(r.Reference(), output.Field.Name)) })
+		r.output(w, output.Name, output.Description, output.Sensitive, func() { w.line(r.result(output.Field)) })
 	}
 	r.output(w, r.AllOutputs, r.allOutputsDescription(), r.HasSensitiveOutput(), func() {
 		if len(r.Outputs) == 0 {
@@ -13,10 +16,19 @@ func (r renderer) outputs(w *hclWriter) {
 		}
 		w.open("{")
 		for _, output := range r.Outputs {
-			w.key(objectKey(output.Field.Name)).line(member(r.Reference(), output.Field.Name))
+			w.key(objectKey(output.Field.Name)).line(r.result(output.Field))
 		}
 		w.close("}")
 	})
+}
+
+// result reads a field of the wrapped block. Straight after a resource's address, Terraform
+// refuses .count and takes ["name"] for an instance key; a list of one hides the address from it.
+func (r renderer) result(field *walk.Field) string {
+	if field.Name == "count" || !walk.IsIdentifier(field.Name) {
+		return member("["+r.Reference()+"][0]", field.Name)
+	}
+	return member(r.Reference(), field.Name)
 }
 
 func (r renderer) allOutputsDescription() string {

@@ -1,0 +1,213 @@
+package calls
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+)
+
+// pure holds the functions that commonly decide a filter, a key or a path.
+var pure = map[string]function.Function{
+	"contains":   stdlib.ContainsFunc,
+	"format":     stdlib.FormatFunc,
+	"lower":      stdlib.LowerFunc,
+	"range":      stdlib.RangeFunc,
+	"split":      stdlib.SplitFunc,
+	"trimprefix": stdlib.TrimPrefixFunc,
+	"trimsuffix": stdlib.TrimSuffixFunc,
+	"upper":      stdlib.UpperFunc,
+}
+
+func (e *evaluator) call(expr *hclsyntax.FunctionCallExpr, in *scope) Value {
+	args := make([]Value, len(expr.Args))
+	for i, arg := range expr.Args {
+		args[i] = e.eval(arg, in)
+	}
+	if expr.ExpandFinal {
+		last := args[len(args)-1]
+		args = args[:len(args)-1]
+		for _, round := range e.rounds(last, EachElement, expr.Range()) {
+			if round.Maybe {
+				round.Value = slices.Concat(round.Value, unknown)
+			}
+			args = append(args, round.Value)
+		}
+	}
+	name := strings.TrimPrefix(expr.Name, "core::")
+	if e.function != nil {
+		if value, ok := e.function(name, args); ok {
+			return value
+		}
+	}
+	if value, ok := e.reshape(name, args, in.varies(expr), expr.Range()); ok {
+		return value
+	}
+	for _, arg := range args {
+		arg.Share()
+	}
+	return compute(name, args)
+}
+
+// reshape follows the functions that hand on parts of their arguments.
+func (e *evaluator) reshape(name string, args []Value, varies bool, place hcl.Range) (Value, bool) {
+	if len(args) == 0 {
+		return nil, false
+	}
+	first := args[0]
+	switch name {
+	case "sensitive", "nonsensitive", "ephemeralasnull", "tomap":
+		return first, true
+	case "merge":
+		return merge(args...), true
+	case "try", "coalesce", "coalescelist":
+		return firstOf(name, args), true
+	case "concat":
+		return join(args, false), true
+	case "tolist", "values", "distinct", "reverse":
+		keepsOrder := name == "tolist" && len(first) == 1 && !first[0].isSet
+		return join(args, !keepsOrder), true
+	case "toset", "setunion":
+		set := join(args, false)
+		set[0].isSet = true
+		return set, true
+	case "slice":
+		return join(args[:1], true).doubted(hcl.Range{}), true
+	case "flatten":
+		entries, open := flatten(first)
+		return collection(List, entries, open), true
+	case "keys":
+		var entries []Entry
+		for _, round := range e.rounds(first, EachElement, place) {
+			entries = append(entries, Entry{Value: round.key, Maybe: round.Maybe})
+		}
+		for _, shape := range first {
+			shape.shareKeys()
+		}
+		// Only the order is unknown, which a set says without losing what it holds.
+		set := collection(List, entries, false)
+		set[0].isSet = true
+		return set, true
+	case "length":
+		if len(first) == 1 && first[0].Kind == List && first[0].IsOrdered() {
+			return constant(cty.NumberIntVal(int64(len(first[0].Entries))), nil), true
+		}
+		return unknown, true
+	case "one":
+		return e.index(first, unknown, false, place), true
+	}
+	if len(args) < 2 {
+		return nil, false
+	}
+	switch name {
+	case "lookup":
+		return firstOf("try", append([]Value{e.index(first, args[1], varies, place)}, args[2:]...)), true
+	case "element":
+		return slices.Concat(e.index(first, args[1], varies, place), unknown), true
+	case "zipmap":
+		var entries []Entry
+		for _, round := range e.rounds(args[1], EachElement, place) {
+			entries = append(entries, Entry{Value: round.Value, Maybe: true})
+		}
+		return collection(Object, entries, true), true
+	}
+	return nil, false
+}
+
+func compute(name string, args []Value) Value {
+	if len(args) == 1 {
+		if path, ok := args[0].text(); ok && name == "dirname" {
+			return text(filepath.Dir(path))
+		} else if ok && name == "basename" {
+			return text(filepath.Base(path))
+		}
+	}
+	implementation, ok := pure[name]
+	if !ok {
+		return unknown
+	}
+	values := make([]cty.Value, len(args))
+	for i, arg := range args {
+		values[i] = arg.ToCty()
+	}
+	result, err := implementation.Call(values)
+	if err != nil {
+		return unknown
+	}
+	return constant(result, nil)
+}
+
+func text(s string) Value { return constant(cty.StringVal(s), nil) }
+
+// firstOf gives the arguments that try or coalesce may choose.
+func firstOf(name string, args []Value) Value {
+	var result Value
+	for _, arg := range args {
+		result = append(result, arg...)
+		if _, known := arg.Constant(); known && name == "try" {
+			break
+		}
+	}
+	return result
+}
+
+func merge(args ...Value) Value {
+	var entries []Entry
+	open := false
+	for _, arg := range args {
+		if len(arg) == 1 {
+			replaced := map[string]bool{}
+			for _, entry := range arg[0].Entries {
+				replaced[entry.Name] = entry.Key != nil && !entry.Maybe
+			}
+			entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Key != nil && replaced[e.Name] })
+		}
+		for _, shape := range arg {
+			open = open || shape.Open || shape.Kind == Unknown
+			for _, entry := range shape.Entries {
+				entry.Maybe = entry.Maybe || len(arg) > 1
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return collection(Object, entries, open)
+}
+
+// join lists the elements of all the collections. Open also stands for an order that is not known.
+func join(args []Value, open bool) Value {
+	var entries []Entry
+	for _, arg := range args {
+		for _, shape := range arg {
+			open = open || shape.Open || shape.Kind == Unknown || shape.isSet
+			shape.shareKeys()
+			for _, entry := range shape.Entries {
+				entries = append(entries, Entry{Value: entry.Value, Maybe: entry.Maybe || len(arg) > 1})
+			}
+		}
+	}
+	return collection(List, entries, open)
+}
+
+func flatten(value Value) (entries []Entry, open bool) {
+	for _, shape := range value {
+		if shape.Kind != List {
+			entries = append(entries, Entry{Value: Value{shape}, Maybe: len(value) > 1 || shape.Kind == Unknown})
+			continue
+		}
+		open = open || shape.Open || shape.isSet
+		for _, element := range shape.Entries {
+			inner, innerOpen := flatten(element.Value)
+			open = open || innerOpen
+			for _, entry := range inner {
+				entry.Maybe = entry.Maybe || element.Maybe || len(value) > 1
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries, open
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	goversion "github.com/hashicorp/go-version"
+
+	"tfmodgen/internal/diff"
+)
+
+// GitHub refuses a comment of more than 65,536 characters.
+const markdownBudget = 60_000
+
+type diffReport struct {
+	FormatVersion int            `json:"format_version"`
+	Old           string         `json:"old"`
+	New           string         `json:"new"`
+	Breaking      int            `json:"breaking"`
+	Compatible    int            `json:"compatible"`
+	Bump          diff.Bump      `json:"bump"`
+	NextVersion   string         `json:"next_version,omitempty"`
+	Changes       []*diff.Change `json:"changes"`
+
+	hasCallers bool
+}
+
+func newDiffReport(oldSide, newSide string, changes *diff.Report, current *goversion.Version, f *diffFlags) diffReport {
+	report := diffReport{
+		FormatVersion: 1, Old: oldSide, New: newSide, Breaking: changes.Breaking(), Compatible: len(changes.Changes) - changes.Breaking(),
+		Bump: changes.Bump, Changes: changes.Changes, hasCallers: len(f.callers) > 0,
+	}
+	if current != nil {
+		report.NextVersion = changes.Bump.Next(current)
+	}
+	if f.breakingOnly {
+		report.Changes = slices.DeleteFunc(report.Changes, func(c *diff.Change) bool { return !c.Breaking })
+	}
+	return report
+}
+
+// diffRow is one change as people read it: the same change to an input and its output is one row.
+type diffRow struct {
+	diff.Change
+	parts string
+}
+
+func (r diffReport) rows() []diffRow {
+	var rows []diffRow
+	for _, change := range r.Changes {
+		if n := len(rows) - 1; n >= 0 && rows[n].Part == diff.Input && change.Part == diff.Output && rows[n].Module == change.Module &&
+			rows[n].Path == change.Path && rows[n].Message == change.Message && rows[n].Breaking == change.Breaking {
+			rows[n].parts, rows[n].Callers = "input, output", slices.Concat(rows[n].Callers, change.Callers)
+			continue
+		}
+		rows = append(rows, diffRow{*change, string(change.Part)})
+	}
+	return rows
+}
+
+func (r diffReport) summary() []string {
+	lines := []string{fmt.Sprintf("%s, %d compatible.", count(r.Breaking, "breaking change"), r.Compatible)}
+	if r.Breaking+r.Compatible == 0 {
+		lines[0] = "No change to the modules' interfaces."
+	}
+	if r.hasCallers {
+		type call struct{ file, address string }
+		certain := map[call]bool{}
+		for _, change := range r.Changes {
+			for _, caller := range change.Callers {
+				id := call{caller.CallFile, caller.Call}
+				certain[id] = certain[id] || caller.Certain
+			}
+		}
+		tally := map[bool]int{}
+		for _, isCertain := range certain {
+			tally[isCertain]++
+		}
+		lines = append(lines, fmt.Sprintf("%s will break, and %d more may.", count(tally[true], "call"), tally[false]))
+	}
+	switch {
+	case r.Bump == diff.None:
+		return append(lines, "The library needs no new version.")
+	case r.NextVersion != "":
+		return append(lines, fmt.Sprintf("Next version of the library: %s.", r.NextVersion))
+	}
+	return append(lines, fmt.Sprintf("Next version of the library: %s.", r.Bump))
+}
+
+func verdict(caller diff.Caller) string {
+	if caller.Certain {
+		return "breaks"
+	}
+	return "may break"
+}
+
+func (r diffReport) text() string {
+	var lines []string
+	rows := r.rows()
+	for i, row := range rows {
+		if i == 0 || rows[i-1].Module != row.Module {
+			lines = append(lines, row.Module)
+		}
+		mark := ""
+		if row.Breaking {
+			mark = "BREAKING"
+		}
+		lines = append(lines, fmt.Sprintf("  %-8s  %s: %s", mark, strings.TrimSpace(row.parts+" "+row.Path), row.Message))
+		for _, caller := range row.Callers {
+			lines = append(lines, fmt.Sprintf("              %s:%d: %s %s", caller.File, caller.Line, verdict(caller), caller.Call))
+		}
+		if i == len(rows)-1 || rows[i+1].Module != row.Module {
+			lines = append(lines, "")
+		}
+	}
+	return strings.Join(append(lines, r.summary()...), "\n")
+}
+
+func (r diffReport) markdown() string {
+	var page strings.Builder
+	fmt.Fprintf(&page, "## Module interfaces: %s → %s\n\n%s\n", markdownCode(r.Old), markdownCode(r.New), strings.Join(r.summary(), " "))
+	var called, breaking, compatible []string
+	for _, row := range r.rows() {
+		field := row.parts
+		if row.Path != "" {
+			field += " " + markdownCode(row.Path)
+		}
+		cells := fmt.Sprintf("%s | %s | %s |\n", markdownCode(row.Module), field, markdownText.Replace(row.Message))
+		for _, caller := range row.Callers {
+			place := markdownCode(fmt.Sprintf("%s:%d", caller.File, caller.Line))
+			called = append(called, fmt.Sprintf("| %s | %s %s | %s", place, verdict(caller), markdownCode(caller.Call), cells))
+		}
+		if row.Breaking {
+			breaking = append(breaking, "| "+cells)
+		} else {
+			compatible = append(compatible, "| "+cells)
+		}
+	}
+	const columns = "| Module | Part | Change |\n|---|---|---|\n"
+	markdownTable(&page, "### Calls to change\n\n| Place | Call | Module | Part | Change |\n|---|---|---|---|---|\n", called, "")
+	markdownTable(&page, "### Breaking changes\n\n"+columns, breaking, "")
+	markdownTable(&page, "<details><summary>Compatible changes</summary>\n\n"+columns, compatible, "\n</details>\n")
+	return strings.TrimSuffix(page.String(), "\n")
+}
+
+func markdownTable(page *strings.Builder, head string, rows []string, foot string) {
+	if len(rows) == 0 {
+		return
+	}
+	page.WriteString("\n" + head)
+	for i, row := range rows {
+		if page.Len()+len(row) > markdownBudget {
+			fmt.Fprintf(page, "\n%s left out, to fit a pull request comment. The text and JSON formats list all.\n", count(len(rows)-i, "row"))
+			break
+		}
+		page.WriteString(row)
+	}
+	page.WriteString(foot)
+}
+
+var markdownText = strings.NewReplacer(
+	`\`, `\\`, "|", `\|`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "~", `\~`, "$", `\$`, "<", "&lt;", "&", "&amp;", "@", "@&#8203;", "\n", " ", "\r", " ")
+
+// markdownCode makes a code span that is safe in a table's cell.
+func markdownCode(text string) string {
+	if strings.ContainsAny(text, "`|\r\n") {
+		return "<code>" + markdownText.Replace(text) + "</code>"
+	}
+	return "`" + text + "`"
+}

@@ -1,0 +1,94 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"tfmodgen/internal/schema"
+	"tfmodgen/internal/walk"
+)
+
+type comparison struct {
+	changes []*Change
+	// reworded is set if the modules' text differs where their interface does not.
+	reworded bool
+}
+
+// Compare lists what changes for callers when the modules before are replaced by those after. Modules pair by folder.
+func Compare(before, after []*walk.Module) *Report {
+	c := &comparison{}
+	pair(before, after, (*walk.Module).Dir, func(_ string, old, now *walk.Module) {
+		switch {
+		case old == nil:
+			c.add(place{module: now, part: Module}, nil, Added, false, "added")
+		case now == nil:
+			c.add(place{module: old, part: Module}, nil, Removed, true, "removed")
+		default:
+			c.module(old, now)
+		}
+	})
+	sortChanges(c.changes)
+	report := &Report{Changes: c.changes, Bump: None}
+	switch {
+	case report.Breaking() > 0:
+		report.Bump = Major
+	case len(c.changes) > 0:
+		report.Bump = Minor
+	case c.reworded:
+		report.Bump = Patch
+	}
+	return report
+}
+
+// pair calls visit once for each name, with nil for the side that lacks it.
+func pair[Item any](before, after []*Item, nameOf func(*Item) string, visit func(name string, old, now *Item)) {
+	unpaired := make(map[string]*Item, len(after))
+	for _, now := range after {
+		unpaired[nameOf(now)] = now
+	}
+	for _, old := range before {
+		name := nameOf(old)
+		visit(name, old, unpaired[name])
+		delete(unpaired, name)
+	}
+	for _, now := range after {
+		if name := nameOf(now); unpaired[name] != nil {
+			visit(name, nil, now)
+		}
+	}
+}
+
+func fieldName(field *walk.Field) string { return field.Name }
+
+func (c *comparison) add(at place, after *walk.Field, effect Effect, breaking bool, message string) {
+	c.changes = append(c.changes, &Change{
+		Module: at.module.Dir(), Kind: at.module.Kind, Type: at.module.Type, Part: at.part, Path: strings.Join(at.names, "."),
+		Effect: effect, Breaking: breaking, Message: message, at: at, after: after,
+	})
+}
+
+func (c *comparison) module(old, now *walk.Module) {
+	at := place{module: old, part: Module}
+	c.docs(at, old.Docs, now.Docs)
+	c.reworded = c.reworded || old.Provider.VersionConstraint() != now.Provider.VersionConstraint()
+	if version.Must(version.NewVersion(now.RequiredVersion)).GreaterThan(version.Must(version.NewVersion(old.RequiredVersion))) {
+		message := fmt.Sprintf("needs Terraform %s, was %s", now.RequiredVersion, old.RequiredVersion)
+		// With min_terraform, the library has said that its callers have that version.
+		breaking := now.Provider.MinTerraform == nil
+		if breaking {
+			message += "; min_terraform in tfmodgen.hcl says which version callers have"
+		}
+		c.add(at, nil, TerraformVersion, breaking, message)
+	}
+	c.variables(old, now)
+	c.outputs(old, now)
+}
+
+func (c *comparison) docs(at place, old, now schema.Docs) {
+	c.reworded = c.reworded || old != now
+	if now.Deprecated && !old.Deprecated {
+		c.add(at, nil, NowDeprecated, false, strings.TrimSuffix("deprecated: "+strings.Join(strings.Fields(now.DeprecationMessage), " "), ": "))
+	}
+}

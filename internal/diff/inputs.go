@@ -1,0 +1,105 @@
+package diff
+
+import (
+	"fmt"
+
+	"tfmodgen/internal/walk"
+)
+
+// variablePair is a variable in the old and the new module.
+type variablePair struct{ old, now *walk.Variable }
+
+func (c *comparison) variables(old, now *walk.Module) {
+	root := place{module: old, part: Input}
+	pair(old.Variables, now.Variables, func(v *walk.Variable) string { return v.Name }, func(name string, before, after *walk.Variable) {
+		switch {
+		case before == nil:
+			c.inputAdded(root.into(name, nil), after.Field, after.Required())
+		case after == nil:
+			c.inputRemoved(root.into(name, before.Field), walk.Find(now.Fields, before.Field.Name))
+		default:
+			at := root.into(name, before.Field)
+			if after.Ephemeral && !before.Ephemeral {
+				c.add(at, after.Field, NowEphemeral, false, "now write-only")
+			} else if before.Ephemeral && !after.Ephemeral {
+				c.add(at, after.Field, NotEphemeral, true, "no longer takes ephemeral values")
+			}
+			c.input(at, variablePair{before, after}, before.Field, after.Field)
+		}
+	})
+}
+
+func (c *comparison) inputAdded(at place, now *walk.Field, required bool) {
+	if required {
+		c.add(at, now, Added, true, "added, and required")
+	} else {
+		c.add(at, now, Added, false, "added")
+	}
+}
+
+// inputRemoved takes the field of that name that the type still has, if any.
+func (c *comparison) inputRemoved(at place, remains *walk.Field) {
+	message := "removed"
+	switch {
+	case remains == nil:
+	case remains.Role == walk.ReadOnly:
+		message = "removed: it is now read-only"
+	case remains.SetApart:
+		message = "moved to the _write_only variable: it is now write-only"
+	}
+	c.add(at, nil, Removed, true, message)
+}
+
+// isRequired is false for the objects that lead to a companion's write-only leaves, whatever they are in the main variable.
+func isRequired(variable *walk.Variable, field *walk.Field) bool {
+	return field.Role == walk.Required && (!variable.IsCompanion || field.SetApart)
+}
+
+func (c *comparison) input(at place, in variablePair, old, now *walk.Field) {
+	c.docs(at, old.Docs, now.Docs)
+	wasRequired, required := isRequired(in.old, old), isRequired(in.now, now)
+	if required && !wasRequired {
+		c.add(at, now, NowRequired, true, "now required")
+	} else if wasRequired && !required {
+		c.add(at, now, NowOptional, false, "now optional")
+	}
+	if now.Sensitive && !old.Sensitive {
+		c.add(at, now, NowSensitive, false, "now sensitive")
+	} else if old.Sensitive && !now.Sensitive {
+		c.add(at, now, NotSensitive, false, "no longer sensitive")
+	}
+
+	if old.Shape == walk.Plain || now.Shape == walk.Plain {
+		if before, after := describe(old, old.Shape), describe(now, now.Shape); old.Shape != now.Shape || !old.Type.Equals(now.Type) {
+			accepts := now.Shape == walk.Plain && (now.Type.Equals(anyType) || old.Shape == walk.Plain && converts(old.Type, now.Type))
+			c.add(at, now, TypeChanged, !accepts, changed(before, after))
+		}
+		return
+	}
+	if old.Shape != now.Shape {
+		c.add(at, now, ShapeChanged, true, changed(describe(old, old.Shape), describe(now, now.Shape)))
+	} else if now.Shape != walk.Object && !in.now.IsCompanion {
+		c.limits(at, old, now)
+	}
+	pair(in.old.KeysInside(old), in.now.KeysInside(now), fieldName, func(name string, before, after *walk.Field) {
+		switch inner := at.into(name, before); {
+		case before == nil:
+			c.inputAdded(inner, after, isRequired(in.now, after))
+		case after == nil:
+			c.inputRemoved(inner, walk.Find(now.Fields, name))
+		default:
+			c.input(inner, in, before, after)
+		}
+	})
+}
+
+// limits reports only those that got tighter. Looser ones say little: a nested attribute's limits are not in the schema.
+func (c *comparison) limits(at place, old, now *walk.Field) {
+	// A minimum of one is how a block is required.
+	if now.MinItems > max(old.MinItems, 1) {
+		c.add(at, now, LimitsTightened, true, fmt.Sprintf("now needs at least %d items", now.MinItems))
+	}
+	if now.MaxItems > 0 && (old.MaxItems == 0 || now.MaxItems < old.MaxItems) {
+		c.add(at, now, LimitsTightened, true, fmt.Sprintf("now takes at most %d", now.MaxItems))
+	}
+}

@@ -36,3 +36,10 @@ provider "random" {
   schema  = "schemas/random-3.9.0.json.gz"
   include = ["random_password"]
 }
+
+module "kubernetes_role_binding_v1" {
+  example = {
+    role_ref = { api_group = "rbac.authorization.k8s.io", kind = "Role", name = "reader" }
+    subject  = [{ kind = "ServiceAccount", name = "web" }]
+  }
+}

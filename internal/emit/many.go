@@ -131,8 +131,7 @@ func (r renderer) manyOutputs(w *hclWriter) {
 
 // manyVersions names the provider, so that a caller can pass a configuration of it.
 func (r renderer) manyVersions(w *hclWriter) {
-	w.comment("tflint-ignore-file: terraform_unused_required_providers")
-	r.versions(w)
+	r.requirements(w, "tflint-ignore: terraform_unused_required_providers")
 }
 
 func (r renderer) manyReadme() []byte {

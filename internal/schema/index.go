@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -50,12 +51,12 @@ type indexer struct {
 }
 
 func index(text []byte) ([]*Provider, error) {
-	start := bytes.TrimSpace(text)
-	if len(start) == 0 {
+	text = bytes.TrimSpace(text)
+	if len(text) == 0 {
 		return nil, errors.New("the dump is empty; " + dumpAgain)
 	}
-	if start[0] != '{' {
-		line, _, _ := bytes.Cut(start, []byte("\n"))
+	if text[0] != '{' {
+		line, _, _ := bytes.Cut(text, []byte("\n"))
 		return nil, fmt.Errorf("there is text in front of the JSON object, or no JSON at all: %.60q; "+
 			"if a CI wrapper printed it, turn the wrapper off (terraform_wrapper: false), and %s", bytes.TrimSpace(line), dumpAgain)
 	}
@@ -70,7 +71,8 @@ func index(text []byte) ([]*Provider, error) {
 		return nil, errors.New("this is not a provider schema dump: it has no format_version; " + dumpAgain)
 	}
 	if len(x.providers) == 0 {
-		return nil, errors.New("the dump holds no provider; declare one in required_providers, run `terraform init`, and " + dumpAgain)
+		return nil, errors.New("this holds no provider, so it is a plan or state file, or the dump of a directory that has none; " +
+			"declare one in required_providers, run `terraform init`, and " + dumpAgain)
 	}
 	slices.SortStableFunc(x.providers, func(a, b *Provider) int { return cmp.Compare(a.Address.String(), b.Address.String()) })
 	return x.providers, nil
@@ -81,6 +83,10 @@ func explainSyntax(err error) error {
 		return errors.New("the dump is cut short: the JSON ends too early; " + dumpAgain)
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		// The decoder has a far higher limit of its own, and exports no error for it.
+		if strings.Contains(syntax.Err.Error(), "max depth") {
+			return errTooDeep
+		}
 		return fmt.Errorf("the dump is not valid JSON at byte %d (%w); %s", syntax.ByteOffset, syntax.Err, dumpAgain)
 	}
 	return err

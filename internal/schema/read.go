@@ -15,7 +15,7 @@ import (
 )
 
 // MaxSize bounds a dump's text. The largest public provider, aws, takes 19 MB.
-const MaxSize = 512 << 20
+const MaxSize = 256 << 20
 
 var gzipMagic = []byte{0x1f, 0x8b}
 

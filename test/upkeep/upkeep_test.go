@@ -1,0 +1,95 @@
+// Package upkeep tests init, diff and lint against real Terraform, OpenTofu and providers.
+package upkeep
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tfmodgen/test/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+func run(t *testing.T, dir, program string, args ...string) rig.Result {
+	t.Helper()
+	return rig.Run(t, rig.Command(dir, rig.Env(t), program, args...))
+}
+
+func TestGenWorksFromInit(t *testing.T) {
+	dir := t.TempDir()
+	rig.Write(t, dir, map[string]string{"main.tf": `
+terraform {
+  required_providers {
+    k8s = { source = "hashicorp/kubernetes", version = "~> 2.0" }
+    tls = { source = "hashicorp/tls" }
+  }
+}
+resource "random_pet" "a" {}
+resource "terraform_data" "a" {}
+resource "kubernetes_namespace_v1" "a" {
+  provider = k8s
+  metadata { name = "a" }
+}
+`})
+	terraform := rig.Tool(t, rig.Terraform)
+	run(t, dir, terraform, "init").OK(t)
+	rig.Tfmodgen(t, dir, "init").OK(t)
+	var generated struct{ Modules []string }
+	require.NoError(t, json.Unmarshal([]byte(rig.Tfmodgen(t, dir, "gen", "--json").OK(t).Stdout), &generated))
+	assert.Equal(t, []string{"kubernetes/r/kubernetes_namespace_v1", "random/r/random_pet"}, generated.Modules)
+
+	// The modules must fit the versions that the directory has locked.
+	rig.Write(t, dir, map[string]string{"calls.tf": `
+module "pet" { source = "./modules/random/r/random_pet" }
+module "namespace" {
+  source   = "./modules/kubernetes/r/kubernetes_namespace_v1"
+  metadata = { name = "b" }
+}
+`})
+	run(t, dir, terraform, "init", "-lockfile=readonly").OK(t)
+	assert.Contains(t, run(t, dir, terraform, "plan", "-no-color").OK(t).Stdout, "5 to add")
+}
+
+func TestDiffOfInstalledProviders(t *testing.T) {
+	result := rig.Tfmodgen(t, t.TempDir(), "diff", "hashicorp/kubernetes@2.37.1", "hashicorp/kubernetes@3.1.0", "--breaking", "--json")
+	require.Equal(t, 2, result.Code, result.Stderr)
+	var report struct{ Changes []struct{ Type, Change string } }
+	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &report))
+	assert.Equal(t, "[{kubernetes_pod_security_policy removed} {kubernetes_pod_security_policy_v1beta1 removed}]", fmt.Sprint(report.Changes))
+}
+
+func TestLintFindsWhatAPlanDrops(t *testing.T) {
+	library := t.TempDir()
+	rig.Write(t, library, map[string]string{"app/main.tf": `
+variable "meta" { type = object({ namespace = optional(string, "default") }) }
+output "namespace" { value = var.meta.namespace }
+`})
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "first"}} {
+		run(t, library, "git", args...).OK(t)
+	}
+	for _, tool := range []string{rig.Terraform, rig.OpenTofu} {
+		t.Run(tool, func(t *testing.T) {
+			dir := t.TempDir()
+			rig.Write(t, dir, map[string]string{"main.tf": fmt.Sprintf(`
+locals { meta = { namspace = "prod" } }
+module "app" {
+  source = "git::file://%s//app"
+  meta   = local.meta
+}
+output "namespace" { value = module.app.namespace }
+`, filepath.ToSlash(library))})
+			assert.Contains(t, rig.Tfmodgen(t, dir, "lint").OK(t).Stderr, "not installed")
+
+			run(t, dir, rig.Tool(t, tool), "init").OK(t)
+			assert.Contains(t, run(t, dir, rig.Tool(t, tool), "plan", "-no-color").OK(t).Stdout, `namespace = "default"`)
+			result := rig.Tfmodgen(t, dir, "lint")
+			assert.Equal(t, 2, result.Code, result.Stderr)
+			assert.Contains(t, result.Stdout, `Did you mean "namespace"?`)
+		})
+	}
+}

@@ -11,7 +11,7 @@ import (
 )
 
 // notInputs are a module block's own arguments. lifecycle and _ are blocks, but JSON does not show that.
-var notInputs = []string{"source", "version", "providers", "count", "for_each", "depends_on", "lifecycle", "_"}
+var notInputs = []string{"source", "version", "providers", "count", "for_each", "depends_on", "ignore_nested_deprecations", "lifecycle", "_"}
 
 func (s *scanner) moduleCalls(dir *directory) []*Call {
 	e := directoryEvaluator(dir)
@@ -81,6 +81,7 @@ func (s *scanner) moduleCall(e *evaluator, dir *directory, block *tffiles.Block)
 		}
 	}
 	call := &Call{Name: block.Name, Dir: dir.real, Range: block.DefRange, Repeated: attributes["count"] != nil || attributes["for_each"] != nil}
+	call.Generated = isGenerated(block.File.Bytes)
 	arguments := slices.DeleteFunc(tffiles.InOrder(attributes), func(a *hcl.Attribute) bool { return slices.Contains(notInputs, a.Name) })
 	for _, instance := range e.instances(attributes) {
 		entries := make([]Entry, len(arguments))

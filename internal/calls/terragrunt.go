@@ -155,9 +155,10 @@ func (u *unit) named(g *gruntFile, root, name string) Value {
 		}
 	case "include":
 		for _, included := range u.includes {
-			if included.label == name {
+			switch included.label {
+			case name:
 				return included.exposed()
-			} else if included.label == "" {
+			case "":
 				return included.exposed()[0].attribute(name)
 			}
 		}

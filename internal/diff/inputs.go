@@ -44,6 +44,8 @@ func (c *comparison) inputRemoved(at place, remains *walk.Field) {
 	case remains == nil:
 	case remains.Role == walk.ReadOnly:
 		message = "removed: it is now read-only"
+	case remains.WriteOnly && remains.Role == walk.Hidden:
+		message = "removed: it is now write-only, which min_terraform rules out"
 	case remains.SetApart:
 		message = "moved to the _write_only variable: it is now write-only"
 	}

@@ -142,7 +142,8 @@ func (s sighting) judge() (Finding, bool) {
 	if field := s.wanted.Fields[entry.Name]; field != nil {
 		finding.Rule, finding.Severity, finding.Summary = Deprecated, hcl.DiagWarning, "Deprecated input"
 		finding.Detail = strings.TrimSpace(fmt.Sprintf("In %s, %s is deprecated. %s", callee, finding.Path, field.Advice))
-		return finding, !entry.Doubtful && !entry.Value.IsNull()
+		// An example sets a deprecated input only if it must, and the user cannot change it.
+		return finding, !entry.Doubtful && !entry.Value.IsNull() && !s.call.Generated
 	}
 
 	// The names that could have been meant are those that the object does not have already.

@@ -62,6 +62,11 @@ func (r *Resource) Address() string {
 // Read reads the configuration files of one directory, not of those below it. The Dir is never nil:
 // it holds the files that parse, and the diagnostics name those that do not.
 func Read(path string) (*Dir, hcl.Diagnostics) {
+	return ReadExcept(path, func([]byte) bool { return false })
+}
+
+// ReadExcept is Read without the files whose text skip accepts. Parsing costs far more than reading.
+func ReadExcept(path string, skip func(src []byte) bool) (*Dir, hcl.Diagnostics) {
 	dir := &Dir{Path: path}
 	entries, err := os.ReadDir(path)
 	if err != nil {
@@ -76,7 +81,7 @@ func Read(path string) (*Dir, hcl.Diagnostics) {
 	var diags hcl.Diagnostics
 	var overrides []*File
 	for _, name := range names {
-		file, fileDiags := ReadFile(filepath.Join(path, name))
+		file, fileDiags := readFile(filepath.Join(path, name), skip)
 		diags = append(diags, fileDiags...)
 		if file == nil {
 			continue

@@ -37,9 +37,16 @@ func IsConfig(name string) bool {
 
 // ReadFile parses one file, as JSON if its name ends in .json. The file is nil if there are errors.
 func ReadFile(path string) (*File, hcl.Diagnostics) {
+	return readFile(path, func([]byte) bool { return false })
+}
+
+func readFile(path string, skip func(src []byte) bool) (*File, hcl.Diagnostics) {
 	src, err := os.ReadFile(path)
 	if err != nil {
 		return nil, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Cannot read file", Detail: err.Error() + "."}}
+	}
+	if skip(src) {
+		return nil, nil
 	}
 	return Parse(path, src)
 }

@@ -58,7 +58,9 @@ module "namespace" {
 func TestDiffOfInstalledProviders(t *testing.T) {
 	result := rig.Tfmodgen(t, t.TempDir(), "diff", "hashicorp/kubernetes@2.37.1", "hashicorp/kubernetes@3.1.0", "--breaking", "--json")
 	require.Equal(t, 2, result.Code, result.Stderr)
-	var report struct{ Changes []struct{ Type, Change string } }
+	var report struct {
+		Changes []struct{ Type, Change string }
+	}
 	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &report))
 	assert.Equal(t, "[{kubernetes_pod_security_policy removed} {kubernetes_pod_security_policy_v1beta1 removed}]", fmt.Sprint(report.Changes))
 }

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/source"
+	"tfmodgen/internal/walk"
+)
+
+// buildSides builds the library that each side gives, with the same settings and rules.
+func buildSides(ctx context.Context, loader *source.Loader, selection selection, oldSide, newSide string) (before, after []*walk.Module, err error) {
+	old, err := loadSide(ctx, loader, oldSide)
+	if err != nil {
+		return nil, nil, err
+	}
+	now, err := loadSide(ctx, loader, newSide)
+	if err != nil {
+		return nil, nil, err
+	}
+	if old, now, err = pairProviders(old, now, loader.Warn); err != nil {
+		return nil, nil, err
+	}
+	// A glob may match on one side only, but one that matches on neither is a mistake.
+	both := walk.Request{Providers: slices.Concat(old, now)}
+	selection.apply(&both)
+	if _, err := both.Select(); err != nil {
+		return nil, nil, err
+	}
+	for _, provider := range both.Providers {
+		for _, block := range loader.Config.Providers {
+			if block.Name == provider.Folder {
+				provider.Include, provider.Exclude, provider.Kinds = block.Include, block.Exclude, block.Kinds
+			}
+		}
+	}
+
+	request := both
+	request.Rules, request.Lenient = loader.Config.Modules, true
+	request.Providers = old
+	oldLibrary, err := request.Build(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	request.Providers = now
+	newLibrary, err := request.Build(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(oldLibrary.Modules)+len(newLibrary.Modules) == 0 {
+		return nil, nil, fmt.Errorf("%s includes no type of either side; name the types to compare with a glob", loader.Config.Path)
+	}
+	request.Lenient = false
+	if _, err := request.Select(); err != nil && len(selection.globs) == 0 {
+		warnOfRefusal(loader, err)
+	} else if _, err := request.BuildTargets(ctx, nil); err != nil {
+		warnOfRefusal(loader, err)
+	}
+	return oldLibrary.Modules, newLibrary.Modules, nil
+}
+
+func warnOfRefusal(loader *source.Loader, err error) {
+	reasons := []error{err}
+	if diags, ok := errors.AsType[hcl.Diagnostics](err); ok {
+		reasons = diags.Errs()
+	}
+	for _, reason := range reasons {
+		loader.Warn(fmt.Sprintf("after the upgrade, gen will refuse %v", reason))
+	}
+}
+
+func loadSide(ctx context.Context, loader *source.Loader, side string) ([]*walk.Provider, error) {
+	if _, err := os.Stat(side); side == "-" || !errors.Is(err, fs.ErrNotExist) {
+		return loader.Dump(side, "")
+	}
+	if !strings.Contains(side, "@") || strings.HasSuffix(side, ".json") || strings.HasSuffix(side, ".gz") {
+		return nil, fmt.Errorf("there is no file %s; give a schema dump or NAMESPACE/NAME@VERSION", side)
+	}
+	provider, err := loader.Install(ctx, side)
+	return []*walk.Provider{provider}, err
+}
+
+// pairProviders keeps the providers that both sides have: a working directory's dump often holds others.
+func pairProviders(old, now []*walk.Provider, warn func(string)) (oldPaired, nowPaired []*walk.Provider, err error) {
+	for _, exact := range []bool{true, false} {
+		old = slices.DeleteFunc(old, func(before *walk.Provider) bool {
+			i := slices.IndexFunc(now, func(after *walk.Provider) bool {
+				return after.Schema.Address == before.Schema.Address || !exact && after.Address.Name == before.Address.Name
+			})
+			if i < 0 {
+				return false
+			}
+			if !exact {
+				warn(fmt.Sprintf("comparing %s with %s, which has another source", before.Schema.Address, now[i].Schema.Address))
+			}
+			// Only one of them may have found its block in the configuration.
+			if before.Folder == before.Address.Name {
+				before.Folder = now[i].Folder
+			}
+			now[i].Folder = before.Folder
+			oldPaired, nowPaired = append(oldPaired, before), append(nowPaired, now[i])
+			now = slices.Delete(now, i, i+1)
+			return true
+		})
+	}
+	var alone []string
+	for _, provider := range slices.Concat(old, now) {
+		alone = append(alone, provider.Address.String())
+	}
+	if len(oldPaired) == 0 {
+		return nil, nil, fmt.Errorf("OLD and NEW have no provider in common (%s); give two versions of one provider", strings.Join(alone, ", "))
+	}
+	if len(alone) > 0 {
+		warn("on one side only, and not compared: " + strings.Join(alone, ", "))
+	}
+	return oldPaired, nowPaired, nil
+}

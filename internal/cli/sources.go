@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -101,6 +102,9 @@ func (f *sourceFlags) loadRequest(ctx context.Context, loader *source.Loader) (r
 	default:
 		request.Providers, err = loader.Dir(ctx, cmp.Or(f.dir, "."))
 	}
+	request.OtherProviders = slices.ContainsFunc(loader.Config.Providers, func(block *config.Provider) bool {
+		return !slices.ContainsFunc(request.Providers, func(p *walk.Provider) bool { return p.Folder == block.Name })
+	})
 	return request, err
 }
 

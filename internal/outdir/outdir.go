@@ -166,8 +166,8 @@ func (p *plan) remove(name string) error {
 	}
 	for dir := filepath.Dir(filepath.FromSlash(name)); dir != "."; dir = filepath.Dir(dir) {
 		// os.Remove would take a user's link to a folder, whatever that folder holds.
-		if info, err := os.Lstat(p.path(dir)); err == nil && (!info.IsDir() || os.Remove(p.path(dir)) != nil) {
-			break
+		if info, _ := os.Lstat(p.path(dir)); info != nil && info.IsDir() {
+			_ = os.Remove(p.path(dir)) // fails, as it should, if anything is left there
 		}
 	}
 	return nil

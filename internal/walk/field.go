@@ -143,8 +143,9 @@ func visit(fields []*Field, above []*Field, enter func(field *Field, path []*Fie
 	if len(above) == cap(above) {
 		above = slices.Grow(above, 16)
 	}
+	path := above[:len(above)+1]
 	for _, field := range fields {
-		if path := append(above, field); enter(field, path) && len(field.Fields) > 0 {
+		if path[len(above)] = field; enter(field, path) && len(field.Fields) > 0 {
 			visit(field.Fields, path, enter)
 		}
 	}

@@ -75,6 +75,11 @@ func (r Request) BuildTargets(ctx context.Context, targets []Target) (*Library, 
 
 func (l *Library) add(module *Module) {
 	l.Modules = append(l.Modules, module)
+	for _, warning := range module.Warnings {
+		if !slices.Contains(l.Warnings, warning) {
+			l.Warnings = append(l.Warnings, warning)
+		}
+	}
 	for _, omission := range module.Omissions {
 		if !omission.Asked {
 			l.warn("%s: %q is left out: %s", module.Dir(), omission.Path, omission.Reason)

@@ -69,6 +69,8 @@ type Module struct {
 	Omissions       []Omission
 	// Notes are sentences for the README about limits of this module.
 	Notes []string
+	// Warnings are for whoever runs the generator. Many modules may have the same one.
+	Warnings []string
 	// Example holds the example's arguments by variable name.
 	Example map[string]cty.Value
 	// ExampleProblem says why the example does not plan, if that is known.

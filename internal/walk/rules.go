@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/schema"
 )
 
 // houseRules is what the matching module blocks add up to for one type, later ones overriding earlier ones.
@@ -40,7 +42,13 @@ func (h *houseRules) add(m *Module, block *config.Module) {
 		h.byField, h.validations = map[*Field]*config.Rule{}, map[*Field][]*config.Validation{}
 	}
 	for _, rule := range block.Rules {
-		if path, found := m.resolve(rule.Path); found && !repeats(h.byField[last(path)], rule, block) {
+		path, found := m.resolve(rule.Path)
+		switch {
+		case !found || repeats(h.byField[last(path)], rule, block):
+		case m.Kind == schema.Resource && len(path) == 1 && path[0].Name == "id" && path[0].Role == Hidden && block.Glob.Pattern != m.Type && rule.Action != config.Hide:
+			m.Warnings = append(m.Warnings, fmt.Sprintf(`%s: resources that match %q get no "id" input, because providers refuse it on nearly all `+
+				`resources, set or not; name a type in full to insist`, rule.Range, block.Glob.Pattern))
+		default:
 			h.byField[last(path)] = rule
 		}
 	}

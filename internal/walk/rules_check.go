@@ -31,8 +31,8 @@ func (r Request) checkRules() error {
 	var diags hcl.Diagnostics
 	for _, block := range r.Rules {
 		matched := slices.DeleteFunc(slices.Clone(all), func(t Target) bool { return !matches(block, t) })
-		// With some providers missing, a block such as "*" may be meant for the others.
-		if !r.AllProviders && !r.isMeantFor(block) {
+		mayBeForOthers := r.OtherProviders || len(matched) == 0 && !r.AllProviders
+		if mayBeForOthers && !r.isMeantFor(block) {
 			continue
 		}
 		if len(matched) == 0 {

@@ -90,7 +90,7 @@ func conformObject(field *Field, value cty.Value, path string, use use) (_ cty.V
 	}
 	given := value.AsValueMap()
 	for _, key := range slices.Sorted(maps.Keys(given)) {
-		if inner := Find(field.Fields, key); inner == nil || !inner.IsInput() {
+		if inner := Find(field.Fields, key); inner == nil || !inner.IsInput() && inner.Role != Fixed {
 			return cty.NilVal, misfit("%q has no input %q.%s", path, key, suggest.Sentence(key, inputNames(field.Fields)))
 		}
 	}
@@ -99,7 +99,7 @@ func conformObject(field *Field, value cty.Value, path string, use use) (_ cty.V
 		innerPath := path + "." + inner.Name
 		member, isGiven := given[inner.Name]
 		switch {
-		case isGiven && (!member.IsNull() || use == asExample):
+		case isGiven && inner.Role != Fixed && (!member.IsNull() || use == asExample):
 			result[inner.Name], err = conform(inner, member, innerPath, use)
 		case inner.Role == Required && use != asExample:
 			err = misfit("%q is required.", innerPath)

@@ -26,6 +26,9 @@ type Request struct {
 	// AllProviders is set when Providers are all that Rules were written for,
 	// so that a rule which matches none of them is a mistake.
 	AllProviders bool
+	// OtherProviders is set when the configuration names providers that are not among Providers,
+	// so that a glob such as "*" may be meant for those.
+	OtherProviders bool
 	// Lenient lets globs and rule paths match nothing, as they may in another version of a provider.
 	Lenient bool
 }

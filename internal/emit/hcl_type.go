@@ -11,12 +11,13 @@ import (
 )
 
 // variableType ends a line with the type constraint of a variable, between before and after.
-func (w *hclWriter) variableType(variable *walk.Variable, before, after string) {
+func (w *hclWriter) variableType(variable *walk.Variable, before, after, remark string) {
 	if variable.Untyped {
 		w.line(before, "any", after)
+		w.remark(remark)
 		return
 	}
-	w.fieldType(variable, variable.Field, before, after, "")
+	w.fieldType(variable, variable.Field, before, after, remark)
 }
 
 func (w *hclWriter) fieldType(variable *walk.Variable, field *walk.Field, before, after, remark string) {
@@ -35,9 +36,7 @@ func (w *hclWriter) fieldType(variable *walk.Variable, field *walk.Field, before
 	default:
 		w.open(before, "object({")
 	}
-	if remark != "" {
-		w.remark(remark)
-	}
+	w.remark(remark)
 	if len(keys) == 0 {
 		return
 	}

@@ -111,9 +111,11 @@ func (w *hclWriter) gap() { w.gapWanted = true }
 
 func (w *hclWriter) comment(text string) { w.line("# ", oneLine(text)) }
 
-// remark puts a comment at the end of the line that was just written.
+// remark puts a comment, unless it is empty, at the end of the line that was just written.
 func (w *hclWriter) remark(text string) {
-	w.lines[len(w.lines)-1].remark = w.store("# ", oneLine(text))
+	if text != "" {
+		w.lines[len(w.lines)-1].remark = w.store("# ", oneLine(text))
+	}
 }
 
 func (w *hclWriter) bytes(s span) []byte { return w.text[s.start:s.end] }

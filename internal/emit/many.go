@@ -63,7 +63,7 @@ func (w *hclWriter) groupVariable(group inputGroup, name, description string, ty
 		variables := slices.Clone(group.variables)
 		moveForFromFront(variables, func(v *walk.Variable) string { return v.Name })
 		for _, variable := range variables {
-			w.key(variable.Name).variableType(variable, "optional(", ")")
+			w.key(variable.Name).variableType(variable, "optional(", ")", walk.Deprecation(variable.Field.Docs))
 		}
 		w.close("})", after)
 	}

@@ -26,7 +26,7 @@ func (w *hclWriter) variable(variable *walk.Variable) {
 	w.gap()
 	w.open("variable ", quote(variable.Name), " {")
 	w.key("description").line(quote(variable.Description))
-	w.key("type").variableType(variable, "", "")
+	w.key("type").variableType(variable, "", "", "")
 	if variable.IsCompanion {
 		w.key("default").line("null")
 	} else if !variable.Required() {

@@ -27,7 +27,8 @@ program() { # NAME-IN-TOOLS PACKAGE VERSION BINARY
     [ -x "$prefix/bin/$binary" ] || conda_env "$prefix" "$package=$version"
     ln -sf "../conda/$package-$version/bin/$binary" "$tools/bin/$name"
   elif have "$name"; then
-    ln -sf "$(command -v "$name")" "$tools/bin/$name"
+    # The Makefile puts .tools/bin on PATH, so what is found may be the link of an earlier run.
+    [ "$(command -v "$name")" -ef "$tools/bin/$name" ] || ln -sf "$(command -v "$name")" "$tools/bin/$name"
   else
     missing+=("$name ($package $version)")
   fi

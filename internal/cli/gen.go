@@ -71,6 +71,9 @@ func (a *app) gen(ctx context.Context, f *genFlags, globs []string) error {
 		return err
 	}
 	selection.apply(&request)
+	if err := request.LoadHints(out); err != nil {
+		return err
+	}
 	library, err := request.Build(ctx)
 	if err != nil {
 		return err

@@ -17,10 +17,12 @@ func BuildModule(target Target, blocks []*config.Module) (*Module, error) {
 		return nil, err
 	}
 	rules := rulesFor(m, blocks)
+	m.applyLearnedRoles(rules)
 	if err := m.applyRules(rules); err != nil {
 		return nil, err
 	}
 	m.placeFields()
+	m.addLearnedNotes()
 	m.addVariables()
 	m.addOutputs()
 	if err := m.addValidations(rules); err != nil {
@@ -34,6 +36,7 @@ func BuildModule(target Target, blocks []*config.Module) (*Module, error) {
 		return nil, err
 	}
 	m.meetValidations()
+	m.addLearnedProblem()
 	return m, nil
 }
 

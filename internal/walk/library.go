@@ -59,6 +59,9 @@ func (r Request) BuildTargets(ctx context.Context, targets []Target) (*Library, 
 		if isUsed && provider.VersionConstraint() == "" && !provider.Address.IsBuiltIn() {
 			library.warn("the version of %s is not known, so its modules accept any; give it with --provider-version, or as version in the provider block", provider.Address)
 		}
+		if gone := provider.GoneTypes(); isUsed && len(gone) > 0 {
+			library.warn("%s: the hints for %s are dropped: the provider no longer has them; gen --learn updates the file", provider.Folder, listNames(gone))
+		}
 	}
 	for i, module := range modules {
 		if tooNew, ok := errors.AsType[*TooNewError](failures[i]); ok {
@@ -84,6 +87,9 @@ func (l *Library) add(module *Module) {
 		if !omission.Asked {
 			l.warn("%s: %q is left out: %s", module.Dir(), omission.Path, omission.Reason)
 		}
+	}
+	if misfits := module.MisfitHints(); len(misfits) > 0 {
+		l.warn("%s: the hints for %s are dropped: they no longer fit the schema; gen --learn updates the file", module.Dir(), listNames(misfits))
 	}
 	if cut := module.cutBlocks(); cut > 0 {
 		l.warn("%s: max_depth leaves out %d of its optional blocks; its README lists them", module.Dir(), cut)

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/hints"
 	"tfmodgen/internal/schema"
 )
 
@@ -22,6 +23,8 @@ type Provider struct {
 	// Include, Exclude and Kinds choose the types. An empty Include or Kinds means all.
 	Include, Exclude []config.Glob
 	Kinds            []schema.Kind
+	// Hints is what `gen --learn` found out, or nil. Request.LoadHints sets it.
+	Hints *hints.File
 }
 
 // LocalName is the provider's name in a module's required_providers.

@@ -1,26 +1,22 @@
 package walk
 
 import (
-	"strings"
-
 	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/sample"
 )
 
-// samplesByLastWord gives a string that fits a name's ending.
-var samplesByLastWord = map[string]string{
-	"arn":        "arn:aws:iam::123456789012:role/example",
-	"account_id": "123456789012",
-	"cidr":       "10.0.0.0/16",
-	"cidr_block": "10.0.0.0/16",
-	"ip":         "10.0.0.1",
-	"ip_address": "10.0.0.1",
-	"uuid":       "00000000-0000-0000-0000-000000000001",
-	"tenant_id":  "00000000-0000-0000-0000-000000000001",
-	"json":       "{}",
-	"policy":     "{}",
-	"url":        "https://example.com",
-	"uri":        "https://example.com",
-	"email":      "user@example.com",
+// Sample makes up a value for a Plain field, from its description if that spells one out.
+func (f *Field) Sample() cty.Value {
+	isCollection := f.Type.IsListType() || f.Type.IsSetType()
+	if f.Type == cty.String || isCollection && f.Type.ElementType() == cty.String {
+		if text := sample.FromDescription(f.Description); text != "" && isCollection {
+			return cty.TupleVal([]cty.Value{cty.StringVal(text)})
+		} else if text != "" {
+			return cty.StringVal(text)
+		}
+	}
+	return sampleValue(f.Name, f.Type)
 }
 
 // sampleValue makes up a value that fits a type and, where it tells anything, a name.
@@ -29,13 +25,13 @@ func sampleValue(name string, ty cty.Type) cty.Value {
 	case ty == cty.Bool:
 		return cty.True
 	case ty == cty.Number:
-		return cty.NumberIntVal(1)
+		return cty.NumberIntVal(sample.Number(name))
 	case ty == cty.String:
-		return cty.StringVal(sampleString(name))
+		return cty.StringVal(sample.String(name))
 	case ty.IsListType(), ty.IsSetType():
-		return cty.TupleVal([]cty.Value{sampleValue(strings.TrimSuffix(name, "s"), ty.ElementType())})
+		return cty.TupleVal([]cty.Value{sampleValue(name, ty.ElementType())})
 	case ty.IsMapType():
-		return cty.ObjectVal(map[string]cty.Value{"example": sampleValue("", ty.ElementType())})
+		return cty.ObjectVal(map[string]cty.Value{sample.Word: sampleValue("", ty.ElementType())})
 	case ty.IsTupleType():
 		var elements []cty.Value
 		for _, element := range ty.TupleElementTypes() {
@@ -51,15 +47,6 @@ func sampleValue(name string, ty cty.Type) cty.Value {
 	default:
 		return cty.EmptyObjectVal
 	}
-}
-
-func sampleString(name string) string {
-	for ending, more := name, true; more; _, ending, more = strings.Cut(ending, "_") {
-		if sample, known := samplesByLastWord[ending]; known {
-			return sample
-		}
-	}
-	return "example"
 }
 
 func identityExample(name string, ty cty.Type) cty.Value {

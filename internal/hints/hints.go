@@ -1,0 +1,186 @@
+// Package hints reads and writes what `gen --learn` found out from a provider.
+package hints
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"golang.org/x/text/encoding/unicode"
+
+	"tfmodgen/internal/schema"
+)
+
+// FileName is the hints' name in a provider's folder.
+const FileName = "tfmodgen-hints.json"
+
+const formatVersion = 1
+
+// File holds the hints of one provider.
+type File struct {
+	Version  int    `json:"version"`
+	Provider string `json:"provider"`
+	// Types is keyed by Key.
+	Types map[string]*Type `json:"types"`
+}
+
+// Type holds the hints of one module. A path is schema names joined by dots, with no indexes.
+type Type struct {
+	// Surveyed is the fingerprint of the inputs when ID, Allowed and Groups were probed.
+	Surveyed string `json:"surveyed,omitempty"`
+	// Planned is the fingerprint of the module and its example when it was last planned.
+	Planned string `json:"planned,omitempty"`
+	// Problem is why that plan failed.
+	Problem string `json:"problem,omitempty"`
+	// RefusesUnknown is set if the provider failed the module before it saw any value.
+	RefusesUnknown bool `json:"refuses_unknown,omitzero"`
+	// ID is set if the top-level id is a real argument.
+	ID bool `json:"id,omitzero"`
+	// LeaveOut maps each input that can never be set to the read-only attribute that it needs.
+	LeaveOut map[string]string   `json:"leave_out,omitempty"`
+	Example  Values              `json:"example,omitempty"`
+	Allowed  map[string][]string `json:"allowed,omitempty"`
+	Groups   []Group             `json:"groups,omitempty"`
+}
+
+// Rule says how many of a group's inputs may be set.
+type Rule string
+
+// The rules of groups.
+const (
+	ExactlyOne Rule = "exactly_one"
+	AtLeastOne Rule = "at_least_one"
+	AtMostOne  Rule = "at_most_one"
+)
+
+// Group is a rule about several inputs.
+type Group struct {
+	Rule Rule     `json:"rule"`
+	Of   []string `json:"of"`
+}
+
+// Values holds an example's values by path. An empty object asks for a block, and null leaves an input out.
+type Values map[string]cty.Value
+
+// MarshalJSON implements json.Marshaler.
+func (v Values) MarshalJSON() ([]byte, error) {
+	members := make(map[string]ctyjson.SimpleJSONValue, len(v))
+	for path, value := range v {
+		if value.IsNull() {
+			value = cty.NullVal(cty.String) // one of no type would be written with its type
+		}
+		members[path] = ctyjson.SimpleJSONValue{Value: value}
+	}
+	return json.Marshal(members, json.Deterministic(true))
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Values) UnmarshalJSON(text []byte) error {
+	var members map[string]ctyjson.SimpleJSONValue
+	err := json.Unmarshal(text, &members)
+	*v = make(Values, len(members))
+	for path, member := range members {
+		(*v)[path] = member.Value
+	}
+	return err
+}
+
+// New returns a provider's hints, with nothing in them.
+func New(provider schema.Address) *File {
+	return &File{Version: formatVersion, Provider: provider.String(), Types: map[string]*Type{}}
+}
+
+// Key names a type in a File, as its folder does.
+func Key(kind schema.Kind, typeName string) string { return kind.Folder() + "/" + typeName }
+
+// Path is where the hints of a provider's folder are kept.
+func Path(out, folder string) string { return filepath.Join(out, folder, FileName) }
+
+// Read returns nil if there is no such file.
+func Read(path string) (*File, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	}
+	if err == nil {
+		text, err = unicode.UTF8BOM.NewDecoder().Bytes(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the hints: %w", err)
+	}
+	var header struct {
+		Version int `json:"version"`
+	}
+	if err = json.Unmarshal(text, &header); err == nil && header.Version > formatVersion {
+		return nil, fmt.Errorf("%s has format version %d, and this tfmodgen reads %d; upgrade tfmodgen", path, header.Version, formatVersion)
+	}
+	var file File
+	if err == nil {
+		err = json.Unmarshal(text, &file)
+	}
+	if err == nil && (file.Version != formatVersion || file.Types == nil) {
+		err = errors.New("it lacks a version or types")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w; restore it, or delete it and run gen --learn", path, err)
+	}
+	maps.DeleteFunc(file.Types, func(_ string, hints *Type) bool { return hints == nil })
+	return &file, nil
+}
+
+// Encode writes the file sorted, with one fact on a line, so that its diffs can be reviewed.
+func (f *File) Encode() ([]byte, error) {
+	compact, err := json.Marshal(f, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, err
+	}
+	const levelsOfLines = 4 // the file, its types, a type, and a type's facts
+	var out bytes.Buffer
+	err = spread(&out, jsontext.NewDecoder(bytes.NewReader(compact)), 0, levelsOfLines)
+	return append(out.Bytes(), '\n'), err
+}
+
+// spread copies the decoder's next value, giving each member of the outer levels a line of its own.
+func spread(out *bytes.Buffer, decoder *jsontext.Decoder, depth, levels int) error {
+	opening := decoder.PeekKind()
+	if depth == levels || !slices.Contains([]jsontext.Kind{'{', '['}, opening) {
+		value, err := decoder.ReadValue()
+		if err == nil {
+			value = value.Clone()
+			err = value.Format(jsontext.SpaceAfterComma(true), jsontext.SpaceAfterColon(true))
+		}
+		out.Write(value)
+		return err
+	}
+	if _, err := decoder.ReadToken(); err != nil {
+		return err
+	}
+	out.WriteByte(byte(opening))
+	for separator := "\n"; decoder.PeekKind() != '}' && decoder.PeekKind() != ']'; separator = ",\n" {
+		out.WriteString(separator + strings.Repeat(" ", depth+1))
+		if opening == '{' {
+			name, err := decoder.ReadValue()
+			if err != nil {
+				return err
+			}
+			out.WriteString(string(name) + ": ")
+		}
+		if err := spread(out, decoder, depth+1, levels); err != nil {
+			return err
+		}
+	}
+	closing, err := decoder.ReadToken()
+	out.WriteString("\n" + strings.Repeat(" ", depth) + closing.String())
+	return err
+}

@@ -1,0 +1,277 @@
+package tfcli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/hashicorp/terraform-exec/tfexec"
+	"github.com/zclconf/go-cty/cty"
+)
+
+const (
+	providersFile = "providers.tf"
+	lockFile      = ".terraform.lock.hcl"
+	// ConfigFile holds the configuration of a run, and is the file name in its diagnostics.
+	ConfigFile = "main.tf"
+)
+
+// Requirement is one entry of required_providers.
+type Requirement struct{ Name, Source, Constraint string }
+
+// Workspace is a scratch folder with providers installed. It never configures one: it can
+// only validate, and plan with every provider mocked. It is safe for concurrent use.
+type Workspace struct {
+	cli          CLI
+	dir          string
+	requirements []Requirement
+	lock         []byte
+	version      *version.Version
+}
+
+// NewWorkspace installs providers. The caller must Close the result.
+func (c CLI) NewWorkspace(ctx context.Context, requirements []Requirement) (_ *Workspace, err error) {
+	w := &Workspace{requirements: requirements}
+	if w.cli, err = c.resolve(); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "tfmodgen-")
+	if err != nil {
+		return nil, err
+	}
+	// Terraform follows ../ from the real place.
+	if w.dir, err = realPath(dir); err == nil {
+		err = w.install(ctx)
+	}
+	if err != nil {
+		_ = os.RemoveAll(dir)
+		return nil, err
+	}
+	return w, nil
+}
+
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// InstallError says that the program runs, and could not get the providers.
+type InstallError struct {
+	Requirements []Requirement
+	Cause        error
+}
+
+func (e *InstallError) Error() string {
+	var names []string
+	for _, requirement := range e.Requirements {
+		names = append(names, strings.TrimSpace(requirement.Source+" "+requirement.Constraint))
+	}
+	return fmt.Sprintf("cannot install %s; check the address and version, and --plugin-dir if you use one: %v", strings.Join(names, " and "), e.Cause)
+}
+
+func (w *Workspace) install(ctx context.Context) error {
+	base := filepath.Join(w.dir, "base")
+	if err := writeFiles(base, map[string][]byte{providersFile: w.requiredProviders()}); err != nil {
+		return err
+	}
+	terraform, err := w.command(base, base, installerEnv)
+	if err != nil {
+		return err
+	}
+	if w.version, _, err = terraform.Version(ctx, true); err != nil {
+		return fmt.Errorf("%s does not answer as Terraform or OpenTofu does: %w", w.cli.Path, err)
+	}
+	options := []tfexec.InitOption{tfexec.Backend(false)}
+	if w.cli.PluginDir != "" {
+		options = append(options, tfexec.PluginDir(w.cli.PluginDir))
+	}
+	if err := terraform.Init(ctx, options...); err != nil {
+		return errors.Join(ctx.Err(), &InstallError{w.requirements, err})
+	}
+	if err := os.MkdirAll(w.providersDir(), 0o700); err != nil {
+		return err
+	}
+	w.lock, err = os.ReadFile(filepath.Join(base, lockFile))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil // the built-in provider needs no lock
+	}
+	w.lock = withoutHashes(w.lock)
+	return err
+}
+
+func (w *Workspace) providersDir() string {
+	return filepath.Join(w.dir, "base", ".terraform", "providers")
+}
+
+// withoutHashes spares every later run the hashing of packages that init has just checked: a second or two for aws.
+func withoutHashes(lock []byte) []byte {
+	file, diags := hclwrite.ParseConfig(lock, lockFile, hcl.InitialPos)
+	if diags.HasErrors() {
+		return lock
+	}
+	for _, block := range file.Body().Blocks() {
+		block.Body().RemoveAttribute("hashes")
+	}
+	return file.Bytes()
+}
+
+// Close removes the workspace.
+func (w *Workspace) Close() { _ = os.RemoveAll(w.dir) }
+
+var firstWithMocks = version.Must(version.NewVersion("1.7"))
+
+// CheckMocks returns an error if the program is too old to mock a provider.
+func (w *Workspace) CheckMocks() error {
+	if w.version.Core().LessThan(firstWithMocks) {
+		return fmt.Errorf("%s is version %s, which cannot mock a provider; name Terraform 1.7 or OpenTofu 1.8, or later, with --terraform", w.cli.Path, w.version)
+	}
+	return nil
+}
+
+// Source gives the `source` by which a run's configuration calls the module in dir.
+func (w *Workspace) Source(dir string) (string, error) {
+	dir, err := realPath(dir)
+	if err != nil {
+		return "", err
+	}
+	// Every run's folder is as deep as base. An absolute source would be copied, without the module above an example.
+	source, err := filepath.Rel(filepath.Join(w.dir, "base"), dir)
+	if err != nil {
+		return "", fmt.Errorf("the temporary folder must be on the same drive as the modules: %w", err)
+	}
+	return filepath.ToSlash(source), nil
+}
+
+// Validate validates a configuration that calls no module.
+func (w *Workspace) Validate(ctx context.Context, config []byte) ([]Diagnostic, error) {
+	dir, err := w.newRun(map[string][]byte{ConfigFile: config})
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	return w.validate(ctx, dir, filepath.Join(w.dir, "base"))
+}
+
+// ValidateCalls validates a configuration that calls local modules.
+func (w *Workspace) ValidateCalls(ctx context.Context, config []byte) ([]Diagnostic, error) {
+	dir, err := w.newRun(map[string][]byte{ConfigFile: config})
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if diags, err := w.loadModules(ctx, dir); err != nil || len(diags) > 0 {
+		return diags, err
+	}
+	return w.validate(ctx, dir, dir)
+}
+
+// MockPlan plans a configuration that calls local modules, with the workspace's providers mocked.
+// The modules must need no other provider, and have no provider block.
+func (w *Workspace) MockPlan(ctx context.Context, config []byte) ([]Diagnostic, error) {
+	dir, err := w.newRun(map[string][]byte{ConfigFile: config})
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if diags, err := w.loadModules(ctx, dir); err != nil || len(diags) > 0 {
+		return diags, err
+	}
+	var test bytes.Buffer
+	for _, requirement := range w.requirements {
+		fmt.Fprintf(&test, "mock_provider %q {}\n", requirement.Name)
+	}
+	test.WriteString("run \"examples\" {\n  command = plan\n}\n")
+	if err := writeFiles(dir, map[string][]byte{"examples.tftest.hcl": test.Bytes()}); err != nil {
+		return nil, err
+	}
+	terraform, err := w.command(dir, dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	var output bytes.Buffer
+	err = terraform.Test(ctx, &output)
+	diags := streamedDiagnostics(output.Bytes(), dir)
+	if err != nil && len(diags) == 0 {
+		diags = textDiagnostics(err.Error(), dir)
+	}
+	return diags, ctx.Err()
+}
+
+func (w *Workspace) newRun(files map[string][]byte) (string, error) {
+	dir, err := os.MkdirTemp(w.dir, "run-")
+	if err != nil {
+		return "", err
+	}
+	files[providersFile], files[lockFile] = w.requiredProviders(), w.lock
+	return dir, writeFiles(dir, files)
+}
+
+func (w *Workspace) loadModules(ctx context.Context, dir string) ([]Diagnostic, error) {
+	terraform, err := w.command(dir, dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := terraform.Init(ctx, tfexec.Backend(false), tfexec.PluginDir(w.providersDir())); err != nil {
+		return textDiagnostics(err.Error(), dir), ctx.Err()
+	}
+	return nil, writeFiles(dir, map[string][]byte{lockFile: w.lock})
+}
+
+func (w *Workspace) validate(ctx context.Context, dir, initialised string) ([]Diagnostic, error) {
+	terraform, err := w.command(dir, initialised, nil)
+	if err != nil {
+		return nil, err
+	}
+	result, err := terraform.Validate(ctx)
+	if err != nil {
+		return textDiagnostics(err.Error(), dir), ctx.Err()
+	}
+	return errorsOf(result.Diagnostics, dir), ctx.Err()
+}
+
+func (w *Workspace) command(dir, initialised string, alsoPass []string) (*tfexec.Terraform, error) {
+	terraform, err := tfexec.NewTerraform(dir, w.cli.Path)
+	if err != nil {
+		return nil, err
+	}
+	_ = terraform.SetWaitDelay(time.Second) // as in withUserEnv
+	env := bareEnv(alsoPass)
+	env["TF_DATA_DIR"] = filepath.Join(initialised, ".terraform")
+	if alsoPass == nil {
+		// The user's CLI configuration may hold tokens, and nothing is left to install.
+		env["TF_CLI_CONFIG_FILE"] = os.DevNull
+	}
+	return terraform, terraform.SetEnv(env)
+}
+
+func (w *Workspace) requiredProviders() []byte {
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil).Body()
+	for _, requirement := range w.requirements {
+		fields := map[string]cty.Value{"source": cty.StringVal(requirement.Source)}
+		if requirement.Constraint != "" {
+			fields["version"] = cty.StringVal(requirement.Constraint)
+		}
+		body.SetAttributeValue(requirement.Name, cty.ObjectVal(fields))
+	}
+	return file.Bytes()
+}
+
+func writeFiles(dir string, files map[string][]byte) error {
+	err := os.MkdirAll(dir, 0o700)
+	for name, content := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+	}
+	return err
+}

@@ -1,0 +1,157 @@
+package verify
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/tfcli"
+	"tfmodgen/internal/tffiles"
+)
+
+// problemsOf names the input of each diagnostic. Terraform gives a place and no path, and
+// inside a dynamic block the place is only the resource: there the message must tell.
+func problemsOf(s *subject, diags []tfcli.Diagnostic) (problems []Problem) {
+	if len(diags) == 0 {
+		return nil
+	}
+	bodies := map[string]*hclsyntax.Body{}
+	leaves := exampleLeaves(s.result.Dir)
+	for _, diag := range diags {
+		problem := Problem{Message: diag.Message()}
+		if filepath.IsAbs(diag.File) {
+			problem.File, problem.Line = diag.File, diag.Line
+			if _, isRead := bodies[diag.File]; !isRead {
+				bodies[diag.File] = nil
+				if file, _ := tffiles.ReadFile(diag.File); file != nil {
+					bodies[diag.File] = file.Syntax
+				}
+			}
+			problem.Input = inputAt(bodies[diag.File], diag.Line)
+		}
+		problem.Input = narrow(problem.Input, problem.Message, leaves)
+		problems = append(problems, problem)
+	}
+	return problems
+}
+
+func spans(span hcl.Range, line int) bool { return span.Start.Line <= line && line <= span.End.Line }
+
+func inputAt(file *hclsyntax.Body, line int) string {
+	if file == nil {
+		return ""
+	}
+	for _, block := range file.Blocks {
+		switch {
+		case !spans(block.Range(), line) || len(block.Labels) == 0:
+		case block.Type == "variable":
+			return block.Labels[0]
+		case block.Type != "output":
+			return strings.Join(pathAt(block.Body, line, block.Type != "module"), ".")
+		}
+	}
+	return ""
+}
+
+// pathAt follows blocks down to a line. If fromVariable is set, the first name is that of the variable which is read there.
+func pathAt(body *hclsyntax.Body, line int, fromVariable bool) []string {
+	name := func(own string, attribute *hclsyntax.Attribute) string {
+		if fromVariable && attribute != nil {
+			for _, reference := range attribute.Expr.Variables() {
+				if step, isName := reference[min(1, len(reference)-1)].(hcl.TraverseAttr); isName && reference.RootName() == "var" {
+					return step.Name
+				}
+			}
+		}
+		return own
+	}
+	for _, attribute := range body.Attributes {
+		if spans(attribute.SrcRange, line) && (attribute.Name != "for_each" || fromVariable) {
+			return []string{name(attribute.Name, attribute)}
+		}
+	}
+	for _, block := range body.Blocks {
+		switch {
+		case !spans(block.Range(), line):
+		case block.Type == "content" && body.Attributes["for_each"] != nil, block.Type == "_":
+			return pathAt(block.Body, line, fromVariable)
+		case block.Type == "dynamic" && len(block.Labels) == 1:
+			return append([]string{name(block.Labels[0], block.Body.Attributes["for_each"])}, pathAt(block.Body, line, false)...)
+		default:
+			return append([]string{block.Type}, pathAt(block.Body, line, false)...)
+		}
+	}
+	return nil
+}
+
+// leaf is a value that an example passes, or an object with nothing in it.
+type leaf struct{ path, text string }
+
+func exampleLeaves(path string) (leaves []leaf) {
+	var add func(path string, value cty.Value)
+	add = func(path string, value cty.Value) {
+		switch {
+		case !value.IsKnown() || value.IsNull():
+		case value.Type() == cty.String:
+			leaves = append(leaves, leaf{path, value.AsString()})
+		case !value.CanIterateElements() || value.LengthInt() == 0:
+			leaves = append(leaves, leaf{path: path})
+		case value.Type().IsObjectType():
+			for name, member := range value.AsValueMap() {
+				add(path+"."+name, member)
+			}
+		default:
+			for _, element := range value.AsValueSlice() {
+				add(path, element)
+			}
+		}
+	}
+	dir, _ := tffiles.Read(path)
+	for _, call := range dir.Calls {
+		for name, attribute := range call.Attributes {
+			if value, diags := attribute.Expr.Value(nil); !diags.HasErrors() && name != "source" {
+				add(name, value)
+			}
+		}
+	}
+	return leaves
+}
+
+var (
+	index      = regexp.MustCompile(`\.\d+\b|\[(?:\d+|Value\(.*?\))\]`)
+	dottedName = regexp.MustCompile(`\w+(?:\.\w+)*`)
+	// subjectName is the path that the old SDK and the framework start a message with.
+	subjectName = regexp.MustCompile(`^[^:]*: (?:"([a-z]\w*(?:\.\w+)*)": |(?:Attribute|Block) "?([a-z]\w*(?:\.\w+)+))`)
+)
+
+// narrow goes on from the path that the place gave, to the one input below it that the message is about.
+func narrow(path, message string, leaves []leaf) string {
+	message = index.ReplaceAllString(message, "")
+	if match := subjectName.FindStringSubmatch(message); match != nil && path == "" {
+		return match[1] + match[2]
+	}
+	names := dottedName.FindAllString(message, -1)
+	isNamed := func(l leaf) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix("."+l.path, "."+name) })
+	}
+	isQuoted := func(l leaf) bool { return l.text != "" && strings.Contains(message, l.text) }
+	isSpelledOut := func(l leaf) bool { return strings.Contains(l.path, ".") && slices.Contains(names, l.path) }
+	for _, fits := range []func(leaf) bool{isSpelledOut, func(l leaf) bool { return isNamed(l) && isQuoted(l) }, isNamed, isQuoted} {
+		var paths []string
+		for _, l := range leaves {
+			// An error at a top-level attribute would have had its place.
+			if strings.Contains(l.path, ".") && (path == "" || strings.HasPrefix(l.path, path+".")) && fits(l) && !slices.Contains(paths, l.path) {
+				paths = append(paths, l.path)
+			}
+		}
+		if slices.Sort(paths); len(paths) > 0 {
+			return strings.Join(paths, " or ")
+		}
+	}
+	return path
+}

@@ -1,0 +1,75 @@
+package walk
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+)
+
+// InputsFingerprint changes with the provider's version and with what the module takes, but not with the block style.
+func (m *Module) InputsFingerprint() string { return short(m.hashInputs()) }
+
+// ExampleFingerprint also changes with the example and the validations that it must meet.
+func (m *Module) ExampleFingerprint() string {
+	sum := m.hashInputs()
+	for _, variable := range m.Variables {
+		fmt.Fprintf(sum, "%q=", variable.Name)
+		hashValue(sum, variable.Field, m.Example[variable.Name])
+		for _, validation := range variable.Validations {
+			fmt.Fprintf(sum, "%q", validation.ConditionText)
+		}
+	}
+	return short(sum)
+}
+
+func short(sum hash.Hash) string { return hex.EncodeToString(sum.Sum(nil)[:5]) }
+
+func (m *Module) hashInputs() hash.Hash {
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q", m.Provider.Version)
+	visit(m.Fields, nil, func(field *Field, path []*Field) bool {
+		if field.Role == ReadOnly {
+			return false
+		}
+		fmt.Fprintf(sum, "\n%d %q %d %d %d %d %d %t", len(path), field.Name, field.Role, field.Syntax, field.Nesting, field.MinItems, field.MaxItems, field.WriteOnly)
+		if field.Shape == Plain {
+			fmt.Fprint(sum, field.Type.FriendlyName())
+		}
+		hashValue(sum, field, field.Value)
+		return field.IsInput()
+	})
+	return sum
+}
+
+func hashValue(sum hash.Hash, field *Field, value cty.Value) {
+	switch {
+	case !isPresent(value):
+	case field.Shape == Plain:
+		text, _ := ctyjson.SimpleJSONValue{Value: value}.MarshalJSON() // fails only for what is unknown or infinite
+		sum.Write(text)
+	default:
+		for _, object := range field.Objects(value) {
+			fmt.Fprint(sum, "{")
+			members := object.AsValueMap()
+			for _, name := range slices.Sorted(maps.Keys(members)) {
+				fmt.Fprintf(sum, "%q=", name)
+				hashValue(sum, Find(field.Fields, name), members[name])
+			}
+			fmt.Fprint(sum, "}")
+		}
+	}
+}
+
+// Objects lists the objects in a value of a field that is not Plain, whatever its shape.
+func (f *Field) Objects(value cty.Value) []cty.Value {
+	if f.Shape == Object {
+		return []cty.Value{value}
+	}
+	return value.AsValueSlice()
+}

@@ -15,10 +15,10 @@ import (
 func init() { commands = append(commands, (*app).genCommand) }
 
 type genFlags struct {
-	source                       sourceFlags
-	selection                    selectionFlags
-	out                          string
-	check, force, detach, asJSON bool
+	source                              sourceFlags
+	selection                           selectionFlags
+	out                                 string
+	check, force, detach, learn, asJSON bool
 }
 
 func (a *app) genCommand() *cobra.Command {
@@ -32,11 +32,16 @@ func (a *app) genCommand() *cobra.Command {
 
 A file that was edited by hand is never overwritten without --force. Only a run
 from tfmodgen.hcl with no glob, --kind or --exclude removes modules that are no
-longer wanted.`,
+longer wanted.
+
+--learn probes the provider's validation, with no credentials, to repair the
+examples and to find allowed values. Commit the hints that it saves: later runs
+read them, and need no Terraform.`,
 		Example: `  tfmodgen gen --provider hashicorp/kubernetes@3.1.0 'kubernetes_*_v1'
   tfmodgen gen --schema aws.json.gz --provider-version 6.46.0 --kind resource 'aws_s3_*'
   terraform providers schema -json | tfmodgen gen --schema -
   tfmodgen gen            # all that tfmodgen.hcl asks for
+  tfmodgen gen --learn    # and make the examples plan
   tfmodgen gen --check    # in CI: exit 2 if the modules are out of date`,
 		ValidArgsFunction: a.completeTypes(&f.source),
 		RunE:              func(cmd *cobra.Command, globs []string) error { return a.gen(cmd.Context(), &f, globs) },
@@ -48,8 +53,10 @@ longer wanted.`,
 	flags.BoolVar(&f.check, "check", false, "write nothing; list changed, missing and stale files, and exit 2 if there are any")
 	flags.BoolVar(&f.force, "force", false, "overwrite files at generated paths even if they were edited")
 	flags.BoolVar(&f.detach, "detach", false, "write modules for a person to own: no generated-code comment, no manifest entry")
+	flags.BoolVar(&f.learn, "learn", false, "ask the provider what makes the examples plan, and keep that as hints in the output folder")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	cmd.MarkFlagsMutuallyExclusive("check", "force")
+	cmd.MarkFlagsMutuallyExclusive("check", "learn")
 	_ = cmd.MarkFlagDirname("out")
 	return cmd
 }
@@ -83,13 +90,21 @@ func (a *app) gen(ctx context.Context, f *genFlags, globs []string) error {
 	if f.detach {
 		ownership = emit.Detached
 	}
-	job := libraryJob(out, library.Modules, ownership, progress)
-	job.Force, job.Prune = f.force, request.AllProviders && !selection.narrows() && !f.detach
+	jobFor := func(library *walk.Library) outdir.Job {
+		job := libraryJob(out, library.Modules, ownership, progress)
+		job.Force, job.Prune = f.force, request.AllProviders && !selection.narrows() && !f.detach
+		return job
+	}
+	if f.learn {
+		if library, err = a.learn(ctx, f.source.learningCLI(request), request, library, jobFor(library)); err != nil {
+			return err
+		}
+	}
 	run := outdir.Write
 	if f.check {
 		run = outdir.Check
 	}
-	report, err := run(ctx, job)
+	report, err := run(ctx, jobFor(library))
 	if err != nil {
 		return err
 	}
@@ -120,6 +135,12 @@ func (a *app) reportGen(f *genFlags, out string, library *walk.Library, files *o
 	report := genReport{
 		Out: out, Check: f.check, Unchanged: files.Unchanged, Warnings: library.Warnings,
 		Changed: files.Changed, Missing: files.Missing, Stale: files.Stale, Released: files.Released,
+	}
+	for _, dropped := range library.Dropped {
+		if !f.learn {
+			dropped += "; gen --learn updates the file"
+		}
+		report.Warnings = append(report.Warnings, dropped)
 	}
 	for _, module := range library.Modules {
 		report.Modules = append(report.Modules, module.Dir())

@@ -4,8 +4,11 @@ package sample
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/zclconf/go-cty/cty"
 )
 
 // Word is the value of a string about which nothing is known.
@@ -118,8 +121,11 @@ func ARN(subject string) string {
 	return "arn:aws:" + cmp.Or(byEnding(arnsBySubject, subject), "service"+regional+thing+"/example")
 }
 
-// Nth gives a sibling of a value, for n from 1: example2, 10.0.0.2. It returns text itself if it knows none.
+// Nth gives a sibling of a value, counting from 0: example2, 10.0.0.2. It returns text itself if it knows none.
 func Nth(text string, n int) string {
+	if n == 0 {
+		return text
+	}
 	if text == cidr {
 		return fmt.Sprintf("10.%d.0.0/16", n)
 	}
@@ -130,4 +136,15 @@ func Nth(text string, n int) string {
 		return stem + strconv.Itoa(n+1)
 	}
 	return text
+}
+
+var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+
+// Untyped gives a value for a key of which not even the type is known.
+func Untyped(key string) cty.Value {
+	name := strings.ToLower(wordStart.ReplaceAllString(key, "${1}_$2"))
+	if name == "metadata" {
+		return cty.ObjectVal(map[string]cty.Value{"name": cty.StringVal(Word)})
+	}
+	return cty.StringVal(String(name))
 }

@@ -126,6 +126,9 @@ func withoutHashes(lock []byte) []byte {
 	return file.Bytes()
 }
 
+// Installed returns a CLI that takes its providers from the workspace, for as long as that is open.
+func (w *Workspace) Installed() CLI { return CLI{Path: w.cli.Path, PluginDir: w.providersDir()} }
+
 // Close removes the workspace.
 func (w *Workspace) Close() { _ = os.RemoveAll(w.dir) }
 
@@ -153,9 +156,9 @@ func (w *Workspace) Source(dir string) (string, error) {
 	return filepath.ToSlash(source), nil
 }
 
-// Validate validates a configuration that calls no module.
-func (w *Workspace) Validate(ctx context.Context, config []byte) ([]Diagnostic, error) {
-	dir, err := w.newRun(map[string][]byte{ConfigFile: config})
+// Validate validates files that call no module. They should be small: Terraform scans one anew for each error in it.
+func (w *Workspace) Validate(ctx context.Context, files map[string][]byte) ([]Diagnostic, error) {
+	dir, err := w.newRun(files)
 	if err != nil {
 		return nil, err
 	}
@@ -213,8 +216,7 @@ func (w *Workspace) newRun(files map[string][]byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	files[providersFile], files[lockFile] = w.requiredProviders(), w.lock
-	return dir, writeFiles(dir, files)
+	return dir, errors.Join(writeFiles(dir, files), writeFiles(dir, map[string][]byte{providersFile: w.requiredProviders(), lockFile: w.lock}))
 }
 
 func (w *Workspace) loadModules(ctx context.Context, dir string) ([]Diagnostic, error) {

@@ -18,6 +18,8 @@ type Library struct {
 	Modules []*Module
 	// Warnings name whatever was left out, and other things that the user should know.
 	Warnings []string
+	// Dropped names the hints that were not used because they no longer fit the schema.
+	Dropped []string
 }
 
 // Build selects the request's types and builds their modules.
@@ -60,7 +62,7 @@ func (r Request) BuildTargets(ctx context.Context, targets []Target) (*Library, 
 			library.warn("the version of %s is not known, so its modules accept any; give it with --provider-version, or as version in the provider block", provider.Address)
 		}
 		if gone := provider.GoneTypes(); isUsed && len(gone) > 0 {
-			library.warn("%s: the hints for %s are dropped: the provider no longer has them; gen --learn updates the file", provider.Folder, listNames(gone))
+			library.drop(provider.Folder, gone)
 		}
 	}
 	for i, module := range modules {
@@ -89,7 +91,7 @@ func (l *Library) add(module *Module) {
 		}
 	}
 	if misfits := module.MisfitHints(); len(misfits) > 0 {
-		l.warn("%s: the hints for %s are dropped: they no longer fit the schema; gen --learn updates the file", module.Dir(), listNames(misfits))
+		l.drop(module.Dir(), misfits)
 	}
 	if cut := module.cutBlocks(); cut > 0 {
 		l.warn("%s: max_depth leaves out %d of its optional blocks; its README lists them", module.Dir(), cut)
@@ -108,4 +110,8 @@ func (l *Library) add(module *Module) {
 
 func (l *Library) warn(format string, args ...any) {
 	l.Warnings = append(l.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (l *Library) drop(dir string, names []string) {
+	l.Dropped = append(l.Dropped, fmt.Sprintf("%s: the hints for %s no longer fit the schema, and are dropped", dir, listNames(names)))
 }

@@ -1,0 +1,223 @@
+package learn
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/hints"
+	"tfmodgen/internal/sample"
+	"tfmodgen/internal/walk"
+)
+
+const mostRepairRounds = 24
+
+// attempt is one set of values for an example, and how the provider took it.
+type attempt struct {
+	*probe
+	values hints.Values
+	inputs []setInput
+}
+
+// repair searches for values with which a module's example passes. Each round it meets the demands
+// about which inputs are set, and tries several values for every input that was refused. If
+// neither is left to do, it guesses from the names in the messages.
+type repair struct {
+	module *walk.Module
+	facts  *hints.Type
+	values hints.Values
+	// banned holds the optional inputs that led nowhere.
+	banned  map[string]bool
+	quests  map[string]*quest
+	guessed map[string]bool
+	round   int
+
+	sent []*attempt
+	// read takes in the answers to sent, and returns the attempt to go on from.
+	read func() *attempt
+	// isUntidy is set once a value may be there for no reason.
+	isUntidy bool
+	best     *attempt
+	isDone   bool
+}
+
+func newRepair(module *walk.Module, facts *hints.Type, start hints.Values) *repair {
+	r := &repair{module: module, facts: facts, values: hints.Values{}, banned: map[string]bool{}, quests: map[string]*quest{}, guessed: map[string]bool{}}
+	maps.Copy(r.values, start)
+	return r
+}
+
+func (r *repair) next() []*probe {
+	if r.round++; r.round == 1 {
+		r.tryAsItIs()
+	} else {
+		r.advance()
+	}
+	var probes []*probe
+	for _, attempt := range r.sent {
+		probes = append(probes, attempt.probe)
+	}
+	r.isDone = len(probes) == 0
+	return probes
+}
+
+func (r *repair) advance() {
+	for _, attempt := range r.sent {
+		// Terraform's order changes from run to run.
+		slices.SortFunc(attempt.complaints, func(a, b complaint) int {
+			return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.message, b.message))
+		})
+	}
+	current := r.read()
+	r.sent = nil
+	isExact := sameValues(current.values, r.values)
+	if isExact && (r.best == nil || len(current.complaints) < len(r.best.complaints) || len(current.complaints) == 0) {
+		r.best = current
+	}
+	switch {
+	case r.round > mostRepairRounds:
+	case len(current.complaints) > 0:
+		r.mend(current, isExact)
+	case !isExact:
+		r.tryAsItIs()
+	case r.isUntidy:
+		r.tidy(current)
+	}
+}
+
+func sameValues(a, b hints.Values) bool {
+	return maps.EqualFunc(a, b, func(a, b cty.Value) bool { return a.RawEquals(b) })
+}
+
+func (r *repair) attempt(values hints.Values) *attempt {
+	p := &probe{module: r.module, arguments: r.module.Arguments(&hints.Type{Example: values, Allowed: r.facts.Allowed, Groups: r.facts.Groups})}
+	return &attempt{probe: p, values: maps.Clone(values), inputs: inputsOf(p)}
+}
+
+func (r *repair) tryAsItIs() {
+	r.chooseAllowed(r.values)
+	r.sent = []*attempt{r.attempt(r.values)}
+	r.read = func() *attempt { return r.sent[0] }
+}
+
+// chooseAllowed saves a round for each input whose list the survey has heard.
+func (r *repair) chooseAllowed(values hints.Values) {
+	for _, input := range r.attempt(values).inputs {
+		choices := r.facts.Allowed[input.path]
+		if len(choices) > 0 && r.quests[input.path] == nil && !slices.Contains(choices, scalarText(input.value)) && r.canSet(input.path) {
+			if value := withScalar(input, sample.Likeliest(choices)[0], choices); value != cty.NilVal {
+				values[input.path] = value
+			}
+		}
+	}
+}
+
+func (r *repair) canSet(path string) bool {
+	for outer := path; outer != ""; outer = parent(outer) {
+		if r.banned[outer] {
+			return false
+		}
+	}
+	return walk.CanLearn(r.module.Lookup(path))
+}
+
+func (r *repair) mend(current *attempt, isExact bool) {
+	before := maps.Clone(r.values)
+	var refused []string
+	for _, c := range current.complaints {
+		if d := readDemand(c); d != nil {
+			noteGroup(r.module, r.facts, d)
+			r.meet(d)
+			continue
+		}
+		suspects := r.suspects(current, c)
+		r.isUntidy = r.isUntidy || len(suspects) > 1
+		for _, input := range suspects {
+			if r.quests[input.path] == nil {
+				r.quests[input.path] = newQuest(input, r.facts.Allowed[input.path])
+			}
+			r.quests[input.path].refused(input.value, c.message)
+			refused = append(refused, input.path)
+		}
+	}
+	switch {
+	case r.tryValues(refused):
+	case !sameValues(before, r.values) || !isExact:
+		r.tryAsItIs()
+	case r.guess(current):
+	case r.backOut(current):
+		r.tryAsItIs()
+	}
+}
+
+// tryValues gives every refused input its nth candidate in the nth attempt, and keeps for each the first that draws no complaint.
+func (r *repair) tryValues(refused []string) bool {
+	r.chooseAllowed(r.values)
+	inputs, candidates, width := r.attempt(r.values).inputs, map[string][]cty.Value{}, 0
+	for _, path := range refused {
+		if input := findInput(inputs, path); input != nil && candidates[path] == nil {
+			if next := r.quests[path].candidates(*input); len(next) > 0 {
+				candidates[path], width = next, max(width, len(next))
+			}
+		}
+	}
+	for n := range width {
+		values := maps.Clone(r.values)
+		for path, list := range candidates {
+			values[path] = list[min(n, len(list)-1)]
+		}
+		r.sent = append(r.sent, r.attempt(values))
+	}
+	r.read = func() *attempt { return r.readValues(slices.Sorted(maps.Keys(candidates))) }
+	return width > 0
+}
+
+func (r *repair) readValues(paths []string) *attempt {
+	solved := map[string]bool{}
+	for _, attempt := range r.sent {
+		messages := map[string][]string{}
+		for _, c := range attempt.complaints {
+			if readDemand(c) == nil {
+				for _, input := range r.suspects(attempt, c) {
+					messages[input.path] = append(messages[input.path], c.message)
+				}
+			}
+		}
+		for _, path := range paths {
+			if len(messages[path]) == 0 && !solved[path] {
+				r.values[path], solved[path] = attempt.values[path], true
+			}
+			for _, message := range messages[path] {
+				r.quests[path].refused(attempt.values[path], message)
+			}
+		}
+	}
+	if i := slices.IndexFunc(r.sent, func(a *attempt) bool { return sameValues(a.values, r.values) }); i >= 0 {
+		return r.sent[i]
+	}
+	// No attempt had all the values that were kept, so the first stands in, less what is solved.
+	standIn := *r.sent[0]
+	standIn.probe = &probe{complaints: slices.DeleteFunc(slices.Clone(standIn.complaints), func(c complaint) bool {
+		return readDemand(c) == nil && slices.ContainsFunc(r.suspects(r.sent[0], c), func(input setInput) bool { return solved[input.path] })
+	})}
+	return &standIn
+}
+
+// tidy drops, one in each round, the values that the example passes without.
+func (r *repair) tidy(passing *attempt) {
+	for _, path := range slices.Sorted(maps.Keys(r.values)) {
+		values := maps.Clone(r.values)
+		delete(values, path)
+		r.sent = append(r.sent, r.attempt(values))
+	}
+	r.read = func() *attempt {
+		spare := slices.DeleteFunc(slices.Clone(r.sent), func(a *attempt) bool { return len(a.complaints) > 0 })
+		if r.isUntidy = len(spare) > 1; len(spare) == 0 {
+			return passing
+		}
+		r.values = maps.Clone(spare[0].values)
+		return spare[0]
+	}
+}

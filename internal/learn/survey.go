@@ -1,0 +1,204 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/hints"
+	"tfmodgen/internal/sample"
+	"tfmodgen/internal/walk"
+)
+
+const (
+	// mostSurveyed bounds the survey of a type that repeats its blocks ten levels deep. The shallowest inputs come first.
+	mostSurveyed     = 800
+	mostSurveyRounds = 4
+	firstMark        = 7919000
+)
+
+var (
+	markInMessage = regexp.MustCompile(`\b(?:zq)?(7919\d{3})\b`)
+	// Only these wordings promise a whole list.
+	closedList = regexp.MustCompile(`(?i)to be one of \[|must be one of: \[|valid values(?: are)?: \[`)
+)
+
+// survey sets inputs to values that no list allows, to hear the lists, and sets all or none of them, to hear the groups.
+type survey struct {
+	module *walk.Module
+	facts  *hints.Type
+	// paths holds the inputs that are surveyed. The mark that one is set to tells its index.
+	paths   []string
+	focused map[string]bool
+	round   int
+	sent    []*probe
+	idProbe *probe
+}
+
+func newSurvey(module *walk.Module, facts *hints.Type) *survey {
+	s := &survey{module: module, facts: facts, focused: map[string]bool{}}
+	facts.Allowed, facts.Groups = map[string][]string{}, nil
+	type level struct {
+		path   string
+		fields []*walk.Field
+	}
+	for queue := []level{{"", module.Fields}}; len(queue) > 0; queue = queue[1:] {
+		for _, field := range queue[0].fields {
+			if path := join(queue[0].path, field.Name); field.IsInput() && path != "timeouts" && len(s.paths) < mostSurveyed {
+				s.paths, queue = append(s.paths, path), append(queue, level{path, field.Fields})
+			}
+		}
+	}
+	return s
+}
+
+func (s *survey) next() []*probe {
+	if s.round++; s.round == 1 {
+		s.sent = []*probe{s.marked(""), s.blocksOnly("")}
+		if !s.module.HasImplicitID() {
+			return s.sent
+		}
+		s.idProbe = s.probe(nil)
+		s.idProbe.arguments["id"] = cty.StringVal(sample.Word)
+		return append(slices.Clone(s.sent), s.idProbe)
+	}
+	if s.idProbe != nil {
+		s.facts.ID = !slices.ContainsFunc(s.idProbe.complaints, refusesID)
+	}
+	var hidden []string
+	for _, probe := range s.sent {
+		hidden = append(hidden, s.read(probe)...)
+	}
+	s.sent = nil
+	for _, path := range hidden {
+		field := fieldAt(s.module, path)
+		if s.round > mostSurveyRounds || s.focused[path] || !slices.Contains(s.paths, path) || field.Type == cty.Bool {
+			continue
+		}
+		s.focused[path], s.sent = true, append(s.sent, s.marked(path))
+		if slices.ContainsFunc(field.Fields, func(inner *walk.Field) bool { return inner.Role == walk.Optional }) {
+			s.sent = append(s.sent, s.blocksOnly(path))
+		}
+	}
+	return s.sent
+}
+
+func refusesID(c complaint) bool {
+	return c.place == "id" && (strings.Contains(c.message, "unknown key") || strings.Contains(c.message, "unconfigurable")) || strings.Contains(c.message, "Plugin")
+}
+
+func (s *survey) probe(values hints.Values) *probe {
+	return &probe{module: s.module, arguments: s.module.Arguments(&hints.Type{Example: values})}
+}
+
+// marked sets every input within focus.
+func (s *survey) marked(focus string) *probe {
+	values := hints.Values{}
+	for i, path := range s.paths {
+		if !within(path, focus) {
+			continue
+		}
+		switch field := fieldAt(s.module, path); {
+		case field.Shape != walk.Plain:
+			values[path] = cty.EmptyObjectVal
+		case scalarType(field) == cty.String:
+			values[path] = fill(field.Type, []cty.Value{cty.StringVal(fmt.Sprint("zq", firstMark+i))})
+		case scalarType(field) == cty.Number:
+			values[path] = fill(field.Type, []cty.Value{cty.NumberIntVal(int64(firstMark + i))})
+		default:
+			values[path] = field.Sample()
+		}
+	}
+	return s.probe(values)
+}
+
+func (s *survey) blocksOnly(focus string) *probe {
+	values := hints.Values{}
+	for _, path := range s.paths {
+		if within(path, focus) && fieldAt(s.module, path).Shape != walk.Plain {
+			values[path] = cty.EmptyObjectVal
+		}
+	}
+	return s.probe(values)
+}
+
+// read notes lists and groups. It returns the inputs that were in a conflict, since the old SDK then looks no further into them.
+func (s *survey) read(p *probe) (hidden []string) {
+	messages := map[string][]string{}
+	for _, c := range p.complaints {
+		if d := readDemand(c); d != nil {
+			noteGroup(s.module, s.facts, d)
+			if d.need == needFewer {
+				hidden = append(hidden, d.paths...)
+			}
+		} else if path := s.markedIn(c); path != "" && !slices.Contains(messages[path], c.message) {
+			messages[path] = append(messages[path], c.message)
+		}
+	}
+	for path, about := range messages {
+		// With a second complaint, the list may be only one of several forms that will do.
+		if at := closedList.FindStringIndex(about[0]); len(about) == 1 && at != nil && !fieldAt(s.module, path).Type.IsMapType() {
+			if choices := sample.Choices(about[0][at[0]:]); len(choices) > 0 {
+				slices.Sort(choices) // some providers list them in a map's order
+				s.facts.Allowed[path] = slices.Compact(choices)
+			}
+		}
+	}
+	slices.Sort(hidden)
+	return hidden
+}
+
+// markedIn finds the Plain input that a complaint is about, or returns "".
+func (s *survey) markedIn(c complaint) string {
+	if field := fieldAt(s.module, c.place); field != nil && field.Shape == walk.Plain {
+		return c.place
+	}
+	marks := markInMessage.FindAllStringSubmatch(c.message, -1)
+	if len(marks) == 0 {
+		return ""
+	}
+	// The path of a set's element quotes all its members, and the value at fault comes last.
+	var mark int
+	_, _ = fmt.Sscan(marks[len(marks)-1][1], &mark)
+	if i := mark - firstMark; i < len(s.paths) && fieldAt(s.module, s.paths[i]).Shape == walk.Plain {
+		return s.paths[i]
+	}
+	return ""
+}
+
+// noteGroup keeps the groups sorted, and each once.
+func noteGroup(module *walk.Module, facts *hints.Type, d *demand) {
+	group := hints.Group{Rule: d.rule, Of: slices.DeleteFunc(slices.Clone(d.paths), func(path string) bool {
+		field := fieldAt(module, path)
+		return field == nil || field.Role == walk.ReadOnly
+	})}
+	if d.rule == "" && d.need == needFewer {
+		group.Rule = hints.AtMostOne
+	}
+	at, isKnown := slices.BinarySearchFunc(facts.Groups, group, func(a, b hints.Group) int {
+		return cmp.Or(slices.Compare(a.Of, b.Of), cmp.Compare(a.Rule, b.Rule))
+	})
+	if group.Rule != "" && len(group.Of) > 1 && !isKnown {
+		facts.Groups = slices.Insert(facts.Groups, at, group)
+	}
+}
+
+// fill puts scalars into a value of a type: all of them into its outermost collection, or else the first.
+func fill(ty cty.Type, scalars []cty.Value) cty.Value {
+	if !ty.IsCollectionType() {
+		return scalars[0]
+	}
+	elements, entries := make([]cty.Value, len(scalars)), map[string]cty.Value{}
+	for i := range scalars {
+		elements[i] = fill(ty.ElementType(), scalars[i:i+1])
+		entries[sample.Nth(sample.Word, i)] = elements[i]
+	}
+	if ty.IsMapType() {
+		return cty.ObjectVal(entries)
+	}
+	return cty.TupleVal(elements)
+}

@@ -1,0 +1,110 @@
+package adopt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/walk"
+)
+
+// inspect checks an attribute's value against the house rules, at any depth. It cuts out what is
+// fixed or write-only inside, and returns the write-only part, which has the same shape, or "".
+func (w *callWriter) inspect(field *walk.Field, expr hcl.Expression) (writeOnly string) {
+	if (field.HasDefault() || field.NotNull) && field.IsInput() && w.mayBeNull(expr) {
+		w.refuse(HouseRules, expr.Range(), "%q may be null here, which a house rule would replace or refuse; a variable with nullable = false is never null", field.Name)
+	}
+	if isNull(expr) || !field.IsInput() || !needsInspection(field) {
+		return ""
+	}
+	if field.Shape == walk.Object {
+		return w.inspectObject(field, expr)
+	}
+	var items []string
+	found := false
+	add := func(key string, element hcl.Expression) {
+		inner := w.inspectObject(field, element)
+		if found = found || inner != ""; inner == "" {
+			inner = "{}"
+		}
+		items = append(items, key+inner)
+	}
+	brackets := "[]"
+	switch collection := unwrap(expr).(type) {
+	case *hclsyntax.TupleConsExpr:
+		for _, element := range collection.Exprs {
+			add("", element)
+		}
+	case *hclsyntax.ObjectConsExpr:
+		brackets = "{}"
+		for _, item := range collection.Items {
+			add(w.text(item.KeyExpr.Range())+" = ", item.ValueExpr)
+		}
+	default:
+		w.refuseOpaque(field, expr)
+	}
+	if !found {
+		return ""
+	}
+	return brackets[:1] + w.eol + strings.Join(items, ","+w.eol) + "," + w.eol + brackets[1:]
+}
+
+// needsInspection reports whether the module treats anything inside an attribute otherwise than the raw type does.
+func needsInspection(field *walk.Field) bool {
+	return field.HoldsSetApart || slices.ContainsFunc(field.Fields, func(inner *walk.Field) bool {
+		return inner.Role == walk.Fixed || inner.Role == walk.Hidden || inner.HasDefault() || inner.NotNull || needsInspection(inner)
+	})
+}
+
+func (w *callWriter) inspectObject(field *walk.Field, expr hcl.Expression) string {
+	object, ok := unwrap(expr).(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		if !isNull(expr) {
+			w.refuseOpaque(field, expr)
+		}
+		return ""
+	}
+	var writeOnly []entry
+	given := map[*walk.Field]bool{}
+	for _, item := range object.Items {
+		name, isStatic := keyName(item)
+		if !isStatic {
+			w.refuseOpaque(field, item.KeyExpr)
+		}
+		inner := walk.Find(field.Fields, name)
+		if inner == nil {
+			continue
+		}
+		given[inner] = true
+		place := hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+		moved := w.inspect(inner, item.ValueExpr)
+		switch text := w.text(item.ValueExpr.Range()); {
+		case !w.isPassed(inner, text, place):
+			w.edits = append(w.edits, cut(w.File, place))
+		case inner.SetApart && !field.SetApart:
+			w.edits, moved = append(w.edits, cut(w.File, place)), text
+		}
+		if moved != "" {
+			writeOnly = append(writeOnly, entry{key: objectKey(name), value: moved})
+		}
+	}
+	for _, inner := range field.Fields {
+		if mustBeGiven(inner) && !given[inner] {
+			w.refuseUnset(inner, object.OpenRange)
+		}
+	}
+	if len(writeOnly) == 0 {
+		return ""
+	}
+	return w.braces("", w.lines(writeOnly), false)
+}
+
+func (w *callWriter) refuseOpaque(field *walk.Field, expr hcl.Expression) {
+	if field.HoldsSetApart {
+		w.refuse(NoInput, expr.Range(), "the write-only values in %q go to an input of their own, and cannot be taken out of this expression; write the object out", field.Name)
+	} else {
+		w.refuse(HouseRules, expr.Range(), "house rules apply inside %q, and this expression does not show whether they would change it; write the object out", field.Name)
+	}
+}

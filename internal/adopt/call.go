@@ -1,0 +1,232 @@
+package adopt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/walk"
+)
+
+// callWriter turns one resource block into the text of a call. It copies the user's expressions and
+// comments, and leaves indentation to the formatter. It goes on after a refusal, and keeps the first.
+type callWriter struct {
+	*planner
+	*candidate
+	edits   []edit
+	eol     string
+	refusal *Refusal
+}
+
+// item is an argument or a block, with the comments and blank lines above it and the comment after it.
+type item struct {
+	lead, trail string
+	node        hclsyntax.Node
+}
+
+// layout is what stands between a block's braces.
+type layout struct {
+	opening, closing string
+	items            []item
+}
+
+// entry is one `key = value` of a call or an object. With no key, it is only comments.
+type entry struct {
+	lead, key, value, trail string
+}
+
+// value is the text for a field: what goes into its variable, and what goes into the write-only companion.
+type value struct {
+	plain, writeOnly string
+}
+
+func (p *planner) checkArguments(c *candidate) *Refusal {
+	call, refusal := p.writeCall(c, nil)
+	if refusal != nil {
+		return refusal
+	}
+	return p.checkValidations(c, call)
+}
+
+func (p *planner) writeCall(c *candidate, edits []edit) (string, *Refusal) {
+	w := &callWriter{planner: p, candidate: c, edits: slices.Clip(edits), eol: lineEnd(c.File, c.Syntax)}
+	body := w.layoutOf(c.Syntax)
+	entries := []entry{{key: "source", value: quote(c.source)}}
+	if c.Attributes["provider"] == nil && c.ProviderName() != c.module.Provider.LocalName() {
+		entries = append(entries, entry{key: "providers", value: w.providers(c.ProviderName())})
+	}
+	header := len(entries)
+	given := w.groupByField(c.module.Fields, body.items, c.DefRange, true)
+	for _, group := range given {
+		first := group.items[0]
+		if group.field == nil {
+			entries = append(entries, w.metaArgument(first))
+			continue
+		}
+		main, writeOnly := w.entryFor(group)
+		if variable := c.module.VariableFor(group.field); variable != nil {
+			main.key = variable.Name
+			if writeOnly != "" {
+				entries = append(entries, main)
+				main = entry{lead: w.eol, key: variable.Companion.Name, value: writeOnly}
+			}
+		}
+		entries = append(entries, main)
+	}
+	if len(entries) > header && !isRepetition(entries[header].key) && !strings.HasPrefix(strings.TrimLeft(entries[header].lead, " \t"), w.eol) {
+		entries[header].lead = w.eol + entries[header].lead
+	}
+	opening, rest := "module "+quote(c.name)+" {"+body.opening+w.eol, w.lines(entries)+body.closing+"}"
+	return opening + lostComments(w.verbatim(c.Syntax.Range()), opening+rest, w.eol) + rest, w.refusal
+}
+
+func isRepetition(key string) bool { return key == "count" || key == "for_each" || key == "providers" }
+
+func (w *callWriter) refuse(reason Reason, place hcl.Range, format string, args ...any) {
+	if w.refusal == nil {
+		w.refusal = refuse(reason, place, format, args...)
+	}
+}
+
+func (w *callWriter) verbatim(place hcl.Range) string { return string(place.SliceBytes(w.File.Bytes)) }
+
+func (w *callWriter) text(place hcl.Range) string {
+	return applyEdits(w.File.Bytes, place.Start.Byte, place.End.Byte, w.edits)
+}
+
+// valueText gives all that follows an argument's equals sign.
+func (w *callWriter) valueText(attribute *hclsyntax.Attribute) string {
+	return strings.TrimLeft(w.text(hcl.Range{Start: attribute.EqualsRange.End, End: attribute.SrcRange.End}), " \t")
+}
+
+func (w *callWriter) layoutOf(block *hclsyntax.Block) layout {
+	var body layout
+	at, trail := block.OpenBraceRange.End.Byte, &body.opening
+	nodes := itemsOf(block.Body)
+	body.items = make([]item, len(nodes))
+	for i, node := range nodes {
+		body.items[i].node = node
+		*trail, body.items[i].lead = splitAtLineEnd(string(w.File.Bytes[at:node.Range().Start.Byte]))
+		at, trail = node.Range().End.Byte, &body.items[i].trail
+	}
+	*trail, body.closing = splitAtLineEnd(string(w.File.Bytes[at:block.CloseBraceRange.Start.Byte]))
+	return body
+}
+
+func (w *callWriter) lines(entries []entry) string {
+	var text strings.Builder
+	for _, e := range entries {
+		if e.key != "" {
+			text.WriteString(e.lead + e.key + " = " + e.value + e.trail + w.eol)
+		} else if remarks := lostComments(e.lead+e.trail+w.eol, "", w.eol); remarks != "" {
+			text.WriteString(remarks)
+		}
+	}
+	return text.String()
+}
+
+func (w *callWriter) providers(configuration string) string {
+	return "{ " + w.module.Provider.LocalName() + " = " + configuration + " }"
+}
+
+func (w *callWriter) metaArgument(it item) entry {
+	e := entry{lead: it.lead, trail: it.trail}
+	attribute, ok := it.node.(*hclsyntax.Attribute)
+	if !ok {
+		return e // A lifecycle block, which the module has too.
+	}
+	e.key, e.value = attribute.Name, w.valueText(attribute)
+	if attribute.Name == "provider" {
+		if unquoted, isQuoted := w.Literal("provider"); isQuoted {
+			e.value = unquoted
+		}
+		e.key, e.value = "providers", w.providers(e.value)
+	}
+	return e
+}
+
+// group is all that a body says about one field: an argument, or any number of blocks. A meta-argument has no field.
+type group struct {
+	field *walk.Field
+	items []item
+}
+
+// groupByField puts each field's blocks where its first one stands, and checks what the body leaves out.
+func (w *callWriter) groupByField(fields []*walk.Field, items []item, place hcl.Range, isTop bool) []group {
+	var groups []group
+	var add func(items []item, mayBeMeta bool)
+	add = func(items []item, mayBeMeta bool) {
+		for _, it := range items {
+			name, isBlock := nameOf(it.node)
+			field := walk.Find(fields, name)
+			switch i := slices.IndexFunc(groups, func(g group) bool { return g.field == field }); {
+			case mayBeMeta && isBlock && name == "_":
+				add(w.layoutOf(it.node.(*hclsyntax.Block)).items, false)
+			case mayBeMeta && isMetaArgument(it.node):
+				groups = append(groups, group{items: []item{it}})
+			case field == nil || field.Role == walk.ReadOnly:
+				w.refuse(NoSchema, it.node.Range(), "the schema has no argument %q here; read it from the version that this directory uses", name)
+			case i >= 0:
+				groups[i].items = append(groups[i].items, it)
+			default:
+				groups = append(groups, group{field, []item{it}})
+			}
+		}
+	}
+	add(items, isTop)
+	for _, field := range fields {
+		if mustBeGiven(field) && !slices.ContainsFunc(groups, func(g group) bool { return g.field == field }) {
+			w.refuseUnset(field, place)
+		}
+	}
+	return groups
+}
+
+func isMetaArgument(node hclsyntax.Node) bool {
+	if attribute, ok := node.(*hclsyntax.Attribute); ok {
+		return slices.Contains([]string{"count", "for_each", "provider", "depends_on"}, attribute.Name)
+	}
+	return node.(*hclsyntax.Block).Type == "lifecycle"
+}
+
+func nameOf(node hclsyntax.Node) (name string, isBlock bool) {
+	block, isBlock := node.(*hclsyntax.Block)
+	switch {
+	case !isBlock:
+		return node.(*hclsyntax.Attribute).Name, false
+	case block.Type == "dynamic" && len(block.Labels) == 1:
+		return block.Labels[0], true
+	}
+	return block.Type, true
+}
+
+// entryFor gives a field's entry, which has no key if the module needs none, and its write-only part.
+func (w *callWriter) entryFor(g group) (e entry, writeOnly string) {
+	first := g.items[0]
+	e = entry{lead: first.lead, key: objectKey(g.field.Name), trail: first.trail}
+	var v value
+	attribute, isAttribute := first.node.(*hclsyntax.Attribute)
+	switch {
+	case isAttribute && (len(g.items) > 1 || g.field.Syntax == walk.Block):
+		w.refuse(NoSchema, attribute.NameRange, "%q does not fit the schema as an argument", g.field.Name)
+	case isAttribute:
+		v.writeOnly = w.inspect(g.field, attribute.Expr)
+		v.plain = w.valueText(attribute)
+	default:
+		v = w.blocks(g, &e)
+	}
+	if e.value = v.plain; !w.isPassed(g.field, v.plain, first.node.Range()) {
+		e.key = ""
+	}
+	return e, v.writeOnly
+}
+
+// objectKey quotes what an object would take for a keyword, or could not spell.
+func objectKey(name string) string {
+	if !walk.IsIdentifier(name) || slices.Contains([]string{"for", "null", "true", "false"}, name) {
+		return quote(name)
+	}
+	return name
+}

@@ -1,0 +1,99 @@
+package adopt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/tffiles"
+)
+
+// A data source that names a resource is not read while that resource has a change pending. One that names
+// a module's output is, and would look for something that is not there yet. So it gets depends_on, which
+// waits for somewhat more: for changes to whatever the module's inputs come from, too.
+
+// checkDeferral refuses the longer wait where a plan cannot do without the data source's result.
+func (p *planner) checkDeferral(c *candidate, u *use) *Refusal {
+	needed := p.neededToPlan(u.ownerAddress(), map[string]bool{})
+	if needed == nil {
+		return nil
+	}
+	if upstream := p.managedUpstream(c.Address(), map[string]bool{}); upstream != "" {
+		return refuse(DeferredRead, u.expr.SrcRange, "%s would also wait for changes to %s, and no plan can do without it (%s:%d)",
+			u.ownerAddress(), upstream, needed.Filename, needed.Start.Line)
+	}
+	return nil
+}
+
+// neededToPlan finds a place where a value that comes from the address must be known in a plan.
+func (p *planner) neededToPlan(address string, seen map[string]bool) *hcl.Range {
+	if seen[address] {
+		return nil
+	}
+	seen[address] = true
+	for _, u := range p.named[address] {
+		if u.isMeta("count") || u.isMeta("for_each") || u.top.Type == "provider" || u.top.Type == "import" {
+			return &u.expr.SrcRange
+		}
+		if u.owner.Type == "locals" || u.owner.Type == "data" {
+			if place := p.neededToPlan(u.ownerAddress(), seen); place != nil {
+				return place
+			}
+		}
+	}
+	return nil
+}
+
+// managedUpstream names a resource or a call that the address depends on, or gives "".
+func (p *planner) managedUpstream(address string, seen map[string]bool) string {
+	if seen[address] {
+		return ""
+	}
+	seen[address] = true
+	for _, u := range p.inside[address] {
+		if resource := p.resources[u.address]; resource != nil && resource.Kind == "resource" || strings.HasPrefix(u.address, "module.") {
+			return u.address
+		}
+		if upstream := p.managedUpstream(u.address, seen); upstream != "" {
+			return upstream
+		}
+	}
+	return ""
+}
+
+// waitFor gives the edits that add calls to a data block's depends_on.
+func waitFor(file *tffiles.File, data *hclsyntax.Block, calls []string) []edit {
+	slices.Sort(calls)
+	list, eol := strings.Join(slices.Compact(calls), ", "), lineEnd(file, data)
+	if existing := data.Body.Attributes["depends_on"]; existing != nil {
+		tuple, ok := existing.Expr.(*hclsyntax.TupleConsExpr)
+		if !ok {
+			return nil // Terraform refuses the block.
+		}
+		opening := "[" + list
+		if len(tuple.Exprs) > 0 && tuple.Exprs[0].Range().Start.Line > tuple.OpenRange.Start.Line {
+			opening = "[" + eol + indentOf(file, tuple.Exprs[0].Range()) + list + ","
+			if rest, _ := splitAtLineEnd(string(file.Bytes[tuple.OpenRange.End.Byte:tuple.Exprs[0].Range().Start.Byte])); rest != "" {
+				opening = "[" + list + ","
+			}
+		} else if len(tuple.Exprs) > 0 {
+			opening += ", "
+		}
+		return []edit{replace(tuple.OpenRange, opening)}
+	}
+	indent := indentOf(file, data.TypeRange)
+	closing := eol + indent + "  depends_on = [" + list + "]" + eol + indent + "}"
+	end := data.CloseBraceRange
+	for isBlank(file.Bytes[end.Start.Byte-1]) {
+		end.Start.Byte--
+	}
+	if data.OpenBraceRange.Start.Line < end.Start.Line && file.Bytes[end.Start.Byte-1] == '\n' {
+		return []edit{replace(end, closing)}
+	}
+	if data.OpenBraceRange.Start.Line < itemsOf(data.Body)[0].Range().Start.Line {
+		return []edit{replace(end, eol+closing)}
+	}
+	return []edit{replace(data.OpenBraceRange, "{"+eol+indent+" "), replace(end, eol+closing)}
+}

@@ -1,0 +1,58 @@
+package adopt
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/tffiles"
+)
+
+// movedBlock is a moved block of the user's, or a removed block, which goes nowhere.
+type movedBlock struct{ from, to endpoint }
+
+// endpoint is a resource or a call of this directory, with the key that follows it or "".
+type endpoint struct{ address, key string }
+
+var historyBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "moved"}, {Type: "removed"}}}
+
+func movedBlocks(file *tffiles.File) (found []movedBlock) {
+	content, _, _ := file.Body.PartialContent(historyBlocks)
+	for _, block := range content.Blocks {
+		attributes := tffiles.Attributes(block.Body)
+		found = append(found, movedBlock{endpointOf(attributes["from"]), endpointOf(attributes["to"])})
+	}
+	return found
+}
+
+func endpointOf(attribute *hcl.Attribute) endpoint {
+	if attribute == nil {
+		return endpoint{}
+	}
+	traversal, diags := hcl.AbsTraversalForExpr(attribute.Expr)
+	if diags.HasErrors() {
+		return endpoint{}
+	}
+	address, steps := addressOf(traversal)
+	if steps < len(traversal) {
+		if index, ok := traversal[steps].(hcl.TraverseIndex); ok {
+			return endpoint{address, keyText(index.Key)}
+		}
+	}
+	return endpoint{address: address}
+}
+
+func keyText(key cty.Value) string { return string(hclwrite.TokensForValue(key).Bytes()) }
+
+// moves gives one move for each instance: a key of the resource becomes a key of the call, which no single block can say.
+func (c *candidate) moves() []Move {
+	call, inside := "module."+c.name, "."+c.module.Reference()
+	if len(c.wrapping()) == 0 {
+		return []Move{{c.Address(), call + inside}}
+	}
+	moves := make([]Move, len(c.keys))
+	for i, key := range c.keys {
+		moves[i] = Move{c.Address() + "[" + key + "]", call + "[" + key + "]" + inside}
+	}
+	return moves
+}

@@ -1,0 +1,169 @@
+package adopt
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/walk"
+)
+
+// checkReferences decides how each reference to the resource is spelled.
+//
+// module.NAME stands in for the resource where only its fields are read. The output `this` is
+// needed where the object is used whole, or where an output is sensitive as a whole and the field
+// was not: nonsensitive(module.NAME.this) takes off just the mark that the module put on.
+func (p *planner) checkReferences(c *candidate) *Refusal {
+	c.viaThis = map[*use]bool{}
+	for _, u := range p.named[c.Address()] {
+		if refusal := p.checkSite(c, u); refusal != nil {
+			return refusal
+		}
+		if u.isMeta("depends_on") || u.isImportTarget() {
+			continue
+		}
+		f := p.flowOf(u, c.wrapping())
+		for _, read := range f.reads {
+			name, _ := stepName(read[0])
+			output := outputFor(c.module, name)
+			if output == nil {
+				return refuse(NoOutput, read[0].SourceRange(), "%q is read, and has no output%s", name, whyNoOutput(c.module, name))
+			}
+			c.viaThis[u] = c.viaThis[u] || output.Name != name || output.Sensitive && !isSensitiveAnyway(output.Field, read[1:])
+		}
+		missing := fieldsWithoutOutput(c.module)
+		if f.whole != nil && len(missing) > 0 {
+			return refuse(NoOutput, *f.whole, "it is used as a whole, and the module has no output for %s; read the attributes that you need", fieldNames(missing))
+		}
+		// Such a function's result is sensitive for sure if a top-level attribute is. Otherwise the marks must be just as they were.
+		needsSameMarks := f.spread != nil && !slices.ContainsFunc(c.module.Outputs, func(o *walk.Output) bool { return o.Field.Sensitive })
+		if needsSameMarks && slices.ContainsFunc(missing, (*walk.Field).HoldsSensitive) {
+			return refuse(Sensitive, *f.spread, "this function's result is sensitive through a field that has no output, and would no longer be; give it the attribute, not the resource")
+		}
+		c.viaThis[u] = c.viaThis[u] || f.whole != nil || needsSameMarks && c.module.HasSensitiveOutput()
+	}
+	return nil
+}
+
+func (u *use) isImportTarget() bool {
+	return u.top.Type == "import" && u.isMeta("to") && u.expr.SrcRange.Start == u.attribute.Expr.Range().Start
+}
+
+func (p *planner) checkSite(c *candidate, u *use) *Refusal {
+	switch place := u.expr.SrcRange; {
+	case u.block.Type == "lifecycle" && u.attribute.Name == "replace_triggered_by":
+		return refuse(ReplaceTriggeredBy, place, "replace_triggered_by of %s names it, and cannot name anything in a module", u.ownerAddress())
+	case u.owner == c.Syntax || u.top.Type == "import" && !u.isImportTarget() && p.imports(u.top, c):
+		return refuse(Cycle, place, "it refers to itself, and a module's input cannot depend on its own output")
+	case u.scope.find("module") != nil:
+		return refuse(HiddenName, place, `an iterator named "module" would hide the call here; rename it`)
+	case u.owner.Type == "data" && p.isPinned(u.ownerAddress()):
+		return refuse(FrozenFile, place, "%s reads it and would need depends_on, but an override file amends that block", u.ownerAddress())
+	case u.owner.Type == "data":
+		return p.checkDeferral(c, u)
+	}
+	return nil
+}
+
+func (p *planner) imports(block *hclsyntax.Block, c *candidate) bool {
+	return slices.ContainsFunc(p.named[c.Address()], func(u *use) bool { return u.top == block && u.isImportTarget() })
+}
+
+func (c *candidate) wrapping() wrapping {
+	switch {
+	case c.Attributes["count"] != nil:
+		return wrapping{inList}
+	case c.Attributes["for_each"] != nil:
+		return wrapping{inMap}
+	}
+	return nil
+}
+
+func outputFor(module *walk.Module, field string) *walk.Output {
+	for _, output := range module.Outputs {
+		if output.Field.Name == field {
+			return output
+		}
+	}
+	return nil
+}
+
+func whyNoOutput(module *walk.Module, name string) string {
+	switch field := walk.Find(module.Fields, name); {
+	case field == nil:
+		return ": the schema has no such attribute"
+	case field.Deprecated:
+		return " because it is deprecated; read what replaces it"
+	case field.WriteOnly:
+		return " because it is write-only"
+	}
+	return ""
+}
+
+func fieldsWithoutOutput(module *walk.Module) []*walk.Field {
+	if len(module.Outputs) == len(module.Fields) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(module.Fields), func(field *walk.Field) bool { return outputFor(module, field.Name) != nil })
+}
+
+func fieldNames(fields []*walk.Field) string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = field.Name
+	}
+	return someOf(names)
+}
+
+// isSensitiveAnyway reports whether the steps into a field reach something that the provider calls sensitive.
+func isSensitiveAnyway(field *walk.Field, steps hcl.Traversal) bool {
+	if field.Nesting != walk.Object && len(steps) > 0 {
+		steps = steps[1:]
+	}
+	if field.Sensitive || len(steps) == 0 {
+		return field.Sensitive
+	}
+	name, _ := stepName(steps[0])
+	inner := walk.Find(field.Fields, name)
+	return inner != nil && isSensitiveAnyway(inner, steps[1:])
+}
+
+// respell gives the edits that make a reference name the call.
+func (p *planner) respell(c *candidate, u *use) []edit {
+	call := "module." + c.name
+	if u.isMeta("depends_on") {
+		return []edit{replace(u.expr.SrcRange, call)}
+	}
+	address := hcl.RangeBetween(u.expr.SrcRange, u.expr.Traversal[u.steps-1].SourceRange())
+	if u.isImportTarget() {
+		return surround(u.file, address, u.attribute.Expr.Range(), call, "."+c.module.Reference())
+	}
+	if !c.viaThis[u] {
+		return []edit{replace(address, call)}
+	}
+	before, after := "", "."+c.module.AllOutputs
+	if c.module.HasSensitiveOutput() && !p.isSensitiveOutput(u) {
+		before, after = "nonsensitive(", after+")"
+	}
+	indexed, isIndexed := p.parents[u.expr].(*hclsyntax.IndexExpr)
+	switch around := c.wrapping(); {
+	case len(around) == 0:
+		return []edit{replace(address, before+call+after)}
+	case len(u.expr.Traversal) > u.steps:
+		return surround(u.file, address, u.expr.Traversal[u.steps].SourceRange(), before+call, after)
+	case isIndexed && indexed.Collection == u.expr:
+		return surround(u.file, address, indexed.SrcRange, before+call, after)
+	case around[0] == inList:
+		return []edit{replace(address, "[for instance in "+call+" : "+before+"instance"+after+"]")}
+	default:
+		return []edit{replace(address, "{ for key, instance in "+call+" : key => "+before+"instance"+after+" }")}
+	}
+}
+
+// isSensitiveOutput reports whether the reference is all the value of an output that is declared sensitive.
+func (p *planner) isSensitiveOutput(u *use) bool {
+	mark := u.top.Body.Attributes["sensitive"]
+	return u.top.Type == "output" && u.isMeta("value") && u.attribute.Expr == u.expr && mark != nil && p.static.value(mark.Expr).RawEquals(cty.True)
+}

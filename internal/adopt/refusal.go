@@ -1,0 +1,41 @@
+package adopt
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Reason is a kind of obstacle. Its values are part of the JSON report.
+type Reason string
+
+// The reasons.
+const (
+	FrozenFile         Reason = "file"
+	NoSchema           Reason = "no_schema"
+	Version            Reason = "version"
+	Provisioner        Reason = "provisioner"
+	Lifecycle          Reason = "lifecycle"
+	ReplaceTriggeredBy Reason = "replace_triggered_by"
+	NoInput            Reason = "no_input"
+	NoOutput           Reason = "no_output"
+	HouseRules         Reason = "house_rules"
+	Sensitive          Reason = "sensitive"
+	Cycle              Reason = "cycle"
+	DeferredRead       Reason = "deferred_read"
+	UnknownKeys        Reason = "unknown_keys"
+	HiddenName         Reason = "hidden_name"
+)
+
+// Refusal says what stands in the way of a resource, and where.
+type Refusal struct {
+	Reason Reason
+	Place  hcl.Range
+	Detail string
+	// Config, if set, is a block for tfmodgen.hcl that would clear the way.
+	Config string
+}
+
+func refuse(reason Reason, place hcl.Range, format string, args ...any) *Refusal {
+	return &Refusal{Reason: reason, Place: place, Detail: fmt.Sprintf(format, args...)}
+}

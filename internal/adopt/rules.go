@@ -1,0 +1,213 @@
+package adopt
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"tfmodgen/internal/walk"
+)
+
+// mustBeGiven reports whether the module would do anything else than leave the field unset, if a call left it out.
+func mustBeGiven(field *walk.Field) bool {
+	return field.Role == walk.Required || (field.Role == walk.Fixed || field.HasDefault()) && !isUnset(field, field.Value)
+}
+
+func isUnset(field *walk.Field, v cty.Value) bool {
+	return v.IsNull() || field.Syntax == walk.Block && field.Shape == walk.List && v.CanIterateElements() && v.LengthInt() == 0
+}
+
+func (w *callWriter) refuseUnset(field *walk.Field, place hcl.Range) {
+	switch {
+	case field.Role != walk.Required:
+		w.refuse(HouseRules, place, "it does not set %q, and a house rule would", field.Name)
+	case field.NotNull:
+		w.refuse(HouseRules, place, "it does not set %q, which a house rule requires", field.Name)
+	default:
+		w.refuse(NoSchema, place, "it does not set %q, which the schema requires", field.Name)
+	}
+}
+
+// checkNeverEmpty is for a field that only dynamic blocks set, and that may so come out empty.
+func (w *callWriter) checkNeverEmpty(field *walk.Field, place hcl.Range) {
+	becomesNull := field.Shape == walk.Object || field.Syntax == walk.ObjectAttribute
+	if field.NotNull || field.HasDefault() && becomesNull {
+		w.refuse(HouseRules, place, "there may be no %q block, and a house rule would then add one or refuse the call", field.Name)
+	}
+}
+
+// isPassed reports whether a field's value goes into the call. One that does not must be what the module sets anyway.
+func (w *callWriter) isPassed(field *walk.Field, text string, place hcl.Range) bool {
+	if field.Role != walk.Fixed && field.Role != walk.Hidden {
+		return true
+	}
+	given := cty.DynamicVal
+	if expr, diags := hclsyntax.ParseExpression([]byte(text+"\n"), "", hcl.InitialPos); !diags.HasErrors() {
+		given = w.static.value(expr)
+	}
+	switch {
+	case field.Role == walk.Fixed && !sameValue(field, given, field.Value):
+		w.refuse(HouseRules, place, "a house rule fixes %q, and this is not sure to be the same value", field.Name)
+	case field.Role == walk.Fixed || given.IsNull():
+	case field.Name == "id" && walk.Find(w.module.Fields, "id") == field && w.refusal == nil:
+		w.refuse(NoInput, place, `the module has no input for "id"`)
+		w.refusal.Config = fmt.Sprintf("module %q {\n  expose = [\"id\"]\n}\n", w.Type)
+	default:
+		w.refuseHidden(field, place)
+	}
+	return false
+}
+
+func (w *callWriter) refuseHidden(field *walk.Field, place hcl.Range) {
+	for _, omission := range w.module.Omissions {
+		if fieldAt(w.module.Fields, omission.Path) == field {
+			reason := NoInput
+			if omission.Asked {
+				reason = HouseRules
+			}
+			w.refuse(reason, place, "the module has no input for %q: %s", omission.Path, omission.Reason)
+		}
+	}
+	w.refuse(NoInput, place, "the module has no input for %q", field.Name)
+}
+
+func fieldAt(fields []*walk.Field, dotted string) *walk.Field {
+	for _, field := range fields {
+		if field.Name == dotted {
+			return field
+		}
+		if prefix := len(field.Name) + 1; len(dotted) > prefix && dotted[:prefix] == field.Name+"." {
+			return fieldAt(field.Fields, dotted[prefix:])
+		}
+	}
+	return nil
+}
+
+func sameValue(field *walk.Field, given, fixed cty.Value) bool {
+	given = asReceived(field, given)
+	return given.IsWhollyKnown() && given.RawEquals(asReceived(field, fixed))
+}
+
+// asReceived gives a value as a module's code sees it: converted, and with every key. It is unknown if it does not fit.
+func asReceived(field *walk.Field, v cty.Value) cty.Value {
+	switch {
+	case !v.IsKnown():
+		return cty.DynamicVal
+	case v.IsNull() && field.Syntax == walk.Block && field.Shape == walk.List:
+		return cty.EmptyTupleVal
+	case v.IsNull():
+		return cty.NullVal(cty.DynamicPseudoType)
+	case field.Shape == walk.Plain:
+		converted, err := convert.Convert(v, field.Type)
+		if err != nil {
+			return cty.DynamicVal
+		}
+		return converted
+	case field.Shape == walk.Object:
+		return objectAsReceived(field, v)
+	case field.Shape == walk.Map && isMapping(v):
+		members := v.AsValueMap()
+		for key, element := range members {
+			members[key] = objectAsReceived(field, element)
+		}
+		return cty.ObjectVal(members)
+	case field.Shape == walk.List && v.CanIterateElements() && !isMapping(v):
+		elements := v.AsValueSlice()
+		for i, element := range elements {
+			elements[i] = objectAsReceived(field, element)
+		}
+		return cty.TupleVal(elements)
+	}
+	return cty.DynamicVal
+}
+
+func isMapping(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
+
+func objectAsReceived(field *walk.Field, v cty.Value) cty.Value {
+	if !v.IsKnown() || v.IsNull() || !isMapping(v) {
+		return cty.DynamicVal
+	}
+	given, members := v.AsValueMap(), map[string]cty.Value{}
+	for _, inner := range field.Fields {
+		if member, isGiven := given[inner.Name]; inner.IsInput() {
+			if !isGiven {
+				member = inner.Default()
+			}
+			members[inner.Name] = asReceived(inner, member)
+		}
+	}
+	return cty.ObjectVal(members)
+}
+
+// checkValidations tries the house rules' conditions on the call's arguments.
+func (p *planner) checkValidations(c *candidate, call string) *Refusal {
+	if !slices.ContainsFunc(c.module.Variables, func(v *walk.Variable) bool { return len(v.Validations) > 0 }) {
+		return nil
+	}
+	file, diags := hclsyntax.ParseConfig([]byte(call), "", hcl.InitialPos)
+	if diags.HasErrors() {
+		return refuse(HouseRules, c.DefRange, "its arguments cannot be checked against the module's validations: %s", diags.Error())
+	}
+	arguments, variables := file.Body.(*hclsyntax.Body).Blocks[0].Body.Attributes, map[string]cty.Value{}
+	for _, variable := range c.module.Variables {
+		given := variable.Field.Default()
+		if argument := arguments[variable.Name]; argument != nil {
+			given = p.static.value(argument.Expr)
+		}
+		variables[variable.Name] = asReceived(variable.Field, given)
+	}
+	for _, variable := range c.module.Variables {
+		for _, validation := range variable.Validations {
+			if validation.SkipNull && variables[variable.Name].IsNull() {
+				continue
+			}
+			holds := evaluate(validation.Condition, map[string]cty.Value{"var": cty.ObjectVal(variables)})
+			rule := fmt.Sprintf("the validation of %q at %s:%d", variable.Name, validation.Range.Filename, validation.Range.Start.Line)
+			if holds.RawEquals(cty.False) {
+				return refuse(HouseRules, c.DefRange, "it fails %s", rule)
+			}
+			if !holds.RawEquals(cty.True) {
+				return refuse(HouseRules, c.DefRange, "only a plan can tell whether it passes %s", rule)
+			}
+		}
+	}
+	return nil
+}
+
+// neverNull are common functions that give a value or fail.
+var neverNull = []string{"merge", "concat", "format", "join", "lower", "upper", "replace", "coalesce", "jsonencode", "yamlencode", "file", "templatefile", "length"}
+
+func (d *Directory) mayBeNull(expr hcl.Expression) bool {
+	for range len(d.locals) + 1 {
+		local := d.locals[d.wholeAddress(expr)]
+		if local == nil {
+			break
+		}
+		expr = local
+	}
+	switch expr := unwrap(expr).(type) {
+	case *hclsyntax.TemplateExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
+		return false
+	case *hclsyntax.FunctionCallExpr:
+		// merge gives null if all its arguments are.
+		if slices.Contains(neverNull, expr.Name) && (expr.Name != "merge" || slices.ContainsFunc(expr.Args, isConstructor)) {
+			return false
+		}
+	case *hclsyntax.ScopeTraversalExpr:
+		address := d.wholeAddress(expr)
+		if variable := d.blocks[address]; variable != nil && variable.Attributes["nullable"] != nil && !d.isPinned(address) {
+			return !d.static.value(variable.Attributes["nullable"].Expr).RawEquals(cty.False)
+		}
+	}
+	v := d.static.value(expr)
+	return v.IsNull() || !v.IsKnown() && !v.Range().DefinitelyNotNull()
+}
+
+func isConstructor(expr hclsyntax.Expression) bool {
+	_, ok := expr.(*hclsyntax.ObjectConsExpr)
+	return ok
+}

@@ -29,7 +29,7 @@ func TestHouseRulesInsideAttributes(t *testing.T) {
 	for _, tool := range allTools {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
-			requireTwinsAlike(t, terraform.InitAndPlanAndShowWithStruct(t, replayOptions(t, tool, ruledWorkspace(t, "loose"))), 5)
+			requireTwinsAlike(t, terraform.InitAndPlanAndShowWithStruct(t, replayOptions(t, tool, ruledWorkspace(t, "loose"))), 6)
 		})
 	}
 }

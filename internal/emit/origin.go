@@ -77,7 +77,7 @@ func (o origin) attributeValue(field *walk.Field, depth int) string {
 		return o.expr
 	}
 	key, value := fmt.Sprint("k", depth), fmt.Sprint("v", depth)
-	if field.Shape == walk.Object {
+	if field.Shape == walk.Object && o.notNull {
 		value = o.expr
 	}
 	element := o.element(field, value, key)
@@ -95,6 +95,11 @@ func (o origin) attributeValue(field *walk.Field, depth int) string {
 	}
 	merged := "merge(" + value + ", " + inlineObject(added) + ")"
 	switch field.Shape {
+	case walk.Object:
+		if !o.notNull {
+			// merge would accept null, and so give the conditional's null a type that lacks the other fields.
+			merged = fmt.Sprintf("[for %s in %s[*] : %s][0]", value, o.expr, merged)
+		}
 	case walk.List:
 		merged = fmt.Sprintf("[for %s, %s in %s : %s]", key, value, o.expr, merged)
 	case walk.Map:

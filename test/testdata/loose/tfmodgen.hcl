@@ -30,6 +30,10 @@ module "contract_objects" {
   hide  = ["egress.peers"]
 }
 
+module "contract_keywords" {
+  hide = ["object.for"]
+}
+
 module "contract_nested" {
   fixed = { "required.a" = "fixed", "map.limits.cpu" = "1", "block.one.a" = "fixed" }
 }

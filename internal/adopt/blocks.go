@@ -55,7 +55,6 @@ func (w *callWriter) blocks(g group, e *entry) value {
 	e.lead, parts[0].lead = parts[0].lead, ""
 	if len(parts) > 1 {
 		e.trail = ""
-		w.checkJoinable(parts)
 	}
 	v := value{plain: w.join(field, parts, func(p part) entry { return entry{lead: p.lead, value: p.plain, trail: p.trail} })}
 	if slices.ContainsFunc(parts, func(p part) bool { return p.writeOnly != "" }) {
@@ -76,15 +75,6 @@ func (w *callWriter) writeOnlyOrEmpty(p part) string {
 		return "[for _ in " + w.operand(p.forEach) + " : {}]"
 	}
 	return "{}"
-}
-
-// checkJoinable refuses blocks that would become sensitive because concat puts one list's mark on all.
-func (w *callWriter) checkJoinable(parts []part) {
-	for _, p := range parts {
-		if p.forEach != nil && w.maySensitive(p.forEach, map[string]bool{}) {
-			w.refuse(Sensitive, p.forEach.Range(), "this for_each may be sensitive, and in one list with the blocks beside it would make them sensitive too")
-		}
-	}
 }
 
 // nullIfNone starts a conditional that leaves an attribute unset where no block sets it: [] would clear it.

@@ -17,6 +17,10 @@ func (w *callWriter) dynamicParts(dynamic *hclsyntax.Block) (hclsyntax.Expressio
 		w.refuse(NoInput, dynamic.DefRange(), "a dynamic block must have for_each, one content block and no labels")
 		return nil, nil
 	}
+	// Its mark goes to each argument that the block has, and the module's block has them all.
+	if w.maySensitiveAsWhole(forEach.Expr) {
+		w.refuse(Sensitive, forEach.Expr.Range(), "this for_each may be sensitive, and through the module would make more values so; put nonsensitive() around it, and apply, if it is no secret")
+	}
 	return forEach.Expr, blocks[0]
 }
 

@@ -195,7 +195,10 @@ func (w *expressionIndexer) add(u *use) {
 func (w *expressionIndexer) namesProvider(u *use) bool {
 	indexed, isIndexed := w.parents[u.expr].(*hclsyntax.IndexExpr)
 	isKey := isIndexed && indexed.Key == u.expr
-	return !isKey && u.owner.Type != "provider" && (u.isMeta("provider") || u.isMeta("providers"))
+	if u.owner.Type == "module" {
+		return !isKey && u.isMeta("providers")
+	}
+	return !isKey && u.owner.Type != "provider" && u.isMeta("provider")
 }
 
 // addressOf gives the address that a traversal starts with, and the number of steps that spell it.

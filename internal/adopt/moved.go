@@ -47,7 +47,7 @@ func keyText(key cty.Value) string { return string(hclwrite.TokensForValue(key).
 // moves gives one move for each instance: a key of the resource becomes a key of the call, which no single block can say.
 func (c *candidate) moves() []Move {
 	call, inside := "module."+c.name, "."+c.module.Reference()
-	if len(c.wrapping()) == 0 {
+	if len(wrappingOf(&c.Block)) == 0 {
 		return []Move{{c.Address(), call + inside}}
 	}
 	moves := make([]Move, len(c.keys))

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
 )
 
@@ -24,7 +25,7 @@ func (p *planner) checkReferences(c *candidate) *Refusal {
 		if u.isMeta("depends_on") || u.isImportTarget() {
 			continue
 		}
-		f := p.flowOf(u, c.wrapping())
+		f := p.flowOf(u, wrappingOf(&c.Block))
 		for _, read := range f.reads {
 			name, _ := stepName(read[0])
 			output := outputFor(c.module, name)
@@ -71,11 +72,12 @@ func (p *planner) imports(block *hclsyntax.Block, c *candidate) bool {
 	return slices.ContainsFunc(p.named[c.Address()], func(u *use) bool { return u.top == block && u.isImportTarget() })
 }
 
-func (c *candidate) wrapping() wrapping {
+// wrappingOf gives what stands around the objects of a resource or a call.
+func wrappingOf(block *tffiles.Block) wrapping {
 	switch {
-	case c.Attributes["count"] != nil:
+	case block.Attributes["count"] != nil:
 		return wrapping{inList}
-	case c.Attributes["for_each"] != nil:
+	case block.Attributes["for_each"] != nil:
 		return wrapping{inMap}
 	}
 	return nil
@@ -148,7 +150,7 @@ func (p *planner) respell(c *candidate, u *use) []edit {
 		before, after = "nonsensitive(", after+")"
 	}
 	indexed, isIndexed := p.parents[u.expr].(*hclsyntax.IndexExpr)
-	switch around := c.wrapping(); {
+	switch around := wrappingOf(&c.Block); {
 	case len(around) == 0:
 		return []edit{replace(address, before+call+after)}
 	case len(u.expr.Traversal) > u.steps:

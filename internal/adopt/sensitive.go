@@ -1,9 +1,12 @@
 package adopt
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -12,76 +15,148 @@ import (
 	"tfmodgen/internal/walk"
 )
 
-// maySensitive reports whether something that the directory shows to be sensitive, or does not
-// show at all, can reach a value. seen holds the addresses that have been looked at.
-func (p *planner) maySensitive(node hclsyntax.Node, seen map[string]bool) (found bool) {
+// secretSearch looks for something sensitive, or out of sight, that can reach a value. It errs towards finding one.
+type secretSearch struct {
+	*planner
+	seen map[string]bool
+}
+
+// maySensitiveAsWhole reports whether a value may itself be marked, whatever its elements are.
+func (p *planner) maySensitiveAsWhole(expr hclsyntax.Expression) bool {
+	return secretSearch{p, map[string]bool{}}.onWhole(expr)
+}
+
+func (s secretSearch) onWhole(expr hcl.Expression) bool {
+	switch expr := unwrap(expr).(type) {
+	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
+		return false
+	case *hclsyntax.FunctionCallExpr:
+		if expr.Name == "nonsensitive" {
+			return false
+		}
+	case *hclsyntax.ConditionalExpr:
+		return s.onWhole(expr.Condition) || s.onWhole(expr.TrueResult) || s.onWhole(expr.FalseResult)
+	}
+	node, ok := expr.(hclsyntax.Node)
+	return !ok || s.resources[s.wholeAddress(expr)] == nil && s.within(node)
+}
+
+func (s secretSearch) within(node hclsyntax.Node) (found bool) {
 	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.FunctionCallExpr:
 			found = found || node.Name == "sensitive"
 		case *hclsyntax.ScopeTraversalExpr:
-			found = found || p.uses[node] != nil && p.mayReadSensitive(p.uses[node], seen)
+			found = found || s.uses[node] != nil && s.behind(s.uses[node])
 		}
 		return nil
 	})
 	return found
 }
 
-func (p *planner) mayReadSensitive(u *use, seen map[string]bool) bool {
+// firstVisit keeps the search out of cycles, and from doing anything twice.
+func (s secretSearch) firstVisit(address string) bool {
+	seen := s.seen[address]
+	s.seen[address] = true
+	return !seen
+}
+
+func (s secretSearch) behind(u *use) bool {
 	if bound := u.scope.find(u.expr.Traversal.RootName()); bound != nil {
 		switch binder := bound.binder.(type) {
 		case *hclsyntax.Block:
 			forEach := binder.Body.Attributes["for_each"]
-			return forEach != nil && !forEach.SrcRange.ContainsPos(u.expr.SrcRange.Start) && p.maySensitive(forEach.Expr, seen)
+			return forEach != nil && s.firstVisit(forEach.SrcRange.String()) && s.within(forEach.Expr)
 		case *hclsyntax.ForExpr:
-			return p.maySensitive(binder.CollExpr, seen)
+			return s.firstVisit(binder.SrcRange.String()) && s.within(binder.CollExpr)
 		}
 		return false
 	}
-	if resource := p.resources[u.address]; resource != nil {
-		return p.mayReadSensitiveField(resource, u, seen)
-	}
-	if seen[u.address] {
-		return false
-	}
-	seen[u.address] = true
-	switch {
-	case strings.HasPrefix(u.address, "module."):
+	switch block := s.blocks[u.address]; {
+	case strings.HasPrefix(u.address, "var."):
+		return slices.ContainsFunc(s.Variables, func(v *tffiles.Block) bool { return "var."+v.Name == u.address && isDeclaredSensitive(v) })
+	case s.isPinned(u.address):
 		return true
-	case strings.HasPrefix(u.address, "local."):
-		local, ok := p.locals[u.address].(hclsyntax.Expression)
-		return !ok || p.maySensitive(local, seen)
+	case s.locals[u.address] != nil:
+		return s.firstVisit(u.address) && s.within(s.locals[u.address].(hclsyntax.Expression))
+	case block == nil:
+		return false
+	case s.resources[u.address] != nil:
+		return s.behindResource(s.resources[u.address], u)
+	default:
+		return s.behindCall(block, u)
 	}
-	return slices.ContainsFunc(p.Variables, func(variable *tffiles.Block) bool {
-		mark := variable.Attributes["sensitive"]
-		return "var."+variable.Name == u.address && mark != nil && !p.static.value(mark.Expr).RawEquals(cty.False)
-	})
 }
 
-func (p *planner) mayReadSensitiveField(resource *tffiles.Resource, u *use, seen map[string]bool) bool {
-	target, found := p.targetOf(resource)
-	if !found || p.isPinned(u.address) {
+func isDeclaredSensitive(block *tffiles.Block) bool {
+	mark := block.Attributes["sensitive"]
+	return mark != nil && !evaluate(mark.Expr, nil).RawEquals(cty.False)
+}
+
+// namesRead gives the fields or outputs that a reference is used for. It gives nil if that may be any.
+func (s secretSearch) namesRead(block *tffiles.Block, u *use) (names []string) {
+	f := s.flowOf(u, wrappingOf(block))
+	if f.whole != nil || f.spread != nil {
+		return nil
+	}
+	names = []string{}
+	for _, read := range f.reads {
+		name, _ := stepName(read[0])
+		names = append(names, name)
+	}
+	return names
+}
+
+func (s secretSearch) behindResource(resource *tffiles.Resource, u *use) bool {
+	target, found := s.targetOf(resource)
+	if !found {
 		return true
 	}
-	module := p.modules[target]
+	module := s.modules[target]
 	if module == nil {
 		var err error
 		if module, err = walk.BuildModule(target, nil); err != nil {
 			return true
 		}
 	}
-	// The first step that names a field is taken for the one that is read. With none, any may be.
-	var read *walk.Field
-	if steps := u.expr.Traversal[u.steps:]; len(steps) > 0 && resource.Attributes["for_each"] == nil {
-		name, _ := stepName(steps[0])
-		read = walk.Find(module.Fields, name)
+	names, readsInput := s.namesRead(&resource.Block, u), false
+	for _, field := range module.Fields {
+		if names == nil || slices.Contains(names, field.Name) {
+			if field.HoldsSensitive() {
+				return true
+			}
+			readsInput = readsInput || field.Role != walk.ReadOnly
+		}
 	}
-	if read != nil && read.HoldsSensitive() || read == nil && slices.ContainsFunc(module.Fields, (*walk.Field).HoldsSensitive) {
+	return readsInput && s.firstVisit(u.address) && s.within(resource.Syntax.Body)
+}
+
+// behindCall trusts a module to declare the outputs that hold secrets of its own.
+func (s secretSearch) behindCall(call *tffiles.Block, u *use) bool {
+	path := s.moduleDir(call)
+	if path == "" {
 		return true
 	}
-	if read != nil && read.Role == walk.ReadOnly || seen[u.address] {
-		return false
+	module, diags := tffiles.Read(path)
+	names := s.namesRead(call, u)
+	isSecret := func(output *tffiles.Block) bool {
+		return (names == nil || slices.Contains(names, output.Name)) && isDeclaredSensitive(output)
 	}
-	seen[u.address] = true
-	return p.maySensitive(resource.Syntax.Body, seen)
+	return diags.HasErrors() || slices.ContainsFunc(module.Outputs, isSecret) || s.firstVisit(u.address) && s.within(call.Syntax.Body)
+}
+
+// moduleDir gives the folder of a call's module, or "" if it is neither local nor installed.
+func (d *Directory) moduleDir(call *tffiles.Block) string {
+	if source, _ := call.Literal("source"); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+		return filepath.Join(d.Path, source)
+	}
+	var installed struct{ Modules []struct{ Key, Dir string } }
+	text, _ := os.ReadFile(filepath.Join(d.Path, ".terraform", "modules", "modules.json"))
+	_ = json.Unmarshal(text, &installed)
+	for _, module := range installed.Modules {
+		if module.Key == call.Name {
+			return filepath.Join(d.Path, module.Dir)
+		}
+	}
+	return ""
 }

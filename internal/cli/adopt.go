@@ -137,6 +137,9 @@ func (run *adoption) plan(ctx context.Context, globs []string) (*adopt.Result, e
 	if err != nil {
 		return nil, err
 	}
+	if err := request.LoadHints(run.out); err != nil {
+		return nil, err
+	}
 	for _, provider := range request.Providers {
 		provider.SingleBlocks = cmp.Or(selection.style, provider.SingleBlocks)
 	}

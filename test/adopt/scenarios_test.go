@@ -1,0 +1,130 @@
+package adopt_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/require"
+
+	"tfmodgen/test/dump"
+	"tfmodgen/test/rig"
+)
+
+func TestHardFormsOnlyMove(t *testing.T) {
+	t.Parallel()
+	types := contractTypes(t)
+	// Terraform takes blocks for an attribute only in a schema that the old SDK could have made.
+	objects := types[slices.IndexFunc(types, func(typ dump.Type) bool { return typ.Name == "contract_objects" })].Block
+	maps.DeleteFunc(objects.Attributes, func(name string, _ *tfjson.SchemaAttribute) bool { return name != "ingress" && name != "egress" })
+	objects.NestedBlocks = nil
+	w := replayed(t, rig.Terraform, types)
+	w.copyIn("forms")
+	// The state is made without the import block, as the replay provider imports nothing, and before one of the user's moves.
+	final := w.read("main.tf")
+	earlier := regexp.MustCompile(`(?s)\nimport \{.*?\n\}|\nmoved \{\n  from = contract_empty.rekeyed.*?\n\}`).ReplaceAllString(final, "")
+	w.write("main.tf", strings.Replace(earlier, "for name in keys(var.ports)", `for name in ["web", "https"]`, 1))
+	w.apply()
+	w.write("main.tf", final)
+
+	require.Equal(t, map[string]string{
+		"contract_blocks.marked":         "sensitive",
+		"contract_empty.trigger":         "replace_triggered_by",
+		"contract_empty.triggered":       "lifecycle",
+		"contract_attributes.deprecated": "no_output",
+	}, w.adopt("--write").reasons())
+	require.Equal(t, 15, w.requireOnlyMoves())
+}
+
+func TestHouseRulesChangeNothing(t *testing.T) {
+	t.Parallel()
+	w := replayed(t, rig.Terraform, contractTypes(t))
+	w.copyIn("rules")
+	w.apply()
+
+	result := w.adopt("--write", "--exclude", "contract_markers.same")
+	left := map[string]string{"contract_nested.opaque": "house_rules", "contract_markers.plain": "lifecycle", "contract_markers.other": "lifecycle"}
+	for _, name := range strings.Fields("other_fixed lacks_fixed lacks_default null_default lacks_required sets_hidden invalid unsure") {
+		left["contract_attributes."+name] = "house_rules"
+	}
+	require.Equal(t, left, result.reasons())
+
+	w.write("tfmodgen.hcl", w.read("tfmodgen.hcl")+result.Left[len(result.Left)-1].Config)
+	require.Empty(t, w.adopt("--write", "contract_markers.other").Left, "with the printed block")
+	require.Equal(t, 3, w.requireOnlyMoves())
+}
+
+func TestChildModuleTakesKeysFromAllItsCallers(t *testing.T) {
+	t.Parallel()
+	w := newWorkdir(t, rig.Terraform, rig.Env(t))
+	w.write("main.tf", `
+module "team" {
+  source   = "./team"
+  for_each = { a = ["x"], b = ["y", "z"] }
+  names    = each.value
+}
+output "pets" { value = module.team }
+`)
+	w.write("team/main.tf", `
+variable "names" {}
+resource "random_pet" "pet" { for_each = toset(var.names) }
+output "ids" { value = values(random_pet.pet)[*].id }
+`)
+	w.apply()
+	args := []string{"--write", "--dir", "team", "--schema", rig.Path("schemas", "random-3.9.0.json.gz"), "--provider-version", "3.9.0"}
+	require.Equal(t, map[string]string{"random_pet.pet": "unknown_keys"}, w.adopt(args...).reasons())
+	require.Empty(t, w.adopt(append(args, "--state", "terraform.tfstate")...).Left)
+	w.run(w.tool, "get")
+	require.Equal(t, 3, w.requireOnlyMoves())
+}
+
+func TestStateIsThatOfTheSelectedWorkspace(t *testing.T) {
+	t.Parallel()
+	w := newWorkdir(t, rig.Terraform, rig.Env(t))
+	w.write("main.tf", `resource "terraform_data" "a" { for_each = toset([terraform.workspace]) }`)
+	w.apply()
+	w.env["TF_WORKSPACE"] = "prod"
+	w.apply()
+	require.Empty(t, w.adopt("--write").Left)
+	require.Equal(t, 1, w.requireOnlyMoves())
+}
+
+func TestDiffAppliesAsWriteDoes(t *testing.T) {
+	t.Parallel()
+	for _, apply := range [][]string{{"git", "apply", "change.diff"}, {"patch", "--binary", "-p1", "-i", "change.diff"}} {
+		w := newWorkdir(t, rig.Terraform, rig.Env(t))
+		w.copyIn("real")
+		files := map[string]string{
+			"my env/main.tf":    "\uFEFF" + strings.ReplaceAll(w.read("main.tf"), "\n", "\r\n"),
+			"my env/outputs.tf": w.read("outputs.tf") + `resource "random_pet" "last" {}`,
+		}
+		args := []string{"--dir", "my env", "--schema", rig.Path("schemas", "random-3.9.0.json.gz")}
+		rig.Write(t, w.dir, files)
+		w.write("change.diff", w.adopt(args...).Diff)
+		require.NoDirExists(t, filepath.Join(w.dir, "modules"))
+		w.run(apply[0], apply[1:]...)
+		patched := map[string]string{}
+		for name := range files {
+			patched[name] = w.read(name)
+		}
+
+		rig.Write(t, w.dir, files)
+		require.NoError(t, os.Chmod(filepath.Join(w.dir, "my env", "main.tf"), 0o600))
+		w.adopt(append(args, "--write")...)
+		for name, before := range files {
+			require.NotEqual(t, before, w.read(name))
+			require.Equal(t, patched[name], w.read(name), apply[0])
+		}
+		main := w.read("my env/main.tf")
+		require.Equal(t, strings.Count(main, "\n"), strings.Count(main, "\r\n"))
+		require.True(t, strings.HasPrefix(main, "\uFEFF"))
+		info, err := os.Stat(filepath.Join(w.dir, "my env", "main.tf"))
+		require.NoError(t, err)
+		require.Equal(t, os.FileMode(0o600), info.Mode())
+	}
+}

@@ -61,7 +61,7 @@ var phrasings = []phrasing{
 	{regexp.MustCompile(`Attribute "(.+?)" must be (?:specified|configured|set) when `), needAll, "", false},
 	{regexp.MustCompile(`Block (.+) must have a configuration value`), needAll, "", false},
 	{regexp.MustCompile(`Must set a configuration value for the (.+) attribute`), needAll, "", false},
-	{regexp.MustCompile(`Attribute (.+?) (?:list|set|map) must contain at least (?P<count>\d+) elements`), needAtLeast, "", false},
+	{regexp.MustCompile(`: Attribute (.+?) (?:list|set|map) must contain at least (?P<count>\d+) elements`), needAtLeast, "", false},
 }
 
 // readDemand returns nil if the complaint is not worded as any demand is.

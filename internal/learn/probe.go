@@ -25,6 +25,8 @@ type probe struct {
 	complaints []complaint
 }
 
+func (p *probe) hasCrashed() bool { return slices.Contains(p.complaints, complaint{message: crashed}) }
+
 // complaint is one error in a probe.
 type complaint struct {
 	// place is the dotted path that the error points at: often only a block above the input, or "".
@@ -51,6 +53,9 @@ const (
 	markerFile = "marker.tf"
 	marker     = `output "marker" { value = tonumber("marker") }`
 )
+
+// crashed is the complaint about a probe that kills the provider.
+const crashed = "the provider crashed"
 
 func newProber(ctx context.Context, workspace *tfcli.Workspace) *prober {
 	return &prober{workspace: workspace, baseline: sync.OnceValue(func() error {
@@ -86,36 +91,41 @@ func (p *prober) run(ctx context.Context, batch []*probe) error {
 	if err != nil {
 		return err
 	}
-	var unplaced []complaint
-	isComplete := false
+	// A provider that panics on one value takes the answers to others with it.
+	var lost []*probe
+	reason, isComplete, isSound := "the provider gave no answer", false, true
 	for _, diag := range diags {
 		switch source := sources[diag.File]; {
 		case diag.File == markerFile:
 			isComplete = true
-		case source != nil && !diag.IsCrash():
-			source.probe.complaints = append(source.probe.complaints, complaint{source.pathAt(diag.Line), diag.Message()})
+		case source == nil:
+			reason, isSound = diag.Message(), false
+		case diag.IsCrash():
+			reason, lost = crashed, append(lost, source.probe)
 		default:
-			unplaced = append(unplaced, complaint{message: diag.Message()})
+			source.probe.complaints = append(source.probe.complaints, complaint{source.pathAt(diag.Line), diag.Message()})
 		}
 	}
-	if isComplete && len(unplaced) == 0 {
-		return nil
+	if !isComplete || !isSound {
+		if err := p.baseline(); err != nil {
+			return err
+		}
 	}
-	// A provider that panics on one value takes the answers of others with it.
-	if err := p.baseline(); err != nil {
-		return err
-	}
-	unanswered := slices.DeleteFunc(slices.Clone(batch), func(probe *probe) bool { return len(probe.complaints) > 0 })
-	switch half := len(unanswered) / 2; {
+	unanswered := slices.DeleteFunc(slices.Clone(batch), func(probe *probe) bool {
+		return !slices.Contains(lost, probe) && (isComplete && isSound || len(probe.complaints) > 0)
+	})
+	switch half := len(batch) / 2; {
 	case len(unanswered) == 0:
 		return nil
-	case len(batch) == 1:
-		batch[0].complaints = append(unplaced, complaint{message: "the provider gave no answer"})[:1]
-		return nil
-	case half == 0 || len(unplaced) == 0 && len(unanswered) < len(batch):
+	case len(unanswered) < len(batch):
 		return p.run(ctx, unanswered)
+	case batch[0].module != batch[len(batch)-1].module:
+		return errors.Join(p.run(ctx, batch[:half]), p.run(ctx, batch[half:]))
 	default:
-		return errors.Join(p.run(ctx, unanswered[:half]), p.run(ctx, unanswered[half:]))
+		for _, probe := range batch {
+			probe.complaints = []complaint{{message: reason}}
+		}
+		return nil
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -20,6 +21,15 @@ var widths = []int{3, 12, 40, 60, 30, 12, 12, 12}
 type refusal struct {
 	value   cty.Value
 	message string
+}
+
+// wording is the message without its echo of the value.
+func (r refusal) wording() string {
+	text, message := scalarText(r.value), elementKey.ReplaceAllString(r.message, "")
+	for _, echo := range []string{strconv.Quote(text), `"` + text + `"`, "`" + text + "`", "'" + text + "'", "(" + text + ")", "got " + text} {
+		message = strings.ReplaceAll(message, echo, "")
+	}
+	return strings.TrimSuffix(message, " "+text)
 }
 
 // quest is the search for one input's value.
@@ -42,7 +52,7 @@ func newQuest(input setInput, allowed []string) *quest {
 func (q *quest) refused(value cty.Value, message string) {
 	q.failed[literal(value)] = true
 	text := scalarText(value)
-	wording := strings.ReplaceAll(message, text, "")
+	wording := refusal{value, message}.wording()
 	if isKnown := slices.ContainsFunc(q.refusals, func(r refusal) bool { return r.message == message && r.value.RawEquals(value) }); !isKnown && (!q.wordings[wording] || q.isLead[text]) {
 		q.wordings[wording], q.refusals = true, append(q.refusals, refusal{value, message})
 	}
@@ -82,11 +92,7 @@ func (q *quest) texts() (leads, others []string) {
 	var messages []string
 	for _, refusal := range q.refusals {
 		// The value says nothing about itself: a URL that was refused is no sign that one is wanted.
-		message := elementKey.ReplaceAllString(refusal.message, "")
-		if text := scalarText(refusal.value); len(text) > len(sample.Word) {
-			message = strings.ReplaceAll(message, text, "")
-		}
-		messages = append(messages, message)
+		messages = append(messages, refusal.wording())
 	}
 	switch {
 	case len(q.allowed) > 0:
@@ -96,7 +102,7 @@ func (q *quest) texts() (leads, others []string) {
 	}
 	leads = sample.AskedFor(messages)
 	for _, refusal := range slices.Backward(q.refusals) {
-		leads = append(leads, sample.Amended(scalarText(refusal.value), refusal.message)...)
+		leads = append(leads, sample.Amended(scalarText(refusal.value), refusal.wording())...)
 	}
 	cued, rest := sample.Formats(q.field.Name, strings.Join(messages, "\n"))
 	return append(leads, cued...), slices.Concat([]string{sample.Word}, sample.Quoted(strings.Join(messages, "\n")+"\n"+q.field.Description), rest)

@@ -78,6 +78,7 @@ func (r *repair) advance() {
 	}
 	switch {
 	case r.round > mostRepairRounds:
+	case current.hasCrashed(): // finding the probe behind a crash takes many runs
 	case len(current.complaints) > 0:
 		r.mend(current, isExact)
 	case !isExact:
@@ -177,6 +178,9 @@ func (r *repair) tryValues(refused []string) bool {
 func (r *repair) readValues(paths []string) *attempt {
 	solved := map[string]bool{}
 	for _, attempt := range r.sent {
+		if attempt.hasCrashed() {
+			continue
+		}
 		messages := map[string][]string{}
 		for _, c := range attempt.complaints {
 			if readDemand(c) == nil {

@@ -57,7 +57,9 @@ func likeliest(inputs []setInput, c complaint) []setInput {
 		return slices.Contains(names, text) || len(text) > 1 && !slices.Contains(names, text) && strings.Contains(message, text)
 	}
 	isBoth := func(input setInput) bool { return isNamed(input) && isQuoted(input) }
-	isInBlock := func(input setInput) bool { return c.place != "" && scalarType(input.field) == cty.String }
+	isInBlock := func(input setInput) bool {
+		return strings.Contains(input.path, ".") && scalarType(input.field) == cty.String
+	}
 	for _, fits := range []func(setInput) bool{isSpelledOut, isBoth, isNamed, isQuoted, isInBlock} {
 		if fitting := slices.DeleteFunc(slices.Clone(inputs), func(input setInput) bool { return !fits(input) }); len(fitting) > 0 {
 			return fitting

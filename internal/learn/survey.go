@@ -16,9 +16,11 @@ import (
 
 const (
 	// mostSurveyed bounds the survey of a type that repeats its blocks ten levels deep. The shallowest inputs come first.
-	mostSurveyed     = 800
-	mostSurveyRounds = 4
-	firstMark        = 7919000
+	mostSurveyed = 800
+	// The framework walks the whole configuration for each validator, which for a huge type takes many seconds.
+	hugeType, mostSurveyedOfHuge = 3000, 100
+	mostSurveyRounds             = 4
+	firstMark                    = 7919000
 )
 
 var (
@@ -48,11 +50,15 @@ func newSurvey(module *walk.Module, facts *hints.Type) *survey {
 	}
 	for queue := []level{{"", module.Fields}}; len(queue) > 0; queue = queue[1:] {
 		for _, field := range queue[0].fields {
-			if path := join(queue[0].path, field.Name); field.IsInput() && path != "timeouts" && len(s.paths) < mostSurveyed {
+			if path := join(queue[0].path, field.Name); field.IsInput() && path != "timeouts" && len(s.paths) <= hugeType {
 				s.paths, queue = append(s.paths, path), append(queue, level{path, field.Fields})
 			}
 		}
 	}
+	if len(s.paths) > hugeType {
+		s.paths = s.paths[:mostSurveyedOfHuge]
+	}
+	s.paths = s.paths[:min(len(s.paths), mostSurveyed)]
 	return s
 }
 
@@ -88,7 +94,7 @@ func (s *survey) next() []*probe {
 }
 
 func refusesID(c complaint) bool {
-	return c.place == "id" && (strings.Contains(c.message, "unknown key") || strings.Contains(c.message, "unconfigurable")) || strings.Contains(c.message, "Plugin")
+	return c.place == "id" && (strings.Contains(c.message, "unknown key") || strings.Contains(c.message, "unconfigurable")) || c.message == crashed
 }
 
 func (s *survey) probe(values hints.Values) *probe {

@@ -66,5 +66,22 @@ func Formats(name, messages string) (cued, rest []string) {
 			rest = append(rest, format.texts...)
 		}
 	}
+	if thing, isID := strings.CutSuffix(Singular(name), "_id"); isID || strings.Contains(messages, "segment") {
+		byName = append(idsOf(thing), byName...)
+	}
 	return append(cued, byName...), rest
+}
+
+// idsOf spells the ID of a thing, such as key_vault_secret, as a URL and as paths that end in its collection.
+func idsOf(thing string) []string {
+	words := strings.Split(thing, "_")
+	collection := words[len(words)-1] + "s"
+	ids := []string{url + "/" + collection + "/example/" + Cycle("0123456789abcdef", 32), url + "/" + collection + "/example", url + "/keys/example/1"}
+	if len(words) > 1 && len(collection) > 1 {
+		collection = words[len(words)-2] + strings.ToUpper(collection[:1]) + collection[1:]
+	}
+	for _, scope := range []string{"/providers/Microsoft.Management", "/subscriptions/" + UUID + "/providers/Microsoft.Authorization", "projects/example", "projects/example/locations/example"} {
+		ids = append(ids, scope+"/"+collection+"/example")
+	}
+	return ids
 }

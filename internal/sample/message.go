@@ -9,7 +9,9 @@ import (
 
 var (
 	patternCue = regexp.MustCompile(`(?i)(?:reg(?:ular )?ex(?:p|pression)?|pattern|match(?:es|ing)?)(?: of| is)?:?\s+`)
-	anchored   = regexp.MustCompile(`\^\S+`)
+	anchored   = regexp.MustCompile(`\^\S*\$|\^\S+`)
+	// In a message, unlike a description, "must be a or b" is nearly always about values.
+	looseChoicesCue = regexp.MustCompile(`(?i)(?:must|should|can only|has to) be:? |expected:? |either `)
 	// shownShape is an ID or an address that a message gives as a model.
 	shownShape = regexp.MustCompile("(?:^|[\\s'\"`(])((?:/[\\w{<][^\\s'\"`/]*/|arn:|[a-z][a-z0-9+]*://|[a-z]\\w*/[{<])[^\\s'\"`]*)")
 	shownValue = regexp.MustCompile("(?i)(?:e\\.g\\.?|for example|such as|example:|i\\.e\\.?|like)[,:]?\\s+[`'\"]?([^\\s`'\",)]+)")
@@ -27,11 +29,18 @@ var (
 // AskedFor returns the strings that a provider's messages about one value spell out or describe, the likeliest first.
 func AskedFor(messages []string) (texts []string) {
 	var lengths []int
+	var parts []string
 	for _, message := range messages {
 		lengths = append(lengths, lengthsIn(message)...)
 	}
 	for _, message := range messages {
-		texts = append(texts, Likeliest(Choices(message))...)
+		choices := Likeliest(Choices(message))
+		if len(choices) == 0 {
+			choices = listAfter(looseChoicesCue, message)
+		}
+		if texts = append(texts, choices...); len(choices) > 0 && !slices.Contains(parts, choices[0]) {
+			parts = append(parts, choices[0])
+		}
 		for _, pattern := range patternsIn(message) {
 			for _, length := range append([]int{0}, lengths...) {
 				texts = append(texts, Matching(pattern, length)...)
@@ -40,12 +49,26 @@ func AskedFor(messages []string) (texts []string) {
 		for _, cue := range []*regexp.Regexp{shownShape, shownValue} {
 			for _, match := range cue.FindAllStringSubmatch(message, -1) {
 				if !strings.ContainsAny(match[1], `\^$`) {
-					texts = append(texts, FillIn(strings.TrimRight(match[1], ".,:)")))
+					texts = append(texts, completed(FillIn(strings.TrimRight(match[1], ".,:)"))))
 				}
 			}
 		}
 	}
+	// Several lists about one value are for its parts.
+	if len(parts) > 1 {
+		for _, joint := range []string{"-", "_", ":"} {
+			texts = append(texts, strings.Join(parts, joint), parts[1]+joint+parts[0])
+		}
+	}
 	return texts
+}
+
+// completed ends a shape that is only a prefix.
+func completed(shape string) string {
+	if strings.HasSuffix(shape, "/") {
+		return shape + Word
+	}
+	return shape
 }
 
 // patternsIn finds what may be regular expressions: after a word that announces one, or starting with ^.

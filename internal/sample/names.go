@@ -32,7 +32,7 @@ const (
 )
 
 var stringsByEnding = map[string]string{
-	"account_id": account, "owner_id": account,
+	"aws_account_id": account, "owner_account_id": account, "owner_id": account,
 	"cidr": cidr, "cidr_block": cidr, "cidr_range": cidr, "ip_range": cidr, "address_prefix": cidr, "address_space": cidr, "subnet_range": cidr,
 	"ipv6_cidr": cidr6, "ipv6_cidr_block": cidr6, "ipv6": ip6, "ipv6_address": ip6,
 	"ip": ip, "ipv4": ip, "ip_address": ip, "ipv4_address": ip,
@@ -54,7 +54,7 @@ var stringsByEnding = map[string]string{
 }
 
 // stringsByWholeName are for names that mean something else at the end of a longer one, as in restart_policy.
-var stringsByWholeName = map[string]string{"policy": object, "member": "user:" + email, "path": "/example"}
+var stringsByWholeName = map[string]string{"account_id": account, "policy": object, "member": "user:" + email, "path": "/example"}
 
 var numbersByEnding = map[string]int64{"port": 443, "asn": 64512, "status_code": 200, "seconds": 60, "ttl": 300, "percent": 50, "percentage": 50}
 

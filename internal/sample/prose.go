@@ -48,8 +48,10 @@ func FromDescription(description string) string {
 func FillIn(shape string) string { return placeholder.ReplaceAllString(shape, Word) }
 
 // Choices returns the values that prose lists as the allowed ones.
-func Choices(prose string) []string {
-	for _, cue := range choicesCue.FindAllStringIndex(prose, -1) {
+func Choices(prose string) []string { return listAfter(choicesCue, prose) }
+
+func listAfter(cues *regexp.Regexp, prose string) []string {
+	for _, cue := range cues.FindAllStringIndex(prose, -1) {
 		if items := listAt(prose[cue[1]:]); len(items) > 0 {
 			return items
 		}

@@ -251,9 +251,6 @@ func (m *Module) addLearnedNotes() {
 			}
 		}
 	}
-	if learned.RefusesUnknown {
-		m.Notes = append(m.Notes, "The provider refuses this module whatever a caller passes, because it checks arguments while variables are still unknown. Use the raw type, or `hide` the inputs that it names.")
-	}
 }
 
 func (m *Module) holdsFixed(group hints.Group) bool {
@@ -289,6 +286,10 @@ func (m *Module) spellMembers(members [][]*Field, from []*Field) string {
 // addLearnedProblem repeats a failure only while the module and its example are the ones that failed.
 func (m *Module) addLearnedProblem() {
 	if learned := m.hints(); learned.Problem != "" && m.ExampleProblem == "" && learned.Planned == m.ExampleFingerprint() {
+		if learned.RefusesUnknown {
+			m.Notes = append(m.Notes, "The provider refuses this module whatever a caller passes, because it checks arguments while variables are still unknown. "+
+				"Use the raw type, or a house rule that hides or fixes the inputs at fault.")
+		}
 		m.ExampleProblem = learned.Problem
 	}
 }

@@ -1,0 +1,105 @@
+// Package verify tests `verify` and `gen --learn` against real programs and providers.
+package verify
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"tfmodgen/test/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+var bothTools = []string{rig.Terraform, rig.OpenTofu}
+
+// project is a user's folder, and the environment in which tfmodgen runs there.
+type project struct {
+	t   testing.TB
+	dir string
+	env map[string]string
+}
+
+func newProject(t testing.TB, mirrors ...string) *project {
+	return &project{t, t.TempDir(), rig.Env(t, mirrors...)}
+}
+
+// fussyProject also has terraform-provider-fussy, as tfmodgen/fussy.
+func fussyProject(t testing.TB) *project {
+	mirror := t.TempDir()
+	for _, host := range []string{"registry.terraform.io", "registry.opentofu.org"} {
+		dir := filepath.Join(mirror, host, "tfmodgen", "fussy", "1.0.0", runtime.GOOS+"_"+runtime.GOARCH)
+		rig.Write(t, dir, map[string]string{"terraform-provider-fussy": "#!/bin/sh\nexec '" + rig.Build(t, "./test/verify/terraform-provider-fussy") + "'\n"})
+		require.NoError(t, os.Chmod(filepath.Join(dir, "terraform-provider-fussy"), 0o755))
+	}
+	return newProject(t, mirror)
+}
+
+func (p *project) command(args ...string) *exec.Cmd {
+	return rig.Command(p.dir, p.env, rig.Build(p.t, "./cmd/tfmodgen"), args...)
+}
+
+func (p *project) run(args ...string) rig.Result {
+	p.t.Helper()
+	return rig.Run(p.t, p.command(args...))
+}
+
+func (p *project) write(files map[string]string) { rig.Write(p.t, p.dir, files) }
+
+func (p *project) read(path string) string {
+	p.t.Helper()
+	text, err := os.ReadFile(filepath.Join(p.dir, path))
+	require.NoError(p.t, err)
+	return string(text)
+}
+
+// snapshot maps every path to its content; a folder has none.
+func (p *project) snapshot() map[string]string {
+	files := map[string]string{}
+	require.NoError(p.t, fs.WalkDir(os.DirFS(p.dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if files[path] = ""; err == nil && !entry.IsDir() {
+			files[path] = p.read(path)
+		}
+		return err
+	}))
+	return files
+}
+
+type report struct {
+	Planned, Validated, Failed int
+	Examples                   []verdict
+}
+
+type verdict struct {
+	Module, Example, Status, Reason string
+	Problems                        []struct{ Input, Message, File string }
+}
+
+func readReport(t testing.TB, result rig.Result) (r report) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &r), result.Stderr)
+	require.Equal(t, min(r.Failed, 1)*2, result.Code, result.Stderr)
+	return r
+}
+
+func (p *project) verify(args ...string) report {
+	p.t.Helper()
+	return readReport(p.t, p.run(append([]string{"verify", "--json"}, args...)...))
+}
+
+func (r report) of(t testing.TB, module string) verdict {
+	t.Helper()
+	for _, example := range r.Examples {
+		if example.Module == module {
+			return example
+		}
+	}
+	require.Failf(t, "no verdict", "on %s in %v", module, r)
+	return verdict{}
+}

@@ -8,6 +8,7 @@ package adopt
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -177,6 +178,13 @@ func (p *planner) findModule(c *candidate) *Refusal {
 		return refuse(NoSchema, c.DefRange, "the schema of %s has no resource %s; read it from the version that this directory uses", source, c.Type)
 	case c.module == nil:
 		return refuse(Version, c.DefRange, "its module needs a Terraform above min_terraform")
+	}
+	dir := filepath.Join(p.Out, c.module.Dir())
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if tffiles.IsConfig(entry.Name()) && !slices.Contains([]string{"main.tf", "variables.tf", "outputs.tf", "versions.tf"}, entry.Name()) {
+			return refuse(HouseRules, c.DefRange, "its module has a file of yours, %s, which may change the plan", filepath.Join(dir, entry.Name()))
+		}
 	}
 	return nil
 }

@@ -14,33 +14,49 @@ import (
 // a module's output is, and would look for something that is not there yet. So it gets depends_on, which
 // waits for somewhat more: for changes to whatever the module's inputs come from, too.
 
-// checkDeferral refuses the longer wait where a plan cannot do without the data source's result.
-func (p *planner) checkDeferral(c *candidate, u *use) *Refusal {
-	needed := p.neededToPlan(u.ownerAddress(), map[string]bool{})
+// checkDeferral refuses the longer wait if there is a place where a plan needs the data source's result.
+func (p *planner) checkDeferral(c *candidate, u *use, needed *hcl.Range) *Refusal {
 	if needed == nil {
 		return nil
 	}
 	if upstream := p.managedUpstream(c.Address(), map[string]bool{}); upstream != "" {
-		return refuse(DeferredRead, u.expr.SrcRange, "%s would also wait for changes to %s, and no plan can do without it (%s:%d)",
+		return refuse(DeferredRead, u.expr.SrcRange, "%s would also wait for changes to %s, and a plan needs what it reads (%s:%d)",
 			u.ownerAddress(), upstream, needed.Filename, needed.Start.Line)
 	}
 	return nil
 }
 
 // neededToPlan finds a place where a value that comes from the address must be known in a plan.
-func (p *planner) neededToPlan(address string, seen map[string]bool) *hcl.Range {
+func (d *Directory) neededToPlan(address string, seen map[string]bool) *hcl.Range {
 	if seen[address] {
 		return nil
 	}
 	seen[address] = true
-	for _, u := range p.named[address] {
+	for _, u := range d.named[address] {
 		if u.isMeta("count") || u.isMeta("for_each") || u.top.Type == "provider" || u.top.Type == "import" {
 			return &u.expr.SrcRange
 		}
 		if u.owner.Type == "locals" || u.owner.Type == "data" {
-			if place := p.neededToPlan(u.ownerAddress(), seen); place != nil {
+			if place := d.neededToPlan(u.ownerAddress(), seen); place != nil {
 				return place
 			}
+		}
+	}
+	return nil
+}
+
+// dataNeededToPlan is neededToPlan for the data sources of a call's module, which all wait for its depends_on.
+func (d *Directory) dataNeededToPlan(call *tffiles.Block) *hcl.Range {
+	module, err := Read(d.moduleDir(call))
+	if err != nil {
+		return nil
+	}
+	for _, resource := range module.Resources {
+		if resource.Kind != "data" {
+			continue
+		}
+		if place := module.neededToPlan(resource.Address(), map[string]bool{}); place != nil {
+			return place
 		}
 	}
 	return nil

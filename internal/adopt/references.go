@@ -63,7 +63,9 @@ func (p *planner) checkSite(c *candidate, u *use) *Refusal {
 	case u.owner.Type == "data" && p.isPinned(u.ownerAddress()):
 		return refuse(FrozenFile, place, "%s reads it and would need depends_on, but an override file amends that block", u.ownerAddress())
 	case u.owner.Type == "data":
-		return p.checkDeferral(c, u)
+		return p.checkDeferral(c, u, p.neededToPlan(u.ownerAddress(), map[string]bool{}))
+	case u.owner.Type == "module" && u.isMeta("depends_on"):
+		return p.checkDeferral(c, u, p.dataNeededToPlan(p.blocks[u.ownerAddress()]))
 	}
 	return nil
 }

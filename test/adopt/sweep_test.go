@@ -45,6 +45,10 @@ func TestSweep(t *testing.T) {
 			})
 			for seed := first; seed < first+rounds; seed++ {
 				tool, style := []string{rig.Terraform, rig.OpenTofu}[seed/2%2], []string{"object", "list"}[seed%2]
+				// OpenTofu 1.11 crashes on a null in a list of nested attributes, in the raw resource already.
+				if provider.name == "cloudflare" {
+					tool = rig.Terraform
+				}
 				t.Run(fmt.Sprint(seed, "/", tool, "/", style), func(t *testing.T) { adoptRandom(t, tool, style, sample(types, typesInRound, seed), seed) })
 			}
 		})

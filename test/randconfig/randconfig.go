@@ -43,6 +43,8 @@ type Options struct {
 	// Ephemeral makes some write-only values, and some inputs of an ephemeral resource, depend on the variable in
 	// EphemeralPrelude.
 	Ephemeral bool
+	// NullObjects puts null among the objects of some nested attributes, on which Terraform 1.3 can crash.
+	NullObjects bool
 }
 
 // Config is one configuration of a type.
@@ -57,7 +59,7 @@ type value struct {
 	text      string   // of a leaf
 	members   []member // of the other forms; a sequence's have no names
 	sensitive bool
-	undecided bool // it is there only if an unknown condition holds, so the whole of it is unknown
+	otherwise string // if set, an unknown condition chooses between the value and this, so the whole is unknown
 }
 
 type form int
@@ -187,7 +189,9 @@ func (g *generator) blocks(b *tfjson.SchemaBlockType, in scope) *value {
 		return null()
 	}
 	bodies := g.repeat(n, func() *value { return g.body(b.Block, in) })
-	bodies.undecided = n == 1 && b.MinItems == 0 && !blockHas(b.Block, isWriteOnly) && g.undecided()
+	if n == 1 && b.MinItems == 0 && !blockHas(b.Block, isWriteOnly) && g.undecided() {
+		bodies.otherwise = "[]"
+	}
 	return bodies
 }
 
@@ -196,7 +200,9 @@ func (g *generator) attribute(a *tfjson.SchemaAttribute, in scope) *value {
 		return null()
 	}
 	v := g.present(a, in)
-	v.undecided = v.form != leaf && !attributeHas(a, isWriteOnly) && g.undecided()
+	if v.form != leaf && !attributeHas(a, isWriteOnly) && g.undecided() {
+		v.otherwise = "null"
+	}
 	return v
 }
 
@@ -214,7 +220,8 @@ func (g *generator) present(a *tfjson.SchemaAttribute, in scope) *value {
 	}
 	in.unified = true
 	list := g.repeat(g.count(nested.MinItems, nested.MaxItems), func() *value {
-		if !attributeHas(a, isWriteOnly) && g.sometimes(0.03) { // Terraform 1.15 crashes on the raw block otherwise.
+		// Beside write-only or dynamic values, a null element makes the raw block crash Terraform or cty.
+		if g.NullObjects && g.sometimes(0.03) && !attributeHas(a, isWriteOnly) && !dump.AttributeType(a).HasDynamicTypes() {
 			return null()
 		}
 		return element()

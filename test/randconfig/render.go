@@ -52,9 +52,9 @@ func writeBody(out *strings.Builder, members []member) {
 			continue
 		}
 		opening, closing := m.name+" {\n", "}\n"
-		if m.value.undecided || !hclsyntax.ValidIdentifier(m.name) { // No static block can say this.
+		if m.value.otherwise != "" || !hclsyntax.ValidIdentifier(m.name) { // No static block can say this.
 			once := "[0]"
-			if m.value.undecided {
+			if m.value.otherwise != "" {
 				once = unknownTrue + " ? [0] : []"
 			}
 			opening, closing = fmt.Sprintf("dynamic %q {\nfor_each = %s\niterator = once\ncontent {\n", m.name, once), "}\n}\n"
@@ -68,9 +68,9 @@ func writeBody(out *strings.Builder, members []member) {
 }
 
 func writeExpression(out *strings.Builder, v *value) {
-	if v.undecided {
+	if v.otherwise != "" {
 		out.WriteString("(" + unknownTrue + " ? ")
-		defer out.WriteString(" : null)")
+		defer out.WriteString(" : " + v.otherwise + ")")
 	}
 	if v.sensitive {
 		out.WriteString("sensitive(")
@@ -118,20 +118,23 @@ func unwrapped(m member, style Style) bool {
 	return m.block != nil && single(m.block) && style == Objects
 }
 
-// input is m's value as the module takes it, without the write-only values inside.
+// input is m's value as the module takes it, without the write-only values inside unless m is one itself.
 func input(m member, style Style) *value {
 	if unwrapped(m, style) {
 		if len(m.value.members) == 0 {
 			return null()
 		}
 		body := input(m.value.members[0], style)
-		body.undecided = m.value.undecided
+		if m.value.otherwise != "" {
+			body.otherwise = "null"
+		}
 		return body
 	}
 	v := *m.value
 	v.members = nil
 	for _, inner := range m.value.members {
-		if !inner.writeOnly && !inner.rawOnly {
+		if (m.writeOnly || !inner.writeOnly) && !inner.rawOnly {
+			inner.writeOnly = m.writeOnly
 			v.members = append(v.members, member{name: inner.name, value: input(inner, style)})
 		}
 	}

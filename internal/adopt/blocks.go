@@ -116,6 +116,9 @@ func (w *callWriter) object(field *walk.Field, block *hclsyntax.Block) value {
 	body := w.layoutOf(block)
 	var plain, writeOnly []entry
 	for _, g := range w.groupByField(field.Fields, body.items, block.DefRange(), false) {
+		if attribute, ok := g.items[0].node.(*hclsyntax.Attribute); ok && !g.field.Sensitive {
+			w.checkMarkedNull(attribute)
+		}
 		e, inner := w.entryFor(g)
 		if g.field.SetApart && !field.SetApart && e.key != "" {
 			writeOnly = append(writeOnly, e)

@@ -177,37 +177,3 @@ func (p *planner) checkValidations(c *candidate, call string) *Refusal {
 	}
 	return nil
 }
-
-// neverNull are common functions that give a value or fail.
-var neverNull = []string{"merge", "concat", "format", "join", "lower", "upper", "replace", "coalesce", "jsonencode", "yamlencode", "file", "templatefile", "length"}
-
-func (d *Directory) mayBeNull(expr hcl.Expression) bool {
-	for range len(d.locals) + 1 {
-		local := d.locals[d.wholeAddress(expr)]
-		if local == nil {
-			break
-		}
-		expr = local
-	}
-	switch expr := unwrap(expr).(type) {
-	case *hclsyntax.TemplateExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
-		return false
-	case *hclsyntax.FunctionCallExpr:
-		// merge gives null if all its arguments are.
-		if slices.Contains(neverNull, expr.Name) && (expr.Name != "merge" || slices.ContainsFunc(expr.Args, isConstructor)) {
-			return false
-		}
-	case *hclsyntax.ScopeTraversalExpr:
-		address := d.wholeAddress(expr)
-		if variable := d.blocks[address]; variable != nil && variable.Attributes["nullable"] != nil && !d.isPinned(address) {
-			return !d.static.value(variable.Attributes["nullable"].Expr).RawEquals(cty.False)
-		}
-	}
-	v := d.static.value(expr)
-	return v.IsNull() || !v.IsKnown() && !v.Range().DefinitelyNotNull()
-}
-
-func isConstructor(expr hclsyntax.Expression) bool {
-	_, ok := expr.(*hclsyntax.ObjectConsExpr)
-	return ok
-}

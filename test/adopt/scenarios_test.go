@@ -34,6 +34,7 @@ func TestHardFormsOnlyMove(t *testing.T) {
 
 	require.Equal(t, map[string]string{
 		"contract_blocks.marked":         "sensitive",
+		"contract_blocks.marked_null":    "sensitive",
 		"contract_empty.trigger":         "replace_triggered_by",
 		"contract_empty.triggered":       "lifecycle",
 		"contract_attributes.deprecated": "no_output",

@@ -20,8 +20,6 @@ import (
 	"tfmodgen/internal/tffiles"
 )
 
-func init() { commands = append(commands, (*app).adoptCommand) }
-
 type adoptFlags struct {
 	source        sourceFlags
 	selection     selectionFlags

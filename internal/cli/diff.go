@@ -12,8 +12,6 @@ import (
 	"tfmodgen/internal/diff"
 )
 
-func init() { commands = append(commands, (*app).diffCommand) }
-
 type diffFlags struct {
 	loader         loaderFlags
 	selection      selectionFlags

@@ -12,8 +12,6 @@ import (
 	"tfmodgen/internal/walk"
 )
 
-func init() { commands = append(commands, (*app).genCommand) }
-
 type genFlags struct {
 	source                              sourceFlags
 	selection                           selectionFlags

@@ -12,8 +12,6 @@ import (
 	"tfmodgen/internal/starter"
 )
 
-func init() { commands = append(commands, (*app).initCommand) }
-
 func (a *app) initCommand() *cobra.Command {
 	var path string
 	var dirs []string

@@ -15,8 +15,6 @@ import (
 	"tfmodgen/internal/lint"
 )
 
-func init() { commands = append(commands, (*app).lintCommand) }
-
 func (a *app) lintCommand() *cobra.Command {
 	var format reportFormat
 	var strict bool

@@ -13,8 +13,6 @@ import (
 	"tfmodgen/internal/walk"
 )
 
-func init() { commands = append(commands, (*app).listCommand) }
-
 type listFlags struct {
 	source    sourceFlags
 	selection selectionFlags

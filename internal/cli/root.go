@@ -31,8 +31,6 @@ type app struct {
 	stdout, stderr io.Writer
 }
 
-var commands []func(*app) *cobra.Command
-
 // Main runs one command line and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -79,9 +77,7 @@ change, a lint hit).`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
+	root.AddCommand(a.genCommand(), a.listCommand(), a.initCommand(), a.verifyCommand(), a.lintCommand(), a.diffCommand(), a.adoptCommand())
 	return root
 }
 

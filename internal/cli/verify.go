@@ -18,8 +18,6 @@ import (
 	"tfmodgen/internal/verify"
 )
 
-func init() { commands = append(commands, (*app).verifyCommand) }
-
 type verifyFlags struct {
 	cli          tfcli.CLI
 	junit, shard string

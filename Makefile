@@ -6,7 +6,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 LDFLAGS   := -s -w -X tfmodgen/internal/cli.version=$(VERSION)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: test tools cloud-tools lint generate install dist sweep bench
+.PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt learn-rates bench
 
 test: tools
 	go test -count=1 -timeout 30m ./...
@@ -39,5 +39,12 @@ dist:
 sweep: cloud-tools
 	go test -tags sweep -count=1 -timeout 0 -v -run '^TestSweep' ./test/transparent
 
+sweep-adopt: cloud-tools
+	go test -tags sweep -count=1 -timeout 0 -v -run '^TestSweep' ./test/adopt
+
+learn-rates: cloud-tools
+	go test -tags sweep -count=1 -timeout 0 -v -run '^TestLearnedShare$$' ./test/verify
+
 bench: cloud-tools
-	go test -count=1 -timeout 0 -run '^$$' -bench . -benchtime 5x ./test/bench
+	go test -p 1 -timeout 0 -run '^$$' -bench . -benchtime 5x ./test/bench ./internal/lint ./test/adopt
+	go test -tags sweep -timeout 0 -run '^$$' -bench . -benchtime 1x ./test/verify

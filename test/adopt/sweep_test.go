@@ -34,8 +34,8 @@ func TestSweep(t *testing.T) {
 		{"contract", contractTypes},
 		{"kubernetes", func(t *testing.T) []dump.Type { return readTypes(t, rig.Path("schemas", "kubernetes-3.1.0.json.gz")) }},
 		{"cloudflare", func(t *testing.T) []dump.Type { return readTypes(t, filepath.Join(rig.Corpus(t), "cloudflare.json")) }},
-		{"aws", func(t *testing.T) []dump.Type { return installedTypes(t, "aws") }},
-		{"google", func(t *testing.T) []dump.Type { return installedTypes(t, "google") }},
+		{"aws", func(t *testing.T) []dump.Type { return resourcesOf(installedTypes(t, "aws")) }},
+		{"google", func(t *testing.T) []dump.Type { return resourcesOf(installedTypes(t, "google")) }},
 	} {
 		t.Run(provider.name, func(t *testing.T) {
 			// Terraform takes minutes over the handful of types with tens of thousands of fields.
@@ -61,5 +61,5 @@ func installedTypes(t *testing.T, name string) []dump.Type {
 	w.write("main.tf", fmt.Sprintf("terraform {\n  required_providers {\n    %s = { source = \"hashicorp/%[1]s\" }\n  }\n}\n", name))
 	w.run(w.tool, "init")
 	w.write("schema.json", w.run(w.tool, "providers", "schema", "-json"))
-	return readTypes(t, filepath.Join(w.dir, "schema.json"))
+	return allTypes(t, filepath.Join(w.dir, "schema.json"))
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,16 +37,17 @@ func replayed(t *testing.T, tool string, types []dump.Type) *workdir {
 	return w
 }
 
-func readTypes(t *testing.T, path string) (resources []dump.Type) {
+func allTypes(t *testing.T, path string) []dump.Type {
 	schemas, err := dump.Read(path)
 	require.NoError(t, err)
-	for _, typ := range dump.Types(schemas) {
-		if typ.Kind == dump.Resource {
-			resources = append(resources, typ)
-		}
-	}
-	return resources
+	return dump.Types(schemas)
 }
+
+func resourcesOf(types []dump.Type) []dump.Type {
+	return slices.DeleteFunc(types, func(typ dump.Type) bool { return typ.Kind != dump.Resource })
+}
+
+func readTypes(t *testing.T, path string) []dump.Type { return resourcesOf(allTypes(t, path)) }
 
 func contractTypes(t *testing.T) []dump.Type {
 	return readTypes(t, rig.Path("test", "testdata", "contract.json"))
@@ -76,10 +78,10 @@ func (w *workdir) apply() {
 
 type report struct {
 	Adopted []struct {
-		Address string
-		Moves   []struct{ From, To string }
+		Address, File string
+		Moves         []struct{ From, To string }
 	}
-	Left []struct{ Address, Reason, Message, Config string }
+	Left []struct{ Address, File, Reason, Message, Config string }
 	Diff string
 }
 

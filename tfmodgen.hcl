@@ -1,4 +1,5 @@
 # The library in modules/. `make generate` writes it, and a test fails when it is stale.
+# After a change here, `gen --learn` renews the hints that make its examples plan.
 
 out = "modules"
 
@@ -35,11 +36,4 @@ provider "random" {
   version = "3.9.0"
   schema  = "schemas/random-3.9.0.json.gz"
   include = ["random_password"]
-}
-
-module "kubernetes_role_binding_v1" {
-  example = {
-    role_ref = { api_group = "rbac.authorization.k8s.io", kind = "Role", name = "reader" }
-    subject  = [{ kind = "ServiceAccount", name = "web" }]
-  }
 }

@@ -13,14 +13,14 @@ variable "metadata" {
 }
 
 variable "binary_data" {
-  description = "A map of the secret data in base64 encoding. Use this for binary data."
+  description = "A map of the secret data in base64 encoding. Use this for binary data. Set at most one of `binary_data`, `binary_data_wo`."
   type        = map(string)
   default     = null
   sensitive   = true
 }
 
 variable "binary_data_wo" {
-  description = "A write-only map of the secret data in base64 encoding. Use this for binary data."
+  description = "A write-only map of the secret data in base64 encoding. Use this for binary data. Set at most one of `binary_data`, `binary_data_wo`."
   type        = map(string)
   default     = null
   ephemeral   = true
@@ -33,14 +33,14 @@ variable "binary_data_wo_revision" {
 }
 
 variable "data" {
-  description = "A map of the secret data."
+  description = "A map of the secret data. Set at most one of `data`, `data_wo`."
   type        = map(string)
   default     = null
   sensitive   = true
 }
 
 variable "data_wo" {
-  description = "A map write-only of the secret data."
+  description = "A map write-only of the secret data. Set at most one of `data`, `data_wo`."
   type        = map(string)
   default     = null
   ephemeral   = true

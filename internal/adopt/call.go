@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/walk"
 )
 
@@ -53,7 +54,7 @@ func (p *planner) checkArguments(c *candidate) *Refusal {
 func (p *planner) writeCall(c *candidate, edits []edit) (string, *Refusal) {
 	w := &callWriter{planner: p, candidate: c, edits: slices.Clip(edits), eol: lineEnd(c.File, c.Syntax)}
 	body := w.layoutOf(c.Syntax)
-	entries := []entry{{key: "source", value: quote(c.source)}}
+	entries := []entry{{key: "source", value: tfexpr.Quote(c.source)}}
 	if c.Attributes["provider"] == nil && c.ProviderName() != c.module.Provider.LocalName() {
 		entries = append(entries, entry{key: "providers", value: w.providers(c.ProviderName())})
 	}
@@ -78,7 +79,7 @@ func (p *planner) writeCall(c *candidate, edits []edit) (string, *Refusal) {
 	if len(entries) > header && !isRepetition(entries[header].key) && !strings.HasPrefix(strings.TrimLeft(entries[header].lead, " \t"), w.eol) {
 		entries[header].lead = w.eol + entries[header].lead
 	}
-	opening, rest := "module "+quote(c.name)+" {"+body.opening+w.eol, w.lines(entries)+body.closing+"}"
+	opening, rest := "module "+tfexpr.Quote(c.name)+" {"+body.opening+w.eol, w.lines(entries)+body.closing+"}"
 	return opening + lostComments(w.verbatim(c.Syntax.Range()), opening+rest, w.eol) + rest, w.refusal
 }
 
@@ -226,7 +227,7 @@ func (w *callWriter) entryFor(g group) (e entry, writeOnly string) {
 // objectKey quotes what an object would take for a keyword, or could not spell.
 func objectKey(name string) string {
 	if !walk.IsIdentifier(name) || slices.Contains([]string{"for", "null", "true", "false"}, name) {
-		return quote(name)
+		return tfexpr.Quote(name)
 	}
 	return name
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/walk"
 )
 
@@ -53,7 +54,7 @@ func (w *callWriter) forExpression(field *walk.Field, dynamic *hclsyntax.Block) 
 func iteratorMember(u *use) (string, hcl.Range) {
 	steps := u.expr.Traversal
 	if len(steps) > 1 {
-		if member, _ := stepName(steps[1]); member == "key" || member == "value" {
+		if member, _ := tfexpr.StepName(steps[1]); member == "key" || member == "value" {
 			return member, hcl.RangeBetween(steps[0].SourceRange(), steps[1].SourceRange())
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -55,7 +57,7 @@ func (f *flow) followUse(u *use, skip int, around wrapping) {
 // traverse takes steps into a value, and goes on with expr, which is their result.
 func (f *flow) traverse(steps hcl.Traversal, expr hclsyntax.Expression, at *site, around wrapping) {
 	for i, step := range steps {
-		name, isName := stepName(step)
+		name, isName := tfexpr.StepName(step)
 		switch {
 		case len(around) == 0 && isName:
 			f.reads = append(f.reads, steps[i:])

@@ -224,21 +224,6 @@ func addressOf(traversal hcl.Traversal) (address string, steps int) {
 	return address, steps
 }
 
-// stepName gives the name in .name or ["name"].
-func stepName(step hcl.Traverser) (string, bool) {
-	switch step := step.(type) {
-	case hcl.TraverseRoot:
-		return step.Name, true
-	case hcl.TraverseAttr:
-		return step.Name, true
-	case hcl.TraverseIndex:
-		if step.Key.Type() == cty.String {
-			return step.Key.AsString(), true
-		}
-	}
-	return "", false
-}
-
 func unwrap(expr hcl.Expression) hcl.Expression {
 	for {
 		switch outer := expr.(type) {

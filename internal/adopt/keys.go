@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -121,7 +123,7 @@ func (s keySearch) keys(expr hcl.Expression, inToSet bool) (keys []string, found
 			if !key.IsKnown() || key.IsNull() || key.Type() != cty.String {
 				return nil, false
 			}
-			keys = append(keys, keyText(key))
+			keys = append(keys, tfexpr.Literal(key))
 		}
 		return keys, true
 	}

@@ -2,9 +2,8 @@ package adopt
 
 import (
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 )
 
@@ -36,13 +35,11 @@ func endpointOf(attribute *hcl.Attribute) endpoint {
 	address, steps := addressOf(traversal)
 	if steps < len(traversal) {
 		if index, ok := traversal[steps].(hcl.TraverseIndex); ok {
-			return endpoint{address, keyText(index.Key)}
+			return endpoint{address, tfexpr.Literal(index.Key)}
 		}
 	}
 	return endpoint{address: address}
 }
-
-func keyText(key cty.Value) string { return string(hclwrite.TokensForValue(key).Bytes()) }
 
 // moves gives one move for each instance: a key of the resource becomes a key of the call, which no single block can say.
 func (c *candidate) moves() []Move {

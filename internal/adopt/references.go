@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
 )
@@ -27,7 +28,7 @@ func (p *planner) checkReferences(c *candidate) *Refusal {
 		}
 		f := p.flowOf(u, wrappingOf(&c.Block))
 		for _, read := range f.reads {
-			name, _ := stepName(read[0])
+			name, _ := tfexpr.StepName(read[0])
 			output := outputFor(c.module, name)
 			if output == nil {
 				return refuse(NoOutput, read[0].SourceRange(), "%q is read, and has no output%s", name, whyNoOutput(c.module, name))
@@ -129,7 +130,7 @@ func isSensitiveAnyway(field *walk.Field, steps hcl.Traversal) bool {
 	if field.Sensitive || len(steps) == 0 {
 		return field.Sensitive
 	}
-	name, _ := stepName(steps[0])
+	name, _ := tfexpr.StepName(steps[0])
 	inner := walk.Find(field.Fields, name)
 	return inner != nil && isSensitiveAnyway(inner, steps[1:])
 }

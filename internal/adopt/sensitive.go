@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
 )
@@ -101,7 +102,7 @@ func (s secretSearch) namesRead(block *tffiles.Block, u *use) (names []string) {
 	}
 	names = []string{}
 	for _, read := range f.reads {
-		name, _ := stepName(read[0])
+		name, _ := tfexpr.StepName(read[0])
 		names = append(names, name)
 	}
 	return names

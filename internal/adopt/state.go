@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
@@ -87,7 +89,7 @@ func (s *State) add(module string, resource stateResource, index jsontext.Value)
 	if index.Kind() == '0' {
 		key = string(index)
 	} else if index.Kind() == '"' && json.Unmarshal(index, &key) == nil {
-		key = quote(key)
+		key = tfexpr.Quote(key)
 	}
 	if s.keys[module] == nil {
 		s.keys[module] = map[string][]string{}

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/tffiles"
 )
@@ -130,8 +129,6 @@ func lostComments(before, after, eol string) string {
 	}
 	return lost.String()
 }
-
-func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
 
 func format(text string) string { return string(hclwrite.Format([]byte(text))) }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"tfmodgen/internal/sample"
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/walk"
 )
 
@@ -50,7 +51,7 @@ func newQuest(input setInput, allowed []string) *quest {
 }
 
 func (q *quest) refused(value cty.Value, message string) {
-	q.failed[literal(value)] = true
+	q.failed[tfexpr.Literal(value)] = true
 	text := scalarText(value)
 	wording := refusal{value, message}.wording()
 	if isKnown := slices.ContainsFunc(q.refusals, func(r refusal) bool { return r.message == message && r.value.RawEquals(value) }); !isKnown && (!q.wordings[wording] || q.isLead[text]) {
@@ -65,8 +66,8 @@ func (q *quest) candidates(input setInput) (values []cty.Value) {
 	}
 	seen := maps.Clone(q.failed)
 	offer := func(value cty.Value) {
-		if value != cty.NilVal && len(values) < widths[q.round-1] && !seen[literal(value)] {
-			seen[literal(value)], values = true, append(values, value)
+		if value != cty.NilVal && len(values) < widths[q.round-1] && !seen[tfexpr.Literal(value)] {
+			seen[tfexpr.Literal(value)], values = true, append(values, value)
 		}
 	}
 	isKeyed := q.field.Type.IsMapType() || q.field.Type == cty.DynamicPseudoType

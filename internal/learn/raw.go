@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/walk"
 )
 
@@ -71,7 +71,7 @@ func (s *rawSource) body(above string, fields []*walk.Field, members map[string]
 			for _, object := range field.Objects(value) {
 				opening, closing := field.Name+" {", "}"
 				if !walk.IsIdentifier(field.Name) {
-					opening, closing = fmt.Sprintf("dynamic %s {\nfor_each = [1]\ncontent {", quote(field.Name)), "}\n}"
+					opening, closing = fmt.Sprintf("dynamic %s {\nfor_each = [1]\ncontent {", tfexpr.Quote(field.Name)), "}\n}"
 				}
 				s.line(path, opening)
 				s.body(path, field.Fields, object.AsValueMap())
@@ -84,14 +84,14 @@ func (s *rawSource) body(above string, fields []*walk.Field, members map[string]
 func (s *rawSource) attribute(path, key string, field *walk.Field, value cty.Value) {
 	switch field.Shape {
 	case walk.Plain:
-		s.line(path, key+" = "+literal(value))
+		s.line(path, key+" = "+tfexpr.Literal(value))
 	case walk.Object:
 		s.object(path, key+" = ", field, value, "")
 	case walk.Map:
 		s.line(path, key+" = {")
 		elements := value.AsValueMap()
 		for _, name := range slices.Sorted(maps.Keys(elements)) {
-			s.object(path, quote(name)+" = ", field, elements[name], "")
+			s.object(path, tfexpr.Quote(name)+" = ", field, elements[name], "")
 		}
 		s.line(path, "}")
 	default:
@@ -108,14 +108,10 @@ func (s *rawSource) object(path, before string, field *walk.Field, object cty.Va
 	members := object.AsValueMap()
 	for _, inner := range field.Fields {
 		if value := effective(inner, members); value != cty.NilVal {
-			s.attribute(join(path, inner.Name), quote(inner.Name), inner, value)
+			s.attribute(join(path, inner.Name), tfexpr.Quote(inner.Name), inner, value)
 		} else if field.Syntax == walk.ObjectAttribute {
-			s.line(join(path, inner.Name), quote(inner.Name)+" = null")
+			s.line(join(path, inner.Name), tfexpr.Quote(inner.Name)+" = null")
 		}
 	}
 	s.line(path, "}"+after)
 }
-
-func literal(value cty.Value) string { return string(hclwrite.TokensForValue(value).Bytes()) }
-
-func quote(text string) string { return literal(cty.StringVal(text)) }

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
 )
 
 const head = `# Run "tfmodgen gen" to write the modules, and "tfmodgen gen --check" in CI.
@@ -51,28 +51,26 @@ func Render(providers []*Provider) []byte {
 }
 
 func (p *Provider) block() string {
-	text := fmt.Sprintf("provider %s {\nsource = %s\n", quote(p.Name), quote(p.Source))
+	text := fmt.Sprintf("provider %s {\nsource = %s\n", tfexpr.Quote(p.Name), tfexpr.Quote(p.Source))
 	if _, err := config.ParseExactVersion(strings.TrimLeft(p.Version, "= ")); err != nil {
 		text += "# Give an exact version, so that gen writes the same modules until you change it.\n"
 	}
 	if p.Version != "" {
-		text += "version = " + quote(p.Version) + "\n"
+		text += "version = " + tfexpr.Quote(p.Version) + "\n"
 	}
 	if len(p.Kinds) > 0 && len(p.Kinds) < len(schema.Kinds) {
 		var kinds []string
 		for _, kind := range p.Kinds {
-			kinds = append(kinds, quote(string(kind)))
+			kinds = append(kinds, tfexpr.Quote(string(kind)))
 		}
 		text += "kinds = [" + strings.Join(kinds, ", ") + "]\n"
 	}
 	if len(p.Types) > 0 {
 		text += "\ninclude = [\n"
 		for _, name := range p.Types {
-			text += quote(name) + ",\n"
+			text += tfexpr.Quote(name) + ",\n"
 		}
 		text += "]\n"
 	}
 	return string(hclwrite.Format([]byte(text + "}\n")))
 }
-
-func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }

@@ -12,10 +12,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
-
 	"tfmodgen/internal/tfcli"
+	"tfmodgen/internal/tfexpr"
 )
 
 // A run costs seconds to load a large provider, and beyond these sizes its graph costs more than another run.
@@ -126,7 +124,7 @@ func (c *checker) runOnce(ctx context.Context, batch []*subject) (diags []tfcli.
 		if err != nil {
 			return nil, false, err
 		}
-		fmt.Fprintf(&config, "module \"%s%d\" { source = %s }\n", callPrefix, i, hclwrite.TokensForValue(cty.StringVal(source)).Bytes())
+		fmt.Fprintf(&config, "module \"%s%d\" { source = %s }\n", callPrefix, i, tfexpr.Quote(source))
 	}
 	if batch[0].result.Reason != "" {
 		diags, err = c.workspace.ValidateCalls(ctx, config.Bytes())

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/suggest"
+	"tfmodgen/internal/tfexpr"
 )
 
 // claim is a path in a module block. One of the types that the block matches must have it.
@@ -129,7 +129,10 @@ func (m *Module) checkIgnored(traversal hcl.Traversal) string {
 	var path []*Field
 	fields, wantsIndex := m.Fields, false
 	for _, step := range traversal {
-		name, isName := stepName(step)
+		name, isName := tfexpr.StepName(step)
+		if !isName {
+			name = "[index]"
+		}
 		switch {
 		case len(path) > 0 && last(path).Shape == Plain:
 			if last(path).Type.IsPrimitiveType() {
@@ -151,18 +154,4 @@ func (m *Module) checkIgnored(traversal hcl.Traversal) string {
 		}
 	}
 	return ""
-}
-
-func stepName(step hcl.Traverser) (name string, isName bool) {
-	switch step := step.(type) {
-	case hcl.TraverseRoot:
-		return step.Name, true
-	case hcl.TraverseAttr:
-		return step.Name, true
-	case hcl.TraverseIndex:
-		if step.Key.Type() == cty.String {
-			return step.Key.AsString(), true
-		}
-	}
-	return "[index]", false
 }

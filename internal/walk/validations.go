@@ -8,6 +8,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/suggest"
+	"tfmodgen/internal/tfexpr"
 )
 
 func (m *Module) addValidations(rules *houseRules) error {
@@ -55,7 +56,7 @@ func (m *Module) checkReadInside(variable *Variable, steps hcl.Traversal) string
 	path := []*Field{variable.Field}
 	wantsIndex := variable.Field.Shape != Object
 	for _, step := range steps {
-		name, _ := stepName(step)
+		name, _ := tfexpr.StepName(step)
 		if last(path).Shape == Plain {
 			break
 		}
@@ -81,7 +82,7 @@ func referencedVariable(reference hcl.Traversal) string {
 	if reference.RootName() != "var" || len(reference) < 2 {
 		return ""
 	}
-	name, _ := stepName(reference[1])
+	name, _ := tfexpr.StepName(reference[1])
 	return name
 }
 

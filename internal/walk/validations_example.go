@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -40,7 +42,7 @@ func (m *Module) brokenValidation(variable *Variable, value cty.Value) *Validati
 		values[other.Name] = withDefaults(other.Field, m.Example[other.Name])
 	}
 	values[variable.Name] = withDefaults(variable.Field, value)
-	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(values)}, Functions: conditionFunctions}
+	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(values)}, Functions: tfexpr.Functions}
 	for i, validation := range variable.Validations {
 		if validation.SkipNull && values[variable.Name].IsNull() || !usesOnlyKnownFunctions(validation.Condition) {
 			continue
@@ -81,7 +83,7 @@ func literalsOf(validations []Validation) literals {
 	var found literals
 	addSteps := func(steps hcl.Traversal) {
 		for _, step := range steps {
-			if name, isName := stepName(step); isName {
+			if name, isName := tfexpr.StepName(step); isName {
 				found.names = append(found.names, name)
 			}
 		}
@@ -182,4 +184,17 @@ func near(literal cty.Value) []cty.Value {
 	}
 	text = strings.TrimSuffix(strings.TrimSuffix(text, ".*"), ".+")
 	return []cty.Value{cty.StringVal(text + "example"), cty.StringVal("example" + text), cty.StringVal(text), literal}
+}
+
+// usesOnlyKnownFunctions is false for a condition that is left to `tfmodgen verify`.
+func usesOnlyKnownFunctions(condition hclsyntax.Expression) bool {
+	known := true
+	_ = hclsyntax.VisitAll(condition, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
+			_, has := tfexpr.Functions[call.Name]
+			known = known && has
+		}
+		return nil
+	})
+	return known
 }

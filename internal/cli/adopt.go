@@ -92,7 +92,7 @@ func (a *app) adopt(ctx context.Context, f *adoptFlags, globs []string) (err err
 	if run.loader, err = a.newLoader(&f.source.loaderFlags, run.progress); err != nil {
 		return err
 	}
-	f.out = cmp.Or(f.out, run.loader.Config.Out, filepath.Join(filepath.Dir(run.loader.Config.Path), defaultOut))
+	f.out = cmp.Or(f.out, configuredOut(run.loader.Config))
 	result, err := run.plan(ctx, globs)
 	if err != nil {
 		return err

@@ -42,6 +42,11 @@ func buildSides(ctx context.Context, loader *source.Loader, selection selection,
 		}
 	}
 
+	// Hints add and remove inputs too.
+	if err := both.LoadHints(configuredOut(loader.Config)); err != nil {
+		return nil, nil, err
+	}
+
 	request := both
 	request.Rules, request.Lenient = loader.Config.Modules, true
 	request.Providers = old

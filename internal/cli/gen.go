@@ -70,7 +70,7 @@ func (a *app) gen(ctx context.Context, f *genFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
-	out := cmp.Or(f.out, loader.Config.Out, filepath.Join(filepath.Dir(loader.Config.Path), defaultOut))
+	out := cmp.Or(f.out, configuredOut(loader.Config))
 	request, err := f.source.loadRequest(ctx, loader)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,11 @@ import (
 )
 
 const defaultOut = "modules"
+
+// configuredOut is the output folder where no flag names one.
+func configuredOut(settings *config.Config) string {
+	return cmp.Or(settings.Out, filepath.Join(filepath.Dir(settings.Path), defaultOut))
+}
 
 const sourcesHelp = `The schema comes from the first of these that is given: --schema, --provider,
 --dir, the provider blocks of tfmodgen.hcl, the current directory. The house

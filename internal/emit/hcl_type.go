@@ -42,7 +42,7 @@ func (w *hclWriter) fieldType(variable *walk.Variable, field *walk.Field, before
 	}
 	for _, key := range inReadingOrder(keys) {
 		open, shut := optionalMarker(variable, key)
-		w.key(key.Name).fieldType(variable, key, open, shut, walk.Deprecation(key.Docs))
+		w.key(key.Name).fieldType(variable, key, open, shut, key.Remark())
 	}
 	w.close("})", after)
 }

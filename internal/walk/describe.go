@@ -12,6 +12,9 @@ const mostNamesInDescription = 6
 // Describe joins what is known of a field: its deprecation, the provider's description and the notes.
 func (f *Field) Describe() string { return f.describe(f.Description) }
 
+// Remark is Describe without the provider's description, which is too long for a comment on a key.
+func (f *Field) Remark() string { return f.describe("") }
+
 func (f *Field) describe(description string) string {
 	if !f.Deprecated && len(f.Notes) == 0 {
 		return strings.TrimSpace(description)

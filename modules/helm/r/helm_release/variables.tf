@@ -188,7 +188,7 @@ variable "set" {
   description = "Custom values to be merged with the values"
   type = list(object({
     name  = string
-    type  = optional(string)
+    type  = optional(string) # Allowed values: `auto`, `literal`, `string`.
     value = optional(string)
   }))
   default = null
@@ -208,7 +208,7 @@ variable "set_sensitive" {
   type = list(object({
     name  = string
     value = string
-    type  = optional(string)
+    type  = optional(string) # Allowed values: `auto`, `literal`, `string`.
   }))
   default = null
 }
@@ -218,7 +218,7 @@ variable "set_wo" {
   type = list(object({
     name  = string
     value = string
-    type  = optional(string)
+    type  = optional(string) # Allowed values: `auto`, `string`.
   }))
   default   = null
   ephemeral = true

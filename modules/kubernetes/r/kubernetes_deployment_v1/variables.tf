@@ -376,7 +376,7 @@ variable "spec" {
             name        = string
           })), [])
           volume_mount = optional(list(object({
-            mount_path        = string
+            mount_path        = string # Allowed values: `Bidirectional`, `HostToContainer`, `None`.
             name              = string
             mount_propagation = optional(string)
             read_only         = optional(bool)
@@ -606,7 +606,7 @@ variable "spec" {
           })), [])
           volume_mount = optional(list(object({
             mount_path        = string
-            name              = string
+            name              = string # Allowed values: `Bidirectional`, `HostToContainer`, `None`.
             mount_propagation = optional(string)
             read_only         = optional(bool)
             sub_path          = optional(string)
@@ -621,7 +621,7 @@ variable "spec" {
         })), [])
         security_context = optional(object({
           fs_group               = optional(string)
-          fs_group_change_policy = optional(string)
+          fs_group_change_policy = optional(string) # Allowed values: `Always`, `OnRootMismatch`.
           run_as_group           = optional(string)
           run_as_non_root        = optional(bool)
           run_as_user            = optional(string)
@@ -658,10 +658,10 @@ variable "spec" {
           match_label_keys     = optional(set(string))
           max_skew             = optional(number)
           min_domains          = optional(number)
-          node_affinity_policy = optional(string)
-          node_taints_policy   = optional(string)
+          node_affinity_policy = optional(string) # Allowed values: `Honor`, `Ignore`.
+          node_taints_policy   = optional(string) # Allowed values: `Honor`, `Ignore`.
           topology_key         = optional(string)
-          when_unsatisfiable   = optional(string)
+          when_unsatisfiable   = optional(string) # Allowed values: `DoNotSchedule`, `ScheduleAnyway`.
           label_selector = optional(list(object({
             match_labels = optional(map(string))
             match_expressions = optional(list(object({
@@ -751,9 +751,9 @@ variable "spec" {
           ephemeral = optional(object({
             volume_claim_template = object({
               spec = object({
-                access_modes       = set(string)
+                access_modes       = set(string) # Allowed values: `ReadOnlyMany`, `ReadWriteMany`, `ReadWriteOnce`, `ReadWriteOncePod`.
                 storage_class_name = optional(string)
-                volume_mode        = optional(string)
+                volume_mode        = optional(string) # Allowed values: `Block`, `Filesystem`.
                 volume_name        = optional(string)
                 resources = object({
                   limits   = optional(map(string))

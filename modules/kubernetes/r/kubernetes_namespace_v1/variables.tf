@@ -4,9 +4,9 @@ variable "metadata" {
   description = "Standard namespace's metadata. More info: https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata"
   type = object({
     annotations   = optional(map(string))
-    generate_name = optional(string)
+    generate_name = optional(string) # Set at most one of `generate_name`, `name`.
     labels        = optional(map(string))
-    name          = optional(string)
+    name          = optional(string) # Set at most one of `generate_name`, `name`.
   })
   nullable = false
 }

@@ -16,7 +16,7 @@ variable "role_ref" {
   description = "RoleRef references the Role for this binding"
   type = object({
     api_group = string
-    kind      = string
+    kind      = string # Allowed values: `ClusterRole`, `Role`.
     name      = string
   })
   nullable = false

@@ -37,7 +37,7 @@ variable "spec" {
       app_protocol = optional(string)
       name         = optional(string)
       node_port    = optional(number)
-      protocol     = optional(string)
+      protocol     = optional(string) # Allowed values: `SCTP`, `TCP`, `UDP`.
       target_port  = optional(string)
     })), [])
     session_affinity_config = optional(object({

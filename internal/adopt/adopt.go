@@ -120,7 +120,7 @@ func (d *Directory) Plan(ctx context.Context, resources []*tffiles.Resource, opt
 		}
 	}
 	if len(adopted) > 0 {
-		result.Warnings = append(warnings, p.warnings(adopted, result.Modules)...)
+		result.Warnings = slices.Concat(warnings, p.warnings(adopted, result.Modules))
 	}
 	return result, nil
 }

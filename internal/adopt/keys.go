@@ -25,7 +25,8 @@ func (p *planner) findKeys(c *candidate) *Refusal {
 	if repetition == nil {
 		return nil
 	}
-	isCount, isKnown := repetition.Name == "count", false
+	isCount := repetition.Name == "count"
+	var isKnown bool
 	search := keySearch{p.Directory, map[string]bool{}}
 	if isCount {
 		var count int

@@ -191,6 +191,13 @@ func (g *generator) blocks(b *tfjson.SchemaBlockType, in scope) *value {
 	bodies := g.repeat(n, func() *value { return g.body(b.Block, in) })
 	if n == 1 && b.MinItems == 0 && !blockHas(b.Block, isWriteOnly) && g.undecided() {
 		bodies.otherwise = "[]"
+		// An unknown object does not tell which keys it will have, so a module plans them all as unknown. The raw
+		// block does that only for the arguments that it writes. A list of blocks is unknown as a whole in both.
+		if b.NestingMode == tfjson.SchemaNestingModeSingle || b.NestingMode == tfjson.SchemaNestingModeGroup {
+			whole := *g
+			whole.Fill, whole.Limit = Full, 0
+			bodies.members[0].value = whole.body(b.Block, in)
+		}
 	}
 	return bodies
 }

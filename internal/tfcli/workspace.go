@@ -1,13 +1,13 @@
 package tfcli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-version"
@@ -35,6 +35,9 @@ type Workspace struct {
 	requirements []Requirement
 	lock         []byte
 	version      *version.Version
+	// idle holds the initialised folders, which have the providers, that no run is using.
+	idle   []string
+	idleMu sync.Mutex
 }
 
 // NewWorkspace installs providers. The caller must Close the result.
@@ -154,92 +157,6 @@ func (w *Workspace) Source(dir string) (string, error) {
 		return "", fmt.Errorf("the temporary folder must be on the same drive as the modules: %w", err)
 	}
 	return filepath.ToSlash(source), nil
-}
-
-// Validate validates files that call no module. They should be small: Terraform scans one anew for each error in it.
-func (w *Workspace) Validate(ctx context.Context, files map[string][]byte) ([]Diagnostic, error) {
-	dir, err := w.newRun(files)
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	return w.validate(ctx, dir, filepath.Join(w.dir, "base"))
-}
-
-// ValidateCalls validates a configuration that calls local modules.
-func (w *Workspace) ValidateCalls(ctx context.Context, config []byte) ([]Diagnostic, error) {
-	dir, err := w.newRun(map[string][]byte{ConfigFile: config})
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	if diags, err := w.loadModules(ctx, dir); err != nil || len(diags) > 0 {
-		return diags, err
-	}
-	return w.validate(ctx, dir, dir)
-}
-
-// MockPlan plans a configuration that calls local modules, with the workspace's providers mocked.
-// The modules must need no other provider, and have no provider block.
-func (w *Workspace) MockPlan(ctx context.Context, config []byte) ([]Diagnostic, error) {
-	dir, err := w.newRun(map[string][]byte{ConfigFile: config})
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	if diags, err := w.loadModules(ctx, dir); err != nil || len(diags) > 0 {
-		return diags, err
-	}
-	var test bytes.Buffer
-	for _, requirement := range w.requirements {
-		fmt.Fprintf(&test, "mock_provider %q {}\n", requirement.Name)
-	}
-	test.WriteString("run \"examples\" {\n  command = plan\n}\n")
-	if err := writeFiles(dir, map[string][]byte{"examples.tftest.hcl": test.Bytes()}); err != nil {
-		return nil, err
-	}
-	terraform, err := w.command(dir, dir, nil)
-	if err != nil {
-		return nil, err
-	}
-	var output bytes.Buffer
-	err = terraform.Test(ctx, &output)
-	diags := streamedDiagnostics(output.Bytes(), dir)
-	if err != nil && len(diags) == 0 {
-		diags = textDiagnostics(err.Error(), dir)
-	}
-	return diags, ctx.Err()
-}
-
-func (w *Workspace) newRun(files map[string][]byte) (string, error) {
-	dir, err := os.MkdirTemp(w.dir, "run-")
-	if err != nil {
-		return "", err
-	}
-	return dir, errors.Join(writeFiles(dir, files), writeFiles(dir, map[string][]byte{providersFile: w.requiredProviders(), lockFile: w.lock}))
-}
-
-func (w *Workspace) loadModules(ctx context.Context, dir string) ([]Diagnostic, error) {
-	terraform, err := w.command(dir, dir, nil)
-	if err != nil {
-		return nil, err
-	}
-	if err := terraform.Init(ctx, tfexec.Backend(false), tfexec.PluginDir(w.providersDir())); err != nil {
-		return textDiagnostics(err.Error(), dir), ctx.Err()
-	}
-	return nil, writeFiles(dir, map[string][]byte{lockFile: w.lock})
-}
-
-func (w *Workspace) validate(ctx context.Context, dir, initialised string) ([]Diagnostic, error) {
-	terraform, err := w.command(dir, initialised, nil)
-	if err != nil {
-		return nil, err
-	}
-	result, err := terraform.Validate(ctx)
-	if err != nil {
-		return textDiagnostics(err.Error(), dir), ctx.Err()
-	}
-	return errorsOf(result.Diagnostics, dir), ctx.Err()
 }
 
 func (w *Workspace) command(dir, initialised string, alsoPass []string) (*tfexec.Terraform, error) {

@@ -1,0 +1,127 @@
+package tfcli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+)
+
+// Validate validates files that call no module. They should be small: Terraform scans one anew for each error in it.
+func (w *Workspace) Validate(ctx context.Context, files map[string][]byte) ([]Diagnostic, error) {
+	dir, err := w.newRun(files)
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	return w.validate(ctx, dir, filepath.Join(w.dir, "base"))
+}
+
+// ValidateCalls validates a configuration that calls local modules.
+func (w *Workspace) ValidateCalls(ctx context.Context, config []byte) ([]Diagnostic, error) {
+	return w.withModules(ctx, config, func(dir, initialised string) ([]Diagnostic, error) { return w.validate(ctx, dir, initialised) })
+}
+
+// MockPlan plans a configuration that calls local modules, with the workspace's providers mocked.
+// The modules must need no other provider, and have no provider block.
+func (w *Workspace) MockPlan(ctx context.Context, config []byte) ([]Diagnostic, error) {
+	return w.withModules(ctx, config, func(dir, initialised string) ([]Diagnostic, error) { return w.mockPlan(ctx, dir, initialised) })
+}
+
+func (w *Workspace) mockPlan(ctx context.Context, dir, initialised string) ([]Diagnostic, error) {
+	var test bytes.Buffer
+	for _, requirement := range w.requirements {
+		fmt.Fprintf(&test, "mock_provider %q {}\n", requirement.Name)
+	}
+	test.WriteString("run \"examples\" {\n  command = plan\n}\n")
+	if err := writeFiles(dir, map[string][]byte{"examples.tftest.hcl": test.Bytes()}); err != nil {
+		return nil, err
+	}
+	terraform, err := w.command(dir, initialised, nil)
+	if err != nil {
+		return nil, err
+	}
+	var output bytes.Buffer
+	err = terraform.Test(ctx, &output)
+	diags := streamedDiagnostics(output.Bytes(), dir)
+	if err != nil && len(diags) == 0 {
+		diags = textDiagnostics(err.Error(), dir)
+	}
+	return diags, ctx.Err()
+}
+
+func (w *Workspace) newRun(files map[string][]byte) (string, error) {
+	dir, err := os.MkdirTemp(w.dir, "run-")
+	if err != nil {
+		return "", err
+	}
+	return dir, errors.Join(writeFiles(dir, files), writeFiles(dir, map[string][]byte{providersFile: w.requiredProviders(), lockFile: w.lock}))
+}
+
+// withModules loads the modules that config calls, and then calls run. Runs take turns with the
+// initialised folders, since `init` hashes every provider anew and `get` does not.
+func (w *Workspace) withModules(ctx context.Context, config []byte, run func(dir, initialised string) ([]Diagnostic, error)) ([]Diagnostic, error) {
+	initialised, err := w.takeInitialised(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer w.giveBack(initialised)
+	dir, err := w.newRun(map[string][]byte{ConfigFile: config})
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	terraform, err := w.command(dir, initialised, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := terraform.Get(ctx); err != nil {
+		return textDiagnostics(err.Error(), dir), ctx.Err()
+	}
+	return run(dir, initialised)
+}
+
+func (w *Workspace) takeInitialised(ctx context.Context) (string, error) {
+	w.idleMu.Lock()
+	if len(w.idle) > 0 {
+		defer w.idleMu.Unlock()
+		dir := w.idle[0]
+		w.idle = w.idle[1:]
+		return dir, nil
+	}
+	w.idleMu.Unlock()
+	dir, err := w.newRun(nil)
+	if err != nil {
+		return "", err
+	}
+	terraform, err := w.command(dir, dir, nil)
+	if err != nil {
+		return "", err
+	}
+	return dir, terraform.Init(ctx, tfexec.Backend(false), tfexec.PluginDir(w.providersDir()))
+}
+
+func (w *Workspace) giveBack(initialised string) {
+	// The next run's calls have the same names, and must not find these modules under them.
+	if os.RemoveAll(filepath.Join(initialised, ".terraform", "modules")) == nil {
+		w.idleMu.Lock()
+		defer w.idleMu.Unlock()
+		w.idle = append(w.idle, initialised)
+	}
+}
+
+func (w *Workspace) validate(ctx context.Context, dir, initialised string) ([]Diagnostic, error) {
+	terraform, err := w.command(dir, initialised, nil)
+	if err != nil {
+		return nil, err
+	}
+	result, err := terraform.Validate(ctx)
+	if err != nil {
+		return textDiagnostics(err.Error(), dir), ctx.Err()
+	}
+	return errorsOf(result.Diagnostics, dir), ctx.Err()
+}

@@ -141,7 +141,7 @@ func TestSweepValidate(t *testing.T) {
 			t.Run(batch[0].Name, func(t *testing.T) {
 				t.Parallel()
 				r := newRoot(t, rig.Terraform, rig.Env(t), &lib)
-				calls := s.requirement()
+				calls := s.requirement() + randconfig.EphemeralPrelude
 				for _, sample := range samples(t, r.tool, batch, minimal) {
 					calls += sample.Call(sample.label, "./modules/"+sample.Type.Dir(), lib.style)
 				}

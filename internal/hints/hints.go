@@ -47,7 +47,7 @@ type Type struct {
 	RefusesUnknown bool `json:"refuses_unknown,omitzero"`
 	// ID is set if the top-level id is a real argument.
 	ID bool `json:"id,omitzero"`
-	// LeaveOut maps each input that can never be set to the read-only attribute that it needs.
+	// LeaveOut maps each input that can never be set to what it needs: a read-only attribute, or another such input.
 	LeaveOut map[string]string   `json:"leave_out,omitempty"`
 	Example  Values              `json:"example,omitempty"`
 	Allowed  map[string][]string `json:"allowed,omitempty"`

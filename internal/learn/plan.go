@@ -85,7 +85,7 @@ func writeModule(dir string, module *walk.Module) error {
 }
 
 // leaveOutUnsettable reports whether it found an optional input that the provider takes only together
-// with one that it sets itself. While variables are unknown such an input counts as set, and fails every call.
+// with one that it sets itself, or that is left out. While variables are unknown such an input counts as set, and fails every call.
 func (s *subject) leaveOutUnsettable(result *verify.Result) (isMended bool) {
 	for _, problem := range result.Problems {
 		d := readDemand(complaint{problem.Input, problem.Message})
@@ -94,7 +94,7 @@ func (s *subject) leaveOutUnsettable(result *verify.Result) (isMended bool) {
 		}
 		unsettable := slices.IndexFunc(d.paths, func(path string) bool {
 			field := fieldAt(s.module, path)
-			return field == nil || field.Role == walk.ReadOnly
+			return field == nil || field.Role == walk.ReadOnly || s.facts.LeaveOut[path] != ""
 		})
 		field := fieldAt(s.module, problem.Input)
 		if unsettable < 0 || field == nil || field.Role != walk.Optional || s.facts.LeaveOut[problem.Input] != "" {

@@ -124,9 +124,19 @@ func (m *Module) applyLearnedRoles(rules *houseRules) {
 	}
 }
 
+// fitsLeaveOut follows what an input needs, through others that are left out, to something that cannot be set.
 func (m *Module) fitsLeaveOut(dotted string) bool {
-	needed := m.Lookup(m.hints().LeaveOut[dotted])
-	return m.Lookup(dotted) != nil && (needed == nil || last(needed).Role == ReadOnly)
+	needs := m.hints().LeaveOut
+	for range needs { // a longer chain is a circle
+		if m.Lookup(dotted) == nil || needs[dotted] == "" {
+			return false
+		}
+		dotted = needs[dotted]
+		if needed := m.Lookup(dotted); needed == nil || last(needed).Role == ReadOnly {
+			return true
+		}
+	}
+	return false
 }
 
 // MisfitHints lists the paths in the module's hints that its schema does not bear out.

@@ -110,7 +110,9 @@ func TestWhatCannotBeRepairedIsSaid(t *testing.T) {
 	assert.Contains(t, file("d/fussy_vpc/variables.tf"), `variable "id"`)
 	assert.NotContains(t, file("d/fussy_region/variables.tf"), `variable "id"`)
 	assert.NotContains(t, file("r/fussy_subnet/variables.tf"), `variable "map_ip"`)
+	assert.NotContains(t, file("r/fussy_subnet/variables.tf"), `variable "ip_pool"`)
 	assert.Contains(t, file("r/fussy_subnet/README.md"), "only with outpost")
+	assert.Contains(t, file("r/fussy_subnet/README.md"), "only with map_ip")
 	assert.Contains(t, file("r/fussy_hasty/README.md"), "while variables are still unknown")
 	assert.NotContains(t, file("r/fussy_secretive/README.md"), "while variables are still unknown")
 

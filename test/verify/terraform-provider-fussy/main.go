@@ -43,8 +43,11 @@ var resources = map[string]fussyType{
 		}
 		return "", ""
 	}},
-	"fussy_subnet": {optional: "map_ip", computed: "outpost", check: func(c config) (string, string) {
-		return failIf(c["map_ip"] != "", "map_ip", "\"map_ip\": all of `map_ip,outpost` must be specified")
+	"fussy_subnet": {optional: "ip_pool map_ip", computed: "outpost", check: func(c config) (string, string) {
+		if c["map_ip"] != "" {
+			return "map_ip", "\"map_ip\": all of `ip_pool,map_ip,outpost` must be specified"
+		}
+		return failIf(c["ip_pool"] != "", "ip_pool", "\"ip_pool\": all of `ip_pool,map_ip` must be specified")
 	}},
 	"fussy_hasty": {optional: "by_arn by_name", check: func(c config) (string, string) {
 		return failIf(c["by_arn"] != "" && c["by_name"] != "", "by_arn", "give by_arn or by_name, and not both")

@@ -32,7 +32,7 @@ module "hidden" {
 func TestBlocksThatAreUnknownOrSensitiveAsAWhole(t *testing.T) {
 	types := slices.DeleteFunc(contractTypes(t), func(typ dump.Type) bool { return typ.Dir() != "contract/r/contract_blocks" })
 	lib := generate(t, types, randconfig.Objects, replay.Version)
-	served := append(types, randconfig.UnknownType)
+	served := slices.Concat(types, []dump.Type{randconfig.UnknownType})
 	r := newRoot(t, rig.Terraform, replay.Env(t, replay.Install(t, dump.Of(served...))), &lib)
 	rig.Write(t, r.dir, map[string]string{"main.tf": replay.RequiredProviders(served...) + randconfig.Prelude + wholeValueCalls})
 

@@ -20,8 +20,10 @@ import (
 func TestMain(m *testing.M) { rig.Main(m) }
 
 // measure runs a fresh command in each round, and reports the median time and the highest peak of memory.
+// It also reports the mean processor time outside the kernel, which the disk does not sway.
 func measure(b *testing.B, command func() *exec.Cmd) time.Duration {
 	var times []time.Duration
+	var userTime time.Duration
 	var peakKiB int64
 	for b.Loop() {
 		cmd := command()
@@ -30,12 +32,14 @@ func measure(b *testing.B, command func() *exec.Cmd) time.Duration {
 		start := time.Now()
 		require.NoError(b, cmd.Run())
 		times = append(times, time.Since(start))
+		userTime += cmd.ProcessState.UserTime()
 		peakKiB = max(peakKiB, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 	}
 	slices.Sort(times)
 	median := times[len(times)/2]
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median.Seconds(), "s")
+	b.ReportMetric(userTime.Seconds()/float64(len(times)), "user-s")
 	b.ReportMetric(float64(peakKiB)/1024, "peak-MB")
 	return median
 }

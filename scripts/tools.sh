@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # Puts the pinned programs and providers that the tests need into .tools/.
 #
-#   scripts/tools.sh test    Terraform (current and oldest), OpenTofu, tflint, small providers
-#   scripts/tools.sh cloud   aws, google and azurerm, for the sweeps and benchmarks (2 GB)
-#   scripts/tools.sh lint    golangci-lint
+#   scripts/tools.sh test     Terraform (current and oldest), OpenTofu, Terragrunt, tflint, trivy, small providers
+#   scripts/tools.sh cloud    aws (two versions), google, azurerm and github, for the sweeps and benchmarks (3 GB)
+#   scripts/tools.sh moto     a mock of AWS, for real applies
+#   scripts/tools.sh checkov  a second security scanner
+#   scripts/tools.sh lint     golangci-lint
 #
 # They come from conda-forge where micromamba exists. Otherwise programs come
 # from PATH and providers from the public registry.
@@ -13,12 +15,15 @@ export CHECKPOINT_DISABLE=1
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
 mkdir -p "$tools/bin" "$tools/plugins"
 
+# Go programs are static. The Python ones need their packages.
+dependencies=--no-deps
+
 have() { command -v "$1" >/dev/null 2>&1; }
 
 conda_env() { # FOLDER PACKAGE=VERSION
   echo "installing $2" >&2
   rm -rf "$1"
-  micromamba create --quiet --yes --no-deps --prefix "$1" --override-channels --channel conda-forge "$2" >&2
+  micromamba create --quiet --yes ${dependencies:+"$dependencies"} --prefix "$1" --override-channels --channel conda-forge "$2" >&2
 }
 
 program() { # NAME-IN-TOOLS PACKAGE VERSION BINARY
@@ -77,7 +82,9 @@ test)
   program terraform terraform 1.15.5 terraform
   program terraform-1.3 terraform 1.3.9 terraform
   program tofu opentofu 1.11.5 tofu
+  program terragrunt terragrunt 1.0.6 terragrunt
   program tflint tflint 0.62.1 tflint
+  program trivy trivy 0.70.0 trivy
   stop_if_missing
   provider kubernetes 3.1.0
   provider kubernetes 2.37.1
@@ -90,15 +97,25 @@ cloud)
   program terraform terraform 1.15.5 terraform
   stop_if_missing
   provider aws 6.46.0
+  provider aws 5.100.0
+  provider github 5.45.0
   provider google 7.33.0
   provider azurerm 4.74.0
+  ;;
+moto)
+  dependencies='' program moto_server moto 5.1.22 moto_server
+  stop_if_missing
+  ;;
+checkov)
+  dependencies='' program checkov checkov 3.2.489 checkov
+  stop_if_missing
   ;;
 lint)
   program golangci-lint golangci-lint 2.12.2 golangci-lint
   stop_if_missing
   ;;
 *)
-  echo "usage: scripts/tools.sh test|cloud|lint" >&2
+  echo "usage: scripts/tools.sh test|cloud|moto|checkov|lint" >&2
   exit 1
   ;;
 esac

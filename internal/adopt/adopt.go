@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
@@ -40,7 +41,7 @@ type Result struct {
 	Left    []Left
 	Changes []Change
 	// Modules are those that the new calls need.
-	Modules  []*walk.Module
+	Modules  []*model.Module
 	Warnings []string
 }
 
@@ -67,7 +68,7 @@ type Left struct {
 // candidate is a resource on its way to being a call.
 type candidate struct {
 	*tffiles.Resource
-	module        *walk.Module
+	module        *model.Module
 	name, source  string
 	keys          []string // as they are written between brackets
 	keysFromState bool
@@ -79,13 +80,13 @@ type planner struct {
 	*Directory
 	Options
 	// modules holds nil for a type that min_terraform rules out.
-	modules map[walk.Target]*walk.Module
+	modules map[model.Target]*model.Module
 }
 
 // Plan judges the resources, which come from Select, and works out the new text of the files.
 func (d *Directory) Plan(ctx context.Context, resources []*tffiles.Resource, options Options) (*Result, error) {
 	options.States = sync.OnceValues(options.States)
-	p := &planner{Directory: d, Options: options, modules: map[walk.Target]*walk.Module{}}
+	p := &planner{Directory: d, Options: options, modules: map[model.Target]*model.Module{}}
 	library, err := p.buildModules(ctx, resources)
 	if err != nil {
 		return nil, err
@@ -138,7 +139,7 @@ func (p *planner) judge(c *candidate) *Refusal {
 }
 
 func (p *planner) buildModules(ctx context.Context, resources []*tffiles.Resource) (*walk.Library, error) {
-	var targets []walk.Target
+	var targets []model.Target
 	for _, resource := range resources {
 		target, found := p.targetOf(resource)
 		if _, listed := p.modules[target]; found && !listed {
@@ -156,8 +157,8 @@ func (p *planner) buildModules(ctx context.Context, resources []*tffiles.Resourc
 }
 
 // targetOf finds a block's type in the schema of the provider that the block uses. Its Provider is nil if that has no schema.
-func (p *planner) targetOf(resource *tffiles.Resource) (target walk.Target, found bool) {
-	target = walk.Target{Kind: schema.Kind(resource.Kind), Type: resource.Type}
+func (p *planner) targetOf(resource *tffiles.Resource) (target model.Target, found bool) {
+	target = model.Target{Kind: schema.Kind(resource.Kind), Type: resource.Type}
 	address, err := schema.ParseAddress(p.ProviderSource(resource.ProviderName()))
 	for _, provider := range p.Request.Providers {
 		if err == nil && provider.Address == address {

@@ -4,22 +4,22 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/model"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"tfmodgen/internal/walk"
 )
 
 // inspect checks an attribute's value against the house rules, at any depth. It cuts out what is
 // fixed or write-only inside, and returns the write-only part, which has the same shape, or "".
-func (w *callWriter) inspect(field *walk.Field, expr hcl.Expression) (writeOnly string) {
+func (w *callWriter) inspect(field *model.Field, expr hcl.Expression) (writeOnly string) {
 	if (field.HasDefault() || field.NotNull) && field.IsInput() && w.mayBeNull(expr) {
 		w.refuse(HouseRules, expr.Range(), "%q may be null here, which a house rule would replace or refuse; a variable with nullable = false is never null", field.Name)
 	}
 	if isNull(expr) || !field.IsInput() || !needsInspection(field) {
 		return ""
 	}
-	if field.Shape == walk.Object {
+	if field.Shape == model.Object {
 		return w.inspectObject(field, expr)
 	}
 	var items []string
@@ -52,13 +52,13 @@ func (w *callWriter) inspect(field *walk.Field, expr hcl.Expression) (writeOnly 
 }
 
 // needsInspection reports whether the module treats anything inside an attribute otherwise than the raw type does.
-func needsInspection(field *walk.Field) bool {
-	return field.HoldsSetApart || slices.ContainsFunc(field.Fields, func(inner *walk.Field) bool {
-		return inner.Role == walk.Fixed || inner.Role == walk.Hidden || inner.HasDefault() || inner.NotNull || needsInspection(inner)
+func needsInspection(field *model.Field) bool {
+	return field.HoldsWriteOnly || slices.ContainsFunc(field.Fields, func(inner *model.Field) bool {
+		return inner.Role == model.Fixed || inner.Role == model.Hidden || inner.HasDefault() || inner.NotNull || needsInspection(inner)
 	})
 }
 
-func (w *callWriter) inspectObject(field *walk.Field, expr hcl.Expression) string {
+func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) string {
 	object, ok := unwrap(expr).(*hclsyntax.ObjectConsExpr)
 	if !ok {
 		if !isNull(expr) {
@@ -67,13 +67,13 @@ func (w *callWriter) inspectObject(field *walk.Field, expr hcl.Expression) strin
 		return ""
 	}
 	var writeOnly []entry
-	given := map[*walk.Field]bool{}
+	given := map[*model.Field]bool{}
 	for _, item := range object.Items {
 		name, isStatic := keyName(item)
 		if !isStatic {
 			w.refuseOpaque(field, item.KeyExpr)
 		}
-		inner := walk.Find(field.Fields, name)
+		inner := model.Find(field.Fields, name)
 		if inner == nil {
 			continue
 		}
@@ -83,7 +83,7 @@ func (w *callWriter) inspectObject(field *walk.Field, expr hcl.Expression) strin
 		switch text := w.text(item.ValueExpr.Range()); {
 		case !w.isPassed(inner, text, place):
 			w.edits = append(w.edits, cut(w.File, place))
-		case inner.SetApart && !field.SetApart:
+		case inner.NestedWriteOnly && !field.NestedWriteOnly:
 			w.edits, moved = append(w.edits, cut(w.File, place)), text
 		}
 		if moved != "" {
@@ -101,8 +101,8 @@ func (w *callWriter) inspectObject(field *walk.Field, expr hcl.Expression) strin
 	return w.braces("", w.lines(writeOnly), false)
 }
 
-func (w *callWriter) refuseOpaque(field *walk.Field, expr hcl.Expression) {
-	if field.HoldsSetApart {
+func (w *callWriter) refuseOpaque(field *model.Field, expr hcl.Expression) {
+	if field.HoldsWriteOnly {
 		w.refuse(NoInput, expr.Range(), "the write-only values in %q go to an input of their own, and cannot be taken out of this expression; write the object out", field.Name)
 	} else {
 		w.refuse(HouseRules, expr.Range(), "house rules apply inside %q, and this expression does not show whether they would change it; write the object out", field.Name)

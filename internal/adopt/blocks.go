@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/model"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"tfmodgen/internal/walk"
 )
 
 // part is one block of a field: an object, or for a dynamic block a list of objects.
@@ -22,7 +22,7 @@ type part struct {
 func (w *callWriter) blocks(g group, e *entry) value {
 	field, place := g.field, g.items[0].node.Range()
 	// Terraform lets blocks stand for an attribute that is a list or set of objects.
-	if field.Syntax != walk.Block && (field.Syntax != walk.ObjectAttribute || field.Shape != walk.List) {
+	if field.Syntax != model.Block && (field.Syntax != model.ObjectAttribute || field.Shape != model.List) {
 		w.refuse(NoInput, place, "%q is an attribute that the module cannot fill from blocks; write it with =", field.Name)
 		return value{}
 	}
@@ -36,7 +36,7 @@ func (w *callWriter) blocks(g group, e *entry) value {
 		case block.Type != "dynamic":
 			parts[i].value = w.object(field, block)
 			static++
-		case len(parts) == 1 && field.Shape == walk.Object:
+		case len(parts) == 1 && field.Shape == model.Object:
 			w.checkNeverEmpty(field, place)
 			v := w.optionalObject(field, block)
 			e.lead += lostComments(w.verbatim(block.Range()), v.plain+v.writeOnly, w.eol)
@@ -60,7 +60,7 @@ func (w *callWriter) blocks(g group, e *entry) value {
 	if slices.ContainsFunc(parts, func(p part) bool { return p.writeOnly != "" }) {
 		v.writeOnly = w.join(field, parts, func(p part) entry { return entry{value: w.writeOnlyOrEmpty(p)} })
 	}
-	if field.Syntax == walk.ObjectAttribute && static == 0 {
+	if field.Syntax == model.ObjectAttribute && static == 0 {
 		v.plain = w.nullIfNone(parts) + v.plain
 	}
 	return v
@@ -86,10 +86,10 @@ func (w *callWriter) nullIfNone(parts []part) string {
 	return strings.Join(lengths, " + ") + " == 0 ? null : "
 }
 
-func (w *callWriter) join(field *walk.Field, parts []part, entryOf func(part) entry) string {
+func (w *callWriter) join(field *model.Field, parts []part, entryOf func(part) entry) string {
 	isStatic := !slices.ContainsFunc(parts, func(p part) bool { return p.forEach != nil })
 	if len(parts) == 1 {
-		if only := entryOf(parts[0]).value; !isStatic || field.Shape == walk.Object {
+		if only := entryOf(parts[0]).value; !isStatic || field.Shape == model.Object {
 			return only
 		}
 		return "[" + entryOf(parts[0]).value + "]"
@@ -105,14 +105,14 @@ func (w *callWriter) join(field *walk.Field, parts []part, entryOf func(part) en
 	switch {
 	case isStatic:
 		return "[" + w.eol + lines.String() + "]"
-	case field.Shape == walk.Object:
+	case field.Shape == model.Object:
 		return "concat(" + w.eol + lines.String() + "[null]," + w.eol + ")[0]"
 	}
 	return "concat(" + w.eol + lines.String() + ")"
 }
 
 // object turns a static block, or a dynamic block's content, into an object.
-func (w *callWriter) object(field *walk.Field, block *hclsyntax.Block) value {
+func (w *callWriter) object(field *model.Field, block *hclsyntax.Block) value {
 	body := w.layoutOf(block)
 	var plain, writeOnly []entry
 	for _, g := range w.groupByField(field.Fields, body.items, block.DefRange(), false) {
@@ -120,7 +120,7 @@ func (w *callWriter) object(field *walk.Field, block *hclsyntax.Block) value {
 			w.checkMarkedNull(attribute)
 		}
 		e, inner := w.entryFor(g)
-		if g.field.SetApart && !field.SetApart && e.key != "" {
+		if g.field.NestedWriteOnly && !field.NestedWriteOnly && e.key != "" {
 			writeOnly = append(writeOnly, e)
 			continue
 		}

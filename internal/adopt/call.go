@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
-	"tfmodgen/internal/walk"
 )
 
 // callWriter turns one resource block into the text of a call. It copies the user's expressions and
@@ -67,7 +67,7 @@ func (p *planner) writeCall(c *candidate, edits []edit) (string, *Refusal) {
 			continue
 		}
 		main, writeOnly := w.entryFor(group)
-		if variable := c.module.VariableFor(group.field); variable != nil {
+		if variable := group.field.Binding.Input; variable != nil {
 			main.key = variable.Name
 			if writeOnly != "" {
 				entries = append(entries, main)
@@ -150,24 +150,24 @@ func (w *callWriter) metaArgument(it item) entry {
 
 // group is all that a body says about one field: an argument, or any number of blocks. A meta-argument has no field.
 type group struct {
-	field *walk.Field
+	field *model.Field
 	items []item
 }
 
 // groupByField puts each field's blocks where its first one stands, and checks what the body leaves out.
-func (w *callWriter) groupByField(fields []*walk.Field, items []item, place hcl.Range, isTop bool) []group {
+func (w *callWriter) groupByField(fields []*model.Field, items []item, place hcl.Range, isTop bool) []group {
 	var groups []group
 	var add func(items []item, mayBeMeta bool)
 	add = func(items []item, mayBeMeta bool) {
 		for _, it := range items {
 			name, isBlock := nameOf(it.node)
-			field := walk.Find(fields, name)
+			field := model.Find(fields, name)
 			switch i := slices.IndexFunc(groups, func(g group) bool { return g.field == field }); {
 			case mayBeMeta && isBlock && name == "_":
 				add(w.layoutOf(it.node.(*hclsyntax.Block)).items, false)
 			case mayBeMeta && isMetaArgument(it.node):
 				groups = append(groups, group{items: []item{it}})
-			case field == nil || field.Role == walk.ReadOnly:
+			case field == nil || field.Role == model.ReadOnly:
 				w.refuse(NoSchema, it.node.Range(), "the schema has no argument %q here; read it from the version that this directory uses", name)
 			case i >= 0:
 				groups[i].items = append(groups[i].items, it)
@@ -210,7 +210,7 @@ func (w *callWriter) entryFor(g group) (e entry, writeOnly string) {
 	var v value
 	attribute, isAttribute := first.node.(*hclsyntax.Attribute)
 	switch {
-	case isAttribute && (len(g.items) > 1 || g.field.Syntax == walk.Block):
+	case isAttribute && (len(g.items) > 1 || g.field.Syntax == model.Block):
 		w.refuse(NoSchema, attribute.NameRange, "%q does not fit the schema as an argument", g.field.Name)
 	case isAttribute:
 		v.writeOnly = w.inspect(g.field, attribute.Expr)
@@ -226,7 +226,7 @@ func (w *callWriter) entryFor(g group) (e entry, writeOnly string) {
 
 // objectKey quotes what an object would take for a keyword, or could not spell.
 func objectKey(name string) string {
-	if !walk.IsIdentifier(name) || slices.Contains([]string{"for", "null", "true", "false"}, name) {
+	if !tfexpr.IsIdentifier(name) || slices.Contains([]string{"for", "null", "true", "false"}, name) {
 		return tfexpr.Quote(name)
 	}
 	return name

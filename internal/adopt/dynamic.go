@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
-	"tfmodgen/internal/walk"
 )
 
 // dynamicParts gives a dynamic block's collection and content. Both are nil if it has other parts than a module can take.
@@ -26,7 +26,7 @@ func (w *callWriter) dynamicParts(dynamic *hclsyntax.Block) (hclsyntax.Expressio
 }
 
 // forExpression turns a dynamic block into a list. Over maps and sets, `for` gives the same keys in the same order.
-func (w *callWriter) forExpression(field *walk.Field, dynamic *hclsyntax.Block) (value, hclsyntax.Expression) {
+func (w *callWriter) forExpression(field *model.Field, dynamic *hclsyntax.Block) (value, hclsyntax.Expression) {
 	forEach, content := w.dynamicParts(dynamic)
 	if content == nil {
 		return value{}, &hclsyntax.TupleConsExpr{}
@@ -70,7 +70,7 @@ func (v value) between(before, after string) value {
 
 // optionalObject turns a dynamic block that makes one block at most into an object or null.
 // one() would read better than concat, but it makes the whole object sensitive if one value in it is.
-func (w *callWriter) optionalObject(field *walk.Field, dynamic *hclsyntax.Block) value {
+func (w *callWriter) optionalObject(field *model.Field, dynamic *hclsyntax.Block) value {
 	forEach, content := w.dynamicParts(dynamic)
 	if choice, ok := unwrap(forEach).(*hclsyntax.ConditionalExpr); ok {
 		condition := w.operand(choice.Condition)

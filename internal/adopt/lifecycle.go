@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/model"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
-
-	"tfmodgen/internal/walk"
 )
 
 // checkLifecycle wants the module's lifecycle to be just that of the resource, since a call can pass none.
 func (p *planner) checkLifecycle(c *candidate) *Refusal {
-	var own walk.Lifecycle
+	var own model.Lifecycle
 	place := c.DefRange
 	for _, block := range c.Syntax.Body.Blocks {
 		switch block.Type {
@@ -52,7 +52,7 @@ func (p *planner) checkLifecycle(c *candidate) *Refusal {
 }
 
 // readSetting reports whether tfmodgen.hcl could say the same.
-func readSetting(attribute *hclsyntax.Attribute, lifecycle *walk.Lifecycle) bool {
+func readSetting(attribute *hclsyntax.Attribute, lifecycle *model.Lifecycle) bool {
 	flag, isFlag := map[string]*bool{"create_before_destroy": &lifecycle.CreateBeforeDestroy, "prevent_destroy": &lifecycle.PreventDestroy}[attribute.Name]
 	if isFlag {
 		v, _ := attribute.Expr.Value(nil)
@@ -78,7 +78,7 @@ func readSetting(attribute *hclsyntax.Attribute, lifecycle *walk.Lifecycle) bool
 }
 
 // settings spells a lifecycle in one way, whatever its order was.
-func settings(lifecycle walk.Lifecycle) []string {
+func settings(lifecycle model.Lifecycle) []string {
 	var lines, ignored []string
 	if lifecycle.CreateBeforeDestroy {
 		lines = append(lines, "create_before_destroy = true")

@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
-	"tfmodgen/internal/walk"
 )
 
 // checkReferences decides how each reference to the resource is spelled.
@@ -40,8 +40,8 @@ func (p *planner) checkReferences(c *candidate) *Refusal {
 			return refuse(NoOutput, *f.whole, "it is used as a whole, and the module has no output for %s; read the attributes that you need", fieldNames(missing))
 		}
 		// Such a function's result is sensitive for sure if a top-level attribute is. Otherwise the marks must be just as they were.
-		needsSameMarks := f.spread != nil && !slices.ContainsFunc(c.module.Outputs, func(o *walk.Output) bool { return o.Field.Sensitive })
-		if needsSameMarks && slices.ContainsFunc(missing, (*walk.Field).HoldsSensitive) {
+		needsSameMarks := f.spread != nil && !slices.ContainsFunc(c.module.Outputs, func(o *model.Output) bool { return o.Field.Sensitive })
+		if needsSameMarks && slices.ContainsFunc(missing, (*model.Field).HoldsSensitive) {
 			return refuse(Sensitive, *f.spread, "this function's result is sensitive through a field that has no output, and would no longer be; give it the attribute, not the resource")
 		}
 		c.viaThis[u] = c.viaThis[u] || f.whole != nil || needsSameMarks && c.module.HasSensitiveOutput()
@@ -86,7 +86,7 @@ func wrappingOf(block *tffiles.Block) wrapping {
 	return nil
 }
 
-func outputFor(module *walk.Module, field string) *walk.Output {
+func outputFor(module *model.Module, field string) *model.Output {
 	for _, output := range module.Outputs {
 		if output.Field.Name == field {
 			return output
@@ -95,8 +95,8 @@ func outputFor(module *walk.Module, field string) *walk.Output {
 	return nil
 }
 
-func whyNoOutput(module *walk.Module, name string) string {
-	switch field := walk.Find(module.Fields, name); {
+func whyNoOutput(module *model.Module, name string) string {
+	switch field := model.Find(module.Fields, name); {
 	case field == nil:
 		return ": the schema has no such attribute"
 	case field.Deprecated:
@@ -107,14 +107,14 @@ func whyNoOutput(module *walk.Module, name string) string {
 	return ""
 }
 
-func fieldsWithoutOutput(module *walk.Module) []*walk.Field {
+func fieldsWithoutOutput(module *model.Module) []*model.Field {
 	if len(module.Outputs) == len(module.Fields) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(module.Fields), func(field *walk.Field) bool { return outputFor(module, field.Name) != nil })
+	return slices.DeleteFunc(slices.Clone(module.Fields), func(field *model.Field) bool { return outputFor(module, field.Name) != nil })
 }
 
-func fieldNames(fields []*walk.Field) string {
+func fieldNames(fields []*model.Field) string {
 	names := make([]string, len(fields))
 	for i, field := range fields {
 		names[i] = field.Name
@@ -123,15 +123,15 @@ func fieldNames(fields []*walk.Field) string {
 }
 
 // isSensitiveAnyway reports whether the steps into a field reach something that the provider calls sensitive.
-func isSensitiveAnyway(field *walk.Field, steps hcl.Traversal) bool {
-	if field.Nesting != walk.Object && len(steps) > 0 {
+func isSensitiveAnyway(field *model.Field, steps hcl.Traversal) bool {
+	if field.Nesting != model.Object && len(steps) > 0 {
 		steps = steps[1:]
 	}
 	if field.Sensitive || len(steps) == 0 {
 		return field.Sensitive
 	}
 	name, _ := tfexpr.StepName(steps[0])
-	inner := walk.Find(field.Fields, name)
+	inner := model.Find(field.Fields, name)
 	return inner != nil && isSensitiveAnyway(inner, steps[1:])
 }
 

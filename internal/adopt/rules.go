@@ -4,26 +4,26 @@ import (
 	"fmt"
 	"slices"
 
+	"tfmodgen/internal/model"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
-
-	"tfmodgen/internal/walk"
 )
 
 // mustBeGiven reports whether the module would do anything else than leave the field unset, if a call left it out.
-func mustBeGiven(field *walk.Field) bool {
-	return field.Role == walk.Required || (field.Role == walk.Fixed || field.HasDefault()) && !isUnset(field, field.Value)
+func mustBeGiven(field *model.Field) bool {
+	return field.Role == model.Required || (field.Role == model.Fixed || field.HasDefault()) && !isUnset(field, field.Value)
 }
 
-func isUnset(field *walk.Field, v cty.Value) bool {
-	return v.IsNull() || field.Syntax == walk.Block && field.Shape == walk.List && v.CanIterateElements() && v.LengthInt() == 0
+func isUnset(field *model.Field, v cty.Value) bool {
+	return v.IsNull() || field.Syntax == model.Block && field.Shape == model.List && v.CanIterateElements() && v.LengthInt() == 0
 }
 
-func (w *callWriter) refuseUnset(field *walk.Field, place hcl.Range) {
+func (w *callWriter) refuseUnset(field *model.Field, place hcl.Range) {
 	switch {
-	case field.Role != walk.Required:
+	case field.Role != model.Required:
 		w.refuse(HouseRules, place, "it does not set %q, and a house rule would", field.Name)
 	case field.NotNull:
 		w.refuse(HouseRules, place, "it does not set %q, which a house rule requires", field.Name)
@@ -33,16 +33,16 @@ func (w *callWriter) refuseUnset(field *walk.Field, place hcl.Range) {
 }
 
 // checkNeverEmpty is for a field that only dynamic blocks set, and that may so come out empty.
-func (w *callWriter) checkNeverEmpty(field *walk.Field, place hcl.Range) {
-	becomesNull := field.Shape == walk.Object || field.Syntax == walk.ObjectAttribute
+func (w *callWriter) checkNeverEmpty(field *model.Field, place hcl.Range) {
+	becomesNull := field.Shape == model.Object || field.Syntax == model.ObjectAttribute
 	if field.NotNull || field.HasDefault() && becomesNull {
 		w.refuse(HouseRules, place, "there may be no %q block, and a house rule would then add one or refuse the call", field.Name)
 	}
 }
 
 // isPassed reports whether a field's value goes into the call. One that does not must be what the module sets anyway.
-func (w *callWriter) isPassed(field *walk.Field, text string, place hcl.Range) bool {
-	if field.Role != walk.Fixed && field.Role != walk.Hidden {
+func (w *callWriter) isPassed(field *model.Field, text string, place hcl.Range) bool {
+	if field.Role != model.Fixed && field.Role != model.Hidden {
 		return true
 	}
 	given := cty.DynamicVal
@@ -50,10 +50,10 @@ func (w *callWriter) isPassed(field *walk.Field, text string, place hcl.Range) b
 		given = w.static.value(expr)
 	}
 	switch {
-	case field.Role == walk.Fixed && !sameValue(field, given, field.Value):
+	case field.Role == model.Fixed && !sameValue(field, given, field.Value):
 		w.refuse(HouseRules, place, "a house rule fixes %q, and this is not sure to be the same value", field.Name)
-	case field.Role == walk.Fixed || given.IsNull():
-	case field.Name == "id" && walk.Find(w.module.Fields, "id") == field && w.refusal == nil:
+	case field.Role == model.Fixed || given.IsNull():
+	case field.Name == "id" && model.Find(w.module.Fields, "id") == field && w.refusal == nil:
 		w.refuse(NoInput, place, `the module has no input for "id"`)
 		w.refusal.Config = fmt.Sprintf("module %q {\n  expose = [\"id\"]\n}\n", w.Type)
 	default:
@@ -62,11 +62,11 @@ func (w *callWriter) isPassed(field *walk.Field, text string, place hcl.Range) b
 	return false
 }
 
-func (w *callWriter) refuseHidden(field *walk.Field, place hcl.Range) {
+func (w *callWriter) refuseHidden(field *model.Field, place hcl.Range) {
 	for _, omission := range w.module.Omissions {
 		if fieldAt(w.module.Fields, omission.Path) == field {
 			reason := NoInput
-			if omission.Asked {
+			if omission.Cause != model.Inexpressible {
 				reason = HouseRules
 			}
 			w.refuse(reason, place, "the module has no input for %q: %s", omission.Path, omission.Reason)
@@ -75,7 +75,7 @@ func (w *callWriter) refuseHidden(field *walk.Field, place hcl.Range) {
 	w.refuse(NoInput, place, "the module has no input for %q", field.Name)
 }
 
-func fieldAt(fields []*walk.Field, dotted string) *walk.Field {
+func fieldAt(fields []*model.Field, dotted string) *model.Field {
 	for _, field := range fields {
 		if field.Name == dotted {
 			return field
@@ -87,35 +87,35 @@ func fieldAt(fields []*walk.Field, dotted string) *walk.Field {
 	return nil
 }
 
-func sameValue(field *walk.Field, given, fixed cty.Value) bool {
+func sameValue(field *model.Field, given, fixed cty.Value) bool {
 	given = asReceived(field, given)
 	return given.IsWhollyKnown() && given.RawEquals(asReceived(field, fixed))
 }
 
 // asReceived gives a value as a module's code sees it: converted, and with every key. It is unknown if it does not fit.
-func asReceived(field *walk.Field, v cty.Value) cty.Value {
+func asReceived(field *model.Field, v cty.Value) cty.Value {
 	switch {
 	case !v.IsKnown():
 		return cty.DynamicVal
-	case v.IsNull() && field.Syntax == walk.Block && field.Shape == walk.List:
+	case v.IsNull() && field.Syntax == model.Block && field.Shape == model.List:
 		return cty.EmptyTupleVal
 	case v.IsNull():
 		return cty.NullVal(cty.DynamicPseudoType)
-	case field.Shape == walk.Plain:
+	case field.Shape == model.Plain:
 		converted, err := convert.Convert(v, field.Type)
 		if err != nil {
 			return cty.DynamicVal
 		}
 		return converted
-	case field.Shape == walk.Object:
+	case field.Shape == model.Object:
 		return objectAsReceived(field, v)
-	case field.Shape == walk.Map && isMapping(v):
+	case field.Shape == model.Map && isMapping(v):
 		members := v.AsValueMap()
 		for key, element := range members {
 			members[key] = objectAsReceived(field, element)
 		}
 		return cty.ObjectVal(members)
-	case field.Shape == walk.List && v.CanIterateElements() && !isMapping(v):
+	case field.Shape == model.List && v.CanIterateElements() && !isMapping(v):
 		elements := v.AsValueSlice()
 		for i, element := range elements {
 			elements[i] = objectAsReceived(field, element)
@@ -127,7 +127,7 @@ func asReceived(field *walk.Field, v cty.Value) cty.Value {
 
 func isMapping(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
 
-func objectAsReceived(field *walk.Field, v cty.Value) cty.Value {
+func objectAsReceived(field *model.Field, v cty.Value) cty.Value {
 	if !v.IsKnown() || v.IsNull() || !isMapping(v) {
 		return cty.DynamicVal
 	}
@@ -145,7 +145,7 @@ func objectAsReceived(field *walk.Field, v cty.Value) cty.Value {
 
 // checkValidations tries the house rules' conditions on the call's arguments.
 func (p *planner) checkValidations(c *candidate, call string) *Refusal {
-	if !slices.ContainsFunc(c.module.Variables, func(v *walk.Variable) bool { return len(v.Validations) > 0 }) {
+	if !slices.ContainsFunc(c.module.Variables, func(v *model.Variable) bool { return len(v.Validations) > 0 }) {
 		return nil
 	}
 	file, diags := hclsyntax.ParseConfig([]byte(call), "", hcl.InitialPos)

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
@@ -126,7 +127,7 @@ func (s secretSearch) behindResource(resource *tffiles.Resource, u *use) bool {
 			if field.HoldsSensitive() {
 				return true
 			}
-			readsInput = readsInput || field.Role != walk.ReadOnly
+			readsInput = readsInput || field.Role != model.ReadOnly
 		}
 	}
 	return readsInput && s.firstVisit(u.address) && s.within(resource.Syntax.Body)

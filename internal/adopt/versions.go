@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tffiles"
-	"tfmodgen/internal/walk"
 )
 
 // Older programs do not record in the state what a provider calls sensitive. They take the mark of a
@@ -65,7 +65,7 @@ func (p *planner) checkVersions(c *candidate) *Refusal {
 		}
 		return refuse(Version, place, "its module needs Terraform %s, and %s; %s", c.module.RequiredVersion, what, advice)
 	}
-	if i := slices.IndexFunc(c.module.Variables, func(v *walk.Variable) bool { return v.Sensitive }); i >= 0 {
+	if i := slices.IndexFunc(c.module.Variables, func(v *model.Variable) bool { return v.Sensitive }); i >= 0 {
 		if place, what := p.tooOldFor(recordsProviderMarks, c.DefRange); what != "" {
 			return refuse(Version, place, "before %s, Terraform plans an update when the sensitive %q comes through a module, and %s",
 				recordsProviderMarks, c.module.Variables[i].Name, what)
@@ -74,7 +74,7 @@ func (p *planner) checkVersions(c *candidate) *Refusal {
 	return nil
 }
 
-func (p *planner) checkProviderVersion(provider *walk.Provider) *Refusal {
+func (p *planner) checkProviderVersion(provider *model.Provider) *Refusal {
 	wanted, _ := version.NewConstraint(provider.VersionConstraint())
 	if wanted == nil {
 		return nil

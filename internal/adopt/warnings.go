@@ -10,12 +10,12 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
-	"tfmodgen/internal/walk"
 )
 
 // warnings names what the next plan will not show.
-func (p *planner) warnings(adopted []*candidate, modules []*walk.Module) []string {
+func (p *planner) warnings(adopted []*candidate, modules []*model.Module) []string {
 	var warnings, fromState, unlisted []string
 	for _, c := range adopted {
 		if c.keysFromState {
@@ -47,7 +47,7 @@ func (p *planner) warnings(adopted []*candidate, modules []*walk.Module) []strin
 	return append(warnings, p.testFileWarnings(adopted)...)
 }
 
-func needs(module *walk.Module) *version.Version {
+func needs(module *model.Module) *version.Version {
 	return version.Must(version.NewVersion(module.RequiredVersion))
 }
 

@@ -11,12 +11,13 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/source"
 	"tfmodgen/internal/walk"
 )
 
 // buildSides builds the library that each side gives, with the same settings and rules.
-func buildSides(ctx context.Context, loader *source.Loader, selection selection, oldSide, newSide string) (before, after []*walk.Module, err error) {
+func buildSides(ctx context.Context, loader *source.Loader, selection selection, oldSide, newSide string) (before, after []*model.Module, err error) {
 	old, err := loadSide(ctx, loader, oldSide)
 	if err != nil {
 		return nil, nil, err
@@ -81,7 +82,7 @@ func warnOfRefusal(loader *source.Loader, err error) {
 	}
 }
 
-func loadSide(ctx context.Context, loader *source.Loader, side string) ([]*walk.Provider, error) {
+func loadSide(ctx context.Context, loader *source.Loader, side string) ([]*model.Provider, error) {
 	if _, err := os.Stat(side); side == "-" || !errors.Is(err, fs.ErrNotExist) {
 		return loader.Dump(side, "")
 	}
@@ -89,14 +90,14 @@ func loadSide(ctx context.Context, loader *source.Loader, side string) ([]*walk.
 		return nil, fmt.Errorf("there is no file %s; give a schema dump or NAMESPACE/NAME@VERSION", side)
 	}
 	provider, err := loader.Install(ctx, side)
-	return []*walk.Provider{provider}, err
+	return []*model.Provider{provider}, err
 }
 
 // pairProviders keeps the providers that both sides have: a working directory's dump often holds others.
-func pairProviders(old, now []*walk.Provider, warn func(string)) (oldPaired, nowPaired []*walk.Provider, err error) {
+func pairProviders(old, now []*model.Provider, warn func(string)) (oldPaired, nowPaired []*model.Provider, err error) {
 	for _, exact := range []bool{true, false} {
-		old = slices.DeleteFunc(old, func(before *walk.Provider) bool {
-			i := slices.IndexFunc(now, func(after *walk.Provider) bool {
+		old = slices.DeleteFunc(old, func(before *model.Provider) bool {
+			i := slices.IndexFunc(now, func(after *model.Provider) bool {
 				return after.Schema.Address == before.Schema.Address || !exact && after.Address.Name == before.Address.Name
 			})
 			if i < 0 {

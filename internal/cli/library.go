@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"tfmodgen/internal/emit"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/outdir"
 	"tfmodgen/internal/schema"
-	"tfmodgen/internal/walk"
 )
 
 // libraryJob describes the modules' files to outdir.
-func libraryJob(out string, modules []*walk.Module, ownership emit.Ownership, progress *progress) outdir.Job {
+func libraryJob(out string, modules []*model.Module, ownership emit.Ownership, progress *progress) outdir.Job {
 	job := outdir.Job{
 		Root:        out,
 		RenderIndex: renderIndex,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/walk"
 )
@@ -63,7 +64,7 @@ func (a *app) list(ctx context.Context, f *listFlags, globs []string) error {
 	}
 	var report listReport
 	for _, target := range targets {
-		docs, err := target.ReadDocs()
+		docs, err := walk.ReadDocs(target)
 		if err != nil {
 			return err
 		}
@@ -86,7 +87,7 @@ func (a *app) list(ctx context.Context, f *listFlags, globs []string) error {
 	return table.Flush()
 }
 
-func (a *app) offeredTypes(ctx context.Context, f *sourceFlags, selection selection) ([]walk.Target, error) {
+func (a *app) offeredTypes(ctx context.Context, f *sourceFlags, selection selection) ([]model.Target, error) {
 	progress := a.newProgress()
 	defer progress.clear()
 	loader, err := a.newLoader(&f.loaderFlags, progress)

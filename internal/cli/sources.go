@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/source"
 	"tfmodgen/internal/tfcli"
@@ -109,7 +110,7 @@ func (f *sourceFlags) loadRequest(ctx context.Context, loader *source.Loader) (r
 		request.Providers, err = loader.Dir(ctx, cmp.Or(f.dir, "."))
 	}
 	request.OtherProviders = slices.ContainsFunc(loader.Config.Providers, func(block *config.Provider) bool {
-		return !slices.ContainsFunc(request.Providers, func(p *walk.Provider) bool { return p.Folder == block.Name })
+		return !slices.ContainsFunc(request.Providers, func(p *model.Provider) bool { return p.Folder == block.Name })
 	})
 	return request, err
 }

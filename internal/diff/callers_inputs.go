@@ -6,7 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"tfmodgen/internal/calls"
-	"tfmodgen/internal/walk"
+	"tfmodgen/internal/model"
 )
 
 // passed is a value that a call gives, with the nearest place that is known.
@@ -70,7 +70,7 @@ func (u use) inputHits(change *Change) []hit {
 		objects = append(objects, defaults...)
 	}
 	for i, field := range change.at.fields[:len(names)-1] {
-		if objects = attribute(objects, names[i]); field.Shape != walk.Object {
+		if objects = attribute(objects, names[i]); field.Shape != model.Object {
 			objects = elements(objects)
 		}
 	}
@@ -119,7 +119,7 @@ func (c *Change) breaksValue(value calls.Value) (breaks, certain bool) {
 		_, isConstant := value.Constant()
 		return !isConstant, false
 	case TypeChanged:
-		if known := value.ToCty(); c.after.Shape == walk.Plain {
+		if known := value.ToCty(); c.after.Shape == model.Plain {
 			_, err := convert.Convert(known, c.after.Type)
 			return err != nil || !known.IsWhollyKnown(), err != nil
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/calls"
-	"tfmodgen/internal/walk"
+	"tfmodgen/internal/model"
 )
 
 func (u use) outputHits(change *Change) (hits []hit) {
@@ -47,7 +47,7 @@ func (u use) stepsPast(at place, steps []string) ([]string, bool) {
 			return nil, false
 		}
 		steps = steps[1:]
-		if i < len(at.names)-1 && len(steps) > 0 && (at.fields[i].Nesting != walk.Object || steps[0] == calls.Splat) {
+		if i < len(at.names)-1 && len(steps) > 0 && (at.fields[i].Nesting != model.Object || steps[0] == calls.Splat) {
 			steps = steps[1:]
 		}
 	}
@@ -62,15 +62,15 @@ func (c *Change) breaksRead(steps []string) (breaks, certain bool) {
 	if len(steps) == 0 || c.Effect == NowSensitive {
 		return true, false
 	}
-	isSequence := c.after.Nesting == walk.List || c.after.Nesting == walk.Set ||
-		c.after.Nesting == walk.Plain && (c.after.Type.IsListType() || c.after.Type.IsSetType())
+	isSequence := c.after.Nesting == model.List || c.after.Nesting == model.Set ||
+		c.after.Nesting == model.Plain && (c.after.Type.IsListType() || c.after.Type.IsSetType())
 	switch steps[0] {
 	case calls.Splat:
-		return !isSequence && c.after.Nesting != walk.Object, false
+		return !isSequence && c.after.Nesting != model.Object, false
 	case calls.EachElement:
-		return true, c.after.Nesting == walk.Object
+		return true, c.after.Nesting == model.Object
 	case calls.AnyElement:
-		return true, c.Effect == ShapeChanged || c.after.Nesting != walk.Plain || !c.after.Type.IsListType() && !c.after.Type.IsMapType()
+		return true, c.Effect == ShapeChanged || c.after.Nesting != model.Plain || !c.after.Type.IsListType() && !c.after.Type.IsMapType()
 	}
 	return true, c.Effect == ShapeChanged || isSequence
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
-	"tfmodgen/internal/walk"
 )
 
 // Part is the part of an interface that changed.
@@ -56,19 +56,19 @@ type Change struct {
 
 	at place
 	// after is the field as it is now, if it is still there.
-	after *walk.Field
+	after *model.Field
 }
 
 // place is where a field is in the old module.
 type place struct {
-	module *walk.Module
+	module *model.Module
 	part   Part
 	names  []string
 	// fields holds the old field for each name. The last is nil for a field that is new.
-	fields []*walk.Field
+	fields []*model.Field
 }
 
-func (p place) into(name string, old *walk.Field) place {
+func (p place) into(name string, old *model.Field) place {
 	return place{p.module, p.part, append(slices.Clip(p.names), name), append(slices.Clip(p.fields), old)}
 }
 

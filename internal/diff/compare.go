@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
-	"tfmodgen/internal/walk"
 )
 
 type comparison struct {
@@ -17,9 +17,9 @@ type comparison struct {
 }
 
 // Compare lists what changes for callers when the modules before are replaced by those after. Modules pair by folder.
-func Compare(before, after []*walk.Module) *Report {
+func Compare(before, after []*model.Module) *Report {
 	c := &comparison{}
-	pair(before, after, (*walk.Module).Dir, func(_ string, old, now *walk.Module) {
+	pair(before, after, (*model.Module).Dir, func(_ string, old, now *model.Module) {
 		switch {
 		case old == nil:
 			c.add(place{module: now, part: Module}, nil, Added, false, "added")
@@ -60,16 +60,16 @@ func pair[Item any](before, after []*Item, nameOf func(*Item) string, visit func
 	}
 }
 
-func fieldName(field *walk.Field) string { return field.Name }
+func fieldName(field *model.Field) string { return field.Name }
 
-func (c *comparison) add(at place, after *walk.Field, effect Effect, breaking bool, message string) {
+func (c *comparison) add(at place, after *model.Field, effect Effect, breaking bool, message string) {
 	c.changes = append(c.changes, &Change{
 		Module: at.module.Dir(), Kind: at.module.Kind, Type: at.module.Type, Part: at.part, Path: strings.Join(at.names, "."),
 		Effect: effect, Breaking: breaking, Message: message, at: at, after: after,
 	})
 }
 
-func (c *comparison) module(old, now *walk.Module) {
+func (c *comparison) module(old, now *model.Module) {
 	at := place{module: old, part: Module}
 	c.docs(at, old.Docs, now.Docs)
 	c.reworded = c.reworded || old.Provider.VersionConstraint() != now.Provider.VersionConstraint()

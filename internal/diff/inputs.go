@@ -3,20 +3,20 @@ package diff
 import (
 	"fmt"
 
-	"tfmodgen/internal/walk"
+	"tfmodgen/internal/model"
 )
 
 // variablePair is a variable in the old and the new module.
-type variablePair struct{ old, now *walk.Variable }
+type variablePair struct{ old, now *model.Variable }
 
-func (c *comparison) variables(old, now *walk.Module) {
+func (c *comparison) variables(old, now *model.Module) {
 	root := place{module: old, part: Input}
-	pair(old.Variables, now.Variables, func(v *walk.Variable) string { return v.Name }, func(name string, before, after *walk.Variable) {
+	pair(old.Variables, now.Variables, func(v *model.Variable) string { return v.Name }, func(name string, before, after *model.Variable) {
 		switch {
 		case before == nil:
 			c.inputAdded(root.into(name, nil), after.Field, after.Required())
 		case after == nil:
-			c.inputRemoved(root.into(name, before.Field), walk.Find(now.Fields, before.Field.Name))
+			c.inputRemoved(root.into(name, before.Field), model.Find(now.Fields, before.Field.Name))
 		default:
 			at := root.into(name, before.Field)
 			if after.Ephemeral && !before.Ephemeral {
@@ -29,7 +29,7 @@ func (c *comparison) variables(old, now *walk.Module) {
 	})
 }
 
-func (c *comparison) inputAdded(at place, now *walk.Field, required bool) {
+func (c *comparison) inputAdded(at place, now *model.Field, required bool) {
 	if required {
 		c.add(at, now, Added, true, "added, and required")
 	} else {
@@ -38,26 +38,26 @@ func (c *comparison) inputAdded(at place, now *walk.Field, required bool) {
 }
 
 // inputRemoved takes the field of that name that the type still has, if any.
-func (c *comparison) inputRemoved(at place, remains *walk.Field) {
+func (c *comparison) inputRemoved(at place, remains *model.Field) {
 	message := "removed"
 	switch {
 	case remains == nil:
-	case remains.Role == walk.ReadOnly:
+	case remains.Role == model.ReadOnly:
 		message = "removed: it is now read-only"
-	case remains.WriteOnly && remains.Role == walk.Hidden:
+	case remains.WriteOnly && remains.Role == model.Hidden:
 		message = "removed: it is now write-only, which min_terraform rules out"
-	case remains.SetApart:
+	case remains.NestedWriteOnly:
 		message = "moved to the _write_only variable: it is now write-only"
 	}
 	c.add(at, nil, Removed, true, message)
 }
 
 // isRequired is false for the objects that lead to a companion's write-only leaves, whatever they are in the main variable.
-func isRequired(variable *walk.Variable, field *walk.Field) bool {
-	return field.Role == walk.Required && (!variable.IsCompanion || field.SetApart)
+func isRequired(variable *model.Variable, field *model.Field) bool {
+	return field.Role == model.Required && (!variable.IsCompanion || field.NestedWriteOnly)
 }
 
-func (c *comparison) input(at place, in variablePair, old, now *walk.Field) {
+func (c *comparison) input(at place, in variablePair, old, now *model.Field) {
 	c.docs(at, old.Docs, now.Docs)
 	wasRequired, required := isRequired(in.old, old), isRequired(in.now, now)
 	if required && !wasRequired {
@@ -71,24 +71,24 @@ func (c *comparison) input(at place, in variablePair, old, now *walk.Field) {
 		c.add(at, now, NotSensitive, false, "no longer sensitive")
 	}
 
-	if old.Shape == walk.Plain || now.Shape == walk.Plain {
+	if old.Shape == model.Plain || now.Shape == model.Plain {
 		if before, after := describe(old, old.Shape), describe(now, now.Shape); old.Shape != now.Shape || !old.Type.Equals(now.Type) {
-			accepts := now.Shape == walk.Plain && (now.Type.Equals(anyType) || old.Shape == walk.Plain && converts(old.Type, now.Type))
+			accepts := now.Shape == model.Plain && (now.Type.Equals(anyType) || old.Shape == model.Plain && converts(old.Type, now.Type))
 			c.add(at, now, TypeChanged, !accepts, changed(before, after))
 		}
 		return
 	}
 	if old.Shape != now.Shape {
 		c.add(at, now, ShapeChanged, true, changed(describe(old, old.Shape), describe(now, now.Shape)))
-	} else if now.Shape != walk.Object && !in.now.IsCompanion {
+	} else if now.Shape != model.Object && !in.now.IsCompanion {
 		c.limits(at, old, now)
 	}
-	pair(in.old.KeysInside(old), in.now.KeysInside(now), fieldName, func(name string, before, after *walk.Field) {
+	pair(in.old.KeysInside(old), in.now.KeysInside(now), fieldName, func(name string, before, after *model.Field) {
 		switch inner := at.into(name, before); {
 		case before == nil:
 			c.inputAdded(inner, after, isRequired(in.now, after))
 		case after == nil:
-			c.inputRemoved(inner, walk.Find(now.Fields, name))
+			c.inputRemoved(inner, model.Find(now.Fields, name))
 		default:
 			c.input(inner, in, before, after)
 		}
@@ -96,7 +96,7 @@ func (c *comparison) input(at place, in variablePair, old, now *walk.Field) {
 }
 
 // limits reports only those that got tighter. Looser ones say little: a nested attribute's limits are not in the schema.
-func (c *comparison) limits(at place, old, now *walk.Field) {
+func (c *comparison) limits(at place, old, now *model.Field) {
 	// A minimum of one is how a block is required.
 	if now.MinItems > max(old.MinItems, 1) {
 		c.add(at, now, LimitsTightened, true, fmt.Sprintf("now needs at least %d items", now.MinItems))

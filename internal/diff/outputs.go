@@ -1,17 +1,17 @@
 package diff
 
-import "tfmodgen/internal/walk"
+import "tfmodgen/internal/model"
 
-func (c *comparison) outputs(old, now *walk.Module) {
+func (c *comparison) outputs(old, now *model.Module) {
 	root := place{module: old, part: Output}
-	pair(old.Outputs, now.Outputs, func(o *walk.Output) string { return o.Name }, func(name string, before, after *walk.Output) {
+	pair(old.Outputs, now.Outputs, func(o *model.Output) string { return o.Name }, func(name string, before, after *model.Output) {
 		if before == nil {
 			c.add(root.into(name, nil), after.Field, Added, false, "added")
 			return
 		}
 		at := root.into(name, before.Field)
 		if after == nil {
-			c.outputRemoved(at, walk.Find(now.Fields, before.Field.Name))
+			c.outputRemoved(at, model.Find(now.Fields, before.Field.Name))
 			return
 		}
 		c.sensitivity(at, before.Sensitive, after.Sensitive)
@@ -33,7 +33,7 @@ func (c *comparison) sensitivity(at place, was, is bool) {
 	}
 }
 
-func (c *comparison) outputRemoved(at place, remains *walk.Field) {
+func (c *comparison) outputRemoved(at place, remains *model.Field) {
 	message := "removed"
 	switch {
 	case remains == nil:
@@ -45,15 +45,15 @@ func (c *comparison) outputRemoved(at place, remains *walk.Field) {
 	c.add(at, nil, Removed, true, message)
 }
 
-func (c *comparison) output(at place, old, now *walk.Field) {
+func (c *comparison) output(at place, old, now *model.Field) {
 	c.docs(at, old.Docs, now.Docs)
 	if len(at.names) > 1 && now.Sensitive && !old.Sensitive {
 		// What breaks a reader is the mark on the whole output, which has its own entry.
 		c.add(at, now, NowSensitive, false, "now sensitive")
 	}
-	if old.Nesting == walk.Plain || now.Nesting == walk.Plain {
+	if old.Nesting == model.Plain || now.Nesting == model.Plain {
 		if old.Nesting != now.Nesting || !old.Type.Equals(now.Type) {
-			reads := now.Nesting == walk.Plain && (now.Type.Equals(anyType) || old.Nesting == walk.Plain && extends(old.Type, now.Type))
+			reads := now.Nesting == model.Plain && (now.Type.Equals(anyType) || old.Nesting == model.Plain && extends(old.Type, now.Type))
 			c.add(at, now, TypeChanged, !reads, changed(describe(old, old.Nesting), describe(now, now.Nesting)))
 		}
 		return
@@ -61,7 +61,7 @@ func (c *comparison) output(at place, old, now *walk.Field) {
 	if old.Nesting != now.Nesting {
 		c.add(at, now, ShapeChanged, true, changed(describe(old, old.Nesting), describe(now, now.Nesting)))
 	}
-	pair(old.Fields, now.Fields, fieldName, func(name string, before, after *walk.Field) {
+	pair(old.Fields, now.Fields, fieldName, func(name string, before, after *model.Field) {
 		// A write-only field always reads as null.
 		had, has := before != nil && !before.WriteOnly, after != nil && !after.WriteOnly
 		switch inner := at.into(name, before); {

@@ -4,17 +4,17 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfmodgen/internal/walk"
+	"tfmodgen/internal/model"
 )
 
 var anyType = cty.DynamicPseudoType
 
-var shapeNames = map[walk.Shape]string{
-	walk.Object: "one object", walk.List: "a list of objects", walk.Set: "a set of objects", walk.Map: "a map of objects",
+var shapeNames = map[model.Shape]string{
+	model.Object: "one object", model.List: "a list of objects", model.Set: "a set of objects", model.Map: "a map of objects",
 }
 
-func describe(field *walk.Field, shape walk.Shape) string {
-	if shape == walk.Plain {
+func describe(field *model.Field, shape model.Shape) string {
+	if shape == model.Plain {
 		return typeexpr.TypeString(field.Type)
 	}
 	return shapeNames[shape]

@@ -18,6 +18,7 @@ import (
 	markdownhtml "github.com/yuin/goldmark/renderer/html"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/walk"
 )
@@ -28,7 +29,7 @@ var (
 	links     = regexp.MustCompile(`[^\\]\]\(#([^)]+)\)`)
 )
 
-func build(t *testing.T, schemas []*schema.Provider, style config.BlockStyle, globs ...string) []*walk.Module {
+func build(t *testing.T, schemas []*schema.Provider, style config.BlockStyle, globs ...string) []*model.Module {
 	t.Helper()
 	settings, err := config.Parse([]byte(`module "*" { many = true }`), "test.hcl")
 	require.NoError(t, err)
@@ -36,7 +37,7 @@ func build(t *testing.T, schemas []*schema.Provider, style config.BlockStyle, gl
 	request.Globs, err = config.ParseGlobs(globs)
 	require.NoError(t, err)
 	for _, found := range schemas {
-		request.Providers = append(request.Providers, &walk.Provider{Schema: found, Address: found.Address, Folder: found.Address.Name, SingleBlocks: style})
+		request.Providers = append(request.Providers, &model.Provider{Schema: found, Address: found.Address, Folder: found.Address.Name, SingleBlocks: style})
 	}
 	library, err := request.Build(t.Context())
 	require.NoError(t, err)
@@ -51,7 +52,7 @@ func requireFormatted(t *testing.T, name string, content []byte) *hclsyntax.Body
 	return file.Body.(*hclsyntax.Body)
 }
 
-func requireWellFormed(t *testing.T, module *walk.Module) Files {
+func requireWellFormed(t *testing.T, module *model.Module) Files {
 	t.Helper()
 	files := Module(module, Generated)
 	require.Equal(t, files, Module(module, Generated), "output is not repeatable")

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
+	"tfmodgen/internal/model"
 
-	"tfmodgen/internal/walk"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // variableType ends a line with the type constraint of a variable, between before and after.
-func (w *hclWriter) variableType(variable *walk.Variable, before, after, remark string) {
+func (w *hclWriter) variableType(variable *model.Variable, before, after, remark string) {
 	if variable.Untyped {
 		w.line(before, "any", after)
 		w.remark(remark)
@@ -20,16 +20,16 @@ func (w *hclWriter) variableType(variable *walk.Variable, before, after, remark 
 	w.fieldType(variable, variable.Field, before, after, remark)
 }
 
-func (w *hclWriter) fieldType(variable *walk.Variable, field *walk.Field, before, after, remark string) {
+func (w *hclWriter) fieldType(variable *model.Variable, field *model.Field, before, after, remark string) {
 	switch field.Shape {
-	case walk.List:
+	case model.List:
 		before, after = before+"list(", ")"+after
-	case walk.Map:
+	case model.Map:
 		before, after = before+"map(", ")"+after
 	}
 	keys := variable.KeysInside(field)
 	switch {
-	case field.Shape == walk.Plain:
+	case field.Shape == model.Plain:
 		w.line(before, plainType(field), after)
 	case len(keys) == 0:
 		w.line(before, "object({})", after)
@@ -48,11 +48,11 @@ func (w *hclWriter) fieldType(variable *walk.Variable, field *walk.Field, before
 }
 
 // optionalMarker returns what goes around the type of an object's key.
-func optionalMarker(variable *walk.Variable, key *walk.Field) (before, after string) {
+func optionalMarker(variable *model.Variable, key *model.Field) (before, after string) {
 	switch {
-	case variable.IsCompanion && !key.SetApart:
+	case variable.IsCompanion && !key.NestedWriteOnly:
 		return "optional(", ")"
-	case key.Role == walk.Required:
+	case key.Role == model.Required:
 		return "", ""
 	case key.Default().IsNull():
 		return "optional(", ")"
@@ -64,18 +64,18 @@ func optionalMarker(variable *walk.Variable, key *walk.Field) (before, after str
 }
 
 // inReadingOrder puts required plain values first, then the other plain ones, then objects. It reorders keys in place.
-func inReadingOrder(keys []*walk.Field) []*walk.Field {
-	rank := func(field *walk.Field) (rank int) {
-		if field.Shape != walk.Plain {
+func inReadingOrder(keys []*model.Field) []*model.Field {
+	rank := func(field *model.Field) (rank int) {
+		if field.Shape != model.Plain {
 			rank += 2
 		}
-		if field.Role != walk.Required {
+		if field.Role != model.Required {
 			rank++
 		}
 		return rank
 	}
-	slices.SortStableFunc(keys, func(a, b *walk.Field) int { return rank(a) - rank(b) })
-	moveForFromFront(keys, func(field *walk.Field) string { return field.Name })
+	slices.SortStableFunc(keys, func(a, b *model.Field) int { return rank(a) - rank(b) })
+	moveForFromFront(keys, func(field *model.Field) string { return field.Name })
 	return keys
 }
 
@@ -86,7 +86,7 @@ func moveForFromFront[Key any](keys []Key, name func(Key) string) {
 	}
 }
 
-func plainType(field *walk.Field) string {
+func plainType(field *model.Field) string {
 	if field.AnyType {
 		return "any"
 	}

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
-
-	"tfmodgen/internal/walk"
 )
 
 const longestInlineValue = 60
@@ -45,7 +45,7 @@ func isPlainLine(text string) bool {
 
 // objectKey spells a key of an object value. A bare `for` would start a for expression.
 func objectKey(name string) string {
-	if name != "for" && walk.IsIdentifier(name) {
+	if name != "for" && tfexpr.IsIdentifier(name) {
 		return name
 	}
 	return quote(name)
@@ -53,18 +53,14 @@ func objectKey(name string) string {
 
 // member reads a field of an object.
 func member(object, name string) string {
-	if walk.IsIdentifier(name) {
+	if tfexpr.IsIdentifier(name) {
 		return object + "." + name
 	}
 	return object + "[" + quote(name) + "]"
 }
 
-func isMapping(value cty.Value) bool {
-	return !value.IsNull() && (value.Type().IsObjectType() || value.Type().IsMapType())
-}
-
 func isSequence(value cty.Value) bool {
-	return !value.IsNull() && !value.Type().IsPrimitiveType() && !isMapping(value)
+	return !value.IsNull() && !value.Type().IsPrimitiveType() && !tfexpr.IsMapping(value)
 }
 
 // inlineValue spells a value on one line.
@@ -80,7 +76,7 @@ func inlineValue(value cty.Value) string {
 			items = append(items, inlineValue(element))
 		}
 		return "[" + strings.Join(items, ", ") + "]"
-	case isMapping(value):
+	case tfexpr.IsMapping(value):
 		members := value.AsValueMap()
 		for _, name := range slices.Sorted(maps.Keys(members)) {
 			items = append(items, objectKey(name)+" = "+inlineValue(members[name]))
@@ -100,20 +96,20 @@ func inlineObject(items []string) string {
 
 // fitsOnLine holds for a primitive, and for a short value that has no object inside an object.
 func fitsOnLine(value cty.Value) bool {
-	if !isMapping(value) && !isSequence(value) {
+	if !tfexpr.IsMapping(value) && !isSequence(value) {
 		return true
 	}
 	return objectDepth(value) <= 1 && len(inlineValue(value)) <= longestInlineValue
 }
 
 func objectDepth(value cty.Value) (depth int) {
-	if !isMapping(value) && !isSequence(value) {
+	if !tfexpr.IsMapping(value) && !isSequence(value) {
 		return 0
 	}
 	for _, element := range value.AsValueSlice() {
 		depth = max(depth, objectDepth(element))
 	}
-	if isMapping(value) {
+	if tfexpr.IsMapping(value) {
 		depth++
 	}
 	return depth
@@ -126,11 +122,11 @@ func (w *hclWriter) wrappedValue(before string, value cty.Value, after string) {
 	switch {
 	case fitsOnLine(value):
 		w.line(before, inlineValue(value), after)
-	case isMapping(value):
+	case tfexpr.IsMapping(value):
 		w.open(before, "{")
 		w.members(value.AsValueMap(), objectKey)
 		w.close("}", after)
-	case value.LengthInt() == 1 && isMapping(value.AsValueSlice()[0]):
+	case value.LengthInt() == 1 && tfexpr.IsMapping(value.AsValueSlice()[0]):
 		w.wrappedValue(before+"[", value.AsValueSlice()[0], "]"+after)
 	default:
 		w.open(before, "[")

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
-	"tfmodgen/internal/walk"
 )
 
 const longestSummary = 160
@@ -23,7 +23,7 @@ var indexHeadings = map[schema.Kind]string{
 }
 
 // Summary gives the plain text that stands beside a module in the index.
-func Summary(module *walk.Module) string {
+func Summary(module *model.Module) string {
 	summary := oneLine(module.Description)
 	if end := strings.Index(summary, ". "); end >= 0 {
 		summary = summary[:end+1]

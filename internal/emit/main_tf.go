@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
-
-	"tfmodgen/internal/walk"
 )
 
 func (r renderer) main(w *hclWriter) {
-	header := string(r.Kind) + " " + quote(r.Type) + " " + quote(walk.Label) + " {"
+	header := string(r.Kind) + " " + quote(r.Type) + " " + quote(model.Label) + " {"
 	if !slices.ContainsFunc(r.Fields, isSet) && !r.NeedsProviderArgument() && !r.Lifecycle.IsSet() {
 		w.line(header, "}")
 		return
@@ -21,7 +22,7 @@ func (r renderer) main(w *hclWriter) {
 		w.key("provider").line(r.Provider.LocalName())
 		w.gap()
 	}
-	var ordinary, escaped []*walk.Field
+	var ordinary, escaped []*model.Field
 	for _, field := range r.Fields {
 		if !field.Escaped {
 			ordinary = append(ordinary, field)
@@ -29,7 +30,7 @@ func (r renderer) main(w *hclWriter) {
 			escaped = append(escaped, field)
 		}
 	}
-	fromVariable := func(field *walk.Field) origin { return variableOrigin(r.VariableFor(field)) }
+	fromVariable := func(field *model.Field) origin { return variableOrigin(field.Binding.Input) }
 	w.body(ordinary, fromVariable)
 	if len(escaped) > 0 {
 		w.gap()
@@ -41,16 +42,16 @@ func (r renderer) main(w *hclWriter) {
 	w.close("}")
 }
 
-func isSet(field *walk.Field) bool {
-	return field.IsInput() || field.Role == walk.Fixed && !field.Value.IsNull()
+func isSet(field *model.Field) bool {
+	return field.IsInput() || field.Role == model.Fixed && !field.Value.IsNull()
 }
 
 // body writes arguments, then blocks, with timeouts last.
-func (w *hclWriter) body(fields []*walk.Field, originOf func(*walk.Field) origin) {
+func (w *hclWriter) body(fields []*model.Field, originOf func(*model.Field) origin) {
 	for _, field := range fields {
 		switch {
-		case field.Syntax == walk.Block || !isSet(field):
-		case field.Role == walk.Fixed:
+		case field.Syntax == model.Block || !isSet(field):
+		case field.Role == model.Fixed:
 			w.key(field.Name).value(field.Value)
 		default:
 			w.key(field.Name).line(originOf(field).attributeValue(field, 1))
@@ -59,8 +60,8 @@ func (w *hclWriter) body(fields []*walk.Field, originOf func(*walk.Field) origin
 	for _, isTimeouts := range []bool{false, true} {
 		for _, field := range fields {
 			switch {
-			case field.Syntax != walk.Block || !isSet(field) || isTimeouts != (field.Name == "timeouts"):
-			case field.Role == walk.Fixed:
+			case field.Syntax != model.Block || !isSet(field) || isTimeouts != (field.Name == "timeouts"):
+			case field.Role == model.Fixed:
 				w.fixedBlocks(field, field.Value)
 			default:
 				w.dynamicBlock(field, originOf(field))
@@ -69,7 +70,7 @@ func (w *hclWriter) body(fields []*walk.Field, originOf func(*walk.Field) origin
 	}
 }
 
-func (w *hclWriter) dynamicBlock(block *walk.Field, from origin) {
+func (w *hclWriter) dynamicBlock(block *model.Field, from origin) {
 	w.openDynamic(block, from.elements(block))
 	if slices.ContainsFunc(block.Fields, isSet) {
 		element := from.element(block, block.Iterator+".value", block.Iterator+".key")
@@ -82,7 +83,7 @@ func (w *hclWriter) dynamicBlock(block *walk.Field, from origin) {
 	w.close("}")
 }
 
-func (w *hclWriter) openDynamic(block *walk.Field, elements string) {
+func (w *hclWriter) openDynamic(block *model.Field, elements string) {
 	w.gap()
 	w.open("dynamic ", quote(block.Name), " {")
 	w.key("for_each").line(elements)
@@ -92,13 +93,13 @@ func (w *hclWriter) openDynamic(block *walk.Field, elements string) {
 	w.gap()
 }
 
-func (w *hclWriter) fixedBlocks(block *walk.Field, value cty.Value) {
+func (w *hclWriter) fixedBlocks(block *model.Field, value cty.Value) {
 	elements := []cty.Value{value}
-	if block.Shape == walk.List {
+	if block.Shape == model.List {
 		elements = value.AsValueSlice()
 	}
 	for _, element := range elements {
-		if walk.IsIdentifier(block.Name) {
+		if tfexpr.IsIdentifier(block.Name) {
 			w.gap()
 			w.fixedBlock(block.Name, block, element)
 			continue
@@ -110,12 +111,12 @@ func (w *hclWriter) fixedBlocks(block *walk.Field, value cty.Value) {
 	}
 }
 
-func (w *hclWriter) fixedBlock(keyword string, block *walk.Field, value cty.Value) {
-	var members []*walk.Field
+func (w *hclWriter) fixedBlock(keyword string, block *model.Field, value cty.Value) {
+	var members []*model.Field
 	for _, field := range block.Fields {
 		if value.Type().HasAttribute(field.Name) {
 			fixed := *field
-			fixed.Role, fixed.Value = walk.Fixed, value.GetAttr(field.Name)
+			fixed.Role, fixed.Value = model.Fixed, value.GetAttr(field.Name)
 			members = append(members, &fixed)
 		}
 	}
@@ -128,7 +129,7 @@ func (w *hclWriter) fixedBlock(keyword string, block *walk.Field, value cty.Valu
 	w.close("}")
 }
 
-func (w *hclWriter) lifecycle(lifecycle walk.Lifecycle) {
+func (w *hclWriter) lifecycle(lifecycle model.Lifecycle) {
 	if !lifecycle.IsSet() {
 		return
 	}

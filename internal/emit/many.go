@@ -3,9 +3,9 @@ package emit
 import (
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
+	"tfmodgen/internal/model"
 
-	"tfmodgen/internal/walk"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // inputGroup is a pair of many/'s variables. Write-only inputs need a pair of their own:
@@ -13,7 +13,7 @@ import (
 type inputGroup struct {
 	suffix    string
 	writeOnly bool
-	variables []*walk.Variable
+	variables []*model.Variable
 }
 
 func (r renderer) inputGroups() []inputGroup {
@@ -33,7 +33,7 @@ func (r renderer) inputGroups() []inputGroup {
 
 // canBeMapped reports whether the inputs fit into a typed map.
 func (g inputGroup) canBeMapped() bool {
-	return g.canBeObject() && !slices.ContainsFunc(g.variables, (*walk.Variable).HoldsAnyType)
+	return g.canBeObject() && !slices.ContainsFunc(g.variables, func(v *model.Variable) bool { return v.Type.NeedsAny(true) })
 }
 
 func (g inputGroup) canBeObject() bool { return len(g.variables) != 1 || g.variables[0].Name != "for" }
@@ -61,9 +61,9 @@ func (w *hclWriter) groupVariable(group inputGroup, name, description string, ty
 	default:
 		w.open(before, "object({")
 		variables := slices.Clone(group.variables)
-		moveForFromFront(variables, func(v *walk.Variable) string { return v.Name })
+		moveForFromFront(variables, func(v *model.Variable) string { return v.Name })
 		for _, variable := range variables {
-			w.key(variable.Name).variableType(variable, "optional(", ")", walk.Deprecation(variable.Field.Docs))
+			w.key(variable.Name).variableType(variable, "optional(", ")", model.Deprecation(variable.Field.Docs))
 		}
 		w.close("})", after)
 	}
@@ -100,7 +100,7 @@ func (r renderer) manyMain(w *hclWriter) {
 		w.close("}")
 		w.gap()
 	}
-	w.open("module ", quote(walk.Label), " {")
+	w.open("module ", quote(model.Label), " {")
 	w.key("source").line(`"../"`)
 	w.key("for_each").line(instances)
 	w.gap()
@@ -120,7 +120,7 @@ func (r renderer) manyMain(w *hclWriter) {
 func (r renderer) manyOutputs(w *hclWriter) {
 	byKey := func(name, description string, sensitive bool) {
 		r.output(w, name, description, sensitive, func() {
-			w.line("{ for key, instance in module.", walk.Label, " : key => instance.", name, " }")
+			w.line("{ for key, instance in module.", model.Label, " : key => instance.", name, " }")
 		})
 	}
 	for _, output := range r.Outputs {

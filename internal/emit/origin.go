@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"tfmodgen/internal/walk"
+	"tfmodgen/internal/model"
 )
 
 // origin is where a module's code finds the value of a field.
@@ -18,7 +18,7 @@ type origin struct {
 	notNull bool
 }
 
-func variableOrigin(variable *walk.Variable) origin {
+func variableOrigin(variable *model.Variable) origin {
 	from := origin{expr: "var." + variable.Name, untyped: variable.Untyped, notNull: !isNullable(variable)}
 	if variable.Companion != nil {
 		from.writeOnly = "var." + variable.Companion.Name
@@ -26,33 +26,33 @@ func variableOrigin(variable *walk.Variable) origin {
 	return from
 }
 
-func isNullable(variable *walk.Variable) bool {
+func isNullable(variable *model.Variable) bool {
 	return variable.IsCompanion || !variable.Required() && variable.Field.Default().IsNull()
 }
 
 // element moves to one object of a field, given the expressions for that object and for its key.
-func (o origin) element(field *walk.Field, value, key string) origin {
+func (o origin) element(field *model.Field, value, key string) origin {
 	o.expr = value
-	if o.writeOnly != "" && field.Shape != walk.Object {
+	if o.writeOnly != "" && field.Shape != model.Object {
 		o.writeOnly += "[" + key + "]"
 	}
 	return o
 }
 
 // field moves to a field of the object.
-func (o origin) field(field *walk.Field) origin {
+func (o origin) field(field *model.Field) origin {
 	inner := origin{untyped: o.untyped}
 	switch {
-	case field.SetApart && o.writeOnly != "":
+	case field.NestedWriteOnly && o.writeOnly != "":
 		return origin{expr: "try(" + member(o.writeOnly, field.Name) + ", null)", untyped: true}
 	case o.untyped:
 		// try would do, but it makes its whole result unknown if one leaf is.
 		inner.expr = "lookup(" + o.expr + ", " + quote(field.Name) + ", " + inlineValue(field.Default()) + ")"
 	default:
 		inner.expr = o.expr + "." + field.Name
-		inner.notNull = field.Role == walk.Optional && !field.Default().IsNull()
+		inner.notNull = field.Role == model.Optional && !field.Default().IsNull()
 	}
-	if field.HoldsSetApart {
+	if field.HoldsWriteOnly {
 		inner.writeOnly = member(o.writeOnly, field.Name)
 	}
 	return inner
@@ -60,8 +60,8 @@ func (o origin) field(field *walk.Field) origin {
 
 // elements gives what a dynamic block iterates over. A splat turns null into no
 // blocks, and unlike a comparison with null it lets no sensitive leaf hide its siblings.
-func (o origin) elements(block *walk.Field) string {
-	if block.Shape == walk.Object || o.untyped && !o.notNull {
+func (o origin) elements(block *model.Field) string {
+	if block.Shape == model.Object || o.untyped && !o.notNull {
 		return o.expr + "[*]"
 	}
 	return o.expr
@@ -72,12 +72,12 @@ func isNull(expr string) string { return "nonsensitive(sensitive(" + expr + " ==
 
 // attributeValue gives what an attribute is assigned: the caller's value, with write-only and fixed fields merged in.
 // depth keeps the names in nested for expressions apart.
-func (o origin) attributeValue(field *walk.Field, depth int) string {
+func (o origin) attributeValue(field *model.Field, depth int) string {
 	if !o.addsTo(field) {
 		return o.expr
 	}
 	key, value := fmt.Sprint("k", depth), fmt.Sprint("v", depth)
-	if field.Shape == walk.Object && o.notNull {
+	if field.Shape == model.Object && o.notNull {
 		value = o.expr
 	}
 	element := o.element(field, value, key)
@@ -87,7 +87,7 @@ func (o origin) attributeValue(field *walk.Field, depth int) string {
 		case !element.overrides(field, inner):
 		case inner.IsInput():
 			added = append(added, objectKey(inner.Name)+" = "+element.field(inner).attributeValue(inner, depth+1))
-		case inner.Role == walk.Fixed:
+		case inner.Role == model.Fixed:
 			added = append(added, objectKey(inner.Name)+" = "+inlineValue(inner.Value))
 		default:
 			added = append(added, objectKey(inner.Name)+" = null")
@@ -95,14 +95,14 @@ func (o origin) attributeValue(field *walk.Field, depth int) string {
 	}
 	merged := "merge(" + value + ", " + inlineObject(added) + ")"
 	switch field.Shape {
-	case walk.Object:
+	case model.Object:
 		if !o.notNull {
 			// merge would accept null, and so give the conditional's null a type that lacks the other fields.
 			merged = fmt.Sprintf("[for %s in %s[*] : %s][0]", value, o.expr, merged)
 		}
-	case walk.List:
+	case model.List:
 		merged = fmt.Sprintf("[for %s, %s in %s : %s]", key, value, o.expr, merged)
-	case walk.Map:
+	case model.Map:
 		merged = fmt.Sprintf("{ for %s, %s in %s : %s => %s }", key, value, o.expr, key, merged)
 	}
 	if o.notNull {
@@ -111,22 +111,22 @@ func (o origin) attributeValue(field *walk.Field, depth int) string {
 	return isNull(o.expr) + " ? null : " + merged
 }
 
-func (o origin) addsTo(field *walk.Field) bool {
-	return slices.ContainsFunc(field.Fields, func(inner *walk.Field) bool { return o.overrides(field, inner) })
+func (o origin) addsTo(field *model.Field) bool {
+	return slices.ContainsFunc(field.Fields, func(inner *model.Field) bool { return o.overrides(field, inner) })
 }
 
 // overrides reports whether the caller's object lacks the right value for one of its fields.
-func (o origin) overrides(object, inner *walk.Field) bool {
+func (o origin) overrides(object, inner *model.Field) bool {
 	// No type constraint has filled in what is left out, or dropped what is hidden.
-	loose := o.untyped && !object.SetApart
+	loose := o.untyped && !object.NestedWriteOnly
 	switch inner.Role {
-	case walk.Fixed:
+	case model.Fixed:
 		return true
-	case walk.Hidden:
-		return loose || object.Syntax == walk.ObjectAttribute
-	case walk.ReadOnly:
+	case model.Hidden:
+		return loose || object.Syntax == model.ObjectAttribute
+	case model.ReadOnly:
 		return false
 	default:
-		return inner.SetApart && !object.SetApart || loose && (inner.HasDefault() || object.Syntax == walk.ObjectAttribute) || o.addsTo(inner)
+		return inner.NestedWriteOnly && !object.NestedWriteOnly || loose && (inner.HasDefault() || object.Syntax == model.ObjectAttribute) || o.addsTo(inner)
 	}
 }

@@ -1,8 +1,9 @@
 package emit
 
 import (
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
-	"tfmodgen/internal/walk"
+	"tfmodgen/internal/tfexpr"
 )
 
 func (r renderer) outputs(w *hclWriter) {
@@ -24,8 +25,8 @@ func (r renderer) outputs(w *hclWriter) {
 
 // result reads a field of the wrapped block. Straight after a resource's address, Terraform
 // refuses .count and takes ["name"] for an instance key; a list of one hides the address from it.
-func (r renderer) result(field *walk.Field) string {
-	if field.Name == "count" || !walk.IsIdentifier(field.Name) {
+func (r renderer) result(field *model.Field) string {
+	if field.Name == "count" || !tfexpr.IsIdentifier(field.Name) {
 		return member("["+r.Reference()+"][0]", field.Name)
 	}
 	return member(r.Reference(), field.Name)

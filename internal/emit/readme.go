@@ -7,8 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
-	"tfmodgen/internal/walk"
 )
 
 // mostOmissionsShown keeps a long list of what max_depth cut from burying the inputs; the rest is folded.
@@ -53,7 +53,7 @@ func (r renderer) introduction(p *page) {
 	p.paragraph("Wraps the ", wrapped, " ", r.Kind.Noun(), " of ", providerRelease(r.Provider.Address.String(), r.Provider.Version),
 		". Needs Terraform ", r.RequiredVersion, " or later.")
 	if r.Deprecated {
-		p.paragraph("> ", prose(walk.Deprecation(r.Docs)))
+		p.paragraph("> ", prose(model.Deprecation(r.Docs)))
 	}
 	if description := prose(r.Description); description != "" {
 		p.paragraph(description)
@@ -105,12 +105,12 @@ func (r renderer) limitsSection(p *page) {
 
 func (r renderer) houseRulesSection(p *page) {
 	var rules []string
-	var addFixed func(fields []*walk.Field, above string)
-	addFixed = func(fields []*walk.Field, above string) {
+	var addFixed func(fields []*model.Field, above string)
+	addFixed = func(fields []*model.Field, above string) {
 		for _, field := range fields {
-			if field.Role == walk.Fixed {
+			if field.Role == model.Fixed {
 				rules = append(rules, code(above+field.Name)+" is always "+shownValue(field)+".")
-			} else if field.IsInput() && field.Shape != walk.Plain {
+			} else if field.IsInput() && field.Shape != model.Plain {
 				addFixed(field.Fields, above+field.Name+".")
 			}
 		}
@@ -140,7 +140,7 @@ func (r renderer) houseRulesSection(p *page) {
 }
 
 // shownValue spells a field's default or fixed value, unless it is a secret.
-func shownValue(field *walk.Field) string {
+func shownValue(field *model.Field) string {
 	if field.Sensitive || field.WriteOnly {
 		return "a sensitive value"
 	}
@@ -182,15 +182,15 @@ func (r renderer) fullCall(w *hclWriter) {
 	w.close("}")
 }
 
-func (w *hclWriter) outline(variable *walk.Variable, field *walk.Field) {
+func (w *hclWriter) outline(variable *model.Variable, field *model.Field) {
 	var before, after string
 	switch field.Shape {
-	case walk.Plain:
+	case model.Plain:
 		w.line(plainType(field))
 		return
-	case walk.List:
+	case model.List:
 		before, after = "[", "]"
-	case walk.Map:
+	case model.Map:
 		before, after = `{ "key" = `, " }"
 	}
 	if !slices.ContainsFunc(field.Fields, variable.Carries) {

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
+	"tfmodgen/internal/model"
 
-	"tfmodgen/internal/walk"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // reference writes a README's inputs, outputs and nested objects. Objects that read alike share one section.
@@ -17,7 +17,7 @@ type reference struct {
 	renderer
 	page     *page
 	seed     maphash.Seed
-	digests  map[*walk.Field]uint64
+	digests  map[*model.Field]uint64
 	sections map[uint64]*section
 	anchors  map[string]bool
 	// pending holds the sections that the part being written is the first to link to.
@@ -25,20 +25,20 @@ type reference struct {
 }
 
 type section struct {
-	object       *walk.Field
+	object       *model.Field
 	path, anchor string
 	companion    string // the variable that takes its write-only fields
 }
 
 var roleHeadings = []struct {
-	role    walk.Role
+	role    model.Role
 	heading string
-}{{walk.Required, "Required"}, {walk.Optional, "Optional"}, {walk.ReadOnly, "Read-Only"}}
+}{{model.Required, "Required"}, {model.Optional, "Optional"}, {model.ReadOnly, "Read-Only"}}
 
 func newReference(r renderer, p *page) *reference {
 	return &reference{
 		renderer: r, page: p, seed: maphash.MakeSeed(),
-		digests: map[*walk.Field]uint64{}, sections: map[uint64]*section{}, anchors: map[string]bool{},
+		digests: map[*model.Field]uint64{}, sections: map[uint64]*section{}, anchors: map[string]bool{},
 	}
 }
 
@@ -76,17 +76,17 @@ func (r *reference) inputs() {
 
 func (r *reference) outputList() {
 	r.page.paragraph("## Outputs")
-	if slices.ContainsFunc(r.Outputs, func(o *walk.Output) bool { return o.Field.Shape == walk.Object && o.Field.Nesting != walk.Object }) {
+	if slices.ContainsFunc(r.Outputs, func(o *model.Output) bool { return o.Field.Shape == model.Object && o.Field.Nesting != model.Object }) {
 		r.page.paragraph("Outputs have the provider's own shapes, so a block that is passed as an object is mostly read as a list of one.")
 	}
 	r.page.paragraph("### Read-Only\n")
 	for _, output := range r.Outputs {
 		label := shapeName(output.Field, output.Field.Nesting)
-		if output.Field.Role != walk.Hidden {
+		if output.Field.Role != model.Hidden {
 			label = r.linked(label, output.Field, output.Name, "")
 		}
 		description := output.Description
-		if variable := r.VariableFor(output.Field); variable != nil {
+		if variable := output.Field.Binding.Input; variable != nil {
 			description = "The resulting value of the input " + code(variable.Name) + "."
 		}
 		r.item(output.Name, label+flag(output.Sensitive, "Sensitive"), description)
@@ -101,7 +101,7 @@ func (r *reference) pendingSections() {
 		r.pending = nil
 		r.page.paragraph(`<a id="`, s.anchor, `"></a>`)
 		r.page.paragraph("### ", code(s.path))
-		if !slices.ContainsFunc(s.object.Fields, func(f *walk.Field) bool { return f.IsInput() }) && s.object.IsInput() {
+		if !slices.ContainsFunc(s.object.Fields, func(f *model.Field) bool { return f.IsInput() }) && s.object.IsInput() {
 			r.page.paragraph("It has nothing to set: its presence is the setting.")
 		}
 		for _, group := range roleHeadings {
@@ -129,16 +129,16 @@ func (r *reference) item(name, label, description string) {
 	r.page.line()
 }
 
-func (r *reference) inputLabel(field *walk.Field, path, companion string) string {
-	if field.Role == walk.ReadOnly {
+func (r *reference) inputLabel(field *model.Field, path, companion string) string {
+	if field.Role == model.ReadOnly {
 		return r.linked(shapeName(field, field.Nesting), field, path, "") + flag(field.Sensitive, "Sensitive")
 	}
 	label := r.linked(shapeName(field, field.Shape), field, path, companion)
-	if field.Shape != walk.Object && field.MinItems+field.MaxItems > 0 {
+	if field.Shape != model.Object && field.MinItems+field.MaxItems > 0 {
 		label += ", " + itemRange(field.MinItems, field.MaxItems)
 	}
 	label += flag(field.Sensitive, "Sensitive") + flag(field.WriteOnly, "Write-Only")
-	if field.SetApart && companion != "" {
+	if field.NestedWriteOnly && companion != "" {
 		label += ", set in " + code(companion)
 	}
 	if field.HasDefault() {
@@ -154,8 +154,8 @@ func flag(isSet bool, name string) string {
 	return ""
 }
 
-func (r *reference) linked(label string, field *walk.Field, path, companion string) string {
-	if field.Shape == walk.Plain {
+func (r *reference) linked(label string, field *model.Field, path, companion string) string {
+	if field.Shape == model.Plain {
 		return label
 	}
 	digest := r.digest(field)
@@ -184,14 +184,14 @@ func (r *reference) newAnchor(path string) string {
 }
 
 // digest is equal for objects whose sections would read the same.
-func (r *reference) digest(object *walk.Field) uint64 {
+func (r *reference) digest(object *model.Field) uint64 {
 	if digest, known := r.digests[object]; known {
 		return digest
 	}
 	var hash maphash.Hash
 	hash.SetSeed(r.seed)
 	maphash.WriteComparable(&hash, object.IsInput())
-	if object.HoldsSetApart {
+	if object.HoldsWriteOnly {
 		// Its section names one variable's companion, so it cannot serve another.
 		maphash.WriteComparable(&hash, object)
 	}
@@ -204,7 +204,7 @@ func (r *reference) digest(object *walk.Field) uint64 {
 		if field.HasDefault() {
 			hash.WriteString(inlineValue(field.Value))
 		}
-		if field.Shape == walk.Plain {
+		if field.Shape == model.Plain {
 			hash.WriteString(typeName(field.Type))
 		} else {
 			hash.Write(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), r.digest(field)))
@@ -214,15 +214,15 @@ func (r *reference) digest(object *walk.Field) uint64 {
 	return hash.Sum64()
 }
 
-func shapeName(field *walk.Field, shape walk.Shape) string {
+func shapeName(field *model.Field, shape model.Shape) string {
 	switch shape {
-	case walk.Object:
+	case model.Object:
 		return "Object"
-	case walk.List:
+	case model.List:
 		return "List of Object"
-	case walk.Set:
+	case model.Set:
 		return "Set of Object"
-	case walk.Map:
+	case model.Map:
 		return "Map of Object"
 	default:
 		return typeName(field.Type)

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
+	"tfmodgen/internal/model"
 
-	"tfmodgen/internal/walk"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
 func (r renderer) variablesFile() []byte {
@@ -16,13 +16,13 @@ func (r renderer) variablesFile() []byte {
 		}
 	})
 	// A user's condition comes with their own spacing and line breaks.
-	if slices.ContainsFunc(r.Variables, func(v *walk.Variable) bool { return len(v.Validations) > 0 }) {
+	if slices.ContainsFunc(r.Variables, func(v *model.Variable) bool { return len(v.Validations) > 0 }) {
 		return hclwrite.Format(file)
 	}
 	return file
 }
 
-func (w *hclWriter) variable(variable *walk.Variable) {
+func (w *hclWriter) variable(variable *model.Variable) {
 	w.gap()
 	w.open("variable ", quote(variable.Name), " {")
 	w.key("description").line(quote(variable.Description))
@@ -64,11 +64,11 @@ func (w *hclWriter) validation(condition, message string) {
 
 // limitCondition goes down the limit's path from the field at depth. Nulls are
 // guarded with a conditional, since || does not short-circuit before Terraform 1.12.
-func limitCondition(from origin, limit walk.Limit, depth int) string {
+func limitCondition(from origin, limit model.Limit, depth int) string {
 	field := limit.Path[depth]
 	var condition string
 	switch {
-	case depth < len(limit.Path)-1 && field.Shape == walk.Object:
+	case depth < len(limit.Path)-1 && field.Shape == model.Object:
 		condition = limitCondition(from.field(limit.Path[depth+1]), limit, depth+1)
 	case depth < len(limit.Path)-1:
 		item := fmt.Sprint("v", depth+1)
@@ -78,7 +78,7 @@ func limitCondition(from origin, limit walk.Limit, depth int) string {
 		return from.expr + " != null"
 	default:
 		condition = lengthCondition("length("+from.expr+")", limit)
-		if !from.notNull && field.Role == walk.Required {
+		if !from.notNull && field.Role == model.Required {
 			return from.expr + " == null ? false : " + condition
 		}
 	}
@@ -88,7 +88,7 @@ func limitCondition(from origin, limit walk.Limit, depth int) string {
 	return from.expr + " == null ? true : " + condition
 }
 
-func lengthCondition(length string, limit walk.Limit) string {
+func lengthCondition(length string, limit model.Limit) string {
 	switch {
 	case limit.MinItems == limit.MaxItems:
 		return fmt.Sprintf("%s == %d", length, limit.MinItems)
@@ -101,10 +101,10 @@ func lengthCondition(length string, limit walk.Limit) string {
 	}
 }
 
-func limitMessage(variable *walk.Variable, limit walk.Limit) string {
+func limitMessage(variable *model.Variable, limit model.Limit) string {
 	path := variable.Name
 	if len(limit.Path) > 1 {
-		path += "." + walk.DottedPath(limit.Path[1:])
+		path += "." + limit.Path[1:].String()
 	}
 	if limit.NotNull {
 		return "The value of " + path + " must not be null."

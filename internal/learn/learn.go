@@ -13,6 +13,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/hints"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/outdir"
 	"tfmodgen/internal/tfcli"
 	"tfmodgen/internal/walk"
@@ -21,7 +22,7 @@ import (
 // Job says what to learn about, and where to keep it.
 type Job struct {
 	// Modules were built with Rules, and with the hints that Out holds.
-	Modules []*walk.Module
+	Modules []*model.Module
 	Rules   []*config.Module
 	Out     string
 	CLI     tfcli.CLI
@@ -31,8 +32,8 @@ type Job struct {
 // Run probes the modules that have changed or still fail, and returns how many those were. It updates each
 // provider's Hints and their file as it goes, so a run that ends early loses little. The modules must then be built again.
 func Run(ctx context.Context, job Job) (probed int, err error) {
-	var providers []*walk.Provider
-	byProvider := map[*walk.Provider][]*walk.Module{}
+	var providers []*model.Provider
+	byProvider := map[*model.Provider][]*model.Module{}
 	for _, module := range job.Modules {
 		if byProvider[module.Provider] == nil {
 			providers = append(providers, module.Provider)
@@ -55,14 +56,14 @@ func Run(ctx context.Context, job Job) (probed int, err error) {
 // learner learns about one provider.
 type learner struct {
 	Job
-	provider *walk.Provider
+	provider *model.Provider
 	subjects []*subject
 	saved    []byte
 }
 
 // subject is a module that is being learned about.
 type subject struct {
-	module *walk.Module
+	module *model.Module
 	// facts is the module's entry in the provider's hints.
 	facts *hints.Type
 	// complaint is what the provider still says against the raw block, if anything.
@@ -70,7 +71,7 @@ type subject struct {
 }
 
 // choose drops the hints that no longer fit, and picks the modules to probe.
-func (l *learner) choose(modules []*walk.Module) (err error) {
+func (l *learner) choose(modules []*model.Module) (err error) {
 	if l.provider.Hints == nil {
 		l.provider.Hints = hints.New(l.provider.Address)
 	}
@@ -84,7 +85,7 @@ func (l *learner) choose(modules []*walk.Module) (err error) {
 	for _, module := range modules {
 		key := hints.Key(module.Kind, module.Type)
 		facts := cmp.Or(types[key], &hints.Type{})
-		misfits := module.MisfitHints()
+		misfits := module.MismatchedHints
 		if len(misfits) > 0 || facts.Surveyed != module.InputsFingerprint() {
 			maps.DeleteFunc(facts.Example, func(path string, _ cty.Value) bool { return slices.Contains(misfits, path) })
 			facts.Surveyed = ""

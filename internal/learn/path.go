@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
+	"tfmodgen/internal/model"
 
-	"tfmodgen/internal/walk"
+	"github.com/zclconf/go-cty/cty"
 )
 
 func join(above, name string) string {
@@ -27,7 +27,7 @@ func within(path, outer string) bool {
 }
 
 // fieldAt returns nil if there is no such field.
-func fieldAt(module *walk.Module, path string) *walk.Field {
+func fieldAt(module *model.Module, path string) *model.Field {
 	if fields := module.Lookup(path); fields != nil {
 		return fields[len(fields)-1]
 	}
@@ -71,14 +71,14 @@ func readPaths(list string) (paths []string) {
 // setInput is an input that a probe sets.
 type setInput struct {
 	path  string
-	field *walk.Field
+	field *model.Field
 	value cty.Value
 }
 
 // inputsOf lists what a probe sets, each object before its members. Of a list of objects, it lists the first one's.
 func inputsOf(p *probe) (inputs []setInput) {
-	var add func(above string, fields []*walk.Field, members map[string]cty.Value)
-	add = func(above string, fields []*walk.Field, members map[string]cty.Value) {
+	var add func(above string, fields []*model.Field, members map[string]cty.Value)
+	add = func(above string, fields []*model.Field, members map[string]cty.Value) {
 		for _, field := range fields {
 			value := effective(field, members)
 			if value == cty.NilVal {
@@ -86,7 +86,7 @@ func inputsOf(p *probe) (inputs []setInput) {
 			}
 			path := join(above, field.Name)
 			inputs = append(inputs, setInput{path, field, value})
-			if field.Shape != walk.Plain && len(field.Objects(value)) > 0 {
+			if field.Shape != model.Plain && len(field.Objects(value)) > 0 {
 				add(path, field.Fields, field.Objects(value)[0].AsValueMap())
 			}
 		}
@@ -103,9 +103,9 @@ func findInput(inputs []setInput, path string) *setInput {
 }
 
 // scalarType is the type of a Plain field, or of its innermost elements.
-func scalarType(field *walk.Field) cty.Type {
+func scalarType(field *model.Field) cty.Type {
 	ty := field.Type
-	for field.Shape == walk.Plain && ty.IsCollectionType() {
+	for field.Shape == model.Plain && ty.IsCollectionType() {
 		ty = ty.ElementType()
 	}
 	return ty

@@ -11,10 +11,10 @@ import (
 	"sync"
 
 	"tfmodgen/internal/emit"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tfcli"
 	"tfmodgen/internal/verify"
-	"tfmodgen/internal/walk"
 )
 
 const longestProblem = 400
@@ -71,7 +71,7 @@ func (l *learner) planOnce(ctx context.Context, cli tfcli.CLI, subjects []*subje
 	return mended, err
 }
 
-func writeModule(dir string, module *walk.Module) error {
+func writeModule(dir string, module *model.Module) error {
 	for name, content := range emit.Module(module, emit.Generated) {
 		if !strings.HasSuffix(name, ".tf") || strings.HasPrefix(name, "many/") {
 			continue
@@ -94,10 +94,10 @@ func (s *subject) leaveOutUnsettable(result *verify.Result) (isMended bool) {
 		}
 		unsettable := slices.IndexFunc(d.paths, func(path string) bool {
 			field := fieldAt(s.module, path)
-			return field == nil || field.Role == walk.ReadOnly || s.facts.LeaveOut[path] != ""
+			return field == nil || field.Role == model.ReadOnly || s.facts.LeaveOut[path] != ""
 		})
 		field := fieldAt(s.module, problem.Input)
-		if unsettable < 0 || field == nil || field.Role != walk.Optional || s.facts.LeaveOut[problem.Input] != "" {
+		if unsettable < 0 || field == nil || field.Role != model.Optional || s.facts.LeaveOut[problem.Input] != "" {
 			continue
 		}
 		if s.facts.LeaveOut == nil {

@@ -10,9 +10,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/sync/errgroup"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfcli"
 	"tfmodgen/internal/verify"
-	"tfmodgen/internal/walk"
 )
 
 // mostProbesInRun is where one run's graph starts to cost more than loading a large provider again.
@@ -20,7 +20,7 @@ const mostProbesInRun = 2500
 
 // probe is one raw block with literal values, and what the provider said of it.
 type probe struct {
-	module     *walk.Module
+	module     *model.Module
 	arguments  map[string]cty.Value
 	complaints []complaint
 }

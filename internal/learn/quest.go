@@ -10,9 +10,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/sample"
 	"tfmodgen/internal/tfexpr"
-	"tfmodgen/internal/walk"
 )
 
 // widths is how many candidates an input gets in each of its rounds. Most are right at once.
@@ -35,7 +35,7 @@ func (r refusal) wording() string {
 
 // quest is the search for one input's value.
 type quest struct {
-	field    *walk.Field
+	field    *model.Field
 	allowed  []string
 	refusals []refusal
 	// wordings holds the messages that were heard, less the value.
@@ -139,7 +139,7 @@ func withScalar(input setInput, text string, allowed []string) cty.Value {
 	return withScalars(input.field, text, allowed, count)
 }
 
-func withScalars(field *walk.Field, text string, allowed []string, count int) cty.Value {
+func withScalars(field *model.Field, text string, allowed []string, count int) cty.Value {
 	ty := scalarType(field)
 	if ty == cty.DynamicPseudoType {
 		ty = cty.String

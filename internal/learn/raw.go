@@ -9,8 +9,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
-	"tfmodgen/internal/walk"
 )
 
 // rawSource is a probe as HCL, with the path of the input on each line.
@@ -25,11 +25,11 @@ func writeRaw(probe *probe, label string) *rawSource {
 	s, module := &rawSource{probe: probe}, probe.module
 	s.line("", fmt.Sprintf("%s %q %q {", module.Kind, module.Type, label))
 	s.line("", "provider = "+module.Provider.LocalName())
-	isEscaped := func(field *walk.Field) bool { return field.Escaped }
+	isEscaped := func(field *model.Field) bool { return field.Escaped }
 	s.body("", slices.DeleteFunc(slices.Clone(module.Fields), isEscaped), probe.arguments)
 	if slices.ContainsFunc(module.Fields, isEscaped) {
 		s.line("", "_ {")
-		s.body("", slices.DeleteFunc(slices.Clone(module.Fields), func(field *walk.Field) bool { return !field.Escaped }), probe.arguments)
+		s.body("", slices.DeleteFunc(slices.Clone(module.Fields), func(field *model.Field) bool { return !field.Escaped }), probe.arguments)
 		s.line("", "}")
 	}
 	s.line("", "}")
@@ -51,7 +51,7 @@ func (s *rawSource) line(path, text string) {
 }
 
 // effective is what the module passes on for a field, or cty.NilVal.
-func effective(field *walk.Field, members map[string]cty.Value) cty.Value {
+func effective(field *model.Field, members map[string]cty.Value) cty.Value {
 	for _, value := range []cty.Value{members[field.Name], field.Value} {
 		if value != cty.NilVal && !value.IsNull() {
 			return value
@@ -60,17 +60,17 @@ func effective(field *walk.Field, members map[string]cty.Value) cty.Value {
 	return cty.NilVal
 }
 
-func (s *rawSource) body(above string, fields []*walk.Field, members map[string]cty.Value) {
+func (s *rawSource) body(above string, fields []*model.Field, members map[string]cty.Value) {
 	for _, field := range fields {
 		value, path := effective(field, members), join(above, field.Name)
 		switch {
 		case value == cty.NilVal:
-		case field.Syntax != walk.Block:
+		case field.Syntax != model.Block:
 			s.attribute(path, field.Name, field, value)
 		default:
 			for _, object := range field.Objects(value) {
 				opening, closing := field.Name+" {", "}"
-				if !walk.IsIdentifier(field.Name) {
+				if !tfexpr.IsIdentifier(field.Name) {
 					opening, closing = fmt.Sprintf("dynamic %s {\nfor_each = [1]\ncontent {", tfexpr.Quote(field.Name)), "}\n}"
 				}
 				s.line(path, opening)
@@ -81,13 +81,13 @@ func (s *rawSource) body(above string, fields []*walk.Field, members map[string]
 	}
 }
 
-func (s *rawSource) attribute(path, key string, field *walk.Field, value cty.Value) {
+func (s *rawSource) attribute(path, key string, field *model.Field, value cty.Value) {
 	switch field.Shape {
-	case walk.Plain:
+	case model.Plain:
 		s.line(path, key+" = "+tfexpr.Literal(value))
-	case walk.Object:
+	case model.Object:
 		s.object(path, key+" = ", field, value, "")
-	case walk.Map:
+	case model.Map:
 		s.line(path, key+" = {")
 		elements := value.AsValueMap()
 		for _, name := range slices.Sorted(maps.Keys(elements)) {
@@ -103,13 +103,13 @@ func (s *rawSource) attribute(path, key string, field *walk.Field, value cty.Val
 	}
 }
 
-func (s *rawSource) object(path, before string, field *walk.Field, object cty.Value, after string) {
+func (s *rawSource) object(path, before string, field *model.Field, object cty.Value, after string) {
 	s.line(path, before+"{")
 	members := object.AsValueMap()
 	for _, inner := range field.Fields {
 		if value := effective(inner, members); value != cty.NilVal {
 			s.attribute(join(path, inner.Name), tfexpr.Quote(inner.Name), inner, value)
-		} else if field.Syntax == walk.ObjectAttribute {
+		} else if field.Syntax == model.ObjectAttribute {
 			s.line(join(path, inner.Name), tfexpr.Quote(inner.Name)+" = null")
 		}
 	}

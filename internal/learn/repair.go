@@ -7,9 +7,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/example"
 	"tfmodgen/internal/hints"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/sample"
-	"tfmodgen/internal/walk"
 )
 
 const mostRepairRounds = 24
@@ -25,7 +26,7 @@ type attempt struct {
 // about which inputs are set, and tries several values for every input that was refused. If
 // neither is left to do, it guesses from the names in the messages.
 type repair struct {
-	module *walk.Module
+	module *model.Module
 	facts  *hints.Type
 	values hints.Values
 	// banned holds the optional inputs that led nowhere.
@@ -43,7 +44,7 @@ type repair struct {
 	isDone   bool
 }
 
-func newRepair(module *walk.Module, facts *hints.Type, start hints.Values) *repair {
+func newRepair(module *model.Module, facts *hints.Type, start hints.Values) *repair {
 	r := &repair{module: module, facts: facts, values: hints.Values{}, banned: map[string]bool{}, quests: map[string]*quest{}, guessed: map[string]bool{}}
 	maps.Copy(r.values, start)
 	return r
@@ -93,7 +94,7 @@ func sameValues(a, b hints.Values) bool {
 }
 
 func (r *repair) attempt(values hints.Values) *attempt {
-	p := &probe{module: r.module, arguments: r.module.Arguments(&hints.Type{Example: values, Allowed: r.facts.Allowed, Groups: r.facts.Groups})}
+	p := &probe{module: r.module, arguments: example.Arguments(r.module, &hints.Type{Example: values, Allowed: r.facts.Allowed, Groups: r.facts.Groups})}
 	return &attempt{probe: p, values: maps.Clone(values), inputs: inputsOf(p)}
 }
 
@@ -121,7 +122,7 @@ func (r *repair) canSet(path string) bool {
 			return false
 		}
 	}
-	return walk.CanLearn(r.module.Lookup(path))
+	return example.CanLearn(r.module.Lookup(path))
 }
 
 func (r *repair) mend(current *attempt, isExact bool) {

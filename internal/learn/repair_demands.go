@@ -7,8 +7,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/example"
 	"tfmodgen/internal/hints"
-	"tfmodgen/internal/walk"
+	"tfmodgen/internal/model"
 )
 
 const mostElements = 20
@@ -59,10 +60,10 @@ func (r *repair) cost(path string, inputs []setInput) (cost int) {
 	return cost
 }
 
-func weight(field *walk.Field) int {
+func weight(field *model.Field) int {
 	total := 4
 	for _, inner := range field.Fields {
-		if inner.Role == walk.Required {
+		if inner.Role == model.Required {
 			total += weight(inner)
 		}
 	}
@@ -73,7 +74,7 @@ func weight(field *walk.Field) int {
 		return total + 20
 	case field.Name == "name":
 		return total - 1
-	case field.Shape != walk.Plain, field.Type == cty.Bool:
+	case field.Shape != model.Plain, field.Type == cty.Bool:
 		return total + 1
 	default:
 		return total
@@ -81,8 +82,8 @@ func weight(field *walk.Field) int {
 }
 
 func (r *repair) add(values hints.Values, path string) {
-	if field := fieldAt(r.module, path); field.Shape == walk.Plain {
-		values[path] = field.Sample()
+	if field := fieldAt(r.module, path); field.Shape == model.Plain {
+		values[path] = example.Sample(field)
 	} else {
 		values[path] = cty.EmptyObjectVal
 	}
@@ -90,7 +91,7 @@ func (r *repair) add(values hints.Values, path string) {
 
 // isSpare reports whether an input is there by the search's own choice.
 func (r *repair) isSpare(path string) bool {
-	return r.canSet(path) && fieldAt(r.module, path).Role == walk.Optional
+	return r.canSet(path) && fieldAt(r.module, path).Role == model.Optional
 }
 
 func (r *repair) banAll(paths []string) {
@@ -116,11 +117,11 @@ func (r *repair) grow(path string, count int, inputs []setInput) {
 	}
 	input := findInput(inputs, path)
 	switch field := fieldAt(r.module, path); {
-	case field.Shape != walk.Plain && count > 1:
+	case field.Shape != model.Plain && count > 1:
 		r.values[path] = cty.TupleVal(slices.Repeat([]cty.Value{cty.EmptyObjectVal}, count))
 	case input == nil:
 		r.add(r.values, path)
-	case field.Shape == walk.Plain && field.Type.IsCollectionType():
+	case field.Shape == model.Plain && field.Type.IsCollectionType():
 		if value := withScalars(field, scalarText(input.value), r.facts.Allowed[path], max(count, 1)); value != cty.NilVal {
 			r.values[path] = value
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/hints"
-	"tfmodgen/internal/walk"
+	"tfmodgen/internal/model"
 )
 
 const (
@@ -32,7 +32,7 @@ func namesIn(message string) []string {
 func (r *repair) suspects(a *attempt, c complaint) []setInput {
 	var inside []setInput
 	for _, input := range a.inputs {
-		if input.field.Shape == walk.Plain && within(input.path, c.place) {
+		if input.field.Shape == model.Plain && within(input.path, c.place) {
 			inside = append(inside, input)
 		}
 	}
@@ -156,7 +156,7 @@ func (r *repair) changesFor(current *attempt, c complaint) (changes []hints.Valu
 
 // absentNear lists the inputs that could be added to the objects above, at and below a place, the cheapest first.
 func (r *repair) absentNear(current *attempt, place string) (absent []string) {
-	for _, object := range append([]setInput{{field: &walk.Field{Fields: r.module.Fields}}}, current.inputs...) {
+	for _, object := range append([]setInput{{field: &model.Field{Fields: r.module.Fields}}}, current.inputs...) {
 		for _, field := range object.field.Fields {
 			path := join(object.path, field.Name)
 			if (within(place, object.path) || within(object.path, place)) && findInput(current.inputs, path) == nil && r.canSet(path) && path != "timeouts" {

@@ -9,9 +9,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/example"
 	"tfmodgen/internal/hints"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/sample"
-	"tfmodgen/internal/walk"
 )
 
 const (
@@ -31,7 +32,7 @@ var (
 
 // survey sets inputs to values that no list allows, to hear the lists, and sets all or none of them, to hear the groups.
 type survey struct {
-	module *walk.Module
+	module *model.Module
 	facts  *hints.Type
 	// paths holds the inputs that are surveyed. The mark that one is set to tells its index.
 	paths   []string
@@ -41,12 +42,12 @@ type survey struct {
 	idProbe *probe
 }
 
-func newSurvey(module *walk.Module, facts *hints.Type) *survey {
+func newSurvey(module *model.Module, facts *hints.Type) *survey {
 	s := &survey{module: module, facts: facts, focused: map[string]bool{}}
 	facts.Allowed, facts.Groups = map[string][]string{}, nil
 	type level struct {
 		path   string
-		fields []*walk.Field
+		fields []*model.Field
 	}
 	for queue := []level{{"", module.Fields}}; len(queue) > 0; queue = queue[1:] {
 		for _, field := range queue[0].fields {
@@ -86,7 +87,7 @@ func (s *survey) next() []*probe {
 			continue
 		}
 		s.focused[path], s.sent = true, append(s.sent, s.marked(path))
-		if slices.ContainsFunc(field.Fields, func(inner *walk.Field) bool { return inner.Role == walk.Optional }) {
+		if slices.ContainsFunc(field.Fields, func(inner *model.Field) bool { return inner.Role == model.Optional }) {
 			s.sent = append(s.sent, s.blocksOnly(path))
 		}
 	}
@@ -98,7 +99,7 @@ func refusesID(c complaint) bool {
 }
 
 func (s *survey) probe(values hints.Values) *probe {
-	return &probe{module: s.module, arguments: s.module.Arguments(&hints.Type{Example: values})}
+	return &probe{module: s.module, arguments: example.Arguments(s.module, &hints.Type{Example: values})}
 }
 
 // marked sets every input within focus.
@@ -109,14 +110,14 @@ func (s *survey) marked(focus string) *probe {
 			continue
 		}
 		switch field := fieldAt(s.module, path); {
-		case field.Shape != walk.Plain:
+		case field.Shape != model.Plain:
 			values[path] = cty.EmptyObjectVal
 		case scalarType(field) == cty.String:
 			values[path] = fill(field.Type, []cty.Value{cty.StringVal(fmt.Sprint("zq", firstMark+i))})
 		case scalarType(field) == cty.Number:
 			values[path] = fill(field.Type, []cty.Value{cty.NumberIntVal(int64(firstMark + i))})
 		default:
-			values[path] = field.Sample()
+			values[path] = example.Sample(field)
 		}
 	}
 	return s.probe(values)
@@ -125,7 +126,7 @@ func (s *survey) marked(focus string) *probe {
 func (s *survey) blocksOnly(focus string) *probe {
 	values := hints.Values{}
 	for _, path := range s.paths {
-		if within(path, focus) && fieldAt(s.module, path).Shape != walk.Plain {
+		if within(path, focus) && fieldAt(s.module, path).Shape != model.Plain {
 			values[path] = cty.EmptyObjectVal
 		}
 	}
@@ -160,7 +161,7 @@ func (s *survey) read(p *probe) (hidden []string) {
 
 // markedIn finds the Plain input that a complaint is about, or returns "".
 func (s *survey) markedIn(c complaint) string {
-	if field := fieldAt(s.module, c.place); field != nil && field.Shape == walk.Plain {
+	if field := fieldAt(s.module, c.place); field != nil && field.Shape == model.Plain {
 		return c.place
 	}
 	marks := markInMessage.FindAllStringSubmatch(c.message, -1)
@@ -170,17 +171,17 @@ func (s *survey) markedIn(c complaint) string {
 	// The path of a set's element quotes all its members, and the value at fault comes last.
 	var mark int
 	_, _ = fmt.Sscan(marks[len(marks)-1][1], &mark)
-	if i := mark - firstMark; i < len(s.paths) && fieldAt(s.module, s.paths[i]).Shape == walk.Plain {
+	if i := mark - firstMark; i < len(s.paths) && fieldAt(s.module, s.paths[i]).Shape == model.Plain {
 		return s.paths[i]
 	}
 	return ""
 }
 
 // noteGroup keeps the groups sorted, and each once.
-func noteGroup(module *walk.Module, facts *hints.Type, d *demand) {
+func noteGroup(module *model.Module, facts *hints.Type, d *demand) {
 	group := hints.Group{Rule: d.rule, Of: slices.DeleteFunc(slices.Clone(d.paths), func(path string) bool {
 		field := fieldAt(module, path)
-		return field == nil || field.Role == walk.ReadOnly
+		return field == nil || field.Role == model.ReadOnly
 	})}
 	if d.rule == "" && d.need == needFewer {
 		group.Rule = hints.AtMostOne

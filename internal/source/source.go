@@ -16,9 +16,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tfcli"
-	"tfmodgen/internal/walk"
 )
 
 // Loader reads schemas. Every provider that it returns has the settings that Config holds for it.
@@ -32,7 +32,7 @@ type Loader struct {
 }
 
 // Dump reads a saved dump; "-" is standard input. providerVersion may be "".
-func (l *Loader) Dump(path, providerVersion string) ([]*walk.Provider, error) {
+func (l *Loader) Dump(path, providerVersion string) ([]*model.Provider, error) {
 	schemas, err := l.readDump(path)
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func (l *Loader) Dump(path, providerVersion string) ([]*walk.Provider, error) {
 				addresses(versioned), config.FileName)
 		}
 	}
-	var providers []*walk.Provider
+	var providers []*model.Provider
 	for _, found := range schemas {
 		providers = append(providers, l.provider(found, providerVersion, l.blockFor(found.Address)))
 	}
@@ -61,7 +61,7 @@ func (l *Loader) readDump(path string) ([]*schema.Provider, error) {
 }
 
 // Install gets the schema of NAMESPACE/NAME[@CONSTRAINT], from the cache or from the provider itself.
-func (l *Loader) Install(ctx context.Context, spec string) (*walk.Provider, error) {
+func (l *Loader) Install(ctx context.Context, spec string) (*model.Provider, error) {
 	text, constraint, hasConstraint := strings.Cut(spec, "@")
 	address, err := schema.ParseAddress(text)
 	if err == nil && hasConstraint {
@@ -73,7 +73,7 @@ func (l *Loader) Install(ctx context.Context, spec string) (*walk.Provider, erro
 	return l.install(ctx, address, constraint, l.blockFor(address))
 }
 
-func (l *Loader) install(ctx context.Context, address schema.Address, constraint string, block *config.Provider) (*walk.Provider, error) {
+func (l *Loader) install(ctx context.Context, address schema.Address, constraint string, block *config.Provider) (*model.Provider, error) {
 	if exact, err := config.ParseExactVersion(strings.TrimLeft(constraint, "= ")); err == nil && !l.NoCache {
 		if cached := readCache(address, exact); cached != nil {
 			return l.provider(cached, exact, block), nil
@@ -98,7 +98,7 @@ func (l *Loader) install(ctx context.Context, address schema.Address, constraint
 }
 
 // Dir reads the schemas of an initialised working directory.
-func (l *Loader) Dir(ctx context.Context, dir string) ([]*walk.Provider, error) {
+func (l *Loader) Dir(ctx context.Context, dir string) ([]*model.Provider, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the working directory: %w", err)
@@ -115,7 +115,7 @@ func (l *Loader) Dir(ctx context.Context, dir string) ([]*walk.Provider, error) 
 	if err != nil {
 		return nil, err
 	}
-	var providers []*walk.Provider
+	var providers []*model.Provider
 	for _, found := range schemas {
 		providers = append(providers, l.provider(found, lockedVersion(dump, found.Address), l.blockFor(found.Address)))
 	}
@@ -127,8 +127,8 @@ func isConfiguration(entry os.DirEntry) bool {
 }
 
 // Configured gets the providers of the configuration's provider blocks, with their choice of types.
-func (l *Loader) Configured(ctx context.Context) ([]*walk.Provider, error) {
-	var providers []*walk.Provider
+func (l *Loader) Configured(ctx context.Context) ([]*model.Provider, error) {
+	var providers []*model.Provider
 	for _, block := range l.Config.Providers {
 		provider, err := l.configured(ctx, block)
 		if err != nil {
@@ -142,7 +142,7 @@ func (l *Loader) Configured(ctx context.Context) ([]*walk.Provider, error) {
 	return providers, nil
 }
 
-func (l *Loader) configured(ctx context.Context, block *config.Provider) (*walk.Provider, error) {
+func (l *Loader) configured(ctx context.Context, block *config.Provider) (*model.Provider, error) {
 	if block.Schema == "" {
 		return l.install(ctx, *block.Source, block.Version, block)
 	}
@@ -178,8 +178,8 @@ func describes(block *config.Provider, address schema.Address) bool {
 	return block.Name == address.Name
 }
 
-func (l *Loader) provider(found *schema.Provider, providerVersion string, block *config.Provider) *walk.Provider {
-	provider := &walk.Provider{Schema: found, Address: found.Address, Folder: found.Address.Name, MinTerraform: l.Config.MinTerraform}
+func (l *Loader) provider(found *schema.Provider, providerVersion string, block *config.Provider) *model.Provider {
+	provider := &model.Provider{Schema: found, Address: found.Address, Folder: found.Address.Name, MinTerraform: l.Config.MinTerraform}
 	if !isBuiltIn(found) {
 		provider.Version = providerVersion
 	}

@@ -2,7 +2,10 @@
 package tfexpr
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -27,3 +30,20 @@ func Literal(value cty.Value) string { return string(hclwrite.TokensForValue(val
 
 // Quote spells a string, in which nothing is then a template.
 func Quote(text string) string { return Literal(cty.StringVal(text)) }
+
+// IsIdentifier reports whether HCL can spell name without quotes.
+func IsIdentifier(name string) bool {
+	for i := range len(name) {
+		c := name[i]
+		if common := c >= 'a' && c <= 'z' || c == '_' || i > 0 && c >= '0' && c <= '9'; !common {
+			// hcl's own check is too slow to ask about every name, and skips a byte-order mark.
+			return hclsyntax.ValidIdentifier(name) && !strings.HasPrefix(name, "\ufeff")
+		}
+	}
+	return name != ""
+}
+
+// IsMapping reports whether a value is an object or a map, and not null.
+func IsMapping(value cty.Value) bool {
+	return !value.IsNull() && (value.Type().IsObjectType() || value.Type().IsMapType())
+}

@@ -1,3 +1,5 @@
+// Package walk turns providers' schemas and the user's settings into the model of each module. It does
+// no I/O, and is the only reader of schema flags: every decision about a name or a type is made here, once.
 package walk
 
 import (
@@ -6,12 +8,27 @@ import (
 	"slices"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/example"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
 )
+
+// builder is a module in the making.
+type builder struct{ *model.Module }
+
+// ReadDocs returns what the provider says of a type, without building its module.
+func ReadDocs(target model.Target) (schema.Docs, error) {
+	block, err := target.Provider.Schema.Decode(target.Kind, target.Type)
+	if err != nil {
+		return schema.Docs{}, err
+	}
+	return block.Docs, nil
+}
 
 // BuildModule builds one module, by those of the rules that match it. The error is a
 // *TooNewError if min_terraform rules the module out.
-func BuildModule(target Target, blocks []*config.Module) (*Module, error) {
+func BuildModule(target model.Target, blocks []*config.Module) (*model.Module, error) {
 	m, err := readModule(target)
 	if err != nil {
 		return nil, err
@@ -22,7 +39,7 @@ func BuildModule(target Target, blocks []*config.Module) (*Module, error) {
 		return nil, err
 	}
 	m.placeFields()
-	m.addLearnedNotes()
+	m.addLearnedRules()
 	m.addVariables()
 	m.addOutputs()
 	if err := m.addValidations(rules); err != nil {
@@ -32,51 +49,53 @@ func BuildModule(target Target, blocks []*config.Module) (*Module, error) {
 	if err := m.addIdentity(); err != nil {
 		return nil, err
 	}
-	if err := m.addExample(rules.examples); err != nil {
+	if err := m.applyExamples(rules.examples); err != nil {
 		return nil, err
 	}
-	m.meetValidations()
+	example.Choose(m.Module)
 	m.addLearnedProblem()
-	return m, nil
+	m.MismatchedHints = m.mismatchedHints()
+	return m.Module, nil
 }
 
 // readModule gives a module its fields, as the schema alone decides them.
-func readModule(target Target) (*Module, error) {
+func readModule(target model.Target) (*builder, error) {
 	block, err := target.Provider.Schema.Decode(target.Kind, target.Type)
 	if err != nil {
 		return nil, err
 	}
 	reader := fieldReader{style: target.Provider.SingleBlocks}
-	m := &Module{Target: target, Docs: block.Docs, Fields: reader.blockFields(block)}
+	resource := &model.Resource{Target: target, Docs: block.Docs, Label: model.Label, Fields: reader.blockFields(block)}
+	m := &builder{&model.Module{Resource: resource, Resources: []*model.Resource{resource}}}
 	if reader.err != nil {
 		return nil, fmt.Errorf("%s %s: %w", target.Kind.Noun(), target.Type, reader.err)
 	}
-	if id := Find(m.Fields, "id"); id != nil && isImplicitID(id) {
-		id.Role = Hidden
+	if id := model.Find(m.Fields, "id"); id != nil && isImplicitID(id) {
+		id.Role = model.Hidden
 	}
-	visit(m.Fields, nil, func(field *Field, path []*Field) bool {
+	model.Visit(m.Fields, func(field *model.Field, path model.Path) bool {
 		if reason := whyInexpressible(field); reason != "" && field.IsInput() {
-			field.Role, field.inexpressible = Hidden, true
-			m.Omissions = append(m.Omissions, Omission{Path: DottedPath(path), Reason: reason})
+			field.Role, field.Inexpressible = model.Hidden, true
+			m.Omissions = append(m.Omissions, model.Omission{Path: path.String(), Cause: model.Inexpressible, Reason: reason})
 		}
 		// Inside an attribute every name can be spelled, as a quoted key.
-		return field.IsInput() && field.Syntax == Block
+		return field.IsInput() && field.Syntax == model.Block
 	})
 	return m, nil
 }
 
 // isImplicitID recognises the id that the old SDK adds to every type and then refuses as an argument.
-func isImplicitID(id *Field) bool {
-	return id.Syntax == Attribute && id.Role == Optional && id.Computed && id.Description == ""
+func isImplicitID(id *model.Field) bool {
+	return id.Syntax == model.Attribute && id.Role == model.Optional && id.Computed && id.Description == ""
 }
 
-func whyInexpressible(field *Field) string {
+func whyInexpressible(field *model.Field) string {
 	switch {
-	case field.Syntax != Block && !IsIdentifier(field.Name):
+	case field.Syntax != model.Block && !tfexpr.IsIdentifier(field.Name):
 		return "an argument's name must be an identifier"
-	case field.Syntax == Block && field.Name == "dynamic":
+	case field.Syntax == model.Block && field.Name == "dynamic":
 		return `Terraform reads a block named "dynamic" as its own`
-	case field.Syntax == Block && field.Nesting == Map:
+	case field.Syntax == model.Block && field.Nesting == model.Map:
 		return "a dynamic block cannot make blocks that are keyed by a label"
 	default:
 		return ""
@@ -84,38 +103,38 @@ func whyInexpressible(field *Field) string {
 }
 
 // placeFields decides where each value comes from and how it is spelled, once it is settled which fields are inputs.
-func (m *Module) placeFields() {
+func (m *builder) placeFields() {
 	for _, field := range m.Fields {
 		field.Escaped = slices.Contains(metaArguments, field.Name)
 	}
-	visit(m.Fields, nil, func(field *Field, path []*Field) bool {
+	model.Visit(m.Fields, func(field *model.Field, path model.Path) bool {
 		if field.IsInput() && field.WriteOnly && len(path) > 1 {
-			visit([]*Field{field}, nil, func(inner *Field, _ []*Field) bool {
-				inner.SetApart = true
+			model.Visit([]*model.Field{field}, func(inner *model.Field, _ model.Path) bool {
+				inner.NestedWriteOnly = true
 				return true
 			})
 			for _, outer := range path[:len(path)-1] {
-				outer.HoldsSetApart = true
+				outer.HoldsWriteOnly = true
 			}
 		}
 		return field.IsInput() && !field.WriteOnly
 	})
-	visit(m.Fields, nil, func(field *Field, path []*Field) bool {
-		if field.Syntax == Block {
+	model.Visit(m.Fields, func(field *model.Field, path model.Path) bool {
+		if field.Syntax == model.Block {
 			field.Iterator = iteratorFor(path)
 		}
-		return field.Syntax == Block
+		return field.Syntax == model.Block
 	})
 }
 
-func (m *Module) addIdentity() error {
+func (m *builder) addIdentity() error {
 	if m.Kind != schema.Resource {
 		return nil
 	}
 	identity, err := m.Provider.Schema.Identity(m.Type)
 	for _, name := range slices.Sorted(maps.Keys(identity)) {
 		if part := identity[name]; part != nil {
-			m.Identity = append(m.Identity, IdentityField{Name: name, Required: part.RequiredForImport, Example: identityExample(name, part.IdentityType)})
+			m.Identity = append(m.Identity, model.IdentityField{Name: name, Required: part.RequiredForImport, Example: example.Identity(name, part.IdentityType)})
 		}
 	}
 	return err

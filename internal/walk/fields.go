@@ -9,15 +9,16 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 )
 
-var nestings = map[tfjson.SchemaNestingMode]Shape{
-	tfjson.SchemaNestingModeSingle: Object,
-	tfjson.SchemaNestingModeGroup:  Object,
-	tfjson.SchemaNestingModeList:   List,
-	tfjson.SchemaNestingModeSet:    Set,
-	tfjson.SchemaNestingModeMap:    Map,
+var nestings = map[tfjson.SchemaNestingMode]model.Shape{
+	tfjson.SchemaNestingModeSingle: model.Object,
+	tfjson.SchemaNestingModeGroup:  model.Object,
+	tfjson.SchemaNestingModeList:   model.List,
+	tfjson.SchemaNestingModeSet:    model.Set,
+	tfjson.SchemaNestingModeMap:    model.Map,
 }
 
 // fieldReader turns a type's schema into fields.
@@ -26,8 +27,8 @@ type fieldReader struct {
 	err   error
 }
 
-func (r *fieldReader) blockFields(block *schema.Block) []*Field {
-	fields := make([]*Field, 0, len(block.Attributes)+len(block.Blocks))
+func (r *fieldReader) blockFields(block *schema.Block) []*model.Field {
+	fields := make([]*model.Field, 0, len(block.Attributes)+len(block.Blocks))
 	for name, attribute := range block.Attributes {
 		fields = append(fields, r.attribute(name, attribute))
 	}
@@ -37,34 +38,34 @@ func (r *fieldReader) blockFields(block *schema.Block) []*Field {
 	return sortedByName(fields)
 }
 
-func (r *fieldReader) block(name string, nested *schema.NestedBlock) *Field {
-	field := &Field{
-		Name: name, Docs: nested.Block.Docs, Syntax: Block, Role: Optional,
+func (r *fieldReader) block(name string, nested *schema.NestedBlock) *model.Field {
+	field := &model.Field{
+		Name: name, Docs: nested.Block.Docs, Syntax: model.Block, Role: model.Optional,
 		Fields: r.blockFields(&nested.Block),
 	}
 	r.nest(field, nested.Nesting)
 	if field.MinItems > 0 {
-		field.Role = Required
+		field.Role = model.Required
 	}
-	if field.Nesting == Object {
+	if field.Nesting == model.Object {
 		field.MaxItems = 1
 	}
 	if field.IsSingle() {
-		field.Shape = Object
+		field.Shape = model.Object
 		if r.style == config.ListStyle {
-			field.Shape = List
+			field.Shape = model.List
 		}
 	}
 	return field
 }
 
-func (r *fieldReader) attribute(name string, attribute *schema.Attribute) *Field {
-	field := &Field{
+func (r *fieldReader) attribute(name string, attribute *schema.Attribute) *model.Field {
+	field := &model.Field{
 		Name: name, Docs: attribute.Docs,
 		Computed: attribute.Computed, Sensitive: attribute.Sensitive, WriteOnly: attribute.WriteOnly,
 	}
 	if nested := attribute.NestedType; nested != nil {
-		field.Syntax = NestedAttribute
+		field.Syntax = model.NestedAttribute
 		r.nest(field, nested.Nesting)
 		for name, attribute := range nested.Attributes {
 			field.Fields = append(field.Fields, r.attribute(name, attribute))
@@ -75,53 +76,53 @@ func (r *fieldReader) attribute(name string, attribute *schema.Attribute) *Field
 	}
 	switch {
 	case attribute.Required:
-		field.Role = Required
+		field.Role = model.Required
 	case attribute.Optional:
-		field.Role = Optional
+		field.Role = model.Optional
 	default:
-		visit(field.Fields, nil, func(inner *Field, _ []*Field) bool {
-			inner.Role = ReadOnly
+		model.Visit(field.Fields, func(inner *model.Field, _ model.Path) bool {
+			inner.Role = model.ReadOnly
 			return true
 		})
 	}
 	return field
 }
 
-func (r *fieldReader) nest(field *Field, nesting schema.Nesting) {
+func (r *fieldReader) nest(field *model.Field, nesting schema.Nesting) {
 	shape, known := nestings[nesting.Mode]
 	if !known {
 		r.err = fmt.Errorf("%q has the unknown nesting mode %q; upgrade tfmodgen, or leave the type out with --exclude", field.Name, nesting.Mode)
 	}
-	field.setNesting(shape)
+	setNesting(field, shape)
 	field.MinItems, field.MaxItems = max(nesting.MinItems, 0), max(nesting.MaxItems, 0)
 }
 
-func (f *Field) setNesting(nesting Shape) {
+func setNesting(f *model.Field, nesting model.Shape) {
 	f.Nesting, f.Shape = nesting, nesting
-	if nesting == Set {
-		f.Shape = List
+	if nesting == model.Set {
+		f.Shape = model.List
 	}
 }
 
 // setType opens an object type, or a collection of one, into fields, so that rules, docs and examples reach inside it.
-func setType(field *Field, ty cty.Type) {
-	nesting, element := Object, ty
+func setType(field *model.Field, ty cty.Type) {
+	nesting, element := model.Object, ty
 	switch {
 	case ty.IsListType():
-		nesting, element = List, ty.ElementType()
+		nesting, element = model.List, ty.ElementType()
 	case ty.IsSetType():
-		nesting, element = Set, ty.ElementType()
+		nesting, element = model.Set, ty.ElementType()
 	case ty.IsMapType():
-		nesting, element = Map, ty.ElementType()
+		nesting, element = model.Map, ty.ElementType()
 	}
 	if field.AnyType = !canConstrain(ty); field.AnyType || !element.IsObjectType() {
 		field.Type = ty
 		return
 	}
-	field.Syntax = ObjectAttribute
-	field.setNesting(nesting)
+	field.Syntax = model.ObjectAttribute
+	setNesting(field, nesting)
 	for name, memberType := range element.AttributeTypes() {
-		member := &Field{Name: name, Role: Optional}
+		member := &model.Field{Name: name, Role: model.Optional}
 		setType(member, memberType)
 		field.Fields = append(field.Fields, member)
 	}
@@ -139,7 +140,7 @@ func canConstrain(ty cty.Type) bool {
 		return !slices.ContainsFunc(ty.TupleElementTypes(), func(element cty.Type) bool { return !canConstrain(element) })
 	case ty.IsObjectType():
 		for name, member := range ty.AttributeTypes() {
-			if !canBeTypeKey(name, len(ty.AttributeTypes())) || !canConstrain(member) {
+			if !model.CanBeTypeKey(name, len(ty.AttributeTypes())) || !canConstrain(member) {
 				return false
 			}
 		}
@@ -149,7 +150,7 @@ func canConstrain(ty cty.Type) bool {
 	}
 }
 
-func sortedByName(fields []*Field) []*Field {
-	slices.SortFunc(fields, func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
+func sortedByName(fields []*model.Field) []*model.Field {
+	slices.SortFunc(fields, func(a, b *model.Field) int { return strings.Compare(a.Name, b.Name) })
 	return fields
 }

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 
+	"tfmodgen/internal/model"
+
 	"golang.org/x/sync/errgroup"
 )
 
@@ -15,7 +17,7 @@ const slowModuleInputs = 10_000
 
 // Library is the modules of one request.
 type Library struct {
-	Modules []*Module
+	Modules []*model.Module
 	// Warnings name whatever was left out, and other things that the user should know.
 	Warnings []string
 	// Dropped names the hints that were not used because they no longer fit the schema.
@@ -32,14 +34,14 @@ func (r Request) Build(ctx context.Context) (*Library, error) {
 }
 
 // BuildTargets builds the modules of the given types, in their order, on all cores.
-func (r Request) BuildTargets(ctx context.Context, targets []Target) (*Library, error) {
+func (r Request) BuildTargets(ctx context.Context, targets []model.Target) (*Library, error) {
 	if err := checkPaths(targets); err != nil {
 		return nil, err
 	}
 	if err := r.checkRules(); err != nil {
 		return nil, err
 	}
-	modules := make([]*Module, len(targets))
+	modules := make([]*model.Module, len(targets))
 	failures := make([]error, len(targets))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -57,7 +59,7 @@ func (r Request) BuildTargets(ctx context.Context, targets []Target) (*Library, 
 
 	library := &Library{}
 	for _, provider := range r.Providers {
-		isUsed := slices.ContainsFunc(targets, func(t Target) bool { return t.Provider == provider })
+		isUsed := slices.ContainsFunc(targets, func(t model.Target) bool { return t.Provider == provider })
 		if isUsed && provider.VersionConstraint() == "" && !provider.Address.IsBuiltIn() {
 			library.warn("the version of %s is not known, so its modules accept any; give it with --provider-version, or as version in the provider block", provider.Address)
 		}
@@ -78,7 +80,7 @@ func (r Request) BuildTargets(ctx context.Context, targets []Target) (*Library, 
 	return library, nil
 }
 
-func (l *Library) add(module *Module) {
+func (l *Library) add(module *model.Module) {
 	l.Modules = append(l.Modules, module)
 	for _, warning := range module.Warnings {
 		if !slices.Contains(l.Warnings, warning) {
@@ -86,18 +88,18 @@ func (l *Library) add(module *Module) {
 		}
 	}
 	for _, omission := range module.Omissions {
-		if !omission.Asked {
+		if omission.Cause == model.Inexpressible {
 			l.warn("%s: %q is left out: %s", module.Dir(), omission.Path, omission.Reason)
 		}
 	}
-	if misfits := module.MisfitHints(); len(misfits) > 0 {
-		l.drop(module.Dir(), misfits)
+	if len(module.MismatchedHints) > 0 {
+		l.drop(module.Dir(), module.MismatchedHints)
 	}
-	if cut := module.cutBlocks(); cut > 0 {
+	if cut := cutBlocks(module); cut > 0 {
 		l.warn("%s: max_depth leaves out %d of its optional blocks; its README lists them", module.Dir(), cut)
 	}
 	inputs := 0
-	visit(module.Fields, nil, func(field *Field, _ []*Field) bool {
+	model.Visit(module.Fields, func(field *model.Field, _ model.Path) bool {
 		if field.IsInput() {
 			inputs++
 		}

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/tfexpr"
 )
 
 var (
@@ -15,24 +16,6 @@ var (
 	unusableIterators = []string{"var", "null", "true", "false", "for"}
 )
 
-// IsIdentifier reports whether HCL can spell name without quotes.
-func IsIdentifier(name string) bool {
-	for i := range len(name) {
-		c := name[i]
-		if common := c >= 'a' && c <= 'z' || c == '_' || i > 0 && c >= '0' && c <= '9'; !common {
-			// hcl's own check is too slow to ask about every name, and skips a byte-order mark.
-			return hclsyntax.ValidIdentifier(name) && !strings.HasPrefix(name, "\ufeff")
-		}
-	}
-	return name != ""
-}
-
-// canBeTypeKey reports whether an object type with that many keys can have this one.
-// `for` cannot come first, so it needs another key in front of it.
-func canBeTypeKey(name string, keys int) bool {
-	return IsIdentifier(name) && (name != "for" || keys > 1)
-}
-
 // namer hands out the names of a module's variables, or those of its outputs.
 type namer struct {
 	typeName string
@@ -40,7 +23,7 @@ type namer struct {
 }
 
 // newNamer sets aside every schema name, used or not, so that a house rule never renames a neighbour.
-func newNamer(typeName string, fields []*Field, reserved []string) *namer {
+func newNamer(typeName string, fields []*model.Field, reserved []string) *namer {
 	n := &namer{typeName: typeName, taken: make(map[string]bool, len(fields)+len(reserved))}
 	for _, field := range fields {
 		n.taken[field.Name] = true
@@ -57,7 +40,7 @@ func (n *namer) fresh(wanted string) string {
 	lastWord := n.typeName[strings.LastIndexByte(n.typeName, '_')+1:]
 	candidates := []string{wanted, lastWord + "_" + tail}
 	name := n.typeName + "_" + tail
-	if i := slices.IndexFunc(candidates, func(name string) bool { return !n.taken[name] && IsIdentifier(name) }); i >= 0 {
+	if i := slices.IndexFunc(candidates, func(name string) bool { return !n.taken[name] && tfexpr.IsIdentifier(name) }); i >= 0 {
 		name = candidates[i]
 	}
 	for n.taken[name] {
@@ -78,14 +61,14 @@ func identifierPart(name string) string {
 }
 
 // iteratorFor names the iterator of the block that ends path.
-func iteratorFor(path []*Field) string {
+func iteratorFor(path model.Path) string {
 	block, above := path[len(path)-1], path[:len(path)-1]
 	name := block.Name
-	if !IsIdentifier(name) || slices.Contains(unusableIterators, name) {
+	if !tfexpr.IsIdentifier(name) || slices.Contains(unusableIterators, name) {
 		name = "block_" + identifierPart(name)
 	}
 	// Only a write-only value reads the iterators of enclosing blocks: their keys find it in the companion variable.
-	for block.HoldsSetApart && slices.ContainsFunc(above, func(outer *Field) bool { return outer.Iterator == name }) {
+	for block.HoldsWriteOnly && slices.ContainsFunc(above, func(outer *model.Field) bool { return outer.Iterator == name }) {
 		name = "inner_" + name
 	}
 	return name

@@ -9,25 +9,26 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 )
 
 // houseRules is what the matching module blocks add up to for one type, later ones overriding earlier ones.
 type houseRules struct {
-	byField      map[*Field]*config.Rule
+	byField      map[*model.Field]*config.Rule
 	examples     []*config.Rule
-	validations  map[*Field][]*config.Validation
+	validations  map[*model.Field][]*config.Validation
 	maxDepth     *int
 	minTerraform *version.Version
 	many         bool
-	lifecycle    Lifecycle
+	lifecycle    model.Lifecycle
 }
 
-func matches(block *config.Module, target Target) bool {
+func matches(block *config.Module, target model.Target) bool {
 	return block.Kind == target.Kind && block.Glob.Matches(target.Type)
 }
 
-func rulesFor(m *Module, blocks []*config.Module) *houseRules {
+func rulesFor(m *builder, blocks []*config.Module) *houseRules {
 	rules := &houseRules{minTerraform: m.Provider.MinTerraform}
 	for _, block := range blocks {
 		if matches(block, m.Target) {
@@ -37,23 +38,23 @@ func rulesFor(m *Module, blocks []*config.Module) *houseRules {
 	return rules
 }
 
-func (h *houseRules) add(m *Module, block *config.Module) {
+func (h *houseRules) add(m *builder, block *config.Module) {
 	if h.byField == nil {
-		h.byField, h.validations = map[*Field]*config.Rule{}, map[*Field][]*config.Validation{}
+		h.byField, h.validations = map[*model.Field]*config.Rule{}, map[*model.Field][]*config.Validation{}
 	}
 	for _, rule := range block.Rules {
 		path, found := m.resolve(rule.Path)
 		switch {
-		case !found || repeats(h.byField[last(path)], rule, block):
-		case m.Kind == schema.Resource && len(path) == 1 && path[0].Name == "id" && path[0].Role == Hidden && block.Glob.Pattern != m.Type && rule.Action != config.Hide:
+		case !found || repeats(h.byField[path.Last()], rule, block):
+		case m.Kind == schema.Resource && len(path) == 1 && path[0].Name == "id" && path[0].Role == model.Hidden && block.Glob.Pattern != m.Type && rule.Action != config.Hide:
 			m.Warnings = append(m.Warnings, fmt.Sprintf(`%s: resources that match %q get no "id" input, because providers refuse it on nearly all `+
 				`resources, set or not; name a type in full to insist`, rule.Range, block.Glob.Pattern))
 		default:
-			h.byField[last(path)] = rule
+			h.byField[path.Last()] = rule
 		}
 	}
 	h.examples = append(h.examples, block.Example...)
-	own := map[*Field][]*config.Validation{}
+	own := map[*model.Field][]*config.Validation{}
 	for _, validation := range block.Validations {
 		if path, found := m.resolve(validation.Variable); found {
 			own[path[0]] = append(own[path[0]], validation)
@@ -72,7 +73,7 @@ func (h *houseRules) add(m *Module, block *config.Module) {
 	if ignore := block.Lifecycle.IgnoreChanges; ignore != nil {
 		h.lifecycle.IgnoreAllChanges = ignore.All
 		h.lifecycle.IgnoreChanges = slices.DeleteFunc(slices.Clone(ignore.Paths), func(path hcl.Traversal) bool {
-			return m.checkIgnored(path) != ""
+			return m.checkIgnored(path) != nil
 		})
 	}
 }
@@ -95,22 +96,20 @@ func override(setting, given *bool) {
 // resolve follows a dotted path to something that the raw type lets one set. If there is
 // no such thing, it returns the fields as far as the path goes. A path may start with the
 // variable's name where that differs from the schema's.
-func (m *Module) resolve(dotted string) (path []*Field, found bool) {
-	fields := m.Fields
-	for name := range strings.SplitSeq(dotted, ".") {
-		field := Find(fields, name)
-		if field == nil && len(path) == 0 {
-			field = m.renamedField(name)
+func (m *builder) resolve(dotted string) (path model.Path, found bool) {
+	if top, _, _ := strings.Cut(dotted, "."); model.Find(m.Fields, top) == nil {
+		if field := m.renamedField(top); field != nil {
+			dotted = field.Name + dotted[len(top):]
 		}
-		if field == nil || field.Role == ReadOnly || field.inexpressible {
-			return path, false
-		}
-		path, fields = append(path, field), field.Fields
 	}
-	return path, true
+	path, found = model.Resolve(m.Fields, dotted)
+	if i := slices.IndexFunc(path, func(f *model.Field) bool { return f.Role == model.ReadOnly || f.Inexpressible }); i >= 0 {
+		return path[:i], false
+	}
+	return path, found
 }
 
-func (m *Module) renamedField(variable string) *Field {
+func (m *builder) renamedField(variable string) *model.Field {
 	names := newNamer(m.Type, m.Fields, reservedVariables)
 	for _, field := range m.Fields {
 		if variableName(names, field) == variable {
@@ -119,5 +118,3 @@ func (m *Module) renamedField(variable string) *Field {
 	}
 	return nil
 }
-
-func last(path []*Field) *Field { return path[len(path)-1] }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/suggest"
 	"tfmodgen/internal/tfexpr"
 )
@@ -15,22 +16,27 @@ import (
 // claim is a path in a module block. One of the types that the block matches must have it.
 type claim struct {
 	place hcl.Range
-	// problem says why a type lacks the path, or returns "" if the type has it.
-	problem func(*Module) string
+	// problem says why a type lacks the path, or returns nil if the type has it.
+	problem func(*builder) *pathProblem
 }
+
+// pathProblem is why a path leads nowhere, and a sentence that offers a near one if there is any.
+type pathProblem struct{ cause, suggestion string }
+
+func (p *pathProblem) String() string { return p.cause + p.suggestion }
 
 // checkRules holds each module block against all the types that it matches, whether this run builds them or not.
 func (r Request) checkRules() error {
 	if r.Lenient || len(r.Rules) == 0 {
 		return nil
 	}
-	var all []Target
+	var all []model.Target
 	for _, provider := range r.Providers {
-		all = append(all, provider.targets()...)
+		all = append(all, provider.Targets()...)
 	}
 	var diags hcl.Diagnostics
 	for _, block := range r.Rules {
-		matched := slices.DeleteFunc(slices.Clone(all), func(t Target) bool { return !matches(block, t) })
+		matched := slices.DeleteFunc(slices.Clone(all), func(t model.Target) bool { return !matches(block, t) })
 		mayBeForOthers := r.OtherProviders || len(matched) == 0 && !r.AllProviders
 		if mayBeForOthers && !r.isMeantFor(block) {
 			continue
@@ -47,12 +53,12 @@ func (r Request) checkRules() error {
 }
 
 func (r Request) isMeantFor(block *config.Module) bool {
-	return slices.ContainsFunc(r.Providers, func(p *Provider) bool { return strings.HasPrefix(block.Glob.Pattern, p.LocalName()+"_") })
+	return slices.ContainsFunc(r.Providers, func(p *model.Provider) bool { return strings.HasPrefix(block.Glob.Pattern, p.LocalName()+"_") })
 }
 
-func checkClaims(block *config.Module, matched []Target) (diags hcl.Diagnostics) {
+func checkClaims(block *config.Module, matched []model.Target) (diags hcl.Diagnostics) {
 	claims := claimsOf(block)
-	problems := make([]string, len(claims))
+	problems := make([]*pathProblem, len(claims))
 	held := make([]bool, len(claims))
 	for _, target := range matched {
 		if !slices.Contains(held, false) {
@@ -64,69 +70,67 @@ func checkClaims(block *config.Module, matched []Target) (diags hcl.Diagnostics)
 		}
 		for i, claim := range claims {
 			problem := claim.problem(module)
-			held[i] = held[i] || problem == ""
+			held[i] = held[i] || problem == nil
 			// Of the types that lack a path, one with a near name helps most.
-			if problems[i] == "" || isSuggestion(problem) && !isSuggestion(problems[i]) {
+			if problem != nil && (problems[i] == nil || problems[i].suggestion == "" && problem.suggestion != "") {
 				problems[i] = problem
 			}
 		}
 	}
 	for i, claim := range claims {
 		switch {
-		case held[i]:
+		case held[i] || problems[i] == nil:
 		case len(matched) == 1:
-			diags = append(diags, mistake(claim.place, "Unknown path", "%s", problems[i])...)
+			diags = append(diags, errorAt(claim.place, "Unknown path", "%s", problems[i])...)
 		default:
-			diags = append(diags, mistake(claim.place, "Unknown path", "None of the %d types that match %q has this path. %s", len(matched), block.Glob.Pattern, problems[i])...)
+			diags = append(diags, errorAt(claim.place, "Unknown path", "None of the %d types that match %q has this path. %s", len(matched), block.Glob.Pattern, problems[i])...)
 		}
 	}
 	return diags
 }
 
-func isSuggestion(problem string) bool { return strings.HasSuffix(problem, "?") }
-
 func claimsOf(block *config.Module) []claim {
 	var claims []claim
 	for _, rule := range slices.Concat(block.Rules, block.Example) {
-		claims = append(claims, claim{rule.Range, func(m *Module) string { return m.checkInput(rule.Path) }})
+		claims = append(claims, claim{rule.Range, func(m *builder) *pathProblem { return m.checkInput(rule.Path) }})
 	}
 	for _, validation := range block.Validations {
-		claims = append(claims, claim{validation.Range, func(m *Module) string { return m.checkInput(validation.Variable) }})
+		claims = append(claims, claim{validation.Range, func(m *builder) *pathProblem { return m.checkInput(validation.Variable) }})
 	}
 	if ignore := block.Lifecycle.IgnoreChanges; ignore != nil {
 		for _, path := range ignore.Paths {
-			claims = append(claims, claim{path.SourceRange(), func(m *Module) string { return m.checkIgnored(path) }})
+			claims = append(claims, claim{path.SourceRange(), func(m *builder) *pathProblem { return m.checkIgnored(path) }})
 		}
 	}
 	return claims
 }
 
-func (m *Module) checkInput(dotted string) string {
+func (m *builder) checkInput(dotted string) *pathProblem {
 	path, found := m.resolve(dotted)
 	if found {
-		return ""
+		return nil
 	}
 	return m.explainMissing(path, strings.Split(dotted, ".")[len(path)])
 }
 
-func (m *Module) explainMissing(path []*Field, name string) string {
+func (m *builder) explainMissing(path model.Path, name string) *pathProblem {
 	where, fields := m.Type, m.Fields
 	if len(path) > 0 {
-		where, fields = where+"."+DottedPath(path), last(path).Fields
+		where, fields = where+"."+path.String(), path.Last().Fields
 	}
 	switch {
-	case len(path) > 0 && last(path).Shape == Plain:
-		return fmt.Sprintf("%s is one value, and a path cannot go into it.", where)
-	case Find(fields, name) != nil:
-		return fmt.Sprintf("%q of %s cannot be set.", name, where)
+	case len(path) > 0 && path.Last().Shape == model.Plain:
+		return &pathProblem{cause: where + " is one value, and a path cannot go into it."}
+	case model.Find(fields, name) != nil:
+		return &pathProblem{cause: fmt.Sprintf("%q of %s cannot be set.", name, where)}
 	default:
-		return fmt.Sprintf("%s has no input %q.%s", where, name, suggest.Sentence(name, inputNames(fields)))
+		return &pathProblem{fmt.Sprintf("%s has no input %q.", where, name), suggest.Sentence(name, model.InputNames(fields))}
 	}
 }
 
 // checkIgnored follows a path of ignore_changes, which is written as for the raw resource: with an index after each list.
-func (m *Module) checkIgnored(traversal hcl.Traversal) string {
-	var path []*Field
+func (m *builder) checkIgnored(traversal hcl.Traversal) *pathProblem {
+	var path model.Path
 	fields, wantsIndex := m.Fields, false
 	for _, step := range traversal {
 		name, isName := tfexpr.StepName(step)
@@ -134,24 +138,24 @@ func (m *Module) checkIgnored(traversal hcl.Traversal) string {
 			name = "[index]"
 		}
 		switch {
-		case len(path) > 0 && last(path).Shape == Plain:
-			if last(path).Type.IsPrimitiveType() {
+		case len(path) > 0 && path.Last().Shape == model.Plain:
+			if path.Last().Type.IsPrimitiveType() {
 				return m.explainMissing(path, name)
 			}
-			return ""
-		case wantsIndex && last(path).Nesting == Set:
-			return fmt.Sprintf("%s.%s is a set, which can only be ignored whole.", m.Type, DottedPath(path))
-		case wantsIndex && last(path).Nesting == List && isName:
-			return fmt.Sprintf("%s.%s is a list. Did you mean %s[0].%s?", m.Type, DottedPath(path), last(path).Name, name)
+			return nil
+		case wantsIndex && path.Last().Nesting == model.Set:
+			return &pathProblem{cause: fmt.Sprintf("%s.%s is a set, which can only be ignored whole.", m.Type, path)}
+		case wantsIndex && path.Last().Nesting == model.List && isName:
+			return &pathProblem{fmt.Sprintf("%s.%s is a list.", m.Type, path), fmt.Sprintf(" Did you mean %s[0].%s?", path.Last().Name, name)}
 		case wantsIndex:
 			wantsIndex = false
 		default:
-			field := Find(fields, name)
+			field := model.Find(fields, name)
 			if field == nil {
 				return m.explainMissing(path, name)
 			}
-			path, fields, wantsIndex = append(path, field), field.Fields, field.Nesting != Object
+			path, fields, wantsIndex = append(path, field), field.Fields, field.Nesting != model.Object
 		}
 	}
-	return ""
+	return nil
 }

@@ -8,7 +8,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/suggest"
+	"tfmodgen/internal/tfexpr"
 )
 
 // use is what a value from tfmodgen.hcl is for, which decides how complete it must be.
@@ -25,43 +28,43 @@ type valueError string
 
 func (e valueError) Error() string { return string(e) }
 
-func misfit(format string, args ...any) error { return valueError(fmt.Sprintf(format, args...)) }
+func invalidValue(format string, args ...any) error { return valueError(fmt.Sprintf(format, args...)) }
 
 // conform checks a user's value against a field, and returns it in the shape that a caller
 // passes. A block that occurs once may be written as an object or as a list of one.
-func conform(field *Field, value cty.Value, path string, use use) (cty.Value, error) {
+func conform(field *model.Field, value cty.Value, path string, use use) (cty.Value, error) {
 	ty := value.Type()
 	isSequence := ty.IsTupleType() || ty.IsListType() || ty.IsSetType()
 	switch {
 	case value.IsNull():
 		return cty.NullVal(cty.DynamicPseudoType), nil
-	case field.Shape == Plain:
+	case field.Shape == model.Plain:
 		converted, err := convert.Convert(value, field.Type)
 		if err != nil {
-			return cty.NilVal, misfit("%q must be of type %s: %s.", path, field.Type.FriendlyNameForConstraint(), err)
+			return cty.NilVal, invalidValue("%q must be of type %s: %s.", path, field.Type.FriendlyNameForConstraint(), err)
 		}
 		return converted, nil
-	case field.Shape == Object && isSequence && value.LengthInt() == 1:
+	case field.Shape == model.Object && isSequence && value.LengthInt() == 1:
 		return conformObject(field, value.AsValueSlice()[0], path, use)
-	case field.Shape == Object:
+	case field.Shape == model.Object:
 		return conformObject(field, value, path, use)
-	case field.Shape == Map:
+	case field.Shape == model.Map:
 		return conformMap(field, value, path, use)
 	case isSequence:
 		return conformList(field, value.AsValueSlice(), path, use)
 	case field.IsSingle():
 		return conformList(field, []cty.Value{value}, path, use)
 	default:
-		return cty.NilVal, misfit("%q must be a list of objects.", path)
+		return cty.NilVal, invalidValue("%q must be a list of objects.", path)
 	}
 }
 
-func conformList(field *Field, elements []cty.Value, path string, use use) (_ cty.Value, err error) {
+func conformList(field *model.Field, elements []cty.Value, path string, use use) (_ cty.Value, err error) {
 	if len(elements) < field.MinItems {
-		return cty.NilVal, misfit("%q must have at least %d.", path, field.MinItems)
+		return cty.NilVal, invalidValue("%q must have at least %d.", path, field.MinItems)
 	}
 	if field.MaxItems > 0 && len(elements) > field.MaxItems {
-		return cty.NilVal, misfit("%q can have at most %d.", path, field.MaxItems)
+		return cty.NilVal, invalidValue("%q can have at most %d.", path, field.MaxItems)
 	}
 	for i := range elements {
 		if elements[i], err = conformObject(field, elements[i], path, use); err != nil {
@@ -71,9 +74,9 @@ func conformList(field *Field, elements []cty.Value, path string, use use) (_ ct
 	return cty.TupleVal(elements), nil
 }
 
-func conformMap(field *Field, value cty.Value, path string, use use) (_ cty.Value, err error) {
-	if !isMapping(value) {
-		return cty.NilVal, misfit("%q must be a map of objects.", path)
+func conformMap(field *model.Field, value cty.Value, path string, use use) (_ cty.Value, err error) {
+	if !tfexpr.IsMapping(value) {
+		return cty.NilVal, invalidValue("%q must be a map of objects.", path)
 	}
 	elements := value.AsValueMap()
 	for _, key := range slices.Sorted(maps.Keys(elements)) {
@@ -84,14 +87,14 @@ func conformMap(field *Field, value cty.Value, path string, use use) (_ cty.Valu
 	return cty.ObjectVal(elements), nil
 }
 
-func conformObject(field *Field, value cty.Value, path string, use use) (_ cty.Value, err error) {
-	if !isMapping(value) {
-		return cty.NilVal, misfit("%q must be an object.", path)
+func conformObject(field *model.Field, value cty.Value, path string, use use) (_ cty.Value, err error) {
+	if !tfexpr.IsMapping(value) {
+		return cty.NilVal, invalidValue("%q must be an object.", path)
 	}
 	given := value.AsValueMap()
 	for _, key := range slices.Sorted(maps.Keys(given)) {
-		if inner := Find(field.Fields, key); inner == nil || !inner.IsInput() && inner.Role != Fixed {
-			return cty.NilVal, misfit("%q has no input %q.%s", path, key, suggest.Sentence(key, inputNames(field.Fields)))
+		if inner := model.Find(field.Fields, key); inner == nil || !inner.IsInput() && inner.Role != model.Fixed {
+			return cty.NilVal, invalidValue("%q has no input %q.%s", path, key, suggest.Sentence(key, model.InputNames(field.Fields)))
 		}
 	}
 	result := map[string]cty.Value{}
@@ -99,16 +102,16 @@ func conformObject(field *Field, value cty.Value, path string, use use) (_ cty.V
 		innerPath := path + "." + inner.Name
 		member, isGiven := given[inner.Name]
 		switch {
-		case isGiven && inner.Role != Fixed && (!member.IsNull() || use == asExample):
+		case isGiven && inner.Role != model.Fixed && (!member.IsNull() || use == asExample):
 			result[inner.Name], err = conform(inner, member, innerPath, use)
-		case inner.Role == Required && use != asExample:
-			err = misfit("%q is required.", innerPath)
+		case inner.Role == model.Required && use != asExample:
+			err = invalidValue("%q is required.", innerPath)
 		case use != asFixed:
-		case inner.Role == Fixed:
+		case inner.Role == model.Fixed:
 			result[inner.Name] = inner.Value
 		case inner.HasDefault():
 			result[inner.Name], err = conform(inner, inner.Value, innerPath, use)
-		case field.Syntax == ObjectAttribute:
+		case field.Syntax == model.ObjectAttribute:
 			result[inner.Name] = cty.NullVal(cty.DynamicPseudoType)
 		}
 		if err != nil {
@@ -118,6 +121,21 @@ func conformObject(field *Field, value cty.Value, path string, use use) (_ cty.V
 	return cty.ObjectVal(result), nil
 }
 
-func isMapping(value cty.Value) bool {
-	return !value.IsNull() && (value.Type().IsObjectType() || value.Type().IsMapType())
+// applyExamples checks the values that the user gives for the example, and keeps them on their fields.
+func (m *builder) applyExamples(given []*config.Rule) error {
+	for _, rule := range given {
+		path, found := m.resolve(rule.Path)
+		if !found {
+			continue
+		}
+		if !path.IsInput() {
+			return errorAt(rule.Range, "Not an input", "The module of %s does not take %q, so its example cannot set it.", m.Type, rule.Path)
+		}
+		value, err := conform(path.Last(), rule.Value, rule.Path, asExample)
+		if err != nil {
+			return errorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.Type, err)
+		}
+		path.Last().Example = value
+	}
+	return nil
 }

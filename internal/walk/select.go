@@ -9,13 +9,14 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/suggest"
 )
 
 // Request says which modules to build, and by which rules.
 type Request struct {
-	Providers []*Provider
+	Providers []*model.Provider
 	// Globs, if there are any, take the place of each provider's Include.
 	Globs []config.Glob
 	// Exclude is added to each provider's Exclude.
@@ -34,10 +35,10 @@ type Request struct {
 }
 
 // Select lists the types that the request asks for, by provider, kind and name.
-func (r Request) Select() ([]Target, error) {
-	var all, selected []Target
+func (r Request) Select() ([]model.Target, error) {
+	var all, selected []model.Target
 	for _, provider := range r.Providers {
-		targets := provider.targets()
+		targets := provider.Targets()
 		all = append(all, targets...)
 		include := r.Globs
 		if len(include) == 0 {
@@ -68,28 +69,28 @@ func (r Request) Select() ([]Target, error) {
 	return selected, nil
 }
 
-func (r Request) wantsKindOf(t Target) bool {
+func (r Request) wantsKindOf(t model.Target) bool {
 	if len(r.Kinds) > 0 {
 		return slices.Contains(r.Kinds, t.Kind)
 	}
 	return len(t.Provider.Kinds) == 0 || slices.Contains(t.Provider.Kinds, t.Kind)
 }
 
-func anyKind(Target) bool { return true }
+func anyKind(model.Target) bool { return true }
 
-func (r Request) checkGlobs(globs []config.Glob, targets []Target, wanted func(Target) bool) error {
+func (r Request) checkGlobs(globs []config.Glob, targets []model.Target, wanted func(model.Target) bool) error {
 	if r.Lenient {
 		return nil
 	}
 	for _, glob := range globs {
-		if !slices.ContainsFunc(targets, func(t Target) bool { return wanted(t) && glob.Matches(t.Type) }) {
+		if !slices.ContainsFunc(targets, func(t model.Target) bool { return wanted(t) && glob.Matches(t.Type) }) {
 			return noMatch(glob, targets)
 		}
 	}
 	return nil
 }
 
-func noMatch(glob config.Glob, targets []Target) error {
+func noMatch(glob config.Glob, targets []model.Target) error {
 	advice := " `tfmodgen list` shows the types."
 	names := make([]string, len(targets))
 	for i, target := range targets {
@@ -105,7 +106,7 @@ func noMatch(glob config.Glob, targets []Target) error {
 	if glob.Range == nil {
 		return fmt.Errorf("no type matches %q.%s", glob.Pattern, advice)
 	}
-	return mistake(*glob.Range, "No such type", "No type matches %q.%s", glob.Pattern, advice)
+	return errorAt(*glob.Range, "No such type", "No type matches %q.%s", glob.Pattern, advice)
 }
 
 // globsLike cuts names after as many words as a pattern such as aws_s4_* has, to find a near pattern.
@@ -121,9 +122,9 @@ func globsLike(pattern string, names []string) []string {
 }
 
 // checkPaths refuses two modules that would share a folder on a file system that ignores letter case.
-func checkPaths(targets []Target) error {
-	folders := map[string]*Provider{}
-	dirs := make(map[string]Target, len(targets))
+func checkPaths(targets []model.Target) error {
+	folders := map[string]*model.Provider{}
+	dirs := make(map[string]model.Target, len(targets))
 	for _, target := range targets {
 		provider := target.Provider
 		if other := folders[strings.ToLower(provider.Folder)]; other != nil && other != provider {
@@ -140,6 +141,6 @@ func checkPaths(targets []Target) error {
 	return nil
 }
 
-func mistake(place hcl.Range, summary, detail string, args ...any) hcl.Diagnostics {
+func errorAt(place hcl.Range, summary, detail string, args ...any) hcl.Diagnostics {
 	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &place}}
 }

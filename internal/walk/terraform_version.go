@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 )
 
@@ -20,7 +21,7 @@ const (
 
 // TooNewError says that a module cannot run on the user's oldest Terraform.
 type TooNewError struct {
-	Target Target
+	Target model.Target
 	Needs  string
 }
 
@@ -32,10 +33,10 @@ func isBelow(oldest *version.Version, needed string) bool {
 	return oldest != nil && oldest.LessThan(version.Must(version.NewVersion(needed)))
 }
 
-func (m *Module) oldestTerraform() string {
+func (m *builder) oldestTerraform() string {
 	hasWriteOnly := false
-	visit(m.Fields, nil, func(field *Field, _ []*Field) bool {
-		isSet := field.IsInput() || field.Role == Fixed
+	model.Visit(m.Fields, func(field *model.Field, _ model.Path) bool {
+		isSet := field.IsInput() || field.Role == model.Fixed
 		hasWriteOnly = hasWriteOnly || isSet && field.WriteOnly
 		return isSet
 	})
@@ -51,7 +52,7 @@ func (m *Module) oldestTerraform() string {
 	}
 }
 
-func (m *Module) leaveOutTooNew(oldest *version.Version) error {
+func (m *builder) leaveOutTooNew(oldest *version.Version) error {
 	if m.Kind == schema.Ephemeral && isBelow(oldest, withEphemeral) {
 		return &TooNewError{m.Target, withEphemeral}
 	}
@@ -63,23 +64,23 @@ func (m *Module) leaveOutTooNew(oldest *version.Version) error {
 
 // leaveOutWriteOnly also takes the partners of write-only fields, which providers refuse alone.
 // It reports whether a required field went, in which case the enclosing object cannot stay.
-func (m *Module) leaveOutWriteOnly(fields, above []*Field) (lostRequired bool) {
+func (m *builder) leaveOutWriteOnly(fields []*model.Field, above model.Path) (lostRequired bool) {
 	for _, field := range fields {
 		path := append(slices.Clip(above), field)
 		if field.IsInput() && (field.WriteOnly || isWriteOnlyPartner(field, fields) || m.leaveOutWriteOnly(field.Fields, path)) {
-			lostRequired = lostRequired || field.Role == Required
-			m.hide(path, "it needs Terraform "+withWriteOnly+", which is above min_terraform")
-			field.inexpressible = true
+			lostRequired = lostRequired || field.Role == model.Required
+			m.hide(path, model.AboveMinTerraform, "it needs Terraform "+withWriteOnly+", which is above min_terraform")
+			field.Inexpressible = true
 		}
 	}
 	return lostRequired
 }
 
 // isWriteOnlyPartner recognises the counter whose change makes a provider send a write-only value again.
-func isWriteOnlyPartner(field *Field, siblings []*Field) bool {
+func isWriteOnlyPartner(field *model.Field, siblings []*model.Field) bool {
 	for _, suffix := range []string{"_version", "_revision"} {
 		if stem, found := strings.CutSuffix(field.Name, suffix); found {
-			return slices.ContainsFunc(siblings, func(sibling *Field) bool {
+			return slices.ContainsFunc(siblings, func(sibling *model.Field) bool {
 				return sibling.WriteOnly && (sibling.Name == stem || strings.HasSuffix(stem, "_wo"))
 			})
 		}

@@ -7,11 +7,12 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/suggest"
 	"tfmodgen/internal/tfexpr"
 )
 
-func (m *Module) addValidations(rules *houseRules) error {
+func (m *builder) addValidations(rules *houseRules) error {
 	for _, variable := range m.Variables {
 		if variable.IsCompanion {
 			continue
@@ -20,14 +21,13 @@ func (m *Module) addValidations(rules *houseRules) error {
 			if err := m.checkValidation(validation, variable, rules); err != nil {
 				return err
 			}
-			canBeNull := !variable.Required() && variable.Field.Default().IsNull()
-			variable.Validations = append(variable.Validations, Validation{validation, canBeNull && !testsForNull(validation.Condition, variable.Name)})
+			variable.Validations = append(variable.Validations, model.Validation{Validation: validation, SkipNull: variable.Nullable() && !testsForNull(validation.Condition, variable.Name)})
 		}
 	}
 	return nil
 }
 
-func (m *Module) checkValidation(validation *config.Validation, own *Variable, rules *houseRules) error {
+func (m *builder) checkValidation(validation *config.Validation, own *model.Variable, rules *houseRules) error {
 	for _, reference := range references(validation) {
 		variable := m.Variable(referencedVariable(reference))
 		if variable == nil {
@@ -35,42 +35,42 @@ func (m *Module) checkValidation(validation *config.Validation, own *Variable, r
 			for i, variable := range m.Variables {
 				names[i] = "var." + variable.Name
 			}
-			return mistake(reference.SourceRange(), "Unknown variable", "A validation can read only the module's variables, and that of %s has no such variable.%s",
+			return errorAt(reference.SourceRange(), "Unknown variable", "A validation can read only the module's variables, and that of %s has no such variable.%s",
 				m.Type, suggest.Sentence("var."+referencedVariable(reference), names))
 		}
 		if variable != own && isBelow(rules.minTerraform, withCrossValidation) {
-			return mistake(reference.SourceRange(), "Validation too new", "Reading another variable needs Terraform %s, which is above min_terraform.", withCrossValidation)
+			return errorAt(reference.SourceRange(), "Validation too new", "Reading another variable needs Terraform %s, which is above min_terraform.", withCrossValidation)
 		}
-		if problem := m.checkReadInside(variable, reference[2:]); problem != "" {
-			return mistake(reference.SourceRange(), "Unknown path", "%s", problem)
+		if problem := m.checkReadInside(variable, reference[2:]); problem != nil {
+			return errorAt(reference.SourceRange(), "Unknown path", "%s", problem)
 		}
 	}
 	if !slices.ContainsFunc(validation.Condition.Variables(), func(r hcl.Traversal) bool { return referencedVariable(r) == own.Name }) {
-		return mistake(validation.Condition.Range(), "Invalid validation", "The condition must read var.%s, the variable that it checks.", own.Name)
+		return errorAt(validation.Condition.Range(), "Invalid validation", "The condition must read var.%s, the variable that it checks.", own.Name)
 	}
 	return nil
 }
 
 // checkReadInside finds a misspelled key in a reference such as var.metadata.namspace.
-func (m *Module) checkReadInside(variable *Variable, steps hcl.Traversal) string {
-	path := []*Field{variable.Field}
-	wantsIndex := variable.Field.Shape != Object
+func (m *builder) checkReadInside(variable *model.Variable, steps hcl.Traversal) *pathProblem {
+	path := model.Path{variable.Field}
+	wantsIndex := variable.Field.Shape != model.Object
 	for _, step := range steps {
 		name, _ := tfexpr.StepName(step)
-		if last(path).Shape == Plain {
+		if path.Last().Shape == model.Plain {
 			break
 		}
 		if wantsIndex {
 			wantsIndex = false
 			continue
 		}
-		inner := Find(last(path).Fields, name)
+		inner := model.Find(path.Last().Fields, name)
 		if inner == nil || !variable.Carries(inner) {
 			return m.explainMissing(path, name)
 		}
-		path, wantsIndex = append(path, inner), inner.Shape != Object
+		path, wantsIndex = append(path, inner), inner.Shape != model.Object
 	}
-	return ""
+	return nil
 }
 
 func references(validation *config.Validation) []hcl.Traversal {
@@ -102,7 +102,7 @@ func testsForNull(condition hclsyntax.Expression, variable string) (found bool) 
 	return found
 }
 
-func (m *Module) validatesAcrossVariables() bool {
+func (m *builder) validatesAcrossVariables() bool {
 	for _, variable := range m.Variables {
 		for _, validation := range variable.Validations {
 			if slices.ContainsFunc(references(validation.Validation), func(r hcl.Traversal) bool { return referencedVariable(r) != variable.Name }) {

@@ -4,38 +4,47 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
 )
 
 const companionSuffix = "_write_only"
 
-func (m *Module) addVariables() {
+func (m *builder) addVariables() {
 	names := newNamer(m.Type, m.Fields, reservedVariables)
 	for _, field := range m.Fields {
 		name := variableName(names, field)
 		if !field.IsInput() {
+			bind(field, nil)
 			continue
 		}
-		variable := &Variable{
+		variable := &model.Variable{
 			Name: name, Field: field, Description: m.describeInput(field, name),
 			Sensitive: field.Sensitive,
 			// An ephemeral resource takes ephemeral values in any argument.
 			Ephemeral: field.WriteOnly || m.Kind == schema.Ephemeral,
 		}
-		variable.Untyped = variable.needsAnyType(field, false)
-		variable.Limits = variable.limits()
+		if field.Role == model.Optional {
+			variable.Default = field.Default()
+		}
+		setVariableType(variable)
+		variable.Limits = limitsOf(variable)
+		bind(field, variable)
 		m.Variables = append(m.Variables, variable)
-		if field.HoldsSetApart {
-			companion := &Variable{
+		if field.HoldsWriteOnly {
+			companion := &model.Variable{
 				Name: names.fresh(name + companionSuffix), Field: field, Description: describeCompanion(variable),
-				Ephemeral: true, IsCompanion: true,
+				Default: cty.NullVal(cty.DynamicPseudoType), Ephemeral: true, IsCompanion: true,
 			}
-			companion.Untyped = companion.needsAnyType(field, false)
+			setVariableType(companion)
 			variable.Companion = companion
 			m.Variables = append(m.Variables, companion)
 		}
 	}
-	slices.SortFunc(m.Variables, func(a, b *Variable) int {
+	slices.SortFunc(m.Variables, func(a, b *model.Variable) int {
 		if a.Required() == b.Required() {
 			return cmp.Compare(a.Name, b.Name)
 		}
@@ -46,47 +55,78 @@ func (m *Module) addVariables() {
 	})
 }
 
-func variableName(names *namer, field *Field) string {
-	if IsIdentifier(field.Name) && !slices.Contains(reservedVariables, field.Name) {
+// bind says where a top-level field, and all inside it, get their values from.
+func bind(top *model.Field, variable *model.Variable) {
+	model.Visit([]*model.Field{top}, func(field *model.Field, _ model.Path) bool {
+		if field.IsInput() {
+			field.Binding.Input = variable
+		} else if field.Role == model.Fixed && !field.Value.IsNull() {
+			field.Binding.Literal = field.Value
+		}
+		return field.IsInput()
+	})
+}
+
+func setVariableType(variable *model.Variable) {
+	variable.Type = new(typeOf(variable, variable.Field))
+	variable.Untyped = variable.Type.NeedsAny(false)
+}
+
+func typeOf(variable *model.Variable, field *model.Field) model.Type {
+	ty := model.Type{Field: field, Optional: field.Role == model.Optional, Default: field.Default()}
+	if variable.IsCompanion && !field.NestedWriteOnly {
+		ty.Optional, ty.Default = true, cty.NullVal(cty.DynamicPseudoType)
+	}
+	keys := variable.KeysInside(field)
+	slices.SortStableFunc(keys, func(a, b *model.Field) int { return readingRank(a) - readingRank(b) })
+	// HCL would read an object type that starts with `for` as a for expression.
+	if len(keys) > 1 && keys[0].Name == "for" {
+		keys[0], keys[1] = keys[1], keys[0]
+	}
+	ty.Keys = make([]model.Type, len(keys))
+	for i, key := range keys {
+		ty.Keys[i] = typeOf(variable, key)
+	}
+	return ty
+}
+
+// readingRank puts required plain values first, then the other plain ones, then objects.
+func readingRank(field *model.Field) (rank int) {
+	if field.Shape != model.Plain {
+		rank += 2
+	}
+	if field.Role != model.Required {
+		rank++
+	}
+	return rank
+}
+
+func variableName(names *namer, field *model.Field) string {
+	if tfexpr.IsIdentifier(field.Name) && !slices.Contains(reservedVariables, field.Name) {
 		return field.Name
 	}
 	return names.fresh(field.Name)
 }
 
-// needsAnyType reports whether the whole variable must be `any`. Inside a collection,
-// `any` would force all elements to one type, and turn 1 into "1".
-func (v *Variable) needsAnyType(field *Field, inCollection bool) bool {
-	if field.Shape == Plain {
-		return field.AnyType && inCollection
-	}
-	keys := v.KeysInside(field)
-	for _, key := range keys {
-		if !canBeTypeKey(key.Name, len(keys)) || v.needsAnyType(key, inCollection || field.Shape != Object) {
-			return true
-		}
-	}
-	return false
-}
-
-func (v *Variable) limits() []Limit {
-	var limits []Limit
-	visit([]*Field{v.Field}, nil, func(field *Field, path []*Field) bool {
+func limitsOf(v *model.Variable) []model.Limit {
+	var limits []model.Limit
+	model.Visit([]*model.Field{v.Field}, func(field *model.Field, path model.Path) bool {
 		if !v.Carries(field) {
 			return false
 		}
-		if (field.Shape == List || field.Shape == Map) && (field.MinItems > 0 || field.MaxItems > 0) {
-			limits = append(limits, Limit{Path: slices.Clone(path), MinItems: field.MinItems, MaxItems: field.MaxItems})
+		if (field.Shape == model.List || field.Shape == model.Map) && (field.MinItems > 0 || field.MaxItems > 0) {
+			limits = append(limits, model.Limit{Path: slices.Clone(path), MinItems: field.MinItems, MaxItems: field.MaxItems})
 		}
 		// A type constraint puts the default in the place of null; with no constraint, null would get past the rule.
-		if field.NotNull && len(path) > 1 && (field.Role == Required || v.Untyped) {
-			limits = append(limits, Limit{Path: slices.Clone(path), NotNull: true})
+		if field.NotNull && len(path) > 1 && (field.Role == model.Required || v.Untyped) {
+			limits = append(limits, model.Limit{Path: slices.Clone(path), NotNull: true})
 		}
 		return true
 	})
 	return limits
 }
 
-func (m *Module) addOutputs() {
+func (m *builder) addOutputs() {
 	names := newNamer(m.Type, m.Fields, nil)
 	for _, field := range m.Fields {
 		// Reading a deprecated field warns, and the other two never hold a result.
@@ -94,15 +134,10 @@ func (m *Module) addOutputs() {
 			continue
 		}
 		name := field.Name
-		if !IsIdentifier(name) {
+		if !tfexpr.IsIdentifier(name) {
 			name = names.fresh(name)
 		}
-		m.Outputs = append(m.Outputs, &Output{Name: name, Field: field, Description: m.describeOutput(field), Sensitive: field.HoldsSensitive()})
+		m.Outputs = append(m.Outputs, &model.Output{Name: name, Field: field, Description: m.describeOutput(field), Sensitive: field.HoldsSensitive()})
 	}
-	m.AllOutputs = names.fresh(Label)
-}
-
-// HasSensitiveOutput reports whether the object of all outputs is sensitive.
-func (m *Module) HasSensitiveOutput() bool {
-	return slices.ContainsFunc(m.Outputs, func(o *Output) bool { return o.Sensitive })
+	m.AllOutputs = names.fresh(model.Label)
 }

@@ -1,11 +1,11 @@
-package walk
+package model
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/hints"
 	"tfmodgen/internal/schema"
 )
 
@@ -55,10 +55,9 @@ const (
 type Field struct {
 	Name string
 	schema.Docs
-	// Notes are sentences that follow the description wherever it is shown.
-	Notes  []string
-	Syntax Syntax
-	Role   Role
+	Syntax  Syntax
+	Role    Role
+	Binding Binding
 	// Nesting is the shape in the wrapped type's own value, and so in outputs.
 	Nesting Shape
 	// Shape is the shape that a caller passes. It is never Set: a list keeps order and sensitive leaves.
@@ -70,9 +69,9 @@ type Field struct {
 	Computed  bool // the provider supplies a value if there is none
 	Sensitive bool
 	WriteOnly bool
-	// SetApart marks a write-only field below the top level, and all inside it. It is set through the variable's Companion.
-	SetApart      bool
-	HoldsSetApart bool
+	// NestedWriteOnly marks a write-only field below the top level, and all inside it. It is set through the variable's Companion.
+	NestedWriteOnly bool
+	HoldsWriteOnly  bool
 	// AnyType marks a Plain field whose Type no constraint can state.
 	AnyType bool
 	// Escaped marks a top-level name that Terraform would take for a meta-argument.
@@ -85,11 +84,30 @@ type Field struct {
 	// NotNull marks a nested field that a house rule does not let a caller set to null.
 	NotNull bool
 
-	// example is the user's value for the example; it may leave out what the field requires.
-	example cty.Value
-	// inexpressible marks a field that Terraform's syntax cannot set, whatever the rules say.
-	inexpressible bool
+	// Allowed and Groups were learned from the provider. They are told to the reader and not
+	// to Terraform, since a newer provider may allow more. A group names its inputs as seen from this one.
+	Allowed []string
+	Groups  []hints.Group
+
+	// Example is the user's value for the example; it may leave out what the field requires.
+	Example cty.Value
+	// Inexpressible marks a field that Terraform's syntax cannot set, whatever the rules say.
+	Inexpressible bool
 }
+
+// Binding says where a resource takes a field's value from. The zero value sets nothing.
+type Binding struct {
+	// Input is the variable that holds the value, at the field's own path.
+	Input *Variable
+	// Literal is cty.NilVal if there is none.
+	Literal cty.Value
+}
+
+// IsBound reports whether the resource sets the field.
+func (f *Field) IsBound() bool { return f.Binding.Input != nil || f.Binding.Literal != cty.NilVal }
+
+// IsSettled reports whether the user has decided the field's value in the example, so that no hint may.
+func (f *Field) IsSettled() bool { return f.Example != cty.NilVal || f.Value != cty.NilVal }
 
 // IsInput reports whether a caller can set the field.
 func (f *Field) IsInput() bool { return f.Role == Required || f.Role == Optional }
@@ -117,46 +135,4 @@ func (f *Field) IsSingle() bool {
 // HoldsSensitive reports whether the field, or anything under it, is sensitive.
 func (f *Field) HoldsSensitive() bool {
 	return f.Sensitive || slices.ContainsFunc(f.Fields, (*Field).HoldsSensitive)
-}
-
-// Find returns the field of that name among sorted fields, or nil.
-func Find(fields []*Field, name string) *Field {
-	i, found := slices.BinarySearchFunc(fields, name, func(f *Field, name string) int { return strings.Compare(f.Name, name) })
-	if !found {
-		return nil
-	}
-	return fields[i]
-}
-
-// DottedPath joins the names of nested fields.
-func DottedPath(path []*Field) string {
-	names := make([]string, len(path))
-	for i, field := range path {
-		names[i] = field.Name
-	}
-	return strings.Join(names, ".")
-}
-
-// visit goes through fields from the top down, and below a field only if enter returns true.
-// The path ends with the field, and is valid only during the call.
-func visit(fields []*Field, above []*Field, enter func(field *Field, path []*Field) bool) {
-	if len(above) == cap(above) {
-		above = slices.Grow(above, 16)
-	}
-	path := above[:len(above)+1]
-	for _, field := range fields {
-		if path[len(above)] = field; enter(field, path) && len(field.Fields) > 0 {
-			visit(field.Fields, path, enter)
-		}
-	}
-}
-
-func inputNames(fields []*Field) []string {
-	var names []string
-	for _, field := range fields {
-		if field.IsInput() {
-			names = append(names, field.Name)
-		}
-	}
-	return names
 }

@@ -1,10 +1,11 @@
-package walk
+package example
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
@@ -14,17 +15,17 @@ import (
 
 // meetValidations changes the example where it breaks a house rule's validation. It tries
 // values made from the condition's own literals: "acme-" gives "acme-example".
-func (m *Module) meetValidations() {
+func meetValidations(m *model.Module) {
 	for _, variable := range m.Variables {
-		broken := m.brokenValidation(variable, m.Example[variable.Name])
+		broken := brokenValidation(m, variable, m.Example[variable.Name])
 		if broken == nil {
 			continue
 		}
 		var candidates []cty.Value
-		if variable.Field.example == cty.NilVal {
+		if variable.Field.Example == cty.NilVal {
 			candidates = variations(variable.Field, m.Example[variable.Name], literalsOf(variable.Validations))
 		}
-		if i := slices.IndexFunc(candidates, func(v cty.Value) bool { return m.brokenValidation(variable, v) == nil }); i >= 0 {
+		if i := slices.IndexFunc(candidates, func(v cty.Value) bool { return brokenValidation(m, variable, v) == nil }); i >= 0 {
 			m.Example[variable.Name] = candidates[i]
 		} else if m.ExampleProblem == "" {
 			m.ExampleProblem = variable.Name + " must meet " + broken.ConditionText + "; set it with example = { … } in a module block"
@@ -33,15 +34,15 @@ func (m *Module) meetValidations() {
 }
 
 // brokenValidation returns the first validation that a value is known to fail. cty.NilVal stands for leaving the variable out.
-func (m *Module) brokenValidation(variable *Variable, value cty.Value) *Validation {
+func brokenValidation(m *model.Module, variable *model.Variable, value cty.Value) *model.Validation {
 	if len(variable.Validations) == 0 {
 		return nil
 	}
 	values := map[string]cty.Value{}
 	for _, other := range m.Variables {
-		values[other.Name] = withDefaults(other.Field, m.Example[other.Name])
+		values[other.Name] = other.Field.WithDefaults(m.Example[other.Name])
 	}
-	values[variable.Name] = withDefaults(variable.Field, value)
+	values[variable.Name] = variable.Field.WithDefaults(value)
 	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(values)}, Functions: tfexpr.Functions}
 	for i, validation := range variable.Validations {
 		if validation.SkipNull && values[variable.Name].IsNull() || !usesOnlyKnownFunctions(validation.Condition) {
@@ -54,32 +55,13 @@ func (m *Module) brokenValidation(variable *Variable, value cty.Value) *Validati
 	return nil
 }
 
-// withDefaults gives a value as the module sees it, with every optional key filled in.
-func withDefaults(field *Field, value cty.Value) cty.Value {
-	if value == cty.NilVal || value.IsNull() {
-		value = field.Default()
-	}
-	if value.IsNull() || field.Shape == Plain {
-		return value
-	}
-	return mapObjects(field, value, func(object cty.Value) cty.Value {
-		given, members := object.AsValueMap(), map[string]cty.Value{}
-		for _, inner := range field.Fields {
-			if inner.IsInput() {
-				members[inner.Name] = withDefaults(inner, given[inner.Name])
-			}
-		}
-		return cty.ObjectVal(members)
-	})
-}
-
 // literals are what a variable's conditions mention.
 type literals struct {
 	values []cty.Value
 	names  []string // of the keys that they read
 }
 
-func literalsOf(validations []Validation) literals {
+func literalsOf(validations []model.Validation) literals {
 	var found literals
 	addSteps := func(steps hcl.Traversal) {
 		for _, step := range steps {
@@ -105,27 +87,27 @@ func literalsOf(validations []Validation) literals {
 }
 
 // variations lists values that differ from the present one, which may be cty.NilVal, in one place.
-func variations(field *Field, present cty.Value, found literals) (candidates []cty.Value) {
-	if field.Shape == Plain {
+func variations(field *model.Field, present cty.Value, found literals) (candidates []cty.Value) {
+	if field.Shape == model.Plain {
 		return plainVariations(field.Type, found)
 	}
 	if present == cty.NilVal {
 		required := *field
-		required.Role = Required
+		required.Role = model.Required
 		present = exampleValue(&required, cty.NilVal)
 		candidates = append(candidates, present)
 	}
 	for _, inner := range field.Fields {
-		if !inner.IsInput() || inner.SetApart || inner.example != cty.NilVal || !slices.Contains(found.names, inner.Name) {
+		if !inner.IsInput() || inner.NestedWriteOnly || inner.Example != cty.NilVal || !slices.Contains(found.names, inner.Name) {
 			continue
 		}
 		var innerPresent cty.Value
-		mapObjects(field, present, func(object cty.Value) cty.Value {
+		field.MapObjects(present, func(object cty.Value) cty.Value {
 			innerPresent = object.AsValueMap()[inner.Name]
 			return object
 		})
 		for _, value := range variations(inner, innerPresent, found) {
-			candidates = append(candidates, mapObjects(field, present, func(object cty.Value) cty.Value {
+			candidates = append(candidates, field.MapObjects(present, func(object cty.Value) cty.Value {
 				members := map[string]cty.Value{}
 				maps.Copy(members, object.AsValueMap())
 				members[inner.Name] = value

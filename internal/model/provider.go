@@ -1,7 +1,11 @@
-package walk
+package model
 
 import (
 	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-version"
 
@@ -23,8 +27,32 @@ type Provider struct {
 	// Include, Exclude and Kinds choose the types. An empty Include or Kinds means all.
 	Include, Exclude []config.Glob
 	Kinds            []schema.Kind
-	// Hints is what `gen --learn` found out, or nil. Request.LoadHints sets it.
+	// Hints is what `gen --learn` found out, or nil.
 	Hints *hints.File
+}
+
+// Target names one type of a provider.
+type Target struct {
+	Provider *Provider
+	Kind     schema.Kind
+	Type     string
+}
+
+// Dir is the folder of the type's plain module under the output folder, with forward slashes.
+func (t Target) Dir() string { return path.Join(t.Provider.Folder, t.Kind.Folder(), t.Type) }
+
+// NeedsProviderArgument reports whether Terraform would guess another provider from the type's name.
+func (t Target) NeedsProviderArgument() bool {
+	prefix, _, _ := strings.Cut(t.Type, "_")
+	return prefix != t.Provider.LocalName()
+}
+
+// Hints returns what was learned of the type, and never nil.
+func (t Target) Hints() *hints.Type {
+	if file := t.Provider.Hints; file != nil && file.Types[hints.Key(t.Kind, t.Type)] != nil {
+		return file.Types[hints.Key(t.Kind, t.Type)]
+	}
+	return &hints.Type{}
 }
 
 // LocalName is the provider's name in a module's required_providers.
@@ -51,8 +79,8 @@ func (p *Provider) VersionConstraint() string {
 	return fmt.Sprintf(">= %s, < %d.0.0", current.Core(), major+1)
 }
 
-// targets lists all the provider's types, by kind and name.
-func (p *Provider) targets() []Target {
+// Targets lists all the provider's types, by kind and name.
+func (p *Provider) Targets() []Target {
 	var targets []Target
 	for _, kind := range schema.Kinds {
 		for _, name := range p.Schema.Types(kind) {
@@ -60,4 +88,18 @@ func (p *Provider) targets() []Target {
 		}
 	}
 	return targets
+}
+
+// GoneTypes lists the keys of the hints for types that the provider does not have.
+func (p *Provider) GoneTypes() []string {
+	if p.Hints == nil {
+		return nil
+	}
+	gone := maps.Clone(p.Hints.Types)
+	for _, kind := range schema.Kinds {
+		for _, name := range p.Schema.Types(kind) {
+			delete(gone, hints.Key(kind, name))
+		}
+	}
+	return slices.Sorted(maps.Keys(gone))
 }

@@ -1,13 +1,14 @@
-package walk
+package example
 
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/sample"
 )
 
 // Sample makes up a value for a Plain field, from its description if that spells one out.
-func (f *Field) Sample() cty.Value {
+func Sample(f *model.Field) cty.Value {
 	isCollection := f.Type.IsListType() || f.Type.IsSetType()
 	if f.Type == cty.String || isCollection && f.Type.ElementType() == cty.String {
 		if text := sample.FromDescription(f.Description); text != "" && isCollection {
@@ -49,7 +50,8 @@ func sampleValue(name string, ty cty.Type) cty.Value {
 	}
 }
 
-func identityExample(name string, ty cty.Type) cty.Value {
+// Identity makes up a part of the identity by which a resource is imported.
+func Identity(name string, ty cty.Type) cty.Value {
 	if ty == cty.NilType || ty == cty.String {
 		return cty.StringVal("<" + name + ">")
 	}

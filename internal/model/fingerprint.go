@@ -1,4 +1,4 @@
-package walk
+package model
 
 import (
 	"crypto/sha256"
@@ -33,7 +33,7 @@ func short(sum hash.Hash) string { return hex.EncodeToString(sum.Sum(nil)[:5]) }
 func (m *Module) hashInputs() hash.Hash {
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%q", m.Provider.Version)
-	visit(m.Fields, nil, func(field *Field, path []*Field) bool {
+	Visit(m.Fields, func(field *Field, path Path) bool {
 		if field.Role == ReadOnly {
 			return false
 		}
@@ -49,7 +49,7 @@ func (m *Module) hashInputs() hash.Hash {
 
 func hashValue(sum hash.Hash, field *Field, value cty.Value) {
 	switch {
-	case !isPresent(value):
+	case !IsPresent(value):
 	case field.Shape == Plain:
 		text, _ := ctyjson.SimpleJSONValue{Value: value}.MarshalJSON() // fails only for what is unknown or infinite
 		sum.Write(text)
@@ -64,12 +64,4 @@ func hashValue(sum hash.Hash, field *Field, value cty.Value) {
 			fmt.Fprint(sum, "}")
 		}
 	}
-}
-
-// Objects lists the objects in a value of a field that is not Plain, whatever its shape.
-func (f *Field) Objects(value cty.Value) []cty.Value {
-	if f.Shape == Object {
-		return []cty.Value{value}
-	}
-	return value.AsValueSlice()
 }

@@ -1,0 +1,138 @@
+// Package model says what a module is: its interface, and the resources behind it. It is plain
+// data. internal/walk makes every decision in it, and the other packages only read them.
+package model
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/schema"
+)
+
+// Label is the name of the wrapped block in a plain module.
+const Label = "this"
+
+// Module is everything that is decided about one module.
+type Module struct {
+	// Resource is the primary one, whose inputs are top-level variables. A plain module has no other.
+	*Resource
+	// Resources holds them all, the primary first.
+	Resources []*Resource
+	// Variables holds the required ones first, and each group by name.
+	Variables []*Variable
+	Outputs   []*Output
+	// AllOutputs names the output that holds the primary's outputs as one object.
+	AllOutputs      string
+	RequiredVersion string // the oldest Terraform that runs the module, such as "1.3"
+	Many            bool
+	HasHouseRules   bool
+	Omissions       []Omission
+	// Notes are sentences for the README about limits of this module.
+	Notes []string
+	// Warnings are for whoever runs the generator. Many modules may have the same one.
+	Warnings []string
+	// MismatchedHints lists the paths in the module's hints that its schema does not have.
+	MismatchedHints []string
+	// Example holds the example's arguments by variable name.
+	Example map[string]cty.Value
+	// ExampleProblem says why the example does not plan, if that is known.
+	ExampleProblem string
+}
+
+// Variable returns the variable of that name, or nil.
+func (m *Module) Variable(name string) *Variable {
+	for _, variable := range m.Variables {
+		if variable.Name == name {
+			return variable
+		}
+	}
+	return nil
+}
+
+// HasSensitiveOutput reports whether the object of all outputs is sensitive.
+func (m *Module) HasSensitiveOutput() bool {
+	return slices.ContainsFunc(m.Outputs, func(o *Output) bool { return o.Sensitive })
+}
+
+// Resource is a resource, data or ephemeral block in a module.
+type Resource struct {
+	Target
+	schema.Docs
+	Label string
+	// Fields holds every top-level attribute and block by name, whether it can be set or not.
+	Fields    []*Field
+	Identity  []IdentityField
+	Lifecycle Lifecycle
+}
+
+// Reference is how the module's own code refers to the block.
+func (r *Resource) Reference() string {
+	if r.Kind == schema.Resource {
+		return r.Type + "." + r.Label
+	}
+	return string(r.Kind) + "." + r.Type + "." + r.Label
+}
+
+// Lookup follows a dotted path of schema names. It returns nil if there is no such field.
+func (r *Resource) Lookup(dotted string) Path {
+	if path, found := Resolve(r.Fields, dotted); found {
+		return path
+	}
+	return nil
+}
+
+// HasImplicitID reports whether the module leaves out an id that may yet be a real argument.
+func (r *Resource) HasImplicitID() bool {
+	id := Find(r.Fields, "id")
+	return id != nil && id.Role == Hidden && id.Type == cty.String && id.Computed && id.Description == ""
+}
+
+// Output is one top-level field, as the module gives it back.
+type Output struct {
+	Name        string
+	Field       *Field
+	Description string
+	Sensitive   bool
+}
+
+// IdentityField is one part of the identity by which a resource is imported.
+type IdentityField struct {
+	Name     string
+	Required bool
+	Example  cty.Value
+}
+
+// Lifecycle is what goes into a resource's lifecycle block.
+type Lifecycle struct {
+	PreventDestroy      bool
+	CreateBeforeDestroy bool
+	IgnoreAllChanges    bool
+	IgnoreChanges       []hcl.Traversal
+}
+
+// IsSet reports whether the resource needs a lifecycle block.
+func (l Lifecycle) IsSet() bool {
+	return l.PreventDestroy || l.CreateBeforeDestroy || l.IgnoreAllChanges || len(l.IgnoreChanges) > 0
+}
+
+// Omission is an input of the wrapped type that the module does not have.
+type Omission struct {
+	Path  string
+	Cause Cause
+	// Reason completes the sentence "PATH is left out: …".
+	Reason string
+}
+
+// Cause is why an input is left out.
+type Cause uint8
+
+// The causes. Only an Inexpressible input needs a warning: the user's settings asked for the others.
+const (
+	Inexpressible Cause = iota
+	HiddenByRule
+	BelowMaxDepth
+	AboveMinTerraform
+	NeverSettable
+)

@@ -15,6 +15,7 @@ import (
 
 	"tfmodgen/internal/adopt"
 	"tfmodgen/internal/emit"
+	"tfmodgen/internal/engine"
 	"tfmodgen/internal/outdir"
 	"tfmodgen/internal/source"
 	"tfmodgen/internal/tffiles"
@@ -135,7 +136,7 @@ func (run *adoption) plan(ctx context.Context, globs []string) (*adopt.Result, e
 	if err != nil {
 		return nil, err
 	}
-	if err := request.LoadHints(run.out); err != nil {
+	if err := engine.LoadHints(request.Providers, run.out); err != nil {
 		return nil, err
 	}
 	for _, provider := range request.Providers {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/engine"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/source"
 	"tfmodgen/internal/walk"
@@ -44,7 +45,7 @@ func buildSides(ctx context.Context, loader *source.Loader, selection selection,
 	}
 
 	// Hints add and remove inputs too.
-	if err := both.LoadHints(configuredOut(loader.Config)); err != nil {
+	if err := engine.LoadHints(both.Providers, configuredOut(loader.Config)); err != nil {
 		return nil, nil, err
 	}
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tfmodgen/internal/emit"
+	"tfmodgen/internal/engine"
 	"tfmodgen/internal/outdir"
 	"tfmodgen/internal/walk"
 )
@@ -76,7 +77,7 @@ func (a *app) gen(ctx context.Context, f *genFlags, globs []string) error {
 		return err
 	}
 	selection.apply(&request)
-	if err := request.LoadHints(out); err != nil {
+	if err := engine.LoadHints(request.Providers, out); err != nil {
 		return err
 	}
 	library, err := request.Build(ctx)

@@ -14,22 +14,6 @@ import (
 	"tfmodgen/internal/model"
 )
 
-// LoadHints gives each provider the hints that an output folder holds for it. Call it
-// before Build whenever the modules are to be the ones in that folder.
-func (r Request) LoadHints(out string) error {
-	for _, provider := range r.Providers {
-		file, err := hints.Read(hints.Path(out, provider.Folder))
-		if err != nil {
-			return err
-		}
-		// Another provider's folder is refused later, or replaced with --force.
-		if file != nil && file.Provider == provider.Address.String() {
-			provider.Hints = file
-		}
-	}
-	return nil
-}
-
 // applyLearnedRoles brings back a real id, and leaves out what can never be set. A rule about either wins.
 func (m *builder) applyLearnedRoles(rules *houseRules) {
 	if id := model.Find(m.Fields, "id"); m.Hints().ID && m.HasImplicitID() {

@@ -18,6 +18,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
@@ -39,7 +40,7 @@ type Options struct {
 type Result struct {
 	Adopted []Adopted
 	Left    []Left
-	Changes []Change
+	Changes []rewrite.Change
 	// Modules are those that the new calls need.
 	Modules  []*model.Module
 	Warnings []string
@@ -51,13 +52,10 @@ type Adopted struct {
 	Place   hcl.Range
 	Call    string // module.NAME
 	Source  string
-	Moves   []Move
+	Moves   []rewrite.Move
 	// KeysFromState is set if the moves cover only the instances that the state holds.
 	KeysFromState bool
 }
-
-// Move is one moved block.
-type Move struct{ From, To string }
 
 // Left is a resource that stays as it is.
 type Left struct {
@@ -109,7 +107,7 @@ func (d *Directory) Plan(ctx context.Context, resources []*tffiles.Resource, opt
 			Address: c.Address(), Place: c.DefRange, Call: "module." + c.name, Source: c.source, Moves: c.moves(), KeysFromState: c.keysFromState,
 		})
 	}
-	if result.Changes, err = p.rewrite(adopted); err != nil {
+	if result.Changes, err = p.changes(adopted); err != nil {
 		return nil, err
 	}
 	warnings := library.Warnings

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/rewrite"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -82,9 +83,9 @@ func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) stri
 		moved := w.inspect(inner, item.ValueExpr)
 		switch text := w.text(item.ValueExpr.Range()); {
 		case !w.isPassed(inner, text, place):
-			w.edits = append(w.edits, cut(w.File, place))
+			w.edits = append(w.edits, rewrite.Cut(w.File, place))
 		case inner.NestedWriteOnly && !field.NestedWriteOnly:
-			w.edits, moved = append(w.edits, cut(w.File, place)), text
+			w.edits, moved = append(w.edits, rewrite.Cut(w.File, place)), text
 		}
 		if moved != "" {
 			writeOnly = append(writeOnly, entry{key: objectKey(name), value: moved})

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/rewrite"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -39,11 +40,11 @@ func (w *callWriter) blocks(g group, e *entry) value {
 		case len(parts) == 1 && field.Shape == model.Object:
 			w.checkNeverEmpty(field, place)
 			v := w.optionalObject(field, block)
-			e.lead += lostComments(w.verbatim(block.Range()), v.plain+v.writeOnly, w.eol)
+			e.lead += rewrite.LostComments(w.verbatim(block.Range()), v.plain+v.writeOnly, w.eol)
 			return v
 		default:
 			parts[i].value, parts[i].forEach = w.forExpression(field, block)
-			parts[i].lead += lostComments(w.verbatim(block.Range()), parts[i].plain+parts[i].writeOnly, w.eol)
+			parts[i].lead += rewrite.LostComments(w.verbatim(block.Range()), parts[i].plain+parts[i].writeOnly, w.eol)
 		}
 	}
 	if static == 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tfexpr"
 )
 
@@ -16,7 +17,7 @@ import (
 type callWriter struct {
 	*planner
 	*candidate
-	edits   []edit
+	edits   []rewrite.Edit
 	eol     string
 	refusal *Refusal
 }
@@ -51,8 +52,8 @@ func (p *planner) checkArguments(c *candidate) *Refusal {
 	return p.checkValidations(c, call)
 }
 
-func (p *planner) writeCall(c *candidate, edits []edit) (string, *Refusal) {
-	w := &callWriter{planner: p, candidate: c, edits: slices.Clip(edits), eol: lineEnd(c.File, c.Syntax)}
+func (p *planner) writeCall(c *candidate, edits []rewrite.Edit) (string, *Refusal) {
+	w := &callWriter{planner: p, candidate: c, edits: slices.Clip(edits), eol: rewrite.LineEnd(c.File, c.Syntax)}
 	body := w.layoutOf(c.Syntax)
 	entries := []entry{{key: "source", value: tfexpr.Quote(c.source)}}
 	if c.Attributes["provider"] == nil && c.ProviderName() != c.module.Provider.LocalName() {
@@ -80,7 +81,7 @@ func (p *planner) writeCall(c *candidate, edits []edit) (string, *Refusal) {
 		entries[header].lead = w.eol + entries[header].lead
 	}
 	opening, rest := "module "+tfexpr.Quote(c.name)+" {"+body.opening+w.eol, w.lines(entries)+body.closing+"}"
-	return opening + lostComments(w.verbatim(c.Syntax.Range()), opening+rest, w.eol) + rest, w.refusal
+	return opening + rewrite.LostComments(w.verbatim(c.Syntax.Range()), opening+rest, w.eol) + rest, w.refusal
 }
 
 func isRepetition(key string) bool { return key == "count" || key == "for_each" || key == "providers" }
@@ -94,7 +95,7 @@ func (w *callWriter) refuse(reason Reason, place hcl.Range, format string, args 
 func (w *callWriter) verbatim(place hcl.Range) string { return string(place.SliceBytes(w.File.Bytes)) }
 
 func (w *callWriter) text(place hcl.Range) string {
-	return applyEdits(w.File.Bytes, place.Start.Byte, place.End.Byte, w.edits)
+	return rewrite.Apply(w.File.Bytes, place.Start.Byte, place.End.Byte, w.edits)
 }
 
 // valueText gives all that follows an argument's equals sign.
@@ -105,14 +106,14 @@ func (w *callWriter) valueText(attribute *hclsyntax.Attribute) string {
 func (w *callWriter) layoutOf(block *hclsyntax.Block) layout {
 	var body layout
 	at, trail := block.OpenBraceRange.End.Byte, &body.opening
-	nodes := itemsOf(block.Body)
+	nodes := rewrite.Items(block.Body)
 	body.items = make([]item, len(nodes))
 	for i, node := range nodes {
 		body.items[i].node = node
-		*trail, body.items[i].lead = splitAtLineEnd(string(w.File.Bytes[at:node.Range().Start.Byte]))
+		*trail, body.items[i].lead = rewrite.SplitAtLineEnd(string(w.File.Bytes[at:node.Range().Start.Byte]))
 		at, trail = node.Range().End.Byte, &body.items[i].trail
 	}
-	*trail, body.closing = splitAtLineEnd(string(w.File.Bytes[at:block.CloseBraceRange.Start.Byte]))
+	*trail, body.closing = rewrite.SplitAtLineEnd(string(w.File.Bytes[at:block.CloseBraceRange.Start.Byte]))
 	return body
 }
 
@@ -121,7 +122,7 @@ func (w *callWriter) lines(entries []entry) string {
 	for _, e := range entries {
 		if e.key != "" {
 			text.WriteString(e.lead + e.key + " = " + e.value + e.trail + w.eol)
-		} else if remarks := lostComments(e.lead+e.trail+w.eol, "", w.eol); remarks != "" {
+		} else if remarks := rewrite.LostComments(e.lead+e.trail+w.eol, "", w.eol); remarks != "" {
 			text.WriteString(remarks)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tffiles"
 )
 
@@ -80,9 +81,9 @@ func (p *planner) managedUpstream(address string, seen map[string]bool) string {
 }
 
 // waitFor gives the edits that add calls to a data block's depends_on.
-func waitFor(file *tffiles.File, data *hclsyntax.Block, calls []string) []edit {
+func waitFor(file *tffiles.File, data *hclsyntax.Block, calls []string) []rewrite.Edit {
 	slices.Sort(calls)
-	list, eol := strings.Join(slices.Compact(calls), ", "), lineEnd(file, data)
+	list, eol := strings.Join(slices.Compact(calls), ", "), rewrite.LineEnd(file, data)
 	if existing := data.Body.Attributes["depends_on"]; existing != nil {
 		tuple, ok := existing.Expr.(*hclsyntax.TupleConsExpr)
 		if !ok {
@@ -90,26 +91,26 @@ func waitFor(file *tffiles.File, data *hclsyntax.Block, calls []string) []edit {
 		}
 		opening := "[" + list
 		if len(tuple.Exprs) > 0 && tuple.Exprs[0].Range().Start.Line > tuple.OpenRange.Start.Line {
-			opening = "[" + eol + indentOf(file, tuple.Exprs[0].Range()) + list + ","
-			if rest, _ := splitAtLineEnd(string(file.Bytes[tuple.OpenRange.End.Byte:tuple.Exprs[0].Range().Start.Byte])); rest != "" {
+			opening = "[" + eol + rewrite.IndentOf(file, tuple.Exprs[0].Range()) + list + ","
+			if rest, _ := rewrite.SplitAtLineEnd(string(file.Bytes[tuple.OpenRange.End.Byte:tuple.Exprs[0].Range().Start.Byte])); rest != "" {
 				opening = "[" + list + ","
 			}
 		} else if len(tuple.Exprs) > 0 {
 			opening += ", "
 		}
-		return []edit{replace(tuple.OpenRange, opening)}
+		return []rewrite.Edit{rewrite.Replace(tuple.OpenRange, opening)}
 	}
-	indent := indentOf(file, data.TypeRange)
+	indent := rewrite.IndentOf(file, data.TypeRange)
 	closing := eol + indent + "  depends_on = [" + list + "]" + eol + indent + "}"
 	end := data.CloseBraceRange
-	for isBlank(file.Bytes[end.Start.Byte-1]) {
+	for file.Bytes[end.Start.Byte-1] == ' ' || file.Bytes[end.Start.Byte-1] == '\t' {
 		end.Start.Byte--
 	}
 	if data.OpenBraceRange.Start.Line < end.Start.Line && file.Bytes[end.Start.Byte-1] == '\n' {
-		return []edit{replace(end, closing)}
+		return []rewrite.Edit{rewrite.Replace(end, closing)}
 	}
-	if data.OpenBraceRange.Start.Line < itemsOf(data.Body)[0].Range().Start.Line {
-		return []edit{replace(end, eol+closing)}
+	if data.OpenBraceRange.Start.Line < rewrite.Items(data.Body)[0].Range().Start.Line {
+		return []rewrite.Edit{rewrite.Replace(end, eol+closing)}
 	}
-	return []edit{replace(data.OpenBraceRange, "{"+eol+indent+" "), replace(end, eol+closing)}
+	return []rewrite.Edit{rewrite.Replace(data.OpenBraceRange, "{"+eol+indent+" "), rewrite.Replace(end, eol+closing)}
 }

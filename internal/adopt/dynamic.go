@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tfexpr"
 )
 
@@ -40,11 +41,11 @@ func (w *callWriter) forExpression(field *model.Field, dynamic *hclsyntax.Block)
 	for _, u := range w.bound[dynamic] {
 		switch member, place := iteratorMember(u); member {
 		case "value":
-			w.edits = append(w.edits, replace(place, element))
+			w.edits = append(w.edits, rewrite.Replace(place, element))
 		case "key":
-			w.edits, names = append(w.edits, replace(place, key)), key+", "+element
+			w.edits, names = append(w.edits, rewrite.Replace(place, key)), key+", "+element
 		default:
-			w.edits, names = append(w.edits, replace(place, "{ key = "+key+", value = "+element+" }")), key+", "+element
+			w.edits, names = append(w.edits, rewrite.Replace(place, "{ key = "+key+", value = "+element+" }")), key+", "+element
 		}
 	}
 	return w.object(field, content).between("[for "+names+" in "+w.operand(forEach)+" : ", "]"), forEach
@@ -113,7 +114,7 @@ func (w *callWriter) inlineElement(dynamic *hclsyntax.Block, list hcl.Expression
 	}
 	for _, u := range uses {
 		_, place := iteratorMember(u)
-		w.edits = append(w.edits, replace(place, text))
+		w.edits = append(w.edits, rewrite.Replace(place, text))
 	}
 	return true
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tffiles"
 )
 
@@ -95,7 +96,7 @@ func (x *index) addFile(file *tffiles.File) {
 }
 
 func (x *index) addBlock(at site, names *scope) {
-	for _, attribute := range attributesInOrder(at.block.Body) {
+	for _, attribute := range rewrite.Attributes(at.block.Body) {
 		here := at
 		here.attribute = attribute
 		if holdsReferences(&here) {

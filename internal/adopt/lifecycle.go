@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/rewrite"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -23,7 +24,7 @@ func (p *planner) checkLifecycle(c *candidate) *Refusal {
 			return refuse(Provisioner, block.DefRange(), "a module call cannot have a %s block", block.Type)
 		case "lifecycle":
 			place = block.DefRange()
-			for _, item := range itemsOf(block.Body) {
+			for _, item := range rewrite.Items(block.Body) {
 				if attribute, ok := item.(*hclsyntax.Attribute); !ok || !readSetting(attribute, &own) {
 					name, _ := nameOf(item)
 					return refuse(Lifecycle, item.Range(), "a module cannot have this %s", name)
@@ -47,7 +48,7 @@ func (p *planner) checkLifecycle(c *candidate) *Refusal {
 			mine = append(mine, off)
 		}
 	}
-	refusal.Config = format(fmt.Sprintf("module %q {\nlifecycle {\n%s\n}\n}\n", c.Type, strings.Join(mine, "\n")))
+	refusal.Config = rewrite.Format(fmt.Sprintf("module %q {\nlifecycle {\n%s\n}\n}\n", c.Type, strings.Join(mine, "\n")))
 	return refusal
 }
 

@@ -3,6 +3,7 @@ package adopt
 import (
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 )
@@ -42,14 +43,14 @@ func endpointOf(attribute *hcl.Attribute) endpoint {
 }
 
 // moves gives one move for each instance: a key of the resource becomes a key of the call, which no single block can say.
-func (c *candidate) moves() []Move {
+func (c *candidate) moves() []rewrite.Move {
 	call, inside := "module."+c.name, "."+c.module.Reference()
 	if len(wrappingOf(&c.Block)) == 0 {
-		return []Move{{c.Address(), call + inside}}
+		return []rewrite.Move{{From: c.Address(), To: call + inside}}
 	}
-	moves := make([]Move, len(c.keys))
+	moves := make([]rewrite.Move, len(c.keys))
 	for i, key := range c.keys {
-		moves[i] = Move{c.Address() + "[" + key + "]", call + "[" + key + "]" + inside}
+		moves[i] = rewrite.Move{From: c.Address() + "[" + key + "]", To: call + "[" + key + "]" + inside}
 	}
 	return moves
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 )
@@ -136,17 +137,17 @@ func isSensitiveAnyway(field *model.Field, steps hcl.Traversal) bool {
 }
 
 // respell gives the edits that make a reference name the call.
-func (p *planner) respell(c *candidate, u *use) []edit {
+func (p *planner) respell(c *candidate, u *use) []rewrite.Edit {
 	call := "module." + c.name
 	if u.isMeta("depends_on") {
-		return []edit{replace(u.expr.SrcRange, call)}
+		return []rewrite.Edit{rewrite.Replace(u.expr.SrcRange, call)}
 	}
 	address := hcl.RangeBetween(u.expr.SrcRange, u.expr.Traversal[u.steps-1].SourceRange())
 	if u.isImportTarget() {
-		return surround(u.file, address, u.attribute.Expr.Range(), call, "."+c.module.Reference())
+		return rewrite.Surround(u.file, address, u.attribute.Expr.Range(), call, "."+c.module.Reference())
 	}
 	if !c.viaThis[u] {
-		return []edit{replace(address, call)}
+		return []rewrite.Edit{rewrite.Replace(address, call)}
 	}
 	before, after := "", "."+c.module.AllOutputs
 	if c.module.HasSensitiveOutput() && !p.isSensitiveOutput(u) {
@@ -155,15 +156,15 @@ func (p *planner) respell(c *candidate, u *use) []edit {
 	indexed, isIndexed := p.parents[u.expr].(*hclsyntax.IndexExpr)
 	switch around := wrappingOf(&c.Block); {
 	case len(around) == 0:
-		return []edit{replace(address, before+call+after)}
+		return []rewrite.Edit{rewrite.Replace(address, before+call+after)}
 	case len(u.expr.Traversal) > u.steps:
-		return surround(u.file, address, u.expr.Traversal[u.steps].SourceRange(), before+call, after)
+		return rewrite.Surround(u.file, address, u.expr.Traversal[u.steps].SourceRange(), before+call, after)
 	case isIndexed && indexed.Collection == u.expr:
-		return surround(u.file, address, indexed.SrcRange, before+call, after)
+		return rewrite.Surround(u.file, address, indexed.SrcRange, before+call, after)
 	case around[0] == inList:
-		return []edit{replace(address, "[for instance in "+call+" : "+before+"instance"+after+"]")}
+		return []rewrite.Edit{rewrite.Replace(address, "[for instance in "+call+" : "+before+"instance"+after+"]")}
 	default:
-		return []edit{replace(address, "{ for key, instance in "+call+" : key => "+before+"instance"+after+" }")}
+		return []rewrite.Edit{rewrite.Replace(address, "{ for key, instance in "+call+" : key => "+before+"instance"+after+" }")}
 	}
 }
 

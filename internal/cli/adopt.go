@@ -17,6 +17,7 @@ import (
 	"tfmodgen/internal/emit"
 	"tfmodgen/internal/engine"
 	"tfmodgen/internal/outdir"
+	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/source"
 	"tfmodgen/internal/tffiles"
 )
@@ -193,7 +194,7 @@ func (run *adoption) carryOut(ctx context.Context, result *adopt.Result) error {
 	if err := run.checkModules(ctx, job); err != nil || !run.write {
 		return err
 	}
-	err := adopt.Write(result.Changes, func() error {
+	err := rewrite.Write(result.Changes, func() error {
 		_, err := outdir.Write(ctx, job)
 		return err
 	})

@@ -1,4 +1,4 @@
-package adopt
+package rewrite
 
 import (
 	"bytes"
@@ -15,8 +15,8 @@ import (
 // Change is the new text of one file.
 type Change struct {
 	Path          string
-	before, after []byte
-	edits         []edit // in order, one for each top-level block
+	Before, After []byte
+	edits         []Edit // in order, one for each top-level block
 }
 
 // Diff gives the change as a unified diff for `patch -p1`, under a slash-separated name.
@@ -24,11 +24,11 @@ func (c Change) Diff(name string) (string, error) {
 	// Comparing block by block keeps the time linear, and a call next to its own resource.
 	var edits []udiff.Edit
 	for _, e := range c.edits {
-		start, end := bytes.LastIndexByte(c.before[:e.start], '\n')+1, len(c.before)
-		if next := bytes.IndexByte(c.before[e.end:], '\n'); next >= 0 {
-			end = e.end + next + 1
+		start, end := bytes.LastIndexByte(c.Before[:e.Start], '\n')+1, len(c.Before)
+		if next := bytes.IndexByte(c.Before[e.End:], '\n'); next >= 0 {
+			end = e.End + next + 1
 		}
-		for _, line := range udiff.Lines(string(c.before[start:end]), applyEdits(c.before, start, end, []edit{e})) {
+		for _, line := range udiff.Lines(string(c.Before[start:end]), Apply(c.Before, start, end, []Edit{e})) {
 			edits = append(edits, udiff.Edit{Start: start + line.Start, End: start + line.End, New: line.New})
 		}
 	}
@@ -36,7 +36,7 @@ func (c Change) Diff(name string) (string, error) {
 	if strings.Contains(name, " ") {
 		name += "\t"
 	}
-	return udiff.ToUnified("a/"+name, "b/"+name, string(c.before), edits, udiff.DefaultContextLines)
+	return udiff.ToUnified("a/"+name, "b/"+name, string(c.Before), edits, udiff.DefaultContextLines)
 }
 
 // Write replaces all the files or none. Between staging and replacing them it calls prepare, and stops if that fails.
@@ -49,8 +49,8 @@ func Write(changes []Change, prepare func() error) error {
 	}()
 	for _, change := range changes {
 		// The old text is staged too, so that going back needs no room on the disk.
-		next, nextErr := stage(change.Path, change.after)
-		backup, backupErr := stage(change.Path, change.before)
+		next, nextErr := stage(change.Path, change.After)
+		backup, backupErr := stage(change.Path, change.Before)
 		staged, backups = append(staged, next), append(backups, backup)
 		if err := cmp.Or(nextErr, backupErr); err != nil {
 			return fmt.Errorf("cannot write %s, so nothing was changed: %w", change.Path, err)
@@ -60,8 +60,8 @@ func Write(changes []Change, prepare func() error) error {
 		return err
 	}
 	for _, change := range changes {
-		if now, err := os.ReadFile(change.Path); err != nil || !bytes.Equal(now, change.before) {
-			return fmt.Errorf("%s changed while adopt ran, so no file was replaced; run it again", change.Path)
+		if now, err := os.ReadFile(change.Path); err != nil || !bytes.Equal(now, change.Before) {
+			return fmt.Errorf("%s changed while tfmodgen ran, so no file was replaced; run it again", change.Path)
 		}
 	}
 	for i, change := range changes {

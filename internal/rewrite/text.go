@@ -1,4 +1,5 @@
-package adopt
+// Package rewrite edits users' Terraform files. It changes only the bytes that it is told to, and writes all the files or none.
+package rewrite
 
 import (
 	"bytes"
@@ -13,25 +14,26 @@ import (
 	"tfmodgen/internal/tffiles"
 )
 
-// edit replaces some bytes of a file. It is never empty, so it lies in only one of two adjacent ranges.
-type edit struct {
-	start, end int
-	text       string
+// Edit replaces some bytes of a file. It is never empty, so it lies in only one of two adjacent ranges.
+type Edit struct {
+	Start, End int
+	Text       string
 }
 
-func replace(place hcl.Range, text string) edit { return edit{place.Start.Byte, place.End.Byte, text} }
+// Replace puts text in the place of a range.
+func Replace(place hcl.Range, text string) Edit { return Edit{place.Start.Byte, place.End.Byte, text} }
 
-// surround replaces head, and puts text after tail, which ends with it or after it.
-func surround(file *tffiles.File, head, tail hcl.Range, replacement, after string) []edit {
+// Surround replaces head, and puts text after tail, which ends with it or after it.
+func Surround(file *tffiles.File, head, tail hcl.Range, replacement, after string) []Edit {
 	end := tail.End.Byte
 	if end == head.End.Byte {
-		return []edit{replace(head, replacement+after)}
+		return []Edit{Replace(head, replacement+after)}
 	}
-	return []edit{replace(head, replacement), {end - 1, end, string(file.Bytes[end-1:end]) + after}}
+	return []Edit{Replace(head, replacement), {end - 1, end, string(file.Bytes[end-1:end]) + after}}
 }
 
-// cut removes an argument or an item of an object with its comma, and its line if that holds nothing else.
-func cut(file *tffiles.File, place hcl.Range) edit {
+// Cut removes an argument or an item of an object with its comma, and its line if that holds nothing else.
+func Cut(file *tffiles.File, place hcl.Range) Edit {
 	src, start, end := file.Bytes, place.Start.Byte, place.End.Byte
 	rest := bytes.TrimLeft(bytes.TrimPrefix(bytes.TrimLeft(src[end:], " \t"), []byte(",")), " \t")
 	end = len(src) - len(rest)
@@ -39,39 +41,38 @@ func cut(file *tffiles.File, place hcl.Range) edit {
 	if next, endsLine := bytes.CutPrefix(bytes.TrimPrefix(rest, []byte("\r")), []byte("\n")); endsLine && src[lineStart-1] == '\n' {
 		start, end = lineStart, len(src)-len(next)
 	}
-	return edit{start: start, end: end}
+	return Edit{Start: start, End: end}
 }
 
-// applyEdits gives src[start:end] with the edits that lie in it. An edit inside another is dropped.
-func applyEdits(src []byte, start, end int, edits []edit) string {
-	var inside []edit
+// Apply gives src[start:end] with the edits that lie in it. An edit inside another is dropped.
+func Apply(src []byte, start, end int, edits []Edit) string {
+	var inside []Edit
 	for _, e := range edits {
-		if e.start >= start && e.end <= end {
+		if e.Start >= start && e.End <= end {
 			inside = append(inside, e)
 		}
 	}
-	slices.SortFunc(inside, func(a, b edit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	slices.SortFunc(inside, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 	var text strings.Builder
 	for _, e := range inside {
-		if e.start >= start {
-			text.Write(src[start:e.start])
-			text.WriteString(e.text)
-			start = e.end
+		if e.Start >= start {
+			text.Write(src[start:e.Start])
+			text.WriteString(e.Text)
+			start = e.End
 		}
 	}
 	text.Write(src[start:end])
 	return text.String()
 }
 
-func isBlank(c byte) bool { return c == ' ' || c == '\t' }
-
-func indentOf(file *tffiles.File, place hcl.Range) string {
+// IndentOf gives the indentation of the line on which a range starts.
+func IndentOf(file *tffiles.File, place hcl.Range) string {
 	line := file.Bytes[bytes.LastIndexByte(file.Bytes[:place.Start.Byte], '\n')+1 : place.Start.Byte]
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
-// lineEnd gives the line end of a block's first line, or failing that of the line before.
-func lineEnd(file *tffiles.File, block *hclsyntax.Block) string {
+// LineEnd gives the line end of a block's first line, or failing that of the line before.
+func LineEnd(file *tffiles.File, block *hclsyntax.Block) string {
 	at := block.TypeRange.Start.Byte
 	if next := bytes.IndexByte(file.Bytes[at:], '\n'); next >= 0 {
 		at += next
@@ -84,8 +85,8 @@ func lineEnd(file *tffiles.File, block *hclsyntax.Block) string {
 	return "\n"
 }
 
-// splitAtLineEnd cuts space and comments at their first line end that is not inside /* */.
-func splitAtLineEnd(gap string) (restOfLine, nextLines string) {
+// SplitAtLineEnd cuts space and comments at their first line end that is not inside /* */.
+func SplitAtLineEnd(gap string) (restOfLine, nextLines string) {
 	at := 0
 	for {
 		at = len(gap) - len(strings.TrimLeft(gap[at:], " \t"))
@@ -112,8 +113,8 @@ func comments(text string) []string {
 	return found
 }
 
-// lostComments gives the comments of before that after lacks, a line each.
-func lostComments(before, after, eol string) string {
+// LostComments gives the comments of before that after lacks, a line each.
+func LostComments(before, after, eol string) string {
 	all := comments(before)
 	if len(all) == 0 {
 		return ""
@@ -130,10 +131,11 @@ func lostComments(before, after, eol string) string {
 	return lost.String()
 }
 
-func format(text string) string { return string(hclwrite.Format([]byte(text))) }
+// Format lays text out as terraform fmt does.
+func Format(text string) string { return string(hclwrite.Format([]byte(text))) }
 
-// itemsOf lists a body's arguments and blocks as they stand in the file.
-func itemsOf(body *hclsyntax.Body) []hclsyntax.Node {
+// Items lists a body's arguments and blocks as they stand in the file.
+func Items(body *hclsyntax.Body) []hclsyntax.Node {
 	items := make([]hclsyntax.Node, 0, len(body.Attributes)+len(body.Blocks))
 	for _, attribute := range body.Attributes {
 		items = append(items, attribute)
@@ -145,9 +147,10 @@ func itemsOf(body *hclsyntax.Body) []hclsyntax.Node {
 	return items
 }
 
-func attributesInOrder(body *hclsyntax.Body) []*hclsyntax.Attribute {
+// Attributes lists a body's arguments as they stand in the file.
+func Attributes(body *hclsyntax.Body) []*hclsyntax.Attribute {
 	var attributes []*hclsyntax.Attribute
-	for _, item := range itemsOf(body) {
+	for _, item := range Items(body) {
 		if attribute, ok := item.(*hclsyntax.Attribute); ok {
 			attributes = append(attributes, attribute)
 		}

@@ -30,7 +30,7 @@ func Module(module *model.Module, ownership Ownership) Files {
 	r := renderer{module, ownership}
 	files := Files{
 		"main.tf":                  r.hclFile(r.main),
-		"variables.tf":             r.variablesFile(),
+		"variables.tf":             r.hclFile(r.variables),
 		"outputs.tf":               r.hclFile(r.outputs),
 		"versions.tf":              r.hclFile(r.versions),
 		"README.md":                r.readme(),
@@ -47,12 +47,12 @@ func Module(module *model.Module, ownership Ownership) Files {
 	return files
 }
 
-func (r renderer) hclFile(write func(*hclWriter)) []byte {
-	return writeHCL(func(w *hclWriter) {
+func (r renderer) hclFile(write func(*body)) []byte {
+	return writeHCL(func(file *body) {
 		if r.ownership == Generated {
-			w.comment(generatedNotice)
-			w.gap()
+			file.comment(generatedNotice)
+			file.gap()
 		}
-		write(w)
+		write(file)
 	})
 }

@@ -1,23 +1,27 @@
 package emit
 
+import "tfmodgen/internal/tfexpr"
+
 // example declares the provider itself, because a mock attaches only to a provider that the root requires.
-func (r renderer) example(w *hclWriter) {
-	r.versions(w)
-	w.gap()
-	r.exampleCall(w, "../..")
+func (r renderer) example(file *body) {
+	r.versions(file)
+	r.exampleCall(file, "../..")
 }
 
-func (r renderer) exampleCall(w *hclWriter, source string) {
+func (r renderer) exampleCall(file *body, source string) {
+	file.gap()
 	if r.ExampleProblem != "" {
-		w.comment("This example does not plan yet: " + r.ExampleProblem)
+		file.comment("This example does not plan yet: " + r.ExampleProblem)
 	}
-	r.openCall(w, source)
-	w.members(r.Example, func(name string) string { return name })
-	w.close("}")
+	call := r.call(file, source)
+	for _, name := range shortFirst(r.Example) {
+		call.setValue(name, r.Example[name])
+	}
 }
 
-func (r renderer) openCall(w *hclWriter, source string) {
-	w.open("module ", quote(r.Type), " {")
-	w.key("source").line(quote(source))
-	w.gap()
+func (r renderer) call(file *body, source string) *body {
+	call := file.adjacentBlock("module", r.Type)
+	call.set("source", tfexpr.Quote(source))
+	call.gap()
+	return call
 }

@@ -5,85 +5,47 @@ import (
 	"slices"
 	"strings"
 
-	"tfmodgen/internal/model"
-
 	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/model"
 )
 
-// variableType ends a line with the type constraint of a variable, between before and after.
-func (w *hclWriter) variableType(variable *model.Variable, before, after, remark string) {
+var collectionTypes = map[model.Shape]string{model.List: "list", model.Map: "map"}
+
+// constraint adds a type. A remark goes on the type's first line: it is returned if that line has not ended yet.
+func (t tokens) constraint(ty *model.Type, remark string) (_ tokens, pendingRemark string) {
+	if ty.Field.Shape == model.Plain {
+		return t.text(plainType(ty.Field)), remark
+	}
+	closing := "})"
+	if collection := collectionTypes[ty.Field.Shape]; collection != "" {
+		t, closing = t.call(collection), "}))"
+	}
+	if t = t.call("object").marks("{"); len(ty.Keys) == 0 {
+		return t.marks(closing), remark
+	}
+	t = t.endLine(remark)
+	for _, key := range ty.Keys {
+		if t = t.key(key.Field.Name); key.Optional {
+			t = t.call("optional")
+		}
+		t, remark = t.constraint(&key, key.Field.Remark())
+		if key.Optional && !key.Default.IsNull() {
+			t = t.marks(",").text(inlineValue(key.Default))
+		}
+		if key.Optional {
+			t = t.marks(")")
+		}
+		t = t.endLine(remark)
+	}
+	return t.marks(closing), ""
+}
+
+func (t tokens) variableType(variable *model.Variable, remark string) (_ tokens, pendingRemark string) {
 	if variable.Untyped {
-		w.line(before, "any", after)
-		w.remark(remark)
-		return
+		return t.text("any"), remark
 	}
-	w.fieldType(variable, variable.Field, before, after, remark)
-}
-
-func (w *hclWriter) fieldType(variable *model.Variable, field *model.Field, before, after, remark string) {
-	switch field.Shape {
-	case model.List:
-		before, after = before+"list(", ")"+after
-	case model.Map:
-		before, after = before+"map(", ")"+after
-	}
-	keys := variable.KeysInside(field)
-	switch {
-	case field.Shape == model.Plain:
-		w.line(before, plainType(field), after)
-	case len(keys) == 0:
-		w.line(before, "object({})", after)
-	default:
-		w.open(before, "object({")
-	}
-	w.remark(remark)
-	if len(keys) == 0 {
-		return
-	}
-	for _, key := range inReadingOrder(keys) {
-		open, shut := optionalMarker(variable, key)
-		w.key(key.Name).fieldType(variable, key, open, shut, key.Remark())
-	}
-	w.close("})", after)
-}
-
-// optionalMarker returns what goes around the type of an object's key.
-func optionalMarker(variable *model.Variable, key *model.Field) (before, after string) {
-	switch {
-	case variable.IsCompanion && !key.NestedWriteOnly:
-		return "optional(", ")"
-	case key.Role == model.Required:
-		return "", ""
-	case key.Default().IsNull():
-		return "optional(", ")"
-	case key.HasDefault():
-		return "optional(", ", " + inlineValue(key.Value) + ")"
-	default:
-		return "optional(", ", [])"
-	}
-}
-
-// inReadingOrder puts required plain values first, then the other plain ones, then objects. It reorders keys in place.
-func inReadingOrder(keys []*model.Field) []*model.Field {
-	rank := func(field *model.Field) (rank int) {
-		if field.Shape != model.Plain {
-			rank += 2
-		}
-		if field.Role != model.Required {
-			rank++
-		}
-		return rank
-	}
-	slices.SortStableFunc(keys, func(a, b *model.Field) int { return rank(a) - rank(b) })
-	moveForFromFront(keys, func(field *model.Field) string { return field.Name })
-	return keys
-}
-
-// moveForFromFront keeps an object type from starting with `for`, which HCL would read as a for expression.
-func moveForFromFront[Key any](keys []Key, name func(Key) string) {
-	if len(keys) > 1 && name(keys[0]) == "for" {
-		keys[0], keys[1] = keys[1], keys[0]
-	}
+	return t.constraint(variable.Type, remark)
 }
 
 func plainType(field *model.Field) string {
@@ -109,7 +71,7 @@ func typeConstraint(ty cty.Type) string {
 		return "tuple([" + strings.Join(items, ", ") + "])"
 	case ty.IsObjectType():
 		names := slices.Sorted(maps.Keys(ty.AttributeTypes()))
-		moveForFromFront(names, func(name string) string { return name })
+		model.MoveForFromFront(names, func(name string) string { return name })
 		for _, name := range names {
 			items = append(items, name+" = optional("+typeConstraint(ty.AttributeType(name))+")")
 		}

@@ -8,39 +8,15 @@ import (
 
 	"tfmodgen/internal/tfexpr"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 )
 
 const longestInlineValue = 60
 
-// quote makes a string literal in which nothing is interpolated.
-func quote(text string) string {
-	needsEscape := func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '{' }
-	if !strings.ContainsFunc(text, needsEscape) {
-		return `"` + text + `"`
-	}
-	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
-}
-
 // oneLine turns each run of white space or control characters into one space.
 func oneLine(text string) string {
 	isBreak := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff' }
-	if isPlainLine(text) {
-		return text
-	}
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), isBreak), " ")
-}
-
-func isPlainLine(text string) bool {
-	previous := byte(' ')
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == ' ' && previous == ' ' {
-			return false
-		}
-		previous = text[i]
-	}
-	return previous != ' '
 }
 
 // objectKey spells a key of an object value. A bare `for` would start a for expression.
@@ -48,7 +24,7 @@ func objectKey(name string) string {
 	if name != "for" && tfexpr.IsIdentifier(name) {
 		return name
 	}
-	return quote(name)
+	return tfexpr.Quote(name)
 }
 
 // member reads a field of an object.
@@ -56,7 +32,7 @@ func member(object, name string) string {
 	if tfexpr.IsIdentifier(name) {
 		return object + "." + name
 	}
-	return object + "[" + quote(name) + "]"
+	return object + "[" + tfexpr.Quote(name) + "]"
 }
 
 func isSequence(value cty.Value) bool {
@@ -69,8 +45,6 @@ func inlineValue(value cty.Value) string {
 	switch {
 	case value.IsNull():
 		return "null"
-	case value.Type() == cty.String:
-		return quote(value.AsString())
 	case isSequence(value):
 		for _, element := range value.AsValueSlice() {
 			items = append(items, inlineValue(element))
@@ -83,7 +57,7 @@ func inlineValue(value cty.Value) string {
 		}
 		return inlineObject(items)
 	default:
-		return string(hclwrite.TokensForValue(value).Bytes())
+		return tfexpr.Literal(value)
 	}
 }
 
@@ -115,39 +89,41 @@ func objectDepth(value cty.Value) (depth int) {
 	return depth
 }
 
-// value ends a line with a value, over as many lines as a person would give it.
-func (w *hclWriter) value(value cty.Value) { w.wrappedValue("", value, "") }
+func (b *body) setValue(name string, value cty.Value) { b.setTokens(name, tokens{}.value(value)) }
 
-func (w *hclWriter) wrappedValue(before string, value cty.Value, after string) {
+// value adds a value, over as many lines as a person would give it. hclwrite.TokensForValue
+// would break every object and no list.
+func (t tokens) value(value cty.Value) tokens {
 	switch {
 	case fitsOnLine(value):
-		w.line(before, inlineValue(value), after)
+		return t.text(inlineValue(value))
 	case tfexpr.IsMapping(value):
-		w.open(before, "{")
-		w.members(value.AsValueMap(), objectKey)
-		w.close("}", after)
-	case value.LengthInt() == 1 && tfexpr.IsMapping(value.AsValueSlice()[0]):
-		w.wrappedValue(before+"[", value.AsValueSlice()[0], "]"+after)
-	default:
-		w.open(before, "[")
-		for _, element := range value.AsValueSlice() {
-			w.wrappedValue("", element, ",")
+		members := value.AsValueMap()
+		t = t.marks("{\n")
+		for _, name := range shortFirst(members) {
+			t = t.key(objectKey(name)).value(members[name]).marks("\n")
 		}
-		w.close("]", after)
+		return t.marks("}")
+	case value.LengthInt() == 1 && tfexpr.IsMapping(value.AsValueSlice()[0]):
+		return t.marks("[").value(value.AsValueSlice()[0]).marks("]")
+	default:
+		t = t.marks("[\n")
+		for _, element := range value.AsValueSlice() {
+			t = t.value(element).marks(",\n")
+		}
+		return t.marks("]")
 	}
 }
 
-// members writes the one-line values first, so that they align.
-func (w *hclWriter) members(values map[string]cty.Value, spell func(string) string) {
-	var long []string
+// shortFirst sorts the names with those of one-line values first, so that they align.
+func shortFirst(values map[string]cty.Value) []string {
+	var short, long []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if fitsOnLine(values[name]) {
-			w.key(spell(name)).value(values[name])
+			short = append(short, name)
 		} else {
 			long = append(long, name)
 		}
 	}
-	for _, name := range long {
-		w.key(spell(name)).value(values[name])
-	}
+	return append(short, long...)
 }

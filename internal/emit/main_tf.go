@@ -4,151 +4,129 @@ import (
 	"slices"
 	"strings"
 
-	"tfmodgen/internal/model"
-	"tfmodgen/internal/tfexpr"
-
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/tfexpr"
 )
 
-func (r renderer) main(w *hclWriter) {
-	header := string(r.Kind) + " " + quote(r.Type) + " " + quote(model.Label) + " {"
-	if !slices.ContainsFunc(r.Fields, isSet) && !r.NeedsProviderArgument() && !r.Lifecycle.IsSet() {
-		w.line(header, "}")
+func (r renderer) main(file *body) {
+	if !slices.ContainsFunc(r.Fields, (*model.Field).IsBound) && !r.NeedsProviderArgument() && !r.Lifecycle.IsSet() {
+		file.emptyBlock(string(r.Kind), r.Type, r.Label)
 		return
 	}
-	w.open(header)
+	b := file.block(string(r.Kind), r.Type, r.Label)
 	if r.NeedsProviderArgument() {
-		w.key("provider").line(r.Provider.LocalName())
-		w.gap()
+		b.set("provider", r.Provider.LocalName())
+		b.gap()
 	}
+	b.resourceFields(r.Fields, func(field *model.Field) origin { return variableOrigin(field.Binding.Input) })
+	b.lifecycle(r.Lifecycle)
+}
+
+// resourceFields puts the names that Terraform would take for meta-arguments into a `_` block.
+func (b *body) resourceFields(fields []*model.Field, originOf func(*model.Field) origin) {
 	var ordinary, escaped []*model.Field
-	for _, field := range r.Fields {
+	for _, field := range fields {
 		if !field.Escaped {
 			ordinary = append(ordinary, field)
-		} else if isSet(field) {
+		} else if field.IsBound() {
 			escaped = append(escaped, field)
 		}
 	}
-	fromVariable := func(field *model.Field) origin { return variableOrigin(field.Binding.Input) }
-	w.body(ordinary, fromVariable)
+	b.fields(ordinary, originOf)
 	if len(escaped) > 0 {
-		w.gap()
-		w.open("_ {")
-		w.body(escaped, fromVariable)
-		w.close("}")
+		b.block("_").fields(escaped, originOf)
 	}
-	w.lifecycle(r.Lifecycle)
-	w.close("}")
 }
 
-func isSet(field *model.Field) bool {
-	return field.IsInput() || field.Role == model.Fixed && !field.Value.IsNull()
-}
-
-// body writes arguments, then blocks, with timeouts last.
-func (w *hclWriter) body(fields []*model.Field, originOf func(*model.Field) origin) {
+// fields writes arguments, then blocks, with timeouts last.
+func (b *body) fields(fields []*model.Field, originOf func(*model.Field) origin) {
 	for _, field := range fields {
 		switch {
-		case field.Syntax == model.Block || !isSet(field):
-		case field.Role == model.Fixed:
-			w.key(field.Name).value(field.Value)
+		case field.Syntax == model.Block || !field.IsBound():
+		case field.Binding.Literal != cty.NilVal:
+			b.setValue(field.Name, field.Binding.Literal)
 		default:
-			w.key(field.Name).line(originOf(field).attributeValue(field, 1))
+			b.set(field.Name, originOf(field).attributeValue(field, 1))
 		}
 	}
 	for _, isTimeouts := range []bool{false, true} {
 		for _, field := range fields {
 			switch {
-			case field.Syntax != model.Block || !isSet(field) || isTimeouts != (field.Name == "timeouts"):
-			case field.Role == model.Fixed:
-				w.fixedBlocks(field, field.Value)
+			case field.Syntax != model.Block || !field.IsBound() || isTimeouts != (field.Name == "timeouts"):
+			case field.Binding.Literal != cty.NilVal:
+				b.literalBlocks(field)
 			default:
-				w.dynamicBlock(field, originOf(field))
+				from := originOf(field)
+				element := from.element(field, field.Iterator+".value", field.Iterator+".key")
+				b.dynamic(field, from.elements(field)).filledBlock("content", field.Fields, element.field)
 			}
 		}
 	}
 }
 
-func (w *hclWriter) dynamicBlock(block *model.Field, from origin) {
-	w.openDynamic(block, from.elements(block))
-	if slices.ContainsFunc(block.Fields, isSet) {
-		element := from.element(block, block.Iterator+".value", block.Iterator+".key")
-		w.open("content {")
-		w.body(block.Fields, element.field)
-		w.close("}")
-	} else {
-		w.line("content {}")
-	}
-	w.close("}")
-}
-
-func (w *hclWriter) openDynamic(block *model.Field, elements string) {
-	w.gap()
-	w.open("dynamic ", quote(block.Name), " {")
-	w.key("for_each").line(elements)
+func (b *body) dynamic(block *model.Field, elements string) *body {
+	dynamic := b.block("dynamic", block.Name)
+	dynamic.set("for_each", elements)
 	if block.Iterator != block.Name {
-		w.key("iterator").line(block.Iterator)
+		dynamic.set("iterator", block.Iterator)
 	}
-	w.gap()
+	return dynamic
 }
 
-func (w *hclWriter) fixedBlocks(block *model.Field, value cty.Value) {
-	elements := []cty.Value{value}
-	if block.Shape == model.List {
-		elements = value.AsValueSlice()
+func (b *body) filledBlock(keyword string, fields []*model.Field, originOf func(*model.Field) origin) {
+	if slices.ContainsFunc(fields, (*model.Field).IsBound) {
+		b.block(keyword).fields(fields, originOf)
+	} else {
+		b.emptyBlock(keyword)
 	}
-	for _, element := range elements {
+}
+
+func (b *body) literalBlocks(block *model.Field) {
+	for _, object := range block.Objects(block.Binding.Literal) {
+		fields := boundTo(block.Fields, object.AsValueMap())
 		if tfexpr.IsIdentifier(block.Name) {
-			w.gap()
-			w.fixedBlock(block.Name, block, element)
-			continue
+			b.filledBlock(block.Name, fields, nil)
+		} else { // only a dynamic block can have such a name
+			b.dynamic(block, "[1]").filledBlock("content", fields, nil)
 		}
-		// Only a dynamic block can have such a name.
-		w.openDynamic(block, "[1]")
-		w.fixedBlock("content", block, element)
-		w.close("}")
 	}
 }
 
-func (w *hclWriter) fixedBlock(keyword string, block *model.Field, value cty.Value) {
-	var members []*model.Field
-	for _, field := range block.Fields {
-		if value.Type().HasAttribute(field.Name) {
-			fixed := *field
-			fixed.Role, fixed.Value = model.Fixed, value.GetAttr(field.Name)
-			members = append(members, &fixed)
+// boundTo copies the fields that have a value among members, each bound to that value.
+func boundTo(fields []*model.Field, members map[string]cty.Value) (bound []*model.Field) {
+	for _, field := range fields {
+		if value := members[field.Name]; model.IsPresent(value) {
+			literal := *field
+			literal.Binding = model.Binding{Literal: value}
+			bound = append(bound, &literal)
 		}
 	}
-	if !slices.ContainsFunc(members, isSet) {
-		w.line(keyword, " {}")
-		return
-	}
-	w.open(keyword, " {")
-	w.body(members, nil)
-	w.close("}")
+	return bound
 }
 
-func (w *hclWriter) lifecycle(lifecycle model.Lifecycle) {
-	if !lifecycle.IsSet() {
-		return
+func (b *body) lifecycle(lifecycle model.Lifecycle) {
+	if lifecycle.IsSet() {
+		b.block("lifecycle").lifecycleSettings(lifecycle)
 	}
-	w.gap()
-	w.open("lifecycle {")
+}
+
+func (b *body) lifecycleSettings(lifecycle model.Lifecycle) {
 	if lifecycle.CreateBeforeDestroy {
-		w.key("create_before_destroy").line("true")
+		b.set("create_before_destroy", "true")
 	}
 	if lifecycle.PreventDestroy {
-		w.key("prevent_destroy").line("true")
+		b.set("prevent_destroy", "true")
 	}
 	var ignored []string
 	for _, path := range lifecycle.IgnoreChanges {
 		ignored = append(ignored, string(hclwrite.TokensForTraversal(path).Bytes()))
 	}
 	if lifecycle.IgnoreAllChanges {
-		w.key("ignore_changes").line("all")
+		b.set("ignore_changes", "all")
 	} else if len(ignored) > 0 {
-		w.key("ignore_changes").line("[", strings.Join(ignored, ", "), "]")
+		b.set("ignore_changes", "["+strings.Join(ignored, ", ")+"]")
 	}
-	w.close("}")
 }

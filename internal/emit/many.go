@@ -1,9 +1,11 @@
 package emit
 
 import (
+	"fmt"
 	"slices"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/tfexpr"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -38,44 +40,49 @@ func (g inputGroup) canBeMapped() bool {
 
 func (g inputGroup) canBeObject() bool { return len(g.variables) != 1 || g.variables[0].Name != "for" }
 
-func (r renderer) manyVariables(w *hclWriter) {
+func (r renderer) manyVariables(file *body) {
 	for _, group := range r.inputGroups() {
 		items, defaults := "The inputs of each `"+r.Type+"`, by a key of your choice.", "Inputs for every item that does not set them itself."
 		if group.writeOnly {
 			items, defaults = "The write-only inputs of the items, by the same keys.", "Write-only inputs for every item that does not set them itself."
 		}
-		w.groupVariable(group, "items", items, group.canBeMapped(), "map(", ")")
-		w.groupVariable(group, "defaults", defaults, group.canBeObject(), "", "")
-	}
-}
-
-func (w *hclWriter) groupVariable(group inputGroup, name, description string, typed bool, before, after string) {
-	w.gap()
-	w.open("variable ", quote(name+group.suffix), " {")
-	w.key("description").line(quote(description))
-	switch w.key("type"); {
-	case !typed:
-		w.line("any")
-	case len(group.variables) == 0:
-		w.line(before, "object({})", after)
-	default:
-		w.open(before, "object({")
-		variables := slices.Clone(group.variables)
-		moveForFromFront(variables, func(v *model.Variable) string { return v.Name })
-		for _, variable := range variables {
-			w.key(variable.Name).variableType(variable, "optional(", ")", model.Deprecation(variable.Field.Docs))
+		itemsType, defaultsType := tokens{}.text("any"), tokens{}.text("any")
+		if group.canBeMapped() {
+			itemsType = tokens{}.call("map").groupType(group).marks(")")
 		}
-		w.close("})", after)
+		if group.canBeObject() {
+			defaultsType = tokens{}.groupType(group)
+		}
+		file.groupVariable(group, "items", items, itemsType)
+		file.groupVariable(group, "defaults", defaults, defaultsType)
 	}
-	w.key("default").line("{}")
-	w.key("nullable").line("false")
-	if group.writeOnly {
-		w.key("ephemeral").line("true")
-	}
-	w.close("}")
 }
 
-func (r renderer) manyMain(w *hclWriter) {
+func (t tokens) groupType(group inputGroup) tokens {
+	if t = t.call("object").marks("{"); len(group.variables) > 0 {
+		t = t.marks("\n")
+	}
+	variables := slices.Clone(group.variables)
+	model.MoveForFromFront(variables, func(v *model.Variable) string { return v.Name })
+	for _, variable := range variables {
+		key, remark := t.key(variable.Name).call("optional").variableType(variable, model.Deprecation(variable.Field.Docs))
+		t = key.marks(")").endLine(remark)
+	}
+	return t.marks("})")
+}
+
+func (b *body) groupVariable(group inputGroup, name, description string, constraint tokens) {
+	variable := b.block("variable", name+group.suffix)
+	variable.set("description", tfexpr.Quote(description))
+	variable.setTokens("type", constraint)
+	variable.set("default", "{}")
+	variable.set("nullable", "false")
+	if group.writeOnly {
+		variable.set("ephemeral", "true")
+	}
+}
+
+func (r renderer) manyMain(file *body) {
 	groups := r.inputGroups()
 	ordinary := groups[0]
 	instances := "var.items"
@@ -89,39 +96,34 @@ func (r renderer) manyMain(w *hclWriter) {
 		if !ordinary.canBeObject() {
 			defaults = `merge({ "for" = null }, var.defaults)`
 		}
-		w.open("locals {")
-		w.comment("An index picks the value, and its test is unmarked, so that one secret does not hide its neighbours.")
-		w.key("items").open("{")
-		w.open("for key, item in var.items : key => {")
-		w.line("for name, fallback in ", defaults, " :")
-		w.line("name => [", own, ", fallback][", isNull(own), " ? 1 : 0]")
-		w.close("}")
-		w.close("}")
-		w.close("}")
-		w.gap()
+		locals := file.block("locals")
+		locals.comment("An index picks the value, and its test is unmarked, so that one secret does not hide its neighbours.")
+		locals.setTokens("items", parsed(fmt.Sprintf(`{
+			for key, item in var.items : key => {
+				for name, fallback in %s :
+				name => [%s, fallback][%s ? 1 : 0]
+			}
+		}`, defaults, own, isNull(own))))
 	}
-	w.open("module ", quote(model.Label), " {")
-	w.key("source").line(`"../"`)
-	w.key("for_each").line(instances)
-	w.gap()
+	call := file.block("module", model.Label)
+	call.set("source", `"../"`)
+	call.set("for_each", instances)
+	call.gap()
 	for _, variable := range ordinary.variables {
-		w.key(variable.Name).line("each.value.", variable.Name)
+		call.set(variable.Name, "each.value."+variable.Name)
 	}
 	for _, group := range groups[1:] {
-		w.gap()
+		call.gap()
 		for _, variable := range group.variables {
 			own := "try(var.items" + group.suffix + "[each.key]." + variable.Name + ", null)"
-			w.key(variable.Name).line(own, " != null ? ", own, " : try(var.defaults", group.suffix, ".", variable.Name, ", null)")
+			call.set(variable.Name, own+" != null ? "+own+" : try(var.defaults"+group.suffix+"."+variable.Name+", null)")
 		}
 	}
-	w.close("}")
 }
 
-func (r renderer) manyOutputs(w *hclWriter) {
+func (r renderer) manyOutputs(file *body) {
 	byKey := func(name, description string, sensitive bool) {
-		r.output(w, name, description, sensitive, func() {
-			w.line("{ for key, instance in module.", model.Label, " : key => instance.", name, " }")
-		})
+		r.output(file, name, description, sensitive, tokens{}.text("{ for key, instance in module."+model.Label+" : key => instance."+name+" }"))
 	}
 	for _, output := range r.Outputs {
 		byKey(output.Name, "The `"+output.Name+"` of each item, by key.", output.Sensitive)
@@ -130,16 +132,16 @@ func (r renderer) manyOutputs(w *hclWriter) {
 }
 
 // manyVersions names the provider, so that a caller can pass a configuration of it.
-func (r renderer) manyVersions(w *hclWriter) {
-	r.requirements(w, "tflint-ignore: terraform_unused_required_providers")
+func (r renderer) manyVersions(file *body) {
+	r.requirements(file, "tflint-ignore: terraform_unused_required_providers")
 }
 
 func (r renderer) manyReadme() []byte {
 	p := newPage(r.ownership)
 	p.paragraph("# Many ", prose(r.Type))
 	p.paragraph("Calls [the module](../README.md) once for each entry of `items`, for callers such as Terragrunt that cannot use `for_each`.")
-	p.hcl(func(w *hclWriter) {
-		r.openCall(w, r.usualSource()+"/many")
+	p.hcl(func(file *body) {
+		call := r.call(file, r.usualSource()+"/many")
 		for _, group := range r.inputGroups() {
 			item := map[string]cty.Value{}
 			for _, variable := range group.variables {
@@ -148,10 +150,9 @@ func (r renderer) manyReadme() []byte {
 				}
 			}
 			if len(item) > 0 || !group.writeOnly {
-				w.key("items" + group.suffix).value(cty.ObjectVal(map[string]cty.Value{"first": cty.ObjectVal(item)}))
+				call.setValue("items"+group.suffix, cty.ObjectVal(map[string]cty.Value{"first": cty.ObjectVal(item)}))
 			}
 		}
-		w.close("}")
 	})
 	p.paragraph("- `items` holds the module's inputs for each instance, by a key of your choice.")
 	p.line("- `defaults` holds the same inputs for every item that leaves them out or null. An item's value replaces the default whole.")

@@ -40,9 +40,9 @@ func (p *page) gap() {
 	}
 }
 
-func (p *page) hcl(write func(*hclWriter)) {
+func (p *page) hcl(write func(*body)) {
 	p.paragraph("```hcl")
-	appendHCL(&p.Buffer, write)
+	p.Write(writeHCL(write))
 	p.line("```")
 }
 

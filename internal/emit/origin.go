@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/tfexpr"
 )
 
 // origin is where a module's code finds the value of a field.
@@ -19,15 +20,11 @@ type origin struct {
 }
 
 func variableOrigin(variable *model.Variable) origin {
-	from := origin{expr: "var." + variable.Name, untyped: variable.Untyped, notNull: !isNullable(variable)}
+	from := origin{expr: "var." + variable.Name, untyped: variable.Untyped, notNull: !variable.Nullable()}
 	if variable.Companion != nil {
 		from.writeOnly = "var." + variable.Companion.Name
 	}
 	return from
-}
-
-func isNullable(variable *model.Variable) bool {
-	return variable.IsCompanion || !variable.Required() && variable.Field.Default().IsNull()
 }
 
 // element moves to one object of a field, given the expressions for that object and for its key.
@@ -47,7 +44,7 @@ func (o origin) field(field *model.Field) origin {
 		return origin{expr: "try(" + member(o.writeOnly, field.Name) + ", null)", untyped: true}
 	case o.untyped:
 		// try would do, but it makes its whole result unknown if one leaf is.
-		inner.expr = "lookup(" + o.expr + ", " + quote(field.Name) + ", " + inlineValue(field.Default()) + ")"
+		inner.expr = "lookup(" + o.expr + ", " + tfexpr.Quote(field.Name) + ", " + inlineValue(field.Default()) + ")"
 	default:
 		inner.expr = o.expr + "." + field.Name
 		inner.notNull = field.Role == model.Optional && !field.Default().IsNull()

@@ -6,21 +6,16 @@ import (
 	"tfmodgen/internal/tfexpr"
 )
 
-func (r renderer) outputs(w *hclWriter) {
-	for _, output := range r.Outputs {
-		r.output(w, output.Name, output.Description, output.Sensitive, func() { w.line(r.result(output.Field)) })
+func (r renderer) outputs(file *body) {
+	all := tokens{}.marks("{")
+	if len(r.Outputs) > 0 {
+		all = all.marks("\n")
 	}
-	r.output(w, r.AllOutputs, r.allOutputsDescription(), r.HasSensitiveOutput(), func() {
-		if len(r.Outputs) == 0 {
-			w.line("{}")
-			return
-		}
-		w.open("{")
-		for _, output := range r.Outputs {
-			w.key(objectKey(output.Field.Name)).line(r.result(output.Field))
-		}
-		w.close("}")
-	})
+	for _, output := range r.Outputs {
+		r.output(file, output.Name, output.Description, output.Sensitive, tokens{}.text(r.result(output.Field)))
+		all = all.key(objectKey(output.Field.Name)).text(r.result(output.Field)).marks("\n")
+	}
+	r.output(file, r.AllOutputs, r.allOutputsDescription(), r.HasSensitiveOutput(), all.marks("}"))
 }
 
 // result reads a field of the wrapped block. Straight after a resource's address, Terraform
@@ -36,17 +31,14 @@ func (r renderer) allOutputsDescription() string {
 	return "All other outputs of the `" + r.Type + "`, as one object."
 }
 
-func (r renderer) output(w *hclWriter, name, description string, sensitive bool, writeValue func()) {
-	w.gap()
-	w.open("output ", quote(name), " {")
-	w.key("description").line(quote(description))
-	w.key("value")
-	writeValue()
+func (r renderer) output(file *body, name, description string, sensitive bool, value tokens) {
+	b := file.block("output", name)
+	b.set("description", tfexpr.Quote(description))
+	b.setTokens("value", value)
 	if sensitive {
-		w.key("sensitive").line("true")
+		b.set("sensitive", "true")
 	}
 	if r.Kind == schema.Ephemeral {
-		w.key("ephemeral").line("true")
+		b.set("ephemeral", "true")
 	}
-	w.close("}")
 }

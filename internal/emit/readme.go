@@ -2,7 +2,6 @@ package emit
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -22,7 +21,7 @@ func (r renderer) readme() []byte {
 	p := newPage(r.ownership)
 	r.introduction(p)
 	p.paragraph("## Example")
-	p.hcl(func(w *hclWriter) { r.exampleCall(w, r.usualSource()) })
+	p.hcl(func(file *body) { r.exampleCall(file, r.usualSource()) })
 	if r.Many {
 		p.paragraph("For many instances in one call, use [`many/`](many/README.md).")
 	}
@@ -135,7 +134,7 @@ func (r renderer) houseRulesSection(p *page) {
 		p.paragraph("- ", strings.Join(rules, "\n- "))
 	}
 	if r.Lifecycle.IsSet() {
-		p.hcl(func(w *hclWriter) { w.lifecycle(r.Lifecycle) })
+		p.hcl(func(file *body) { file.lifecycle(r.Lifecycle) })
 	}
 }
 
@@ -154,52 +153,48 @@ func (r renderer) importSection(p *page) {
 	} else {
 		p.paragraph("If the provider can import this type, its documentation gives the form of the ID.")
 	}
-	p.hcl(func(w *hclWriter) {
-		w.open("import {")
-		w.key("to").line("module.", r.Type, ".", r.Reference())
+	p.hcl(func(file *body) {
+		b := file.block("import")
+		b.set("to", "module."+r.Type+"."+r.Reference())
 		if len(r.Identity) == 0 {
-			w.key("id").line(`"<id>"`)
-		} else {
-			w.key("identity").open("{")
-			for _, part := range r.Identity {
-				w.key(objectKey(part.Name)).line(inlineValue(part.Example))
-				if !part.Required {
-					w.remark("optional")
-				}
-			}
-			w.close("}")
+			b.set("id", `"<id>"`)
+			return
 		}
-		w.close("}")
+		identity := tokens{}.marks("{\n")
+		for _, part := range r.Identity {
+			remark := ""
+			if !part.Required {
+				remark = "optional"
+			}
+			identity = identity.key(objectKey(part.Name)).text(inlineValue(part.Example)).endLine(remark)
+		}
+		b.setTokens("identity", identity.marks("}"))
 	})
 }
 
 // fullCall shows the shape of every input, with its type where its value would be.
-func (r renderer) fullCall(w *hclWriter) {
-	r.openCall(w, r.usualSource())
+func (r renderer) fullCall(file *body) {
+	call := r.call(file, r.usualSource())
 	for _, variable := range r.Variables {
-		w.key(variable.Name).outline(variable, variable.Field)
+		call.setTokens(variable.Name, tokens{}.outline(variable.Type))
 	}
-	w.close("}")
 }
 
-func (w *hclWriter) outline(variable *model.Variable, field *model.Field) {
-	var before, after string
-	switch field.Shape {
+func (t tokens) outline(ty *model.Type) tokens {
+	closing := "}"
+	switch ty.Field.Shape {
 	case model.Plain:
-		w.line(plainType(field))
-		return
+		return t.text(plainType(ty.Field))
 	case model.List:
-		before, after = "[", "]"
+		t, closing = t.marks("["), "}]"
 	case model.Map:
-		before, after = `{ "key" = `, " }"
+		t, closing = t.marks("{").key(`"key"`), "}}"
 	}
-	if !slices.ContainsFunc(field.Fields, variable.Carries) {
-		w.line(before, "{}", after)
-		return
+	if t = t.marks("{"); len(ty.Keys) > 0 {
+		t = t.marks("\n")
 	}
-	w.open(before, "{")
-	for _, key := range inReadingOrder(variable.KeysInside(field)) {
-		w.key(objectKey(key.Name)).outline(variable, key)
+	for _, key := range ty.Keys {
+		t = t.key(objectKey(key.Field.Name)).outline(&key).marks("\n")
 	}
-	w.close("}", after)
+	return t.marks(closing)
 }

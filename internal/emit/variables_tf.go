@@ -2,64 +2,49 @@ package emit
 
 import (
 	"fmt"
-	"slices"
 
 	"tfmodgen/internal/model"
-
-	"github.com/hashicorp/hcl/v2/hclwrite"
+	"tfmodgen/internal/tfexpr"
 )
 
-func (r renderer) variablesFile() []byte {
-	file := r.hclFile(func(w *hclWriter) {
-		for _, variable := range r.Variables {
-			w.variable(variable)
-		}
-	})
-	// A user's condition comes with their own spacing and line breaks.
-	if slices.ContainsFunc(r.Variables, func(v *model.Variable) bool { return len(v.Validations) > 0 }) {
-		return hclwrite.Format(file)
+func (r renderer) variables(file *body) {
+	for _, variable := range r.Variables {
+		file.block("variable", variable.Name).variable(variable)
 	}
-	return file
 }
 
-func (w *hclWriter) variable(variable *model.Variable) {
-	w.gap()
-	w.open("variable ", quote(variable.Name), " {")
-	w.key("description").line(quote(variable.Description))
-	w.key("type").variableType(variable, "", "", "")
-	if variable.IsCompanion {
-		w.key("default").line("null")
-	} else if !variable.Required() {
-		w.key("default").value(variable.Field.Default())
+func (b *body) variable(variable *model.Variable) {
+	b.set("description", tfexpr.Quote(variable.Description))
+	constraint, _ := tokens{}.variableType(variable, "")
+	b.setTokens("type", constraint)
+	if !variable.Required() {
+		b.setValue("default", variable.Default)
 	}
-	if !isNullable(variable) {
-		w.key("nullable").line("false")
+	if !variable.Nullable() {
+		b.set("nullable", "false")
 	}
 	if variable.Sensitive {
-		w.key("sensitive").line("true")
+		b.set("sensitive", "true")
 	}
 	if variable.Ephemeral {
-		w.key("ephemeral").line("true")
+		b.set("ephemeral", "true")
 	}
 	for _, limit := range variable.Limits {
-		w.validation(limitCondition(variableOrigin(variable), limit, 0), quote(limitMessage(variable, limit)))
+		b.validation(tokens{}.text(limitCondition(variableOrigin(variable), limit, 0)), tokens{}.text(tfexpr.Quote(limitMessage(variable, limit))))
 	}
 	for _, validation := range variable.Validations {
 		condition := validation.ConditionText
 		if validation.SkipNull {
 			condition = "var." + variable.Name + " == null ? true : (" + condition + ")"
 		}
-		w.validation(condition, validation.MessageText)
+		b.validation(parsed(condition), parsed(validation.MessageText))
 	}
-	w.close("}")
 }
 
-func (w *hclWriter) validation(condition, message string) {
-	w.gap()
-	w.open("validation {")
-	w.key("condition").line(condition)
-	w.key("error_message").line(message)
-	w.close("}")
+func (b *body) validation(condition, message tokens) {
+	validation := b.block("validation")
+	validation.setTokens("condition", condition)
+	validation.setTokens("error_message", message)
 }
 
 // limitCondition goes down the limit's path from the field at depth. Nulls are

@@ -1,21 +1,19 @@
 package emit
 
-func (r renderer) versions(w *hclWriter) { r.requirements(w, "") }
+import "tfmodgen/internal/tfexpr"
 
-func (r renderer) requirements(w *hclWriter, providerComment string) {
-	w.open("terraform {")
-	w.key("required_version").line(quote(">= " + r.RequiredVersion))
-	w.gap()
-	w.open("required_providers {")
+func (r renderer) versions(file *body) { r.requirements(file, "") }
+
+func (r renderer) requirements(file *body, providerComment string) {
+	terraform := file.block("terraform")
+	terraform.set("required_version", tfexpr.Quote(">= "+r.RequiredVersion))
+	providers := terraform.block("required_providers")
 	if providerComment != "" {
-		w.comment(providerComment)
+		providers.comment(providerComment)
 	}
-	w.key(r.Provider.LocalName()).open("{")
-	w.key("source").line(quote(r.Provider.Address.String()))
+	entry := tokens{}.marks("{\n").key("source").text(tfexpr.Quote(r.Provider.Address.String())).marks("\n")
 	if constraint := r.Provider.VersionConstraint(); constraint != "" {
-		w.key("version").line(quote(constraint))
+		entry = entry.key("version").text(tfexpr.Quote(constraint)).marks("\n")
 	}
-	w.close("}")
-	w.close("}")
-	w.close("}")
+	providers.setTokens(r.Provider.LocalName(), entry.marks("}"))
 }

@@ -78,3 +78,10 @@ func InputNames(fields []*Field) []string {
 func CanBeTypeKey(name string, keys int) bool {
 	return tfexpr.IsIdentifier(name) && (name != "for" || keys > 1)
 }
+
+// MoveForFromFront keeps an object type from starting with `for`, which HCL would read as a for expression.
+func MoveForFromFront[Key any](keys []Key, name func(Key) string) {
+	if len(keys) > 1 && name(keys[0]) == "for" {
+		keys[0], keys[1] = keys[1], keys[0]
+	}
+}

@@ -79,10 +79,7 @@ func typeOf(variable *model.Variable, field *model.Field) model.Type {
 	}
 	keys := variable.KeysInside(field)
 	slices.SortStableFunc(keys, func(a, b *model.Field) int { return readingRank(a) - readingRank(b) })
-	// HCL would read an object type that starts with `for` as a for expression.
-	if len(keys) > 1 && keys[0].Name == "for" {
-		keys[0], keys[1] = keys[1], keys[0]
-	}
+	model.MoveForFromFront(keys, func(key *model.Field) string { return key.Name })
 	ty.Keys = make([]model.Type, len(keys))
 	for i, key := range keys {
 		ty.Keys[i] = typeOf(variable, key)

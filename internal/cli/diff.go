@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"tfmodgen/internal/calls"
-	"tfmodgen/internal/diff"
+	"tfmodgen/internal/report"
 )
 
 type diffFlags struct {
-	loader         loaderFlags
+	options        engineFlags
 	selection      selectionFlags
 	format         reportFormat
 	callers        []string
@@ -48,9 +48,9 @@ Exits 2 if any change is breaking.`,
 			return a.diff(cmd.Context(), &f, args[0], args[1], args[2:])
 		},
 	}
-	f.loader.register(cmd)
+	f.options.register(cmd)
 	f.selection.register(cmd)
-	f.format.register(cmd, "text", "json", "markdown")
+	f.format.register(cmd, report.Markdown)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.callers, "callers", nil, "point at the calls in and below this `directory` that will break (repeatable)")
 	flags.StringVar(&f.libraryVersion, "library-version", "", "the library's current `version`, to suggest the next")
@@ -83,31 +83,15 @@ func (a *app) diff(ctx context.Context, f *diffFlags, oldSide, newSide string, g
 		}
 	}
 
-	progress := a.newProgress()
-	defer progress.clear()
-	loader, err := a.newLoader(&f.loader, progress)
+	e, err := a.open(f.options.Options)
 	if err != nil {
 		return err
 	}
-	before, after, err := buildSides(ctx, loader, selection, oldSide, newSide)
+	changes, err := e.Diff(ctx, oldSide, newSide, selection)
 	if err != nil {
 		return err
 	}
-	progress.clear()
-
-	changes := diff.Compare(before, after)
 	changes.FindCallers(found.Calls)
-	report := newDiffReport(oldSide, newSide, changes, current, f)
-	switch format {
-	case "json":
-		err = printJSON(a.stdout, report)
-	case "markdown":
-		a.result("%s", report.markdown())
-	default:
-		a.result("%s", report.text())
-	}
-	if err == nil && report.Breaking > 0 {
-		return errFindings
-	}
-	return err
+	options := report.DiffOptions{Old: oldSide, New: newSide, LibraryVersion: current, HasCallers: len(f.callers) > 0, BreakingOnly: f.breakingOnly}
+	return findings(changes.Breaking() > 0, a.Diff(changes, options, format))
 }

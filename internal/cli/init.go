@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/english"
 	"tfmodgen/internal/starter"
 )
 
@@ -40,11 +41,6 @@ required_providers. It needs no Terraform, and never overwrites a file.`,
 	return cmd
 }
 
-type initReport struct {
-	Config    string              `json:"config"`
-	Providers []*starter.Provider `json:"providers"`
-}
-
 func (a *app) writeStarter(dirs []string, path string, asJSON bool) error {
 	providers, err := starter.Survey(dirs)
 	if err != nil {
@@ -60,12 +56,12 @@ func (a *app) writeStarter(dirs []string, path string, asJSON bool) error {
 		for _, provider := range providers {
 			types += len(provider.Types)
 		}
-		a.say("Wrote %s: %s, %s. Next, run tfmodgen gen.", path, count(len(providers), "provider"), count(types, "type"))
+		a.Say("Wrote %s: %s, %s. Next, run tfmodgen gen.", path, english.Count(len(providers), "provider"), english.Count(types, "type"))
 	case !asJSON:
-		_, err = a.stdout.Write(text)
+		_, err = a.Stdout.Write(text)
 	}
 	if asJSON {
-		return printJSON(a.stdout, initReport{path, providers})
+		return a.InitJSON(path, providers)
 	}
 	return err
 }

@@ -2,35 +2,19 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"tfmodgen/internal/engine"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/walk"
 )
 
 type listFlags struct {
 	source    sourceFlags
 	selection selectionFlags
 	asJSON    bool
-}
-
-type listReport struct {
-	Types []listedType `json:"types"`
-}
-
-type listedType struct {
-	Type            string      `json:"type"`
-	Kind            schema.Kind `json:"kind"`
-	Provider        string      `json:"provider"`
-	ProviderVersion string      `json:"provider_version"`
-	Module          string      `json:"module"`
-	Deprecated      bool        `json:"deprecated"`
 }
 
 func (a *app) listCommand() *cobra.Command {
@@ -62,57 +46,25 @@ func (a *app) list(ctx context.Context, f *listFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
-	var report listReport
-	for _, target := range targets {
-		docs, err := walk.ReadDocs(target)
-		if err != nil {
-			return err
-		}
-		report.Types = append(report.Types, listedType{
-			Type: target.Type, Kind: target.Kind, Module: target.Dir(), Deprecated: docs.Deprecated,
-			Provider: target.Provider.Address.String(), ProviderVersion: target.Provider.Version,
-		})
-	}
-	if f.asJSON {
-		return printJSON(a.stdout, report)
-	}
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	for _, listed := range report.Types {
-		row := fmt.Sprintf("%s\t%s\t%s", listed.Type, listed.Kind, listed.Module)
-		if listed.Deprecated {
-			row += " (deprecated)"
-		}
-		_, _ = fmt.Fprintln(table, row)
-	}
-	return table.Flush()
+	return a.List(targets, f.asJSON)
 }
 
-func (a *app) offeredTypes(ctx context.Context, f *sourceFlags, selection selection) ([]model.Target, error) {
-	progress := a.newProgress()
-	defer progress.clear()
-	loader, err := a.newLoader(&f.loaderFlags, progress)
+func (a *app) offeredTypes(ctx context.Context, f *sourceFlags, selection engine.Selection) ([]model.Target, error) {
+	e, err := a.open(f.Options)
 	if err != nil {
 		return nil, err
 	}
-	request, err := f.loadRequest(ctx, loader)
-	if err != nil {
-		return nil, err
-	}
-	for _, provider := range request.Providers {
-		provider.Include, provider.Exclude, provider.Kinds = nil, nil, nil
-	}
-	selection.apply(&request)
-	return request.Select()
+	return e.Offered(ctx, f.Source, selection)
 }
 
 // completeTypes offers type names if they can be had from a dump or the cache. A key press must never install a provider.
 func (a *app) completeTypes(f *sourceFlags) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
 		var names []string
-		if f.schemaPath != "-" {
+		if f.Schema != "-" {
 			noPrograms, cancel := context.WithCancel(cmd.Context())
 			cancel()
-			targets, _ := a.offeredTypes(noPrograms, f, selection{})
+			targets, _ := a.offeredTypes(noPrograms, f, engine.Selection{})
 			for _, target := range targets {
 				if strings.HasPrefix(target.Type, prefix) {
 					names = append(names, target.Type)

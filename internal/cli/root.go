@@ -1,4 +1,4 @@
-// Package cli holds the commands: flags, printing and exit codes.
+// Package cli holds the commands: flags and exit codes.
 package cli
 
 import (
@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"tfmodgen/internal/report"
+
 	"github.com/spf13/cobra"
 )
 
@@ -22,13 +24,21 @@ const (
 // errFindings ends a command that ran well and has printed something that needs attention.
 var errFindings = errors.New("findings")
 
+// findings gives the error of a report, else errFindings if it held any.
+func findings(found bool, err error) error {
+	if err == nil && found {
+		return errFindings
+	}
+	return err
+}
+
 // version is set by the linker in release builds.
 var version string
 
 // app carries the streams: results go to stdout, progress and messages to stderr.
 type app struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
+	stdin io.Reader
+	report.Printer
 }
 
 // Main runs one command line and returns its exit code.
@@ -38,7 +48,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	// The first signal asks for a clean stop; a second one must be able to kill.
 	context.AfterFunc(ctx, stop)
 
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{stdin: stdin, Printer: report.Printer{Stdout: stdout, Stderr: stderr}}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
@@ -48,9 +58,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case ctx.Err() != nil:
-		a.say("Interrupted.")
+		a.Say("Interrupted.")
 	default:
-		a.printError(err)
+		a.Error(err)
 	}
 	return exitError
 }
@@ -72,8 +82,8 @@ change, a lint hit).`,
 		SilenceErrors: true,
 	}
 	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})

@@ -1,19 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"tfmodgen/internal/config"
+	"tfmodgen/internal/engine"
 	"tfmodgen/internal/outdir"
+	"tfmodgen/internal/progress"
+	"tfmodgen/internal/report"
 	"tfmodgen/internal/tfcli"
 	"tfmodgen/internal/verify"
 )
@@ -29,7 +27,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [DIR]",
 		Short: "Plan the modules' examples against the providers' own validation",
-		Long: `Plan every example under DIR (default: out in tfmodgen.hcl, else ` + defaultOut + `) with
+		Long: `Plan every example under DIR (default: out in tfmodgen.hcl, else ` + engine.DefaultOut + `) with
 its provider mocked, so that the provider's own validation sees the values.
 
 No provider is configured, no credentials are passed on, and nothing is written
@@ -59,7 +57,7 @@ func (a *app) verify(ctx context.Context, f *verifyFlags, args []string) error {
 	if info, err := os.Stat(f.junit); err == nil && info.IsDir() {
 		return fmt.Errorf("--junit: %s is a folder; name a file", f.junit)
 	}
-	dir, err := verifiedDir(args)
+	dir, err := a.verifiedDir(args)
 	if err != nil {
 		return err
 	}
@@ -67,22 +65,21 @@ func (a *app) verify(ctx context.Context, f *verifyFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	progress := a.newLoggedProgress()
-	defer progress.clear()
+	line := progress.New(a.Stderr).Logged()
+	defer line.Clear()
 	results, err := verify.Run(ctx, shard.Of(examples), verify.Options{
-		CLI: f.cli, Status: progress.status,
-		Decided: func(_ *verify.Result, done, total int) { progress.step("Planning examples", done, total) },
+		CLI: f.cli, Status: line.Status,
+		Decided: func(_ *verify.Result, done, total int) { line.Step("Planning examples", done, total) },
 	})
 	if err != nil {
 		return err
 	}
-	progress.clear()
-	report := newVerifyReport(dir, shard, results)
-	if err := a.printVerify(report, f.asJSON); err != nil {
+	line.Clear()
+	if err := a.Verify(dir, shard, results, f.asJSON); err != nil {
 		return err
 	}
 	if f.junit != "" {
-		text, err := verify.JUnit(results)
+		text, err := report.JUnit(results)
 		if err == nil {
 			err = outdir.ReplaceFile(f.junit, text)
 		}
@@ -90,97 +87,16 @@ func (a *app) verify(ctx context.Context, f *verifyFlags, args []string) error {
 			return fmt.Errorf("--junit: %w", err)
 		}
 	}
-	if report.Failed > 0 {
-		return errFindings
-	}
-	return nil
+	return findings(slices.ContainsFunc(results, func(r verify.Result) bool { return r.Status == verify.Failed }), nil)
 }
 
-func verifiedDir(args []string) (string, error) {
+func (a *app) verifiedDir(args []string) (string, error) {
 	if len(args) > 0 {
 		return args[0], nil
 	}
-	settings, err := config.Load(config.FileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return defaultOut, nil
-	} else if err != nil {
+	e, err := a.open(engine.Options{})
+	if err != nil {
 		return "", err
 	}
-	return cmp.Or(settings.Out, defaultOut), nil
-}
-
-type verifyReport struct {
-	Dir       string            `json:"dir"`
-	Shard     string            `json:"shard"`
-	Planned   int               `json:"planned"`
-	Validated int               `json:"validated"`
-	Failed    int               `json:"failed"`
-	Examples  []verifiedExample `json:"examples"`
-}
-
-type verifiedExample struct {
-	Module   string           `json:"module"`
-	Example  string           `json:"example"`
-	Status   verify.Status    `json:"status"`
-	Reason   string           `json:"reason,omitempty"`
-	Problems []exampleProblem `json:"problems"`
-}
-
-type exampleProblem struct {
-	Input   string `json:"input"`
-	Message string `json:"message"`
-	File    string `json:"file,omitempty"`
-	Line    int    `json:"line,omitempty"`
-}
-
-func newVerifyReport(dir string, shard verify.Shard, results []verify.Result) verifyReport {
-	report := verifyReport{Dir: dir, Shard: shard.String()}
-	tallies := map[verify.Status]*int{verify.Planned: &report.Planned, verify.Validated: &report.Validated, verify.Failed: &report.Failed}
-	for _, result := range results {
-		*tallies[result.Status]++
-		example := verifiedExample{Module: result.Module, Example: result.Name, Status: result.Status, Reason: result.Reason}
-		for _, problem := range result.Problems {
-			// The file is shown the way the user wrote DIR.
-			if fromExample, err := filepath.Rel(result.Dir, problem.File); err == nil {
-				problem.File = filepath.Join(dir, result.Module, "examples", result.Name, fromExample)
-			}
-			example.Problems = append(example.Problems, exampleProblem(problem))
-		}
-		report.Examples = append(report.Examples, example)
-	}
-	return report
-}
-
-func (a *app) printVerify(report verifyReport, asJSON bool) error {
-	if asJSON {
-		if err := printJSON(a.stdout, report); err != nil {
-			return err
-		}
-	} else {
-		a.listVerdicts(report)
-	}
-	a.say("%s: %d planned, %d validated, %d failed.", count(len(report.Examples), "example"), report.Planned, report.Validated, report.Failed)
-	if report.Failed > 0 {
-		a.say("gen --learn repairs most generated examples; set other values with example = { … } in a module block of %s.", config.FileName)
-	}
-	return nil
-}
-
-// listVerdicts is silent on the examples that plan.
-func (a *app) listVerdicts(report verifyReport) {
-	for _, example := range report.Examples {
-		path := filepath.Join(report.Dir, example.Module, "examples", example.Example)
-		switch example.Status {
-		case verify.Validated:
-			a.result("validated %s (%s)", path, example.Reason)
-		case verify.Failed:
-			a.result("FAILED    %s", path)
-		}
-		for _, problem := range example.Problems {
-			if problem.Input == "" && problem.File != "" {
-				problem.Input = fmt.Sprintf("%s:%d", problem.File, problem.Line)
-			}
-			a.result("  %s", strings.ReplaceAll(verify.Problem(problem).String(), "\n", "\n    "))
-		}
-	}
+	return e.Out, nil
 }

@@ -1,23 +1,55 @@
-// Package engine loads schemas, configuration and hints, and generates, checks and compares libraries.
+// Package engine loads schemas, configuration and hints for every command, and generates, checks and compares libraries.
 package engine
 
 import (
-	"tfmodgen/internal/hints"
-	"tfmodgen/internal/model"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"path/filepath"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/progress"
+	"tfmodgen/internal/source"
+	"tfmodgen/internal/tfcli"
 )
 
-// LoadHints gives each provider the hints that an output folder holds for it. Call it
-// before Build whenever the modules are to be the ones in that folder.
-func LoadHints(providers []*model.Provider, out string) error {
-	for _, provider := range providers {
-		file, err := hints.Read(hints.Path(out, provider.Folder))
-		if err != nil {
-			return err
-		}
-		// Another provider's folder is refused later, or replaced with --force.
-		if file != nil && file.Provider == provider.Address.String() {
-			provider.Hints = file
-		}
+// DefaultOut is the output folder, beside the configuration, where nothing names one.
+const DefaultOut = "modules"
+
+// Options are what a command line gives the engine.
+type Options struct {
+	ConfigPath string // "" means tfmodgen.hcl, if it exists
+	Out        string // "" means the configuration's
+	CLI        tfcli.CLI
+	NoCache    bool
+	Stdin      io.Reader
+	Progress   *progress.Line
+	Warn       func(string)
+}
+
+// Engine is a configuration that has been read, and the output folder that goes with it.
+type Engine struct {
+	Options
+	Config *config.Config // empty if there is no file
+	loader *source.Loader
+}
+
+// Open reads the configuration.
+func Open(options Options) (*Engine, error) {
+	settings, err := config.Load(cmp.Or(options.ConfigPath, config.FileName))
+	if options.ConfigPath == "" && errors.Is(err, fs.ErrNotExist) {
+		settings, err = &config.Config{}, nil
 	}
-	return nil
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{Options: options, Config: settings}
+	e.Out = cmp.Or(e.Out, settings.Out, filepath.Join(filepath.Dir(settings.Path), DefaultOut))
+	e.Warn = func(text string) {
+		options.Progress.Clear()
+		options.Warn(text)
+	}
+	e.loader = &source.Loader{Config: settings, CLI: e.CLI, NoCache: e.NoCache, Stdin: e.Stdin, Status: e.Progress.Status, Warn: e.Warn}
+	return e, nil
 }

@@ -50,6 +50,9 @@ type Report struct {
 	Unchanged int
 }
 
+// Outdated is the number of files to write or remove.
+func (r *Report) Outdated() int { return len(r.Missing) + len(r.Changed) + len(r.Stale) }
+
 // Conflict is a file that a run would overwrite or remove, and that holds someone's work.
 type Conflict struct {
 	Path   string
@@ -75,7 +78,7 @@ func Check(ctx context.Context, job Job) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(p.Missing)+len(p.Changed)+len(p.Stale) == 0 && p.manifestChanges() {
+	if p.Outdated() == 0 && p.manifestChanges() {
 		if p.storedText == nil {
 			p.Missing = []string{ManifestName}
 		} else {

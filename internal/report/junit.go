@@ -1,8 +1,10 @@
-package verify
+package report
 
 import (
 	"encoding/xml"
 	"strings"
+
+	"tfmodgen/internal/verify"
 )
 
 type junitSuites struct {
@@ -32,19 +34,19 @@ type junitFailure struct {
 }
 
 // JUnit gives the results as the XML that CI systems show, with one test case for each example.
-func JUnit(results []Result) ([]byte, error) {
+func JUnit(results []verify.Result) ([]byte, error) {
 	suite := junitSuite{Name: "tfmodgen verify", Tests: len(results)}
 	for _, result := range results {
 		test := junitCase{Module: result.Module, Name: result.Module + "/examples/" + result.Name}
 		switch result.Status {
-		case Failed:
+		case verify.Failed:
 			var lines []string
 			for _, problem := range result.Problems {
 				lines = append(lines, problem.String())
 			}
 			test.Failure = &junitFailure{Message: lines[0], Text: strings.Join(lines, "\n")}
 			suite.Failures++
-		case Validated:
+		case verify.Validated:
 			test.Output = "Validated, not planned: " + result.Reason + "."
 		}
 		suite.Cases = append(suite.Cases, test)

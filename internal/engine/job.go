@@ -1,4 +1,4 @@
-package cli
+package engine
 
 import (
 	"maps"
@@ -11,14 +11,14 @@ import (
 	"tfmodgen/internal/schema"
 )
 
-// libraryJob describes the modules' files to outdir.
-func libraryJob(out string, modules []*model.Module, ownership emit.Ownership, progress *progress) outdir.Job {
+// job describes the modules' files to outdir.
+func (e *Engine) job(modules []*model.Module, ownership emit.Ownership) outdir.Job {
 	job := outdir.Job{
-		Root:        out,
+		Root:        e.Out,
 		RenderIndex: renderIndex,
 		Detach:      ownership == emit.Detached,
-		Progress:    func(done, total int) { progress.step("Generating modules", done, total) },
-		Waiting:     func() { progress.status("Waiting for another tfmodgen that is using " + out) },
+		Progress:    func(done, total int) { e.Progress.Step("Generating modules", done, total) },
+		Waiting:     func() { e.Progress.Status("Waiting for another tfmodgen that is using " + e.Out) },
 	}
 	for _, module := range modules {
 		job.Modules = append(job.Modules, outdir.Module{

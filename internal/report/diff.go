@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	goversion "github.com/hashicorp/go-version"
 
 	"tfmodgen/internal/diff"
+	"tfmodgen/internal/english"
 )
 
 // GitHub refuses a comment of more than 65,536 characters.
@@ -26,18 +27,34 @@ type diffReport struct {
 	hasCallers bool
 }
 
-func newDiffReport(oldSide, newSide string, changes *diff.Report, current *goversion.Version, f *diffFlags) diffReport {
+// DiffOptions say what a diff's report holds.
+type DiffOptions struct {
+	Old, New                 string
+	LibraryVersion           *goversion.Version // nil if not known
+	HasCallers, BreakingOnly bool
+}
+
+// Diff prints what an upgrade changes.
+func (p Printer) Diff(changes *diff.Report, options DiffOptions, format Format) error {
 	report := diffReport{
-		FormatVersion: 1, Old: oldSide, New: newSide, Breaking: changes.Breaking(), Compatible: len(changes.Changes) - changes.Breaking(),
-		Bump: changes.Bump, Changes: changes.Changes, hasCallers: len(f.callers) > 0,
+		FormatVersion: 1, Old: options.Old, New: options.New, Breaking: changes.Breaking(), Compatible: len(changes.Changes) - changes.Breaking(),
+		Bump: changes.Bump, Changes: changes.Changes, hasCallers: options.HasCallers,
 	}
-	if current != nil {
-		report.NextVersion = changes.Bump.Next(current)
+	if options.LibraryVersion != nil {
+		report.NextVersion = changes.Bump.Next(options.LibraryVersion)
 	}
-	if f.breakingOnly {
-		report.Changes = slices.DeleteFunc(report.Changes, func(c *diff.Change) bool { return !c.Breaking })
+	if options.BreakingOnly {
+		report.Changes = slices.DeleteFunc(slices.Clone(report.Changes), func(c *diff.Change) bool { return !c.Breaking })
 	}
-	return report
+	switch format {
+	case JSON:
+		return printJSON(p.Stdout, report)
+	case Markdown:
+		p.Result("%s", report.markdown())
+	default:
+		p.Result("%s", report.text())
+	}
+	return nil
 }
 
 // diffRow is one change as people read it: the same change to an input and its output is one row.
@@ -60,7 +77,7 @@ func (r diffReport) rows() []diffRow {
 }
 
 func (r diffReport) summary() []string {
-	lines := []string{fmt.Sprintf("%s, %d compatible.", count(r.Breaking, "breaking change"), r.Compatible)}
+	lines := []string{fmt.Sprintf("%s, %d compatible.", english.Count(r.Breaking, "breaking change"), r.Compatible)}
 	if r.Breaking+r.Compatible == 0 {
 		lines[0] = "No change to the modules' interfaces."
 	}
@@ -77,7 +94,7 @@ func (r diffReport) summary() []string {
 		for _, isCertain := range certain {
 			tally[isCertain]++
 		}
-		lines = append(lines, fmt.Sprintf("%s will break, and %d more may.", count(tally[true], "call"), tally[false]))
+		lines = append(lines, fmt.Sprintf("%s will break, and %d more may.", english.Count(tally[true], "call"), tally[false]))
 	}
 	switch {
 	case r.Bump == diff.None:
@@ -151,7 +168,7 @@ func markdownTable(page *strings.Builder, head string, rows []string, foot strin
 	page.WriteString("\n" + head)
 	for i, row := range rows {
 		if page.Len()+len(row) > markdownBudget {
-			fmt.Fprintf(page, "\n%s left out, to fit a pull request comment. The text and JSON formats list all.\n", count(len(rows)-i, "row"))
+			fmt.Fprintf(page, "\n%s left out, to fit a pull request comment. The text and JSON formats list all.\n", english.Count(len(rows)-i, "row"))
 			break
 		}
 		page.WriteString(row)

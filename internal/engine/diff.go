@@ -1,4 +1,4 @@
-package cli
+package engine
 
 import (
 	"context"
@@ -11,33 +11,33 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"tfmodgen/internal/engine"
+	"tfmodgen/internal/diff"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/source"
 	"tfmodgen/internal/walk"
 )
 
-// buildSides builds the library that each side gives, with the same settings and rules.
-func buildSides(ctx context.Context, loader *source.Loader, selection selection, oldSide, newSide string) (before, after []*model.Module, err error) {
-	old, err := loadSide(ctx, loader, oldSide)
+// Diff compares the libraries that two sides give with the same settings and rules. A side is a dump or NAMESPACE/NAME@VERSION.
+func (e *Engine) Diff(ctx context.Context, oldSide, newSide string, selection Selection) (*diff.Report, error) {
+	defer e.Progress.Clear()
+	old, err := e.loadSide(ctx, oldSide)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	now, err := loadSide(ctx, loader, newSide)
+	now, err := e.loadSide(ctx, newSide)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if old, now, err = pairProviders(old, now, loader.Warn); err != nil {
-		return nil, nil, err
+	if old, now, err = pairProviders(old, now, e.Warn); err != nil {
+		return nil, err
 	}
 	// A glob may match on one side only, but one that matches on neither is a mistake.
 	both := walk.Request{Providers: slices.Concat(old, now)}
 	selection.apply(&both)
 	if _, err := both.Select(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	for _, provider := range both.Providers {
-		for _, block := range loader.Config.Providers {
+		for _, block := range e.Config.Providers {
 			if block.Name == provider.Folder {
 				provider.Include, provider.Exclude, provider.Kinds = block.Include, block.Exclude, block.Kinds
 			}
@@ -45,52 +45,52 @@ func buildSides(ctx context.Context, loader *source.Loader, selection selection,
 	}
 
 	// Hints add and remove inputs too.
-	if err := engine.LoadHints(both.Providers, configuredOut(loader.Config)); err != nil {
-		return nil, nil, err
+	if err := e.loadHints(both.Providers); err != nil {
+		return nil, err
 	}
 
 	request := both
-	request.Rules, request.Lenient = loader.Config.Modules, true
+	request.Rules, request.Lenient = e.Config.Modules, true
 	request.Providers = old
 	oldLibrary, err := request.Build(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	request.Providers = now
 	newLibrary, err := request.Build(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if len(oldLibrary.Modules)+len(newLibrary.Modules) == 0 {
-		return nil, nil, fmt.Errorf("%s includes no type of either side; name the types to compare with a glob", loader.Config.Path)
+		return nil, fmt.Errorf("%s includes no type of either side; name the types to compare with a glob", e.Config.Path)
 	}
 	request.Lenient = false
-	if _, err := request.Select(); err != nil && len(selection.globs) == 0 {
-		warnOfRefusal(loader, err)
+	if _, err := request.Select(); err != nil && len(selection.Globs) == 0 {
+		e.warnOfRefusal(err)
 	} else if _, err := request.BuildTargets(ctx, nil); err != nil {
-		warnOfRefusal(loader, err)
+		e.warnOfRefusal(err)
 	}
-	return oldLibrary.Modules, newLibrary.Modules, nil
+	return diff.Compare(oldLibrary.Modules, newLibrary.Modules), nil
 }
 
-func warnOfRefusal(loader *source.Loader, err error) {
+func (e *Engine) warnOfRefusal(err error) {
 	reasons := []error{err}
 	if diags, ok := errors.AsType[hcl.Diagnostics](err); ok {
 		reasons = diags.Errs()
 	}
 	for _, reason := range reasons {
-		loader.Warn(fmt.Sprintf("after the upgrade, gen will refuse %v", reason))
+		e.Warn(fmt.Sprintf("after the upgrade, gen will refuse %v", reason))
 	}
 }
 
-func loadSide(ctx context.Context, loader *source.Loader, side string) ([]*model.Provider, error) {
+func (e *Engine) loadSide(ctx context.Context, side string) ([]*model.Provider, error) {
 	if _, err := os.Stat(side); side == "-" || !errors.Is(err, fs.ErrNotExist) {
-		return loader.Dump(side, "")
+		return e.loader.Dump(side, "")
 	}
 	if !strings.Contains(side, "@") || strings.HasSuffix(side, ".json") || strings.HasSuffix(side, ".gz") {
 		return nil, fmt.Errorf("there is no file %s; give a schema dump or NAMESPACE/NAME@VERSION", side)
 	}
-	provider, err := loader.Install(ctx, side)
+	provider, err := e.loader.Install(ctx, side)
 	return []*model.Provider{provider}, err
 }
 

@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"cmp"
@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"tfmodgen/internal/adopt"
+	"tfmodgen/internal/engine"
+	"tfmodgen/internal/english"
 )
 
 // adoptReport is the JSON form of a run.
@@ -50,8 +52,9 @@ type leftResource struct {
 	Config  string       `json:"config"`
 }
 
-func (run *adoption) newReport(result *adopt.Result) (adoptReport, error) {
-	report := adoptReport{Dir: run.dir, Out: run.out, Write: run.write, Warnings: run.warnings, LeftByReason: map[adopt.Reason]int{}}
+func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
+	result := run.Result
+	report := adoptReport{Dir: run.Dir, Out: run.Out, Write: run.Write, Warnings: run.Warnings, LeftByReason: map[adopt.Reason]int{}}
 	for _, r := range result.Adopted {
 		moves := make([]instanceMove, len(r.Moves))
 		for i, move := range r.Moves {
@@ -81,56 +84,57 @@ func (run *adoption) newReport(result *adopt.Result) (adoptReport, error) {
 	return report, nil
 }
 
-func (run *adoption) report(result *adopt.Result) error {
-	report, err := run.newReport(result)
+// Adopt prints the diff or the JSON, and what stays and why.
+func (p Printer) Adopt(run *engine.Adoption, asJSON bool) error {
+	report, err := newAdoptReport(run)
 	switch {
 	case err != nil:
-	case run.asJSON:
-		err = printJSON(run.stdout, report)
-	case !run.write:
-		_, err = io.WriteString(run.stdout, report.Diff)
+	case asJSON:
+		err = printJSON(p.Stdout, report)
+	case !report.Write:
+		_, err = io.WriteString(p.Stdout, report.Diff)
 	}
 	if err != nil {
 		return err
 	}
-	if !run.asJSON {
-		run.sayLeft(report.Left)
+	if !asJSON {
+		p.sayLeft(report.Left)
 	}
 	for _, warning := range report.Warnings {
-		run.warn(warning)
+		p.Warn(warning)
 	}
-	run.saySummary(report)
+	p.saySummary(report)
 	return nil
 }
 
-func (run *adoption) sayLeft(left []leftResource) {
+func (p Printer) sayLeft(left []leftResource) {
 	for _, r := range left {
-		run.say("%s:%d: %s stays (%s): %s", r.File, r.Line, r.Address, r.Reason, r.Message)
+		p.Say("%s:%d: %s stays (%s): %s", r.File, r.Line, r.Address, r.Reason, r.Message)
 		for line := range strings.Lines(r.Config) {
-			run.say("    %s", strings.TrimSuffix(line, "\n"))
+			p.Say("    %s", strings.TrimSuffix(line, "\n"))
 		}
 	}
 }
 
-func (run *adoption) saySummary(report adoptReport) {
-	adopted, total := len(report.Adopted), count(len(report.Adopted)+len(report.Left), "resource")
-	changes := fmt.Sprintf("%s, and %s in %s", count(len(report.Files), "file"), count(len(report.Modules), "module"), report.Out)
+func (p Printer) saySummary(report adoptReport) {
+	adopted, total := len(report.Adopted), english.Count(len(report.Adopted)+len(report.Left), "resource")
+	changes := fmt.Sprintf("%s, and %s in %s", english.Count(len(report.Files), "file"), english.Count(len(report.Modules), "module"), report.Out)
 	switch {
 	case adopted == 0:
-		run.say("Nothing to adopt.")
-	case run.write:
-		run.say("Adopted %d of %s: wrote %s.", adopted, total, changes)
+		p.Say("Nothing to adopt.")
+	case report.Write:
+		p.Say("Adopted %d of %s: wrote %s.", adopted, total, changes)
 	default:
-		run.say("Would adopt %d of %s: --write writes %s.", adopted, total, changes)
+		p.Say("Would adopt %d of %s: --write writes %s.", adopted, total, changes)
 	}
 	if counts := report.LeftByReason; len(counts) > 0 {
 		var parts []string
 		for _, reason := range slices.SortedFunc(maps.Keys(counts), func(a, b adopt.Reason) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[reason], reason))
 		}
-		run.say("Left %d: %s.", len(report.Left), strings.Join(parts, ", "))
+		p.Say("Left %d: %s.", len(report.Left), strings.Join(parts, ", "))
 	}
-	if adopted > 0 && run.write {
-		run.say("Next, run terraform init and terraform plan: it should show only moves.")
+	if adopted > 0 && report.Write {
+		p.Say("Next, run terraform init and terraform plan: it should show only moves.")
 	}
 }

@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"context"
+
+	"tfmodgen/internal/emit"
+	"tfmodgen/internal/outdir"
+	"tfmodgen/internal/walk"
+)
+
+// Mode says how gen treats the output folder.
+type Mode struct{ Check, Force, Detach, Learn bool }
+
+// Generation is the result of one run of gen.
+type Generation struct {
+	Mode
+	Out     string
+	Library *walk.Library
+	Files   *outdir.Report
+	Probed  int // the modules that Learn asked the provider about
+}
+
+// Generate builds the selected modules, and writes them or compares them with the output folder.
+func (e *Engine) Generate(ctx context.Context, from Source, selection Selection, mode Mode) (*Generation, error) {
+	defer e.Progress.Clear()
+	request, err := e.Request(ctx, from, selection)
+	if err != nil {
+		return nil, err
+	}
+	run := &Generation{Mode: mode, Out: e.Out}
+	if run.Library, err = request.Build(ctx); err != nil {
+		return nil, err
+	}
+	ownership := emit.Generated
+	if mode.Detach {
+		ownership = emit.Detached
+	}
+	job := func() outdir.Job {
+		job := e.job(run.Library.Modules, ownership)
+		// Only a run that builds all that the configuration asks for knows which modules are no longer wanted.
+		job.Force, job.Prune = mode.Force, request.AllProviders && !selection.narrows() && !mode.Detach
+		return job
+	}
+	if mode.Learn {
+		if err := outdir.Refusal(ctx, job()); err != nil {
+			return nil, err
+		}
+		if err := e.learn(ctx, from, request, run); err != nil {
+			return nil, err
+		}
+	}
+	apply := outdir.Write
+	if mode.Check {
+		apply = outdir.Check
+	}
+	run.Files, err = apply(ctx, job())
+	return run, err
+}

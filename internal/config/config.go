@@ -16,11 +16,12 @@ const FileName = "tfmodgen.hcl"
 
 // Config is one tfmodgen.hcl. Paths in it are already joined to the file's folder.
 type Config struct {
-	Path         string
-	Out          string           // "" if not set
-	MinTerraform *version.Version // nil if not set
-	Providers    []*Provider
-	Modules      []*Module
+	Path          string
+	Out           string           // "" if not set
+	MinTerraform  *version.Version // nil if not set
+	LibrarySource *LibrarySource   // nil if not set
+	Providers     []*Provider
+	Modules       []*Module
 }
 
 // Load reads the file at path. Its errors are hcl.Diagnostics, unless the file cannot be read.
@@ -39,13 +40,16 @@ func Parse(src []byte, path string) (*Config, error) {
 		return nil, diags
 	}
 	d := &decoder{src: src, dir: filepath.Dir(path)}
-	content := d.content(file.Body, []string{"out", "min_terraform"},
+	content := d.content(file.Body, []string{"out", "min_terraform", "library_source"},
 		hcl.BlockHeaderSchema{Type: "provider", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "module", LabelNames: []string{"type glob"}})
 	config := &Config{
 		Path:         path,
 		Out:          d.path(content.Attributes["out"]),
 		MinTerraform: d.minTerraform(content.Attributes["min_terraform"]),
+	}
+	if address := content.Attributes["library_source"]; address != nil {
+		config.LibrarySource = parsed(d, address.Expr, "Invalid library_source", ParseLibrarySource)
 	}
 	for _, block := range content.Blocks {
 		if block.Type == "provider" {

@@ -103,7 +103,7 @@ func (l *learner) learn(ctx context.Context) error {
 	}
 	l.Status("Installing " + l.provider.Address.String())
 	requirement := tfcli.Requirement{Name: l.provider.LocalName(), Source: l.provider.Address.String(), Constraint: cmp.Or(l.provider.Version, l.provider.Constraint)}
-	workspace, err := l.CLI.NewWorkspace(ctx, []tfcli.Requirement{requirement})
+	workspace, err := l.CLI.NewWorkspace(ctx, []tfcli.Requirement{requirement}, "")
 	if err != nil {
 		return err
 	}

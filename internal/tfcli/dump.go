@@ -1,19 +1,18 @@
 package tfcli
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"strings"
-	"time"
+	"slices"
 
 	"github.com/hashicorp/go-version"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/hashicorp/terraform-exec/tfexec"
-	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tffiles"
 )
 
 // Dump is the output of `providers schema -json`, with the versions that it does not hold itself.
@@ -25,33 +24,27 @@ type Dump struct {
 
 // DumpProvider installs one provider in a scratch directory and dumps its schema.
 func (c CLI) DumpProvider(ctx context.Context, source, constraint string) (*Dump, error) {
+	return c.dumpProviders(ctx, []Requirement{{Name: "wrapped", Source: source, Constraint: constraint}})
+}
+
+func (c CLI) dumpProviders(ctx context.Context, requirements []Requirement) (*Dump, error) {
 	c, err := c.resolve()
 	if err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "tfmodgen-")
+	env := userEnv()
+	delete(env, "TF_WORKSPACE")
+	dir, _, err := c.newScratch(ctx, env, "")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, "main.tf"), requirement(source, constraint), 0o600); err != nil {
+	if err := c.install(ctx, dir, env, requirements); err != nil {
 		return nil, err
 	}
-	// The installation must not land in the user's data directory.
-	terraform, err := c.withUserEnv(dir, map[string]string{"TF_DATA_DIR": filepath.Join(dir, ".terraform")})
+	dump, err := c.dumpSchema(ctx, dir, env)
 	if err != nil {
-		return nil, err
-	}
-	options := []tfexec.InitOption{tfexec.Backend(false)}
-	if c.PluginDir != "" {
-		options = append(options, tfexec.PluginDir(c.PluginDir))
-	}
-	if err := terraform.Init(ctx, options...); err != nil {
-		return nil, fmt.Errorf("cannot install %s; check its address and version, and --plugin-dir if you use one: %w", strings.TrimSpace(source+" "+constraint), err)
-	}
-	dump, err := dumpSchema(ctx, terraform)
-	if err != nil {
-		return nil, fmt.Errorf("cannot dump the schema of %s: %w", source, err)
+		return nil, fmt.Errorf("cannot dump the schema of %s: %w", listRequirements(requirements), err)
 	}
 	return dump, nil
 }
@@ -62,55 +55,75 @@ func (c CLI) DumpDir(ctx context.Context, dir string) (*Dump, error) {
 	if err != nil {
 		return nil, err
 	}
-	terraform, err := c.withUserEnv(dir, nil)
-	if err != nil {
-		return nil, err
+	dump, err := c.dumpSchema(ctx, dir, userEnv())
+	if err == nil {
+		return dump, nil
 	}
-	dump, err := dumpSchema(ctx, terraform)
-	if err != nil {
-		return nil, fmt.Errorf("cannot dump the provider schemas of %s; run `terraform init` there first: %w", dir, err)
+	// `providers schema` wants the backend too, which `init -backend=false` leaves out. The providers are all there.
+	if locked := c.lockedProviders(ctx, dir); locked != nil {
+		if dump, err := (CLI{Path: c.Path}).InDir(dir).dumpProviders(ctx, locked); err == nil {
+			return dump, nil
+		}
 	}
-	return dump, nil
+	return nil, fmt.Errorf("cannot dump the provider schemas of %s; run `terraform init` there first: %w", dir, err)
 }
 
-// withUserEnv keeps the user's registry tokens, proxies and mirrors, but not their extra arguments.
-func (c CLI) withUserEnv(dir string, extra map[string]string) (*tfexec.Terraform, error) {
-	terraform, err := tfexec.NewTerraform(dir, c.Path)
+// InDir returns a CLI that is the program of a working directory, and takes the providers that are installed there.
+func (c CLI) InDir(dir string) CLI {
+	c.Project, c.PluginDir = dir, cmp.Or(c.PluginDir, installedProviders(dir))
+	return c
+}
+
+// installedProviders returns "" if init has put none into a working directory.
+func installedProviders(dir string) string {
+	providers := filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), "providers")
+	if !filepath.IsAbs(providers) {
+		providers = filepath.Join(dir, providers)
+	}
+	if _, err := os.Stat(providers); err != nil {
+		return ""
+	}
+	return providers
+}
+
+// lockedProviders lists the providers of a directory's lock file. It returns nil if none
+// is installed, or if the directory has come to need another since.
+func (c CLI) lockedProviders(ctx context.Context, dir string) (locked []Requirement) {
+	found, err := c.versions(ctx, dir, userEnv())
+	if err != nil || installedProviders(dir) == "" {
+		return nil
+	}
+	add := func(source, constraint string) {
+		locked = append(locked, Requirement{Name: fmt.Sprint("locked", len(locked)), Source: source, Constraint: constraint})
+	}
+	isLocked := map[schema.Address]bool{}
+	for _, source := range slices.Sorted(maps.Keys(found.Providers)) {
+		address, _ := schema.ParseAddress(source)
+		isLocked[address] = true
+		add(source, found.Providers[source].String())
+	}
+	config, _ := tffiles.Read(dir)
+	for _, resource := range config.Resources {
+		switch address, _ := schema.ParseAddress(config.ProviderSource(resource.ProviderName())); {
+		case isLocked[address]:
+		case address.IsBuiltIn():
+			isLocked[address] = true
+			add(address.String(), "")
+		default:
+			return nil
+		}
+	}
+	return locked
+}
+
+func (c CLI) dumpSchema(ctx context.Context, dir string, env environment) (*Dump, error) {
+	found, err := c.versions(ctx, dir, env)
 	if err != nil {
 		return nil, err
 	}
-	// After Ctrl-C there is no state to save, so Terraform gets little time before it is killed. Windows refuses this, and kills at once.
-	_ = terraform.SetWaitDelay(time.Second)
-	env := map[string]string{}
-	for _, entry := range os.Environ() {
-		name, value, _ := strings.Cut(entry, "=")
-		env[name] = value
-	}
-	maps.Copy(env, extra)
-	env["CHECKPOINT_DISABLE"] = "1"
-	return terraform, terraform.SetEnv(tfexec.CleanEnv(env))
-}
-
-func dumpSchema(ctx context.Context, terraform *tfexec.Terraform) (*Dump, error) {
-	cliVersion, providerVersions, err := terraform.Version(ctx, true)
+	text, err := c.run(ctx, dir, env, "providers", "schema", "-json", "-no-color")
 	if err != nil {
 		return nil, err
 	}
-	var text bytes.Buffer
-	terraform.SetStdout(&text)
-	if _, err := terraform.ProvidersSchema(ctx); err != nil {
-		return nil, err
-	}
-	return &Dump{JSON: text.Bytes(), ProviderVersions: providerVersions, CLIVersion: cliVersion}, nil
-}
-
-func requirement(source, constraint string) []byte {
-	fields := map[string]cty.Value{"source": cty.StringVal(source)}
-	if constraint != "" {
-		fields["version"] = cty.StringVal(constraint)
-	}
-	file := hclwrite.NewEmptyFile()
-	file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil).Body().
-		SetAttributeValue("wrapped", cty.ObjectVal(fields))
-	return file.Bytes()
+	return &Dump{JSON: text, ProviderVersions: found.Providers, CLIVersion: found.Program}, nil
 }

@@ -2,13 +2,16 @@ package tfcli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
 )
 
 // Validate validates files that call no module. They should be small: Terraform scans one anew for each error in it.
@@ -41,7 +44,7 @@ func (w *Workspace) mockPlan(ctx context.Context, dir, initialised string) ([]Di
 	if err := writeFiles(dir, map[string][]byte{"examples.tftest.hcl": test.Bytes()}); err != nil {
 		return nil, err
 	}
-	terraform, err := w.command(dir, initialised, nil)
+	terraform, err := w.command(dir, initialised)
 	if err != nil {
 		return nil, err
 	}
@@ -55,11 +58,11 @@ func (w *Workspace) mockPlan(ctx context.Context, dir, initialised string) ([]Di
 }
 
 func (w *Workspace) newRun(files map[string][]byte) (string, error) {
-	dir, err := os.MkdirTemp(w.dir, "run-")
+	dir, err := w.TempDir()
 	if err != nil {
 		return "", err
 	}
-	return dir, errors.Join(writeFiles(dir, files), writeFiles(dir, map[string][]byte{providersFile: w.requiredProviders(), lockFile: w.lock}))
+	return dir, errors.Join(writeFiles(dir, files), writeFiles(dir, map[string][]byte{providersFile: requiredProviders(w.requirements), lockFile: w.lock}))
 }
 
 // withModules loads the modules that config calls, and then calls run. Runs take turns with the
@@ -75,7 +78,7 @@ func (w *Workspace) withModules(ctx context.Context, config []byte, run func(dir
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	terraform, err := w.command(dir, initialised, nil)
+	terraform, err := w.command(dir, initialised)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +101,7 @@ func (w *Workspace) takeInitialised(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	terraform, err := w.command(dir, dir, nil)
+	terraform, err := w.command(dir, dir)
 	if err != nil {
 		return "", err
 	}
@@ -115,13 +118,21 @@ func (w *Workspace) giveBack(initialised string) {
 }
 
 func (w *Workspace) validate(ctx context.Context, dir, initialised string) ([]Diagnostic, error) {
-	terraform, err := w.command(dir, initialised, nil)
+	terraform, err := w.command(dir, initialised)
 	if err != nil {
 		return nil, err
 	}
-	result, err := terraform.Validate(ctx)
-	if err != nil {
-		return textDiagnostics(err.Error(), dir), ctx.Err()
+	// Asked now, the version that terraform-exec wants to know stays out of the output.
+	if _, _, err := terraform.Version(ctx, false); err != nil {
+		return nil, err
+	}
+	var output bytes.Buffer
+	terraform.SetStdout(&output)
+	_, err = terraform.Validate(ctx)
+	// After a failure, the wrapper of setup-terraform prints a line of its own, which terraform-exec takes for broken JSON.
+	var result tfjson.ValidateOutput
+	if decodeErr := json.NewDecoder(&output).Decode(&result); decodeErr != nil {
+		return textDiagnostics(cmp.Or(err, decodeErr).Error(), dir), ctx.Err()
 	}
 	return errorsOf(result.Diagnostics, dir), ctx.Err()
 }

@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/hashicorp/terraform-exec/tfexec"
-	"github.com/zclconf/go-cty/cty"
 )
 
 const (
@@ -23,9 +20,6 @@ const (
 	// ConfigFile holds the configuration of a run, and is the file name in its diagnostics.
 	ConfigFile = "main.tf"
 )
-
-// Requirement is one entry of required_providers.
-type Requirement struct{ Name, Source, Constraint string }
 
 // Workspace is a scratch folder with providers installed. It never configures one: it can
 // only validate, and plan with every provider mocked. It is safe for concurrent use.
@@ -40,76 +34,36 @@ type Workspace struct {
 	idleMu sync.Mutex
 }
 
-// NewWorkspace installs providers. The caller must Close the result.
-func (c CLI) NewWorkspace(ctx context.Context, requirements []Requirement) (_ *Workspace, err error) {
+// NewWorkspace installs providers, for runs that call local modules in or near the folder modules.
+// That is "" if the modules are to be written into the workspace's TempDir. The caller must Close the result.
+func (c CLI) NewWorkspace(ctx context.Context, requirements []Requirement, modules string) (_ *Workspace, err error) {
 	w := &Workspace{requirements: requirements}
 	if w.cli, err = c.resolve(); err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "tfmodgen-")
-	if err != nil {
+	if w.dir, w.version, err = w.cli.newScratch(ctx, bareEnv(nil), modules); err != nil {
 		return nil, err
 	}
-	// Terraform follows ../ from the real place.
-	if w.dir, err = realPath(dir); err == nil {
-		err = w.install(ctx)
-	}
-	if err != nil {
-		_ = os.RemoveAll(dir)
+	if err := w.install(ctx); err != nil {
+		w.Close()
 		return nil, err
 	}
 	return w, nil
 }
 
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(path)
-}
-
-// InstallError says that the program runs, and could not get the providers.
-type InstallError struct {
-	Requirements []Requirement
-	Cause        error
-}
-
-func (e *InstallError) Error() string {
-	var names []string
-	for _, requirement := range e.Requirements {
-		names = append(names, strings.TrimSpace(requirement.Source+" "+requirement.Constraint))
-	}
-	return fmt.Sprintf("cannot install %s; check the address and version, and --plugin-dir if you use one: %v", strings.Join(names, " and "), e.Cause)
-}
-
 func (w *Workspace) install(ctx context.Context) error {
 	base := filepath.Join(w.dir, "base")
-	if err := writeFiles(base, map[string][]byte{providersFile: w.requiredProviders()}); err != nil {
+	if err := w.cli.install(ctx, base, bareEnv(installerEnv), w.requirements); err != nil {
 		return err
-	}
-	terraform, err := w.command(base, base, installerEnv)
-	if err != nil {
-		return err
-	}
-	if w.version, _, err = terraform.Version(ctx, true); err != nil {
-		return fmt.Errorf("%s does not answer as Terraform or OpenTofu does: %w", w.cli.Path, err)
-	}
-	options := []tfexec.InitOption{tfexec.Backend(false)}
-	if w.cli.PluginDir != "" {
-		options = append(options, tfexec.PluginDir(w.cli.PluginDir))
-	}
-	if err := terraform.Init(ctx, options...); err != nil {
-		return errors.Join(ctx.Err(), &InstallError{w.requirements, err})
 	}
 	if err := os.MkdirAll(w.providersDir(), 0o700); err != nil {
 		return err
 	}
-	w.lock, err = os.ReadFile(filepath.Join(base, lockFile))
+	lock, err := os.ReadFile(filepath.Join(base, lockFile))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil // the built-in provider needs no lock
 	}
-	w.lock = withoutHashes(w.lock)
+	w.lock = withoutHashes(lock)
 	return err
 }
 
@@ -130,7 +84,14 @@ func withoutHashes(lock []byte) []byte {
 }
 
 // Installed returns a CLI that takes its providers from the workspace, for as long as that is open.
-func (w *Workspace) Installed() CLI { return CLI{Path: w.cli.Path, PluginDir: w.providersDir()} }
+func (w *Workspace) Installed() CLI {
+	cli := w.cli
+	cli.PluginDir = w.providersDir()
+	return cli
+}
+
+// TempDir makes a folder that goes with the workspace.
+func (w *Workspace) TempDir() (string, error) { return os.MkdirTemp(w.dir, "run-") }
 
 // Close removes the workspace.
 func (w *Workspace) Close() { _ = os.RemoveAll(w.dir) }
@@ -153,38 +114,16 @@ func (w *Workspace) Source(dir string) (string, error) {
 	}
 	// Every run's folder is as deep as base. An absolute source would be copied, without the module above an example.
 	source, err := filepath.Rel(filepath.Join(w.dir, "base"), dir)
-	if err != nil {
-		return "", fmt.Errorf("the temporary folder must be on the same drive as the modules: %w", err)
-	}
-	return filepath.ToSlash(source), nil
+	return filepath.ToSlash(source), err
 }
 
-func (w *Workspace) command(dir, initialised string, alsoPass []string) (*tfexec.Terraform, error) {
-	terraform, err := tfexec.NewTerraform(dir, w.cli.Path)
-	if err != nil {
-		return nil, err
-	}
-	_ = terraform.SetWaitDelay(time.Second) // as in withUserEnv
-	env := bareEnv(alsoPass)
+// command runs in dir with the providers and modules of the folder initialised.
+func (w *Workspace) command(dir, initialised string) (*tfexec.Terraform, error) {
+	env := bareEnv(nil)
 	env["TF_DATA_DIR"] = filepath.Join(initialised, ".terraform")
-	if alsoPass == nil {
-		// The user's CLI configuration may hold tokens, and nothing is left to install.
-		env["TF_CLI_CONFIG_FILE"] = os.DevNull
-	}
-	return terraform, terraform.SetEnv(env)
-}
-
-func (w *Workspace) requiredProviders() []byte {
-	file := hclwrite.NewEmptyFile()
-	body := file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil).Body()
-	for _, requirement := range w.requirements {
-		fields := map[string]cty.Value{"source": cty.StringVal(requirement.Source)}
-		if requirement.Constraint != "" {
-			fields["version"] = cty.StringVal(requirement.Constraint)
-		}
-		body.SetAttributeValue(requirement.Name, cty.ObjectVal(fields))
-	}
-	return file.Bytes()
+	// The user's CLI configuration may hold tokens, and nothing is left to install.
+	env["TF_CLI_CONFIG_FILE"] = os.DevNull
+	return w.cli.command(dir, env)
 }
 
 func writeFiles(dir string, files map[string][]byte) error {

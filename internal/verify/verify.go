@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -128,7 +129,7 @@ func (r *run) checkGroup(ctx context.Context, group []*subject) error {
 	for _, requirement := range requirements {
 		r.Status("Installing " + requirement.Source)
 	}
-	workspace, err := r.CLI.NewWorkspace(ctx, requirements)
+	workspace, err := r.CLI.NewWorkspace(ctx, requirements, filepath.Dir(group[0].result.Dir))
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 
+	"tfmodgen/internal/fspath"
+
 	"github.com/hashicorp/go-version"
 )
 
@@ -26,10 +28,10 @@ func (s *scanner) readManifest(path string) {
 	if err != nil || json.Unmarshal(src, &manifest) != nil {
 		return
 	}
-	root := realPath(path)
+	root := fspath.Real(path)
 	dirs := map[string]string{"": root}
 	for _, record := range manifest.Modules {
-		dirs[record.Key] = realPath(from(root, record.Dir))
+		dirs[record.Key] = fspath.Real(from(root, record.Dir))
 	}
 	for _, record := range manifest.Modules {
 		parent, name := "", record.Key

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/fspath"
 	"tfmodgen/internal/tffiles"
 )
 
@@ -128,7 +129,7 @@ func exists(path string) bool {
 
 func (u *unit) open(path, home string) (*gruntFile, hcl.Diagnostics) {
 	shown := path
-	if relative, err := filepath.Rel(u.dir, path); err == nil && realPath(filepath.Join(u.shown, relative)) == realPath(path) {
+	if relative, err := filepath.Rel(u.dir, path); err == nil && fspath.Real(filepath.Join(u.shown, relative)) == fspath.Real(path) {
 		shown = filepath.Join(u.shown, relative)
 	}
 	file, diags := tffiles.ReadFile(shown)
@@ -165,7 +166,7 @@ func (u *unit) named(g *gruntFile, root, name string) Value {
 	case "dependency":
 		for _, block := range g.blocks("dependency") {
 			if path, ok := g.text(block, "config_path"); ok && slices.Equal(block.Labels, []string{name}) {
-				outputs := Entry{Name: "outputs", Key: &Key{}, Value: outputsOf(realPath(from(g.home, path)))}
+				outputs := Entry{Name: "outputs", Key: &Key{}, Value: outputsOf(fspath.Real(from(g.home, path)))}
 				return collection(Object, []Entry{outputs}, true)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/fspath"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tffiles"
 )
@@ -73,9 +74,8 @@ func Survey(roots []string) ([]*Provider, error) {
 }
 
 func (s *survey) visit(path, top string) {
-	absolute, _ := filepath.Abs(path)
-	real, err := filepath.EvalSymlinks(absolute)
-	if err != nil || s.visited[real] {
+	real := fspath.Real(path)
+	if _, err := os.Stat(real); err != nil || s.visited[real] {
 		return
 	}
 	s.visited[real] = true

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/fspath"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tfcli"
 	"tfmodgen/internal/tffiles"
@@ -35,9 +36,7 @@ func inspect(result *Result) *subject {
 }
 
 func (s *subject) read(path string) {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
-	}
+	path = fspath.Real(path)
 	if slices.Contains(s.dirs, path) {
 		return
 	}

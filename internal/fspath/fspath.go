@@ -1,0 +1,26 @@
+// Package fspath answers questions about paths on disk.
+package fspath
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// Real makes a path absolute, and follows the links in as much of it as exists.
+// Compare and relate real paths only, since .. does not lead back through a link.
+func Real(path string) string {
+	if !filepath.IsAbs(path) {
+		// The working directory may itself be named through a link.
+		if wd, err := os.Getwd(); err == nil {
+			path = filepath.Join(Real(wd), path)
+		}
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	path = filepath.Clean(path)
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Real(parent), filepath.Base(path))
+	}
+	return path
+}

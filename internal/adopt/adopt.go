@@ -18,11 +18,32 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
 )
+
+// Directory is a user's configuration, with the versions that it allows.
+type Directory struct {
+	*refs.Module
+	locked           map[string]lockedProvider
+	requiredVersions []requiredVersion
+}
+
+// Read parses a directory. The error is hcl.Diagnostics if a file does not parse.
+func Read(ctx context.Context, path string) (*Directory, error) {
+	module, err := refs.Read(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	locked, diags := readLockFile(path)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return &Directory{module, locked, readRequiredVersions(module.Files)}, nil
+}
 
 // Options say which modules the resources move into, and what is known beyond the directory's files.
 type Options struct {
@@ -31,7 +52,7 @@ type Options struct {
 	// Out is the folder of the modules.
 	Out string
 	// States is called at most once, and only if the configuration does not tell some resource's instance keys.
-	States func() ([]*State, error)
+	States func() ([]*refs.State, error)
 	// Terraform is the version of the program in use, or nil if it is not known.
 	Terraform *version.Version
 }
@@ -71,7 +92,7 @@ type candidate struct {
 	keys          []string // as they are written between brackets
 	keysFromState bool
 	// viaThis holds the references that have to read the module's object of all outputs.
-	viaThis map[*use]bool
+	viaThis map[*refs.Use]bool
 }
 
 type planner struct {
@@ -219,4 +240,14 @@ func realPath(path string) (string, error) {
 	}
 	parent, err := realPath(filepath.Dir(path))
 	return filepath.Join(parent, filepath.Base(path)), err
+}
+
+func (p *planner) checkFiles(c *candidate) *Refusal {
+	if description := p.Frozen[c.File]; description != "" {
+		return refuse(FrozenFile, c.DefRange, "it is declared in %s, which adopt does not rewrite", description)
+	}
+	if at, IsPinned := p.Pinned[c.Address()]; IsPinned {
+		return refuse(FrozenFile, at.Place, "it is named in %s, which adopt does not rewrite", p.Frozen[at.File])
+	}
+	return nil
 }

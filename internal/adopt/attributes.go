@@ -6,6 +6,7 @@ import (
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/rewrite"
+	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -14,10 +15,10 @@ import (
 // inspect checks an attribute's value against the house rules, at any depth. It cuts out what is
 // fixed or write-only inside, and returns the write-only part, which has the same shape, or "".
 func (w *callWriter) inspect(field *model.Field, expr hcl.Expression) (writeOnly string) {
-	if (field.HasDefault() || field.NotNull) && field.IsInput() && w.mayBeNull(expr) {
+	if (field.HasDefault() || field.NotNull) && field.IsInput() && w.MayBeNull(expr) {
 		w.refuse(HouseRules, expr.Range(), "%q may be null here, which a house rule would replace or refuse; a variable with nullable = false is never null", field.Name)
 	}
-	if isNull(expr) || !field.IsInput() || !needsInspection(field) {
+	if tfexpr.IsNull(expr) || !field.IsInput() || !needsInspection(field) {
 		return ""
 	}
 	if field.Shape == model.Object {
@@ -33,7 +34,7 @@ func (w *callWriter) inspect(field *model.Field, expr hcl.Expression) (writeOnly
 		items = append(items, key+inner)
 	}
 	brackets := "[]"
-	switch collection := unwrap(expr).(type) {
+	switch collection := tfexpr.Unwrap(expr).(type) {
 	case *hclsyntax.TupleConsExpr:
 		for _, element := range collection.Exprs {
 			add("", element)
@@ -60,9 +61,9 @@ func needsInspection(field *model.Field) bool {
 }
 
 func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) string {
-	object, ok := unwrap(expr).(*hclsyntax.ObjectConsExpr)
+	object, ok := tfexpr.Unwrap(expr).(*hclsyntax.ObjectConsExpr)
 	if !ok {
-		if !isNull(expr) {
+		if !tfexpr.IsNull(expr) {
 			w.refuseOpaque(field, expr)
 		}
 		return ""
@@ -70,7 +71,7 @@ func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) stri
 	var writeOnly []entry
 	given := map[*model.Field]bool{}
 	for _, item := range object.Items {
-		name, isStatic := keyName(item)
+		name, isStatic := tfexpr.KeyName(item)
 		if !isStatic {
 			w.refuseOpaque(field, item.KeyExpr)
 		}

@@ -1,12 +1,14 @@
 package adopt
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tffiles"
 )
@@ -16,13 +18,13 @@ import (
 // waits for somewhat more: for changes to whatever the module's inputs come from, too.
 
 // checkDeferral refuses the longer wait if there is a place where a plan needs the data source's result.
-func (p *planner) checkDeferral(c *candidate, u *use, needed *hcl.Range) *Refusal {
+func (p *planner) checkDeferral(c *candidate, u *refs.Use, needed *hcl.Range) *Refusal {
 	if needed == nil {
 		return nil
 	}
 	if upstream := p.managedUpstream(c.Address(), map[string]bool{}); upstream != "" {
-		return refuse(DeferredRead, u.expr.SrcRange, "%s would also wait for changes to %s, and a plan needs what it reads (%s:%d)",
-			u.ownerAddress(), upstream, needed.Filename, needed.Start.Line)
+		return refuse(DeferredRead, u.Expr.SrcRange, "%s would also wait for changes to %s, and a plan needs what it reads (%s:%d)",
+			u.OwnerAddress(), upstream, needed.Filename, needed.Start.Line)
 	}
 	return nil
 }
@@ -33,12 +35,12 @@ func (d *Directory) neededToPlan(address string, seen map[string]bool) *hcl.Rang
 		return nil
 	}
 	seen[address] = true
-	for _, u := range d.named[address] {
-		if u.isMeta("count") || u.isMeta("for_each") || u.top.Type == "provider" || u.top.Type == "import" {
-			return &u.expr.SrcRange
+	for _, u := range d.Uses[address] {
+		if u.IsMeta("count") || u.IsMeta("for_each") || u.Top.Type == "provider" || u.Top.Type == "import" {
+			return &u.Expr.SrcRange
 		}
-		if u.owner.Type == "locals" || u.owner.Type == "data" {
-			if place := d.neededToPlan(u.ownerAddress(), seen); place != nil {
+		if u.Owner.Type == "locals" || u.Owner.Type == "data" {
+			if place := d.neededToPlan(u.OwnerAddress(), seen); place != nil {
 				return place
 			}
 		}
@@ -48,7 +50,7 @@ func (d *Directory) neededToPlan(address string, seen map[string]bool) *hcl.Rang
 
 // dataNeededToPlan is neededToPlan for the data sources of a call's module, which all wait for its depends_on.
 func (d *Directory) dataNeededToPlan(call *tffiles.Block) *hcl.Range {
-	module, err := Read(d.moduleDir(call))
+	module, err := Read(context.Background(), d.ModuleDir(call))
 	if err != nil {
 		return nil
 	}
@@ -69,11 +71,11 @@ func (p *planner) managedUpstream(address string, seen map[string]bool) string {
 		return ""
 	}
 	seen[address] = true
-	for _, u := range p.inside[address] {
-		if resource := p.resources[u.address]; resource != nil && resource.Kind == "resource" || strings.HasPrefix(u.address, "module.") {
-			return u.address
+	for _, u := range p.UsesIn[address] {
+		if resource := p.ResourceAt[u.Address]; resource != nil && resource.Kind == "resource" || strings.HasPrefix(u.Address, "module.") {
+			return u.Address
 		}
-		if upstream := p.managedUpstream(u.address, seen); upstream != "" {
+		if upstream := p.managedUpstream(u.Address, seen); upstream != "" {
 			return upstream
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tfexpr"
 )
@@ -32,13 +33,13 @@ func (w *callWriter) forExpression(field *model.Field, dynamic *hclsyntax.Block)
 	if content == nil {
 		return value{}, &hclsyntax.TupleConsExpr{}
 	}
-	element := iteratorName(dynamic)
+	element := refs.IteratorName(dynamic)
 	key := element + "_key"
 	for original := w.verbatim(dynamic.Range()); strings.Contains(original, key); {
 		key += "_"
 	}
 	names := element
-	for _, u := range w.bound[dynamic] {
+	for _, u := range w.BoundUses[dynamic] {
 		switch member, place := iteratorMember(u); member {
 		case "value":
 			w.edits = append(w.edits, rewrite.Replace(place, element))
@@ -52,8 +53,8 @@ func (w *callWriter) forExpression(field *model.Field, dynamic *hclsyntax.Block)
 }
 
 // iteratorMember gives "key" or "value" and the range of ITERATOR.MEMBER, or else "" and the range of the iterator.
-func iteratorMember(u *use) (string, hcl.Range) {
-	steps := u.expr.Traversal
+func iteratorMember(u *refs.Use) (string, hcl.Range) {
+	steps := u.Expr.Traversal
 	if len(steps) > 1 {
 		if member, _ := tfexpr.StepName(steps[1]); member == "key" || member == "value" {
 			return member, hcl.RangeBetween(steps[0].SourceRange(), steps[1].SourceRange())
@@ -73,12 +74,12 @@ func (v value) between(before, after string) value {
 // one() would read better than concat, but it makes the whole object sensitive if one value in it is.
 func (w *callWriter) optionalObject(field *model.Field, dynamic *hclsyntax.Block) value {
 	forEach, content := w.dynamicParts(dynamic)
-	if choice, ok := unwrap(forEach).(*hclsyntax.ConditionalExpr); ok {
+	if choice, ok := tfexpr.Unwrap(forEach).(*hclsyntax.ConditionalExpr); ok {
 		condition := w.operand(choice.Condition)
-		if isNothing(choice.FalseResult) && w.inlineElement(dynamic, choice.TrueResult) {
+		if tfexpr.IsEmpty(choice.FalseResult) && w.inlineElement(dynamic, choice.TrueResult) {
 			return w.object(field, content).between(condition+" ? ", " : null")
 		}
-		if isNothing(choice.TrueResult) && w.inlineElement(dynamic, choice.FalseResult) {
+		if tfexpr.IsEmpty(choice.TrueResult) && w.inlineElement(dynamic, choice.FalseResult) {
 			return w.object(field, content).between(condition+" ? null : ", "")
 		}
 	}
@@ -89,20 +90,20 @@ func (w *callWriter) optionalObject(field *model.Field, dynamic *hclsyntax.Block
 // inlineElement does away with the iterator of a list of one element, if that is a constant which
 // is not used or a plain reference. It reports whether it did.
 func (w *callWriter) inlineElement(dynamic *hclsyntax.Block, list hcl.Expression) bool {
-	tuple, ok := unwrap(list).(*hclsyntax.TupleConsExpr)
+	tuple, ok := tfexpr.Unwrap(list).(*hclsyntax.TupleConsExpr)
 	if !ok || len(tuple.Exprs) != 1 {
 		return false
 	}
-	element, uses := tuple.Exprs[0], w.bound[dynamic]
+	element, uses := tuple.Exprs[0], w.BoundUses[dynamic]
 	reference, isReference := element.(*hclsyntax.ScopeTraversalExpr)
 	if len(uses) == 0 {
 		// Dropping any other reference would drop a dependency.
 		return len(element.Variables()) == 0 || isReference && reference.Traversal.RootName() == "var"
 	}
 	text := w.text(element.Range())
-	cannotTake := func(u *use) bool {
-		for inner := u.scope; inner.binder != hclsyntax.Node(dynamic); inner = inner.outer {
-			if inner.name != "" && strings.Contains(text, inner.name) {
+	cannotTake := func(u *refs.Use) bool {
+		for inner := u.Scope; inner.Binder != hclsyntax.Node(dynamic); inner = inner.Outer {
+			if inner.Name != "" && strings.Contains(text, inner.Name) {
 				return true
 			}
 		}

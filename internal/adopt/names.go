@@ -21,25 +21,25 @@ func (d *Directory) newCallNamer() callNamer {
 			n.taken[name] = true
 		}
 	}
-	for address := range d.blocks {
+	for address := range d.Blocks {
 		reserve(address)
 	}
 	// A call that was renamed or removed may still be in a state.
-	for _, moved := range d.moved {
-		reserve(moved.from.address)
-		reserve(moved.to.address)
+	for _, moved := range d.Moved {
+		reserve(moved.From.Address)
+		reserve(moved.To.Address)
 	}
 	counted := map[string]bool{}
-	for address, resource := range d.resources {
+	for address, resource := range d.ResourceAt {
 		if counted[address] = true; resource.Kind == "resource" {
 			n.sharing[resource.Name]++
 		}
 	}
 	// Those that an earlier run adopted count too, so that adopting in steps gives the same names.
-	for _, moved := range d.moved {
-		typeName, name, _ := strings.Cut(moved.from.address, ".")
-		if typeName != "module" && strings.HasPrefix(moved.to.address, "module.") && !counted[moved.from.address] {
-			counted[moved.from.address] = true
+	for _, moved := range d.Moved {
+		typeName, name, _ := strings.Cut(moved.From.Address, ".")
+		if typeName != "module" && strings.HasPrefix(moved.To.Address, "module.") && !counted[moved.From.Address] {
+			counted[moved.From.Address] = true
 			n.sharing[name]++
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tfexpr"
-	"tfmodgen/internal/tffiles"
 )
 
 // checkReferences decides how each reference to the resource is spelled.
@@ -19,16 +19,16 @@ import (
 // needed where the object is used whole, or where an output is sensitive as a whole and the field
 // was not: nonsensitive(module.NAME.this) takes off just the mark that the module put on.
 func (p *planner) checkReferences(c *candidate) *Refusal {
-	c.viaThis = map[*use]bool{}
-	for _, u := range p.named[c.Address()] {
+	c.viaThis = map[*refs.Use]bool{}
+	for _, u := range p.Uses[c.Address()] {
 		if refusal := p.checkSite(c, u); refusal != nil {
 			return refusal
 		}
-		if u.isMeta("depends_on") || u.isImportTarget() {
+		if u.IsMeta("depends_on") || u.IsImportTarget() {
 			continue
 		}
-		f := p.flowOf(u, wrappingOf(&c.Block))
-		for _, read := range f.reads {
+		f := p.FlowOf(u)
+		for _, read := range f.Reads {
 			name, _ := tfexpr.StepName(read[0])
 			output := outputFor(c.module, name)
 			if output == nil {
@@ -37,54 +37,39 @@ func (p *planner) checkReferences(c *candidate) *Refusal {
 			c.viaThis[u] = c.viaThis[u] || output.Name != name || output.Sensitive && !isSensitiveAnyway(output.Field, read[1:])
 		}
 		missing := fieldsWithoutOutput(c.module)
-		if f.whole != nil && len(missing) > 0 {
-			return refuse(NoOutput, *f.whole, "it is used as a whole, and the module has no output for %s; read the attributes that you need", fieldNames(missing))
+		if f.Whole != nil && len(missing) > 0 {
+			return refuse(NoOutput, *f.Whole, "it is used as a whole, and the module has no output for %s; read the attributes that you need", fieldNames(missing))
 		}
 		// Such a function's result is sensitive for sure if a top-level attribute is. Otherwise the marks must be just as they were.
-		needsSameMarks := f.spread != nil && !slices.ContainsFunc(c.module.Outputs, func(o *model.Output) bool { return o.Field.Sensitive })
+		needsSameMarks := f.Spread != nil && !slices.ContainsFunc(c.module.Outputs, func(o *model.Output) bool { return o.Field.Sensitive })
 		if needsSameMarks && slices.ContainsFunc(missing, (*model.Field).HoldsSensitive) {
-			return refuse(Sensitive, *f.spread, "this function's result is sensitive through a field that has no output, and would no longer be; give it the attribute, not the resource")
+			return refuse(Sensitive, *f.Spread, "this function's result is sensitive through a field that has no output, and would no longer be; give it the attribute, not the resource")
 		}
-		c.viaThis[u] = c.viaThis[u] || f.whole != nil || needsSameMarks && c.module.HasSensitiveOutput()
+		c.viaThis[u] = c.viaThis[u] || f.Whole != nil || needsSameMarks && c.module.HasSensitiveOutput()
 	}
 	return nil
 }
 
-func (u *use) isImportTarget() bool {
-	return u.top.Type == "import" && u.isMeta("to") && u.expr.SrcRange.Start == u.attribute.Expr.Range().Start
-}
-
-func (p *planner) checkSite(c *candidate, u *use) *Refusal {
-	switch place := u.expr.SrcRange; {
-	case u.block.Type == "lifecycle" && u.attribute.Name == "replace_triggered_by":
-		return refuse(ReplaceTriggeredBy, place, "replace_triggered_by of %s names it, and cannot name anything in a module", u.ownerAddress())
-	case u.owner == c.Syntax || u.top.Type == "import" && !u.isImportTarget() && p.imports(u.top, c):
+func (p *planner) checkSite(c *candidate, u *refs.Use) *Refusal {
+	switch place := u.Expr.SrcRange; {
+	case u.Block.Type == "lifecycle" && u.Attribute.Name == "replace_triggered_by":
+		return refuse(ReplaceTriggeredBy, place, "replace_triggered_by of %s names it, and cannot name anything in a module", u.OwnerAddress())
+	case u.Owner == c.Syntax || u.Top.Type == "import" && !u.IsImportTarget() && p.imports(u.Top, c):
 		return refuse(Cycle, place, "it refers to itself, and a module's input cannot depend on its own output")
-	case u.scope.find("module") != nil:
+	case u.Scope.Find("module") != nil:
 		return refuse(HiddenName, place, `an iterator named "module" would hide the call here; rename it`)
-	case u.owner.Type == "data" && p.isPinned(u.ownerAddress()):
-		return refuse(FrozenFile, place, "%s reads it and would need depends_on, but an override file amends that block", u.ownerAddress())
-	case u.owner.Type == "data":
-		return p.checkDeferral(c, u, p.neededToPlan(u.ownerAddress(), map[string]bool{}))
-	case u.owner.Type == "module" && u.isMeta("depends_on"):
-		return p.checkDeferral(c, u, p.dataNeededToPlan(p.blocks[u.ownerAddress()]))
+	case u.Owner.Type == "data" && p.IsPinned(u.OwnerAddress()):
+		return refuse(FrozenFile, place, "%s reads it and would need depends_on, but an override file amends that block", u.OwnerAddress())
+	case u.Owner.Type == "data":
+		return p.checkDeferral(c, u, p.neededToPlan(u.OwnerAddress(), map[string]bool{}))
+	case u.Owner.Type == "module" && u.IsMeta("depends_on"):
+		return p.checkDeferral(c, u, p.dataNeededToPlan(p.Blocks[u.OwnerAddress()]))
 	}
 	return nil
 }
 
 func (p *planner) imports(block *hclsyntax.Block, c *candidate) bool {
-	return slices.ContainsFunc(p.named[c.Address()], func(u *use) bool { return u.top == block && u.isImportTarget() })
-}
-
-// wrappingOf gives what stands around the objects of a resource or a call.
-func wrappingOf(block *tffiles.Block) wrapping {
-	switch {
-	case block.Attributes["count"] != nil:
-		return wrapping{inList}
-	case block.Attributes["for_each"] != nil:
-		return wrapping{inMap}
-	}
-	return nil
+	return slices.ContainsFunc(p.Uses[c.Address()], func(u *refs.Use) bool { return u.Top == block && u.IsImportTarget() })
 }
 
 func outputFor(module *model.Module, field string) *model.Output {
@@ -137,14 +122,14 @@ func isSensitiveAnyway(field *model.Field, steps hcl.Traversal) bool {
 }
 
 // respell gives the edits that make a reference name the call.
-func (p *planner) respell(c *candidate, u *use) []rewrite.Edit {
+func (p *planner) respell(c *candidate, u *refs.Use) []rewrite.Edit {
 	call := "module." + c.name
-	if u.isMeta("depends_on") {
-		return []rewrite.Edit{rewrite.Replace(u.expr.SrcRange, call)}
+	if u.IsMeta("depends_on") {
+		return []rewrite.Edit{rewrite.Replace(u.Expr.SrcRange, call)}
 	}
-	address := hcl.RangeBetween(u.expr.SrcRange, u.expr.Traversal[u.steps-1].SourceRange())
-	if u.isImportTarget() {
-		return rewrite.Surround(u.file, address, u.attribute.Expr.Range(), call, "."+c.module.Reference())
+	address := hcl.RangeBetween(u.Expr.SrcRange, u.Expr.Traversal[u.Steps-1].SourceRange())
+	if u.IsImportTarget() {
+		return rewrite.Surround(u.File, address, u.Attribute.Expr.Range(), call, "."+c.module.Reference())
 	}
 	if !c.viaThis[u] {
 		return []rewrite.Edit{rewrite.Replace(address, call)}
@@ -153,15 +138,15 @@ func (p *planner) respell(c *candidate, u *use) []rewrite.Edit {
 	if c.module.HasSensitiveOutput() && !p.isSensitiveOutput(u) {
 		before, after = "nonsensitive(", after+")"
 	}
-	indexed, isIndexed := p.parents[u.expr].(*hclsyntax.IndexExpr)
-	switch around := wrappingOf(&c.Block); {
-	case len(around) == 0:
+	indexed, isIndexed := p.Parents[u.Expr].(*hclsyntax.IndexExpr)
+	switch repetition := refs.Repetition(&c.Block); {
+	case repetition == nil:
 		return []rewrite.Edit{rewrite.Replace(address, before+call+after)}
-	case len(u.expr.Traversal) > u.steps:
-		return rewrite.Surround(u.file, address, u.expr.Traversal[u.steps].SourceRange(), before+call, after)
-	case isIndexed && indexed.Collection == u.expr:
-		return rewrite.Surround(u.file, address, indexed.SrcRange, before+call, after)
-	case around[0] == inList:
+	case len(u.Expr.Traversal) > u.Steps:
+		return rewrite.Surround(u.File, address, u.Expr.Traversal[u.Steps].SourceRange(), before+call, after)
+	case isIndexed && indexed.Collection == u.Expr:
+		return rewrite.Surround(u.File, address, indexed.SrcRange, before+call, after)
+	case repetition.Name == "count":
 		return []rewrite.Edit{rewrite.Replace(address, "[for instance in "+call+" : "+before+"instance"+after+"]")}
 	default:
 		return []rewrite.Edit{rewrite.Replace(address, "{ for key, instance in "+call+" : key => "+before+"instance"+after+" }")}
@@ -169,7 +154,7 @@ func (p *planner) respell(c *candidate, u *use) []rewrite.Edit {
 }
 
 // isSensitiveOutput reports whether the reference is all the value of an output that is declared sensitive.
-func (p *planner) isSensitiveOutput(u *use) bool {
-	mark := u.top.Body.Attributes["sensitive"]
-	return u.top.Type == "output" && u.isMeta("value") && u.attribute.Expr == u.expr && mark != nil && p.static.value(mark.Expr).RawEquals(cty.True)
+func (p *planner) isSensitiveOutput(u *refs.Use) bool {
+	mark := u.Top.Body.Attributes["sensitive"]
+	return u.Top.Type == "output" && u.IsMeta("value") && u.Attribute.Expr == u.Expr && mark != nil && p.Value(mark.Expr).RawEquals(cty.True)
 }

@@ -3,6 +3,7 @@ package adopt
 import (
 	"slices"
 
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -22,24 +23,24 @@ func (p *planner) changes(adopted []*candidate) ([]rewrite.Change, error) {
 // referenceEdits gives, by top-level block, the edits that follow from the resources' new addresses.
 func (p *planner) referenceEdits(adopted []*candidate) map[*hclsyntax.Block][]rewrite.Edit {
 	edits := map[*hclsyntax.Block][]rewrite.Edit{}
-	readers := map[site][]string{}
+	readers := map[refs.Site][]string{}
 	for _, c := range adopted {
-		uses := p.named[c.Address()]
+		uses := p.Uses[c.Address()]
 		for _, u := range uses {
-			edits[u.top] = append(edits[u.top], p.respell(c, u)...)
+			edits[u.Top] = append(edits[u.Top], p.respell(c, u)...)
 			// Terraform takes the provider of a target in a module from the call, and refuses one here.
-			if provider := u.top.Body.Attributes["provider"]; provider != nil && u.isImportTarget() {
-				edits[u.top] = append(edits[u.top], rewrite.Cut(u.file, provider.SrcRange))
+			if provider := u.Top.Body.Attributes["provider"]; provider != nil && u.IsImportTarget() {
+				edits[u.Top] = append(edits[u.Top], rewrite.Cut(u.File, provider.SrcRange))
 			}
-			waitsAlready := func(other *use) bool { return other.owner == u.owner && other.isMeta("depends_on") }
-			if u.owner.Type == "data" && !slices.ContainsFunc(uses, waitsAlready) {
-				reader := site{file: u.file, top: u.top, owner: u.owner}
+			waitsAlready := func(other *refs.Use) bool { return other.Owner == u.Owner && other.IsMeta("depends_on") }
+			if u.Owner.Type == "data" && !slices.ContainsFunc(uses, waitsAlready) {
+				reader := refs.Site{File: u.File, Top: u.Top, Owner: u.Owner}
 				readers[reader] = append(readers[reader], "module."+c.name)
 			}
 		}
 	}
 	for reader, calls := range readers {
-		edits[reader.top] = append(edits[reader.top], waitFor(reader.file, reader.owner, calls)...)
+		edits[reader.Top] = append(edits[reader.Top], waitFor(reader.File, reader.Owner, calls)...)
 	}
 	return edits
 }

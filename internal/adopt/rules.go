@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 )
 
 // mustBeGiven reports whether the module would do anything else than leave the field unset, if a call left it out.
@@ -47,7 +47,7 @@ func (w *callWriter) isPassed(field *model.Field, text string, place hcl.Range) 
 	}
 	given := cty.DynamicVal
 	if expr, diags := hclsyntax.ParseExpression([]byte(text+"\n"), "", hcl.InitialPos); !diags.HasErrors() {
-		given = w.static.value(expr)
+		given = w.Value(expr)
 	}
 	switch {
 	case field.Role == model.Fixed && !sameValue(field, given, field.Value):
@@ -64,7 +64,7 @@ func (w *callWriter) isPassed(field *model.Field, text string, place hcl.Range) 
 
 func (w *callWriter) refuseHidden(field *model.Field, place hcl.Range) {
 	for _, omission := range w.module.Omissions {
-		if fieldAt(w.module.Fields, omission.Path) == field {
+		if path := w.module.Lookup(omission.Path); path != nil && path.Last() == field {
 			reason := NoInput
 			if omission.Cause != model.Inexpressible {
 				reason = HouseRules
@@ -75,72 +75,9 @@ func (w *callWriter) refuseHidden(field *model.Field, place hcl.Range) {
 	w.refuse(NoInput, place, "the module has no input for %q", field.Name)
 }
 
-func fieldAt(fields []*model.Field, dotted string) *model.Field {
-	for _, field := range fields {
-		if field.Name == dotted {
-			return field
-		}
-		if prefix := len(field.Name) + 1; len(dotted) > prefix && dotted[:prefix] == field.Name+"." {
-			return fieldAt(field.Fields, dotted[prefix:])
-		}
-	}
-	return nil
-}
-
 func sameValue(field *model.Field, given, fixed cty.Value) bool {
-	given = asReceived(field, given)
-	return given.IsWhollyKnown() && given.RawEquals(asReceived(field, fixed))
-}
-
-// asReceived gives a value as a module's code sees it: converted, and with every key. It is unknown if it does not fit.
-func asReceived(field *model.Field, v cty.Value) cty.Value {
-	switch {
-	case !v.IsKnown():
-		return cty.DynamicVal
-	case v.IsNull() && field.Syntax == model.Block && field.Shape == model.List:
-		return cty.EmptyTupleVal
-	case v.IsNull():
-		return cty.NullVal(cty.DynamicPseudoType)
-	case field.Shape == model.Plain:
-		converted, err := convert.Convert(v, field.Type)
-		if err != nil {
-			return cty.DynamicVal
-		}
-		return converted
-	case field.Shape == model.Object:
-		return objectAsReceived(field, v)
-	case field.Shape == model.Map && isMapping(v):
-		members := v.AsValueMap()
-		for key, element := range members {
-			members[key] = objectAsReceived(field, element)
-		}
-		return cty.ObjectVal(members)
-	case field.Shape == model.List && v.CanIterateElements() && !isMapping(v):
-		elements := v.AsValueSlice()
-		for i, element := range elements {
-			elements[i] = objectAsReceived(field, element)
-		}
-		return cty.TupleVal(elements)
-	}
-	return cty.DynamicVal
-}
-
-func isMapping(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
-
-func objectAsReceived(field *model.Field, v cty.Value) cty.Value {
-	if !v.IsKnown() || v.IsNull() || !isMapping(v) {
-		return cty.DynamicVal
-	}
-	given, members := v.AsValueMap(), map[string]cty.Value{}
-	for _, inner := range field.Fields {
-		if member, isGiven := given[inner.Name]; inner.IsInput() {
-			if !isGiven {
-				member = inner.Default()
-			}
-			members[inner.Name] = asReceived(inner, member)
-		}
-	}
-	return cty.ObjectVal(members)
+	given = field.WithDefaults(given)
+	return given.IsWhollyKnown() && given.RawEquals(field.WithDefaults(fixed))
 }
 
 // checkValidations tries the house rules' conditions on the call's arguments.
@@ -156,16 +93,16 @@ func (p *planner) checkValidations(c *candidate, call string) *Refusal {
 	for _, variable := range c.module.Variables {
 		given := variable.Field.Default()
 		if argument := arguments[variable.Name]; argument != nil {
-			given = p.static.value(argument.Expr)
+			given = p.Value(argument.Expr)
 		}
-		variables[variable.Name] = asReceived(variable.Field, given)
+		variables[variable.Name] = variable.Field.WithDefaults(given)
 	}
 	for _, variable := range c.module.Variables {
 		for _, validation := range variable.Validations {
 			if validation.SkipNull && variables[variable.Name].IsNull() {
 				continue
 			}
-			holds := evaluate(validation.Condition, map[string]cty.Value{"var": cty.ObjectVal(variables)})
+			holds, _ := tfexpr.Evaluate(validation.Condition, map[string]cty.Value{"var": cty.ObjectVal(variables)})
 			rule := fmt.Sprintf("the validation of %q at %s:%d", variable.Name, validation.Range.Filename, validation.Range.Start.Line)
 			if holds.RawEquals(cty.False) {
 				return refuse(HouseRules, c.DefRange, "it fails %s", rule)

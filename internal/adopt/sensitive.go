@@ -1,17 +1,15 @@
 package adopt
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
@@ -29,7 +27,7 @@ func (p *planner) maySensitiveAsWhole(expr hclsyntax.Expression) bool {
 }
 
 func (s secretSearch) onWhole(expr hcl.Expression) bool {
-	switch expr := unwrap(expr).(type) {
+	switch expr := tfexpr.Unwrap(expr).(type) {
 	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
 		return false
 	case *hclsyntax.FunctionCallExpr:
@@ -40,7 +38,7 @@ func (s secretSearch) onWhole(expr hcl.Expression) bool {
 		return s.onWhole(expr.Condition) || s.onWhole(expr.TrueResult) || s.onWhole(expr.FalseResult)
 	}
 	node, ok := expr.(hclsyntax.Node)
-	return !ok || s.resources[s.wholeAddress(expr)] == nil && s.within(node)
+	return !ok || s.ResourceAt[s.WholeAddress(expr)] == nil && s.within(node)
 }
 
 func (s secretSearch) within(node hclsyntax.Node) (found bool) {
@@ -49,7 +47,7 @@ func (s secretSearch) within(node hclsyntax.Node) (found bool) {
 		case *hclsyntax.FunctionCallExpr:
 			found = found || node.Name == "sensitive"
 		case *hclsyntax.ScopeTraversalExpr:
-			found = found || s.uses[node] != nil && s.behind(s.uses[node])
+			found = found || s.UseAt[node] != nil && s.behind(s.UseAt[node])
 		}
 		return nil
 	})
@@ -63,9 +61,9 @@ func (s secretSearch) firstVisit(address string) bool {
 	return !seen
 }
 
-func (s secretSearch) behind(u *use) bool {
-	if bound := u.scope.find(u.expr.Traversal.RootName()); bound != nil {
-		switch binder := bound.binder.(type) {
+func (s secretSearch) behind(u *refs.Use) bool {
+	if bound := u.Scope.Find(u.Expr.Traversal.RootName()); bound != nil {
+		switch binder := bound.Binder.(type) {
 		case *hclsyntax.Block:
 			forEach := binder.Body.Attributes["for_each"]
 			return forEach != nil && s.firstVisit(forEach.SrcRange.String()) && s.within(forEach.Expr)
@@ -74,17 +72,17 @@ func (s secretSearch) behind(u *use) bool {
 		}
 		return false
 	}
-	switch block := s.blocks[u.address]; {
-	case strings.HasPrefix(u.address, "var."):
-		return slices.ContainsFunc(s.Variables, func(v *tffiles.Block) bool { return "var."+v.Name == u.address && isDeclaredSensitive(v) })
-	case s.isPinned(u.address):
+	switch block := s.Blocks[u.Address]; {
+	case strings.HasPrefix(u.Address, "var."):
+		return slices.ContainsFunc(s.Variables, func(v *tffiles.Block) bool { return "var."+v.Name == u.Address && isDeclaredSensitive(v) })
+	case s.IsPinned(u.Address):
 		return true
-	case s.locals[u.address] != nil:
-		return s.firstVisit(u.address) && s.within(s.locals[u.address].(hclsyntax.Expression))
+	case s.LocalAt[u.Address] != nil:
+		return s.firstVisit(u.Address) && s.within(s.LocalAt[u.Address].(hclsyntax.Expression))
 	case block == nil:
 		return false
-	case s.resources[u.address] != nil:
-		return s.behindResource(s.resources[u.address], u)
+	case s.ResourceAt[u.Address] != nil:
+		return s.behindResource(s.ResourceAt[u.Address], u)
 	default:
 		return s.behindCall(block, u)
 	}
@@ -92,24 +90,28 @@ func (s secretSearch) behind(u *use) bool {
 
 func isDeclaredSensitive(block *tffiles.Block) bool {
 	mark := block.Attributes["sensitive"]
-	return mark != nil && !evaluate(mark.Expr, nil).RawEquals(cty.False)
+	if mark == nil {
+		return false
+	}
+	value, _ := tfexpr.Evaluate(mark.Expr, nil)
+	return !value.RawEquals(cty.False)
 }
 
 // namesRead gives the fields or outputs that a reference is used for. It gives nil if that may be any.
-func (s secretSearch) namesRead(block *tffiles.Block, u *use) (names []string) {
-	f := s.flowOf(u, wrappingOf(block))
-	if f.whole != nil || f.spread != nil {
+func (s secretSearch) namesRead(u *refs.Use) (names []string) {
+	f := s.FlowOf(u)
+	if f.Whole != nil || f.Spread != nil {
 		return nil
 	}
 	names = []string{}
-	for _, read := range f.reads {
+	for _, read := range f.Reads {
 		name, _ := tfexpr.StepName(read[0])
 		names = append(names, name)
 	}
 	return names
 }
 
-func (s secretSearch) behindResource(resource *tffiles.Resource, u *use) bool {
+func (s secretSearch) behindResource(resource *tffiles.Resource, u *refs.Use) bool {
 	target, found := s.targetOf(resource)
 	if !found {
 		return true
@@ -121,7 +123,7 @@ func (s secretSearch) behindResource(resource *tffiles.Resource, u *use) bool {
 			return true
 		}
 	}
-	names, readsInput := s.namesRead(&resource.Block, u), false
+	names, readsInput := s.namesRead(u), false
 	for _, field := range module.Fields {
 		if names == nil || slices.Contains(names, field.Name) {
 			if field.HoldsSensitive() {
@@ -130,35 +132,27 @@ func (s secretSearch) behindResource(resource *tffiles.Resource, u *use) bool {
 			readsInput = readsInput || field.Role != model.ReadOnly
 		}
 	}
-	return readsInput && s.firstVisit(u.address) && s.within(resource.Syntax.Body)
+	return readsInput && s.firstVisit(u.Address) && s.within(resource.Syntax.Body)
 }
 
 // behindCall trusts a module to declare the outputs that hold secrets of its own.
-func (s secretSearch) behindCall(call *tffiles.Block, u *use) bool {
-	path := s.moduleDir(call)
+func (s secretSearch) behindCall(call *tffiles.Block, u *refs.Use) bool {
+	path := s.ModuleDir(call)
 	if path == "" {
 		return true
 	}
 	module, diags := tffiles.Read(path)
-	names := s.namesRead(call, u)
+	names := s.namesRead(u)
 	isSecret := func(output *tffiles.Block) bool {
 		return (names == nil || slices.Contains(names, output.Name)) && isDeclaredSensitive(output)
 	}
-	return diags.HasErrors() || slices.ContainsFunc(module.Outputs, isSecret) || s.firstVisit(u.address) && s.within(call.Syntax.Body)
+	return diags.HasErrors() || slices.ContainsFunc(module.Outputs, isSecret) || s.firstVisit(u.Address) && s.within(call.Syntax.Body)
 }
 
-// moduleDir gives the folder of a call's module, or "" if it is neither local nor installed.
-func (d *Directory) moduleDir(call *tffiles.Block) string {
-	if source, _ := call.Literal("source"); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-		return filepath.Join(d.Path, source)
+// checkMarkedNull refuses an argument of a nested block that can be both null and sensitive:
+// a variable's type conversion drops the mark of a null, and Terraform plans an update for that.
+func (w *callWriter) checkMarkedNull(attribute *hclsyntax.Attribute) {
+	if !tfexpr.IsNull(attribute.Expr) && w.ShowsNull(attribute.Expr, map[hcl.Range]bool{}) && w.MayBeNull(attribute.Expr) && w.maySensitiveAsWhole(attribute.Expr) {
+		w.refuse(Sensitive, attribute.Expr.Range(), "%q may be null and sensitive at once, and a module would drop that mark", attribute.Name)
 	}
-	var installed struct{ Modules []struct{ Key, Dir string } }
-	text, _ := os.ReadFile(filepath.Join(d.Path, ".terraform", "modules", "modules.json"))
-	_ = json.Unmarshal(text, &installed)
-	for _, module := range installed.Modules {
-		if module.Key == call.Name {
-			return filepath.Join(d.Path, module.Dir)
-		}
-	}
-	return ""
 }

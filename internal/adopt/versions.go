@@ -8,10 +8,10 @@ import (
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 )
 
@@ -38,20 +38,12 @@ func readLockFile(dir string) (map[string]lockedProvider, hcl.Diagnostics) {
 	for _, block := range file.Syntax.Blocks {
 		if attribute := block.Body.Attributes["version"]; attribute != nil && len(block.Labels) == 1 {
 			address, addressErr := schema.ParseAddress(block.Labels[0])
-			if exact, err := version.NewVersion(stringOf(attribute.Expr)); err == nil && addressErr == nil {
+			if exact, err := version.NewVersion(tfexpr.String(attribute.Expr)); err == nil && addressErr == nil {
 				locked[address.String()] = lockedProvider{exact, attribute.SrcRange}
 			}
 		}
 	}
 	return locked, nil
-}
-
-// stringOf gives "" for anything but a constant string.
-func stringOf(expr hcl.Expression) string {
-	if v, _ := expr.Value(nil); v.Type() == cty.String && v.IsKnown() && !v.IsNull() {
-		return v.AsString()
-	}
-	return ""
 }
 
 func (p *planner) checkVersions(c *candidate) *Refusal {
@@ -121,12 +113,16 @@ var (
 	requiredVersionArg = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "required_version"}}}
 )
 
-func readRequiredVersions(file *tffiles.File) (found []requiredVersion) {
-	content, _, _ := file.Body.PartialContent(terraformBlocks)
-	for _, block := range content.Blocks {
+func readRequiredVersions(files []*tffiles.File) (found []requiredVersion) {
+	var blocks hcl.Blocks
+	for _, file := range files {
+		content, _, _ := file.Body.PartialContent(terraformBlocks)
+		blocks = append(blocks, content.Blocks...)
+	}
+	for _, block := range blocks {
 		inner, _, _ := block.Body.PartialContent(requiredVersionArg)
 		if attribute := inner.Attributes["required_version"]; attribute != nil {
-			required := requiredVersion{text: stringOf(attribute.Expr), place: attribute.Range}
+			required := requiredVersion{text: tfexpr.String(attribute.Expr), place: attribute.Range}
 			required.oldest, required.newest = allowedReleases(required.text)
 			found = append(found, required)
 		}

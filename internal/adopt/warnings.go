@@ -11,6 +11,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/schema"
 )
 
@@ -62,7 +63,7 @@ func (p *planner) testFileWarnings(adopted []*candidate) (warnings []string) {
 			path := filepath.Join(dir, entry.Name())
 			text, _ := os.ReadFile(path)
 			var named []string
-			found := mentions(path, text)
+			found := refs.Mentions(path, text)
 			for _, c := range adopted {
 				if _, isNamed := found[c.Address()]; isNamed {
 					named = append(named, c.Address()+" (now module."+c.name+")")

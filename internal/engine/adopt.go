@@ -15,6 +15,7 @@ import (
 	"tfmodgen/internal/emit"
 	"tfmodgen/internal/english"
 	"tfmodgen/internal/outdir"
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tffiles"
 )
@@ -51,7 +52,7 @@ func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (run *Adoption, err er
 }
 
 func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
-	dir, err := adopt.Read(run.Dir)
+	dir, err := adopt.Read(ctx, run.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := adopt.Options{Request: request, Out: run.Out, States: func() ([]*adopt.State, error) {
+	options := adopt.Options{Request: request, Out: run.Out, States: func() ([]*refs.State, error) {
 		if len(states) > 0 {
 			return states, nil
 		}
@@ -88,13 +89,13 @@ func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
 	return result, cmp.Or(ctx.Err(), err)
 }
 
-func readStates(paths []string) (states []*adopt.State, err error) {
+func readStates(paths []string) (states []*refs.State, err error) {
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			return nil, fmt.Errorf("--state: %w", err)
 		}
-		state, err := adopt.ParseState(text)
+		state, err := refs.ParseState(text)
 		if err != nil {
 			return nil, fmt.Errorf("--state %s: %w", path, err)
 		}
@@ -103,19 +104,19 @@ func readStates(paths []string) (states []*adopt.State, err error) {
 	return states, nil
 }
 
-func (run *Adoption) ownState(ctx context.Context) ([]*adopt.State, error) {
+func (run *Adoption) ownState(ctx context.Context) ([]*refs.State, error) {
 	run.Progress.Status("Reading the state of " + run.Dir)
 	text, err := run.CLI.ShowState(ctx, run.Dir)
-	var state *adopt.State
+	var state *refs.State
 	if err == nil {
-		state, err = adopt.ParseState(text)
+		state, err = refs.ParseState(text)
 	}
 	if err != nil {
 		run.Warnings = append(run.Warnings, "cannot read the state: "+err.Error())
 		return nil, err
 	}
 	state.Own = true
-	return []*adopt.State{state}, nil
+	return []*refs.State{state}, nil
 }
 
 // carryOut checks the modules that are there already, and with --write writes the modules and then the user's files.

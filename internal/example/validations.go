@@ -43,12 +43,12 @@ func brokenValidation(m *model.Module, variable *model.Variable, value cty.Value
 		values[other.Name] = other.Field.WithDefaults(m.Example[other.Name])
 	}
 	values[variable.Name] = variable.Field.WithDefaults(value)
-	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(values)}, Functions: tfexpr.Functions}
+	scope := map[string]cty.Value{"var": cty.ObjectVal(values)}
 	for i, validation := range variable.Validations {
-		if validation.SkipNull && values[variable.Name].IsNull() || !usesOnlyKnownFunctions(validation.Condition) {
+		if validation.SkipNull && values[variable.Name].IsNull() {
 			continue
 		}
-		if result, diags := validation.Condition.Value(scope); diags.HasErrors() || result.RawEquals(cty.False) {
+		if result, diags := tfexpr.Evaluate(validation.Condition, scope); diags.HasErrors() || result.RawEquals(cty.False) {
 			return &variable.Validations[i]
 		}
 	}
@@ -166,17 +166,4 @@ func near(literal cty.Value) []cty.Value {
 	}
 	text = strings.TrimSuffix(strings.TrimSuffix(text, ".*"), ".+")
 	return []cty.Value{cty.StringVal(text + "example"), cty.StringVal("example" + text), cty.StringVal(text), literal}
-}
-
-// usesOnlyKnownFunctions is false for a condition that is left to `tfmodgen verify`.
-func usesOnlyKnownFunctions(condition hclsyntax.Expression) bool {
-	known := true
-	_ = hclsyntax.VisitAll(condition, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
-			_, has := tfexpr.Functions[call.Name]
-			known = known && has
-		}
-		return nil
-	})
-	return known
 }

@@ -1,6 +1,11 @@
 package model
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"tfmodgen/internal/tfexpr"
+)
 
 // IsPresent reports whether there is a value, and it is not null.
 func IsPresent(value cty.Value) bool { return value != cty.NilVal && !value.IsNull() }
@@ -33,18 +38,29 @@ func (f *Field) MapObjects(value cty.Value, replace func(cty.Value) cty.Value) c
 	}
 }
 
-// WithDefaults gives a caller's value as the module sees it, with every optional key filled in.
-// cty.NilVal stands for leaving the field out, and what is unknown stays so.
+// WithDefaults gives a caller's value as the module sees it: converted, and with every optional key filled in.
+// cty.NilVal stands for leaving the field out. What is unknown stays so, and what does not fit becomes so.
 func (f *Field) WithDefaults(value cty.Value) cty.Value {
 	if !IsPresent(value) {
 		value = f.Default()
 	}
-	if value.IsNull() || !value.IsKnown() || f.Shape == Plain {
-		return value
+	switch {
+	case value.IsNull():
+		return cty.NullVal(cty.DynamicPseudoType)
+	case f.Shape == Plain:
+		if converted, err := convert.Convert(value, f.Type); err == nil {
+			return converted
+		}
+		return cty.DynamicVal
+	case !value.IsKnown() || !value.CanIterateElements() || tfexpr.IsMapping(value) == (f.Shape == List):
+		return cty.DynamicVal
 	}
 	return f.MapObjects(value, func(object cty.Value) cty.Value {
-		if object.IsNull() || !object.IsKnown() {
+		if object.IsNull() {
 			return object
+		}
+		if !object.IsKnown() || !tfexpr.IsMapping(object) {
+			return cty.DynamicVal
 		}
 		given, members := object.AsValueMap(), map[string]cty.Value{}
 		for _, inner := range f.Fields {

@@ -3,15 +3,13 @@ package tfexpr
 import (
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-// Functions holds pure functions only, and only those that behave as Terraform's own do.
+// Functions holds pure functions that behave as Terraform's own do. The evaluator adds try and can.
 var Functions = map[string]function.Function{
-	"can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
 	"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
 	"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
 	"toset":   stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),

@@ -1,4 +1,4 @@
-package adopt
+package refs
 
 import (
 	"cmp"
@@ -98,25 +98,25 @@ func (s *State) add(module string, resource stateResource, index jsontext.Value)
 	s.keys[module][address] = append(s.keys[module][address], key)
 }
 
-// keysInStates gives a resource's keys in all the states, also those that a pending move will give it.
+// KeysInStates gives a resource's keys in all the states, also those that a pending move will give it.
 // found is false if a state has no sign of this directory, and so says nothing about the resource.
-func (d *Directory) keysInStates(address string, states []*State) (keys []string, found bool) {
+func (m *Module) KeysInStates(address string, states []*State) (keys []string, found bool) {
 	addresses := []string{address}
 	for i := 0; i < len(addresses); i++ {
-		for _, moved := range d.moved {
+		for _, moved := range m.Moved {
 			switch {
-			case moved.to.address != addresses[i]:
-			case moved.to.key != "":
-				keys = append(keys, moved.to.key)
-			case strings.HasPrefix(moved.from.address, "module.") && !slices.ContainsFunc(states, func(s *State) bool { return s.holds(address) }):
+			case moved.To.Address != addresses[i]:
+			case moved.To.Key != "":
+				keys = append(keys, moved.To.Key)
+			case strings.HasPrefix(moved.From.Address, "module.") && !slices.ContainsFunc(states, func(s *State) bool { return s.holds(address) }):
 				return nil, false // It may still be inside that module.
-			case !slices.Contains(addresses, moved.from.address):
-				addresses = append(addresses, moved.from.address)
+			case !slices.Contains(addresses, moved.From.Address):
+				addresses = append(addresses, moved.From.Address)
 			}
 		}
 	}
 	for _, state := range states {
-		modules := d.instancesIn(state)
+		modules := m.instancesIn(state)
 		if len(modules) == 0 {
 			return nil, false
 		}
@@ -127,7 +127,7 @@ func (d *Directory) keysInStates(address string, states []*State) (keys []string
 		}
 	}
 	// The user has a move for the instance with no key, so it is not left behind.
-	if slices.ContainsFunc(d.moved, func(m movedBlock) bool { return m.from == endpoint{address: address} }) {
+	if slices.ContainsFunc(m.Moved, func(moved Moved) bool { return moved.From == Endpoint{Address: address} }) {
 		keys = slices.DeleteFunc(keys, func(key string) bool { return key == "" })
 	}
 	return keys, len(states) > 0
@@ -144,16 +144,16 @@ func (s *State) holds(address string) bool {
 
 // instancesIn lists the modules of a state that may be this directory: those that share a resource with it.
 // A state does not record sources, but a module too many only adds moves that do nothing.
-func (d *Directory) instancesIn(state *State) (modules []string) {
+func (m *Module) instancesIn(state *State) (modules []string) {
 	for module, resources := range state.keys {
 		call, _, _ := strings.Cut(strings.TrimPrefix(module, "module."), ".")
 		call, _, _ = strings.Cut(call, "[")
-		if state.Own && (module == "" || d.blocks["module."+call] != nil) {
+		if state.Own && (module == "" || m.Blocks["module."+call] != nil) {
 			return []string{""}
 		}
 		for address := range resources {
-			wasHere := func(m movedBlock) bool { return m.from.address == address }
-			if d.resources[address] != nil || slices.ContainsFunc(d.moved, wasHere) {
+			wasHere := func(moved Moved) bool { return moved.From.Address == address }
+			if m.ResourceAt[address] != nil || slices.ContainsFunc(m.Moved, wasHere) {
 				modules = append(modules, module)
 				break
 			}

@@ -1,8 +1,10 @@
-package adopt
+package refs
 
 import (
 	"slices"
 	"strings"
+
+	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -12,16 +14,16 @@ import (
 // neverNull are common functions that give a value or fail.
 var neverNull = []string{"merge", "concat", "format", "join", "lower", "upper", "replace", "coalesce", "jsonencode", "yamlencode", "file", "templatefile", "length"}
 
-// mayBeNull is false only where a value is sure not to be null.
-func (d *Directory) mayBeNull(expr hcl.Expression) bool {
-	for range len(d.locals) + 1 {
-		local := d.locals[d.wholeAddress(expr)]
+// MayBeNull is false only where a value is sure not to be null.
+func (m *Module) MayBeNull(expr hcl.Expression) bool {
+	for range len(m.LocalAt) + 1 {
+		local := m.LocalAt[m.WholeAddress(expr)]
 		if local == nil {
 			break
 		}
 		expr = local
 	}
-	switch expr := unwrap(expr).(type) {
+	switch expr := tfexpr.Unwrap(expr).(type) {
 	case *hclsyntax.TemplateExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
 		return false
 	case *hclsyntax.FunctionCallExpr:
@@ -30,12 +32,12 @@ func (d *Directory) mayBeNull(expr hcl.Expression) bool {
 			return false
 		}
 	case *hclsyntax.ScopeTraversalExpr:
-		address := d.wholeAddress(expr)
-		if variable := d.blocks[address]; variable != nil && variable.Attributes["nullable"] != nil && !d.isPinned(address) {
-			return !d.static.value(variable.Attributes["nullable"].Expr).RawEquals(cty.False)
+		address := m.WholeAddress(expr)
+		if variable := m.Blocks[address]; variable != nil && variable.Attributes["nullable"] != nil && !m.IsPinned(address) {
+			return !m.Value(variable.Attributes["nullable"].Expr).RawEquals(cty.False)
 		}
 	}
-	v := d.static.value(expr)
+	v := m.Value(expr)
 	return v.IsNull() || !v.IsKnown() && !v.Range().DefinitelyNotNull()
 }
 
@@ -44,16 +46,8 @@ func isConstructor(expr hclsyntax.Expression) bool {
 	return ok
 }
 
-// checkMarkedNull refuses an argument of a nested block that can be both null and sensitive:
-// a variable's type conversion drops the mark of a null, and Terraform plans an update for that.
-func (w *callWriter) checkMarkedNull(attribute *hclsyntax.Attribute) {
-	if !isNull(attribute.Expr) && w.showsNull(attribute.Expr, map[hcl.Range]bool{}) && w.mayBeNull(attribute.Expr) && w.maySensitiveAsWhole(attribute.Expr) {
-		w.refuse(Sensitive, attribute.Expr.Range(), "%q may be null and sensitive at once, and a module would drop that mark", attribute.Name)
-	}
-}
-
-// showsNull reports whether the files themselves provide for a null in a value: by the word, or by an optional attribute.
-func (d *Directory) showsNull(expr hcl.Expression, seen map[hcl.Range]bool) (found bool) {
+// ShowsNull reports whether the files themselves provide for a null in a value: by the word, or by an optional attribute.
+func (m *Module) ShowsNull(expr hcl.Expression, seen map[hcl.Range]bool) (found bool) {
 	node, isNative := expr.(hclsyntax.Node)
 	if !isNative || seen[expr.Range()] {
 		return false
@@ -66,8 +60,8 @@ func (d *Directory) showsNull(expr hcl.Expression, seen map[hcl.Range]bool) (fou
 		case *hclsyntax.FunctionCallExpr:
 			found = found || node.Name == "one" || node.Name == "optional" && len(node.Args) == 1
 		case *hclsyntax.ScopeTraversalExpr:
-			for _, origin := range d.origins(d.uses[node]) {
-				found = found || d.showsNull(origin, seen)
+			for _, origin := range m.origins(m.UseAt[node]) {
+				found = found || m.ShowsNull(origin, seen)
 			}
 		}
 		return nil
@@ -76,22 +70,22 @@ func (d *Directory) showsNull(expr hcl.Expression, seen map[hcl.Range]bool) (fou
 }
 
 // origins gives the expressions that define a bound name, a local or a variable.
-func (d *Directory) origins(u *use) (origins []hcl.Expression) {
+func (m *Module) origins(u *Use) (origins []hcl.Expression) {
 	if u == nil {
 		return nil
 	}
-	if bound := u.scope.find(u.expr.Traversal.RootName()); bound != nil {
-		if loop, ok := bound.binder.(*hclsyntax.ForExpr); ok {
+	if bound := u.Scope.Find(u.Expr.Traversal.RootName()); bound != nil {
+		if loop, ok := bound.Binder.(*hclsyntax.ForExpr); ok {
 			return []hcl.Expression{loop.CollExpr}
 		}
-		if block, ok := bound.binder.(*hclsyntax.Block); ok && block.Body.Attributes["for_each"] != nil {
+		if block, ok := bound.Binder.(*hclsyntax.Block); ok && block.Body.Attributes["for_each"] != nil {
 			return []hcl.Expression{block.Body.Attributes["for_each"].Expr}
 		}
 	}
-	if local := d.locals[u.address]; local != nil {
+	if local := m.LocalAt[u.Address]; local != nil {
 		return []hcl.Expression{local}
 	}
-	if variable := d.blocks[u.address]; variable != nil && strings.HasPrefix(u.address, "var.") {
+	if variable := m.Blocks[u.Address]; variable != nil && strings.HasPrefix(u.Address, "var.") {
 		for _, name := range []string{"type", "default"} {
 			if attribute := variable.Attributes[name]; attribute != nil {
 				origins = append(origins, attribute.Expr)

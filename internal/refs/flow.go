@@ -1,14 +1,14 @@
-package adopt
+package refs
 
 import (
 	"slices"
 	"strings"
 
 	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/tffiles"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // wrapping lists the collections around a resource's object in some value, outermost first.
@@ -25,42 +25,43 @@ const (
 
 func (w wrapping) inside(layer string) wrapping { return append(wrapping{layer}, w...) }
 
-// flow is what the configuration does with the object that one reference stands for. It follows the
+// Flow is what the configuration does with the object that one reference stands for. It follows the
 // value through indexes, splats, for expressions, functions, locals, each.value and iterators.
-type flow struct {
-	*Directory
-	// reads holds each field that is read, followed by the steps that are taken inside it.
-	reads []hcl.Traversal
-	// whole is a place where the object is used as a value, or goes out of sight.
-	whole *hcl.Range
-	// spread is a call of a function whose whole result is sensitive if anything in an argument is.
-	spread *hcl.Range
+type Flow struct {
+	module *Module
+	// Reads holds each field that is read, followed by the steps that are taken inside it.
+	Reads []hcl.Traversal
+	// Whole is a place where the object is used as a value, or goes out of sight.
+	Whole *hcl.Range
+	// Spread is a call of a function whose whole result is sensitive if anything in an argument is.
+	Spread *hcl.Range
 	seen   map[string]bool
 }
 
-func (d *Directory) flowOf(u *use, around wrapping) *flow {
-	f := &flow{Directory: d}
-	f.followUse(u, u.steps, around)
+// FlowOf follows a reference to a resource or a call. The fields of a call are its outputs.
+func (m *Module) FlowOf(u *Use) *Flow {
+	f := &Flow{module: m}
+	f.followUse(u, u.Steps, wrappingOf(m.Blocks[u.Address]))
 	return f
 }
 
-func (f *flow) usedWhole(place hcl.Range) {
-	if f.whole == nil {
-		f.whole = &place
+func (f *Flow) usedWhole(place hcl.Range) {
+	if f.Whole == nil {
+		f.Whole = &place
 	}
 }
 
-func (f *flow) followUse(u *use, skip int, around wrapping) {
-	f.traverse(u.expr.Traversal[skip:], u.expr, u.site, around)
+func (f *Flow) followUse(u *Use, skip int, around wrapping) {
+	f.traverse(u.Expr.Traversal[skip:], u.Expr, u.Site, around)
 }
 
 // traverse takes steps into a value, and goes on with expr, which is their result.
-func (f *flow) traverse(steps hcl.Traversal, expr hclsyntax.Expression, at *site, around wrapping) {
+func (f *Flow) traverse(steps hcl.Traversal, expr hclsyntax.Expression, at *Site, around wrapping) {
 	for i, step := range steps {
 		name, isName := tfexpr.StepName(step)
 		switch {
 		case len(around) == 0 && isName:
-			f.reads = append(f.reads, steps[i:])
+			f.Reads = append(f.Reads, steps[i:])
 			return
 		case len(around) == 0:
 			f.usedWhole(step.SourceRange())
@@ -74,12 +75,12 @@ func (f *flow) traverse(steps hcl.Traversal, expr hclsyntax.Expression, at *site
 }
 
 // follow goes from an expression that holds the object to whatever uses that expression.
-func (f *flow) follow(expr hclsyntax.Expression, at *site, around wrapping) {
+func (f *Flow) follow(expr hclsyntax.Expression, at *Site, around wrapping) {
 	if len(around) > deepestWrapping {
 		f.usedWhole(expr.Range())
 		return
 	}
-	switch parent := f.parents[expr].(type) {
+	switch parent := f.module.Parents[expr].(type) {
 	case nil:
 		f.followArgument(expr, at, around)
 	case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr:
@@ -107,7 +108,7 @@ func (f *flow) follow(expr hclsyntax.Expression, at *site, around wrapping) {
 		}
 	case *hclsyntax.ConditionalExpr:
 		// The two results must have one type, which is sure only if the other is empty.
-		if parent.TrueResult == expr && isNothing(parent.FalseResult) || parent.FalseResult == expr && isNothing(parent.TrueResult) {
+		if parent.TrueResult == expr && tfexpr.IsEmpty(parent.FalseResult) || parent.FalseResult == expr && tfexpr.IsEmpty(parent.TrueResult) {
 			f.follow(parent, at, around)
 			return
 		}
@@ -124,7 +125,7 @@ func (f *flow) follow(expr hclsyntax.Expression, at *site, around wrapping) {
 func memberLayer(object *hclsyntax.ObjectConsExpr, value hclsyntax.Expression) string {
 	for _, item := range object.Items {
 		if item.ValueExpr == value {
-			if name, ok := keyName(item); ok {
+			if name, ok := tfexpr.KeyName(item); ok {
 				return inMember + name
 			}
 		}
@@ -132,33 +133,10 @@ func memberLayer(object *hclsyntax.ObjectConsExpr, value hclsyntax.Expression) s
 	return inMap
 }
 
-func keyName(item hclsyntax.ObjectConsItem) (string, bool) {
-	key, diags := item.KeyExpr.Value(nil)
-	if diags.HasErrors() || key.Type() != cty.String || key.IsNull() {
-		return "", false
-	}
-	return key.AsString(), true
-}
-
-func isNull(expr hcl.Expression) bool {
-	literal, ok := unwrap(expr).(*hclsyntax.LiteralValueExpr)
-	return ok && literal.Val.IsNull()
-}
-
-func isNothing(expr hcl.Expression) bool {
-	switch expr := unwrap(expr).(type) {
-	case *hclsyntax.TupleConsExpr:
-		return len(expr.Exprs) == 0
-	case *hclsyntax.ObjectConsExpr:
-		return len(expr.Items) == 0
-	}
-	return isNull(expr)
-}
-
-func (f *flow) followFor(loop *hclsyntax.ForExpr, expr hclsyntax.Expression, at *site, around wrapping) {
+func (f *Flow) followFor(loop *hclsyntax.ForExpr, expr hclsyntax.Expression, at *Site, around wrapping) {
 	switch {
 	case loop.CollExpr == expr && len(around) > 0:
-		for _, u := range f.bound[loop] {
+		for _, u := range f.module.BoundUses[loop] {
 			f.followUse(u, 1, around[1:])
 		}
 	case loop.ValExpr != expr:
@@ -172,13 +150,13 @@ func (f *flow) followFor(loop *hclsyntax.ForExpr, expr hclsyntax.Expression, at 
 	}
 }
 
-func (f *flow) followCall(call *hclsyntax.FunctionCallExpr, expr hclsyntax.Expression, at *site, around wrapping) {
+func (f *Flow) followCall(call *hclsyntax.FunctionCallExpr, expr hclsyntax.Expression, at *Site, around wrapping) {
 	position := slices.Index(call.Args, expr)
 	if call.ExpandFinal && position == len(call.Args)-1 && len(around) > 0 {
 		around = around[1:]
 	}
 	if slices.Contains([]string{"one", "slice", "reverse", "coalescelist", "flatten", "zipmap", "lookup"}, call.Name) {
-		f.spread = &call.NameRange
+		f.Spread = &call.NameRange
 	}
 	switch name := call.Name; {
 	case name == "can":
@@ -206,27 +184,38 @@ func (f *flow) followCall(call *hclsyntax.FunctionCallExpr, expr hclsyntax.Expre
 }
 
 // followArgument goes on from an argument's whole value.
-func (f *flow) followArgument(expr hclsyntax.Expression, at *site, around wrapping) {
-	owner := at.ownerAddress()
-	iterates := at.isMeta("for_each") || at.block.Type == "dynamic" && at.attribute.Name == "for_each"
+func (f *Flow) followArgument(expr hclsyntax.Expression, at *Site, around wrapping) {
+	owner := at.OwnerAddress()
+	iterates := at.IsMeta("for_each") || at.Block.Type == "dynamic" && at.Attribute.Name == "for_each"
 	switch {
-	case f.isPinned(owner):
+	case f.module.IsPinned(owner):
 		f.usedWhole(expr.Range())
-	case at.owner.Type == "locals":
+	case at.Owner.Type == "locals":
 		if f.seen == nil {
 			f.seen = map[string]bool{}
 		}
 		if key := owner + strings.Join(around, ""); !f.seen[key] {
 			f.seen[key] = true
-			for _, u := range f.named[owner] {
-				f.followUse(u, u.steps, around)
+			for _, u := range f.module.Uses[owner] {
+				f.followUse(u, u.Steps, around)
 			}
 		}
 	case iterates && len(around) > 0:
-		for _, u := range f.bound[at.block] {
+		for _, u := range f.module.BoundUses[at.Block] {
 			f.followUse(u, 1, around[1:].inside(inMember+"value"))
 		}
 	default:
 		f.usedWhole(expr.Range())
 	}
+}
+
+// wrappingOf gives what stands around the objects of a resource or a call.
+func wrappingOf(block *tffiles.Block) wrapping {
+	switch {
+	case block.Attributes["count"] != nil:
+		return wrapping{inList}
+	case block.Attributes["for_each"] != nil:
+		return wrapping{inMap}
+	}
+	return nil
 }

@@ -24,3 +24,15 @@ func Real(path string) string {
 	}
 	return path
 }
+
+// IsDir reports whether path is a directory, or a link to one.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Contains reports whether path is dir or lies below it, going by their text alone.
+func Contains(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"tfmodgen/internal/fspath"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
@@ -42,8 +44,8 @@ func userEnv() environment {
 	}
 	for _, name := range pathEnv {
 		// A path that leads nowhere from here may be meant from the folder that --dir names.
-		if absolute, err := realPath(env[name]); err == nil && env[name] != "" && !filepath.IsAbs(env[name]) {
-			env[name] = absolute
+		if _, err := os.Stat(env[name]); err == nil && !filepath.IsAbs(env[name]) {
+			env[name] = fspath.Real(env[name])
 		}
 	}
 	env["CHECKPOINT_DISABLE"] = "1"
@@ -86,11 +88,7 @@ func (env environment) anchorMirrors(scratch string) error {
 	for _, installation := range file.Body().Blocks() {
 		for _, method := range installation.Body().Blocks() {
 			if mirror := stringArgument(method, "path"); mirror != "" && !filepath.IsAbs(mirror) {
-				absolute, err := filepath.Abs(mirror)
-				if err != nil {
-					return err
-				}
-				method.Body().SetAttributeValue("path", cty.StringVal(absolute))
+				method.Body().SetAttributeValue("path", cty.StringVal(fspath.Real(mirror)))
 				isChanged = true
 			}
 		}

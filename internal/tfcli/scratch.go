@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/fspath"
+
 	"github.com/hashicorp/go-version"
 )
 
@@ -17,10 +19,7 @@ import (
 // It is in the temporary folder if that will do. A version manager chooses the program by the folders above the
 // one that it runs in, and on Windows no relative path leads to modules on another drive: then it is in the project.
 func (c CLI) newScratch(ctx context.Context, env environment, modules string) (string, *version.Version, error) {
-	project, err := realPath(cmp.Or(c.Project, "."))
-	if err != nil {
-		return "", nil, err
-	}
+	project := fspath.Real(cmp.Or(c.Project, "."))
 	wanted, err := c.ProgramVersion(ctx, project)
 	if err != nil {
 		return "", nil, err
@@ -52,10 +51,7 @@ func scratchPatterns(temp, project, modules string, drive func(string) string) [
 
 func (c CLI) tryScratch(ctx context.Context, env environment, pattern string, wanted *version.Version) (string, error) {
 	// Terraform follows ../ from the real place.
-	parent, err := realPath(filepath.Dir(pattern))
-	if err != nil {
-		return "", err
-	}
+	parent := fspath.Real(filepath.Dir(pattern))
 	dir, err := os.MkdirTemp(parent, filepath.Base(pattern))
 	if err != nil {
 		return "", err
@@ -68,12 +64,4 @@ func (c CLI) tryScratch(ctx context.Context, env environment, pattern string, wa
 		return "", errors.Join(err, os.Remove(dir))
 	}
 	return dir, nil
-}
-
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(path)
 }

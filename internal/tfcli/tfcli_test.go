@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"tfmodgen/internal/fspath"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -25,8 +27,7 @@ func TestScratchIsOnTheDriveOfTheModules(t *testing.T) {
 }
 
 func TestEnvironments(t *testing.T) {
-	dir, err := realPath(t.TempDir())
-	require.NoError(t, err)
+	dir := fspath.Real(t.TempDir())
 	t.Chdir(dir)
 	require.NoError(t, os.WriteFile("cli.tfrc", nil, 0o600))
 	for name, value := range map[string]string{

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"sync"
 
+	"tfmodgen/internal/fspath"
+
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -108,12 +110,8 @@ func (w *Workspace) CheckMocks() error {
 
 // Source gives the `source` by which a run's configuration calls the module in dir.
 func (w *Workspace) Source(dir string) (string, error) {
-	dir, err := realPath(dir)
-	if err != nil {
-		return "", err
-	}
 	// Every run's folder is as deep as base. An absolute source would be copied, without the module above an example.
-	source, err := filepath.Rel(filepath.Join(w.dir, "base"), dir)
+	source, err := filepath.Rel(filepath.Join(w.dir, "base"), fspath.Real(dir))
 	return filepath.ToSlash(source), err
 }
 

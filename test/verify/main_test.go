@@ -31,14 +31,16 @@ func newProject(t testing.TB, mirrors ...string) *project {
 }
 
 // fussyProject also has terraform-provider-fussy, as tfmodgen/fussy.
-func fussyProject(t testing.TB) *project {
+func fussyProject(t testing.TB) *project { return newProject(t, fussyMirror(t)) }
+
+func fussyMirror(t testing.TB) string {
 	mirror := t.TempDir()
 	for _, host := range []string{"registry.terraform.io", "registry.opentofu.org"} {
 		dir := filepath.Join(mirror, host, "tfmodgen", "fussy", "1.0.0", runtime.GOOS+"_"+runtime.GOARCH)
 		rig.Write(t, dir, map[string]string{"terraform-provider-fussy": "#!/bin/sh\nexec '" + rig.Build(t, "./test/verify/terraform-provider-fussy") + "'\n"})
 		require.NoError(t, os.Chmod(filepath.Join(dir, "terraform-provider-fussy"), 0o755))
 	}
-	return newProject(t, mirror)
+	return mirror
 }
 
 func (p *project) command(args ...string) *exec.Cmd {

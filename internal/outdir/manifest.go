@@ -24,7 +24,11 @@ const (
 	stagingName = ".tfmodgen-staging"
 )
 
-const manifestVersion = 1
+// A manifest has the lowest version that can hold it, so that an older tfmodgen still opens what it understands.
+const (
+	firstVersion     = 1
+	blueprintVersion = 2
+)
 
 // manifest records the files that tfmodgen owns.
 type manifest struct {
@@ -56,7 +60,7 @@ func hash(content []byte) string {
 }
 
 func newManifest() *manifest {
-	return &manifest{Version: manifestVersion, Modules: map[string]entry{}, Indexes: map[string]entry{}}
+	return &manifest{Modules: map[string]entry{}, Indexes: map[string]entry{}}
 }
 
 // hashes returns every owned file's hash, by path inside the output folder.
@@ -73,6 +77,12 @@ func (m *manifest) hashes() map[string]string {
 }
 
 func (m *manifest) encode() ([]byte, error) {
+	m.Version = firstVersion
+	for dir := range m.Modules {
+		if isBlueprint(dir) {
+			m.Version = blueprintVersion
+		}
+	}
 	text, err := json.Marshal(m, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return append(text, '\n'), err
 }
@@ -96,10 +106,10 @@ func readManifest(file string) (stored *manifest, text []byte, err error) {
 	switch err := json.Unmarshal(text, &header); {
 	case err != nil:
 		return nil, nil, damaged(file, err)
-	case header.Version < 1:
+	case header.Version < firstVersion:
 		return nil, nil, damaged(file, errors.New("it has no version"))
-	case header.Version > manifestVersion:
-		return nil, nil, fmt.Errorf("%s has format version %d, and this tfmodgen knows up to %d; upgrade tfmodgen", file, header.Version, manifestVersion)
+	case header.Version > blueprintVersion:
+		return nil, nil, fmt.Errorf("%s has format version %d, and this tfmodgen knows up to %d; upgrade tfmodgen", file, header.Version, blueprintVersion)
 	}
 	if err := json.Unmarshal(text, stored); err != nil {
 		return nil, nil, damaged(file, err)
@@ -116,7 +126,7 @@ func readManifest(file string) (stored *manifest, text []byte, err error) {
 // checkPaths keeps a damaged manifest from pointing a removal outside the output folder.
 func checkPaths(entries map[string]entry, depth int) error {
 	for dir, entry := range entries {
-		if !isInside(dir) || strings.Count(dir, "/") != depth-1 {
+		if !isInside(dir) || !isBlueprint(dir) && strings.Count(dir, "/") != depth-1 {
 			return fmt.Errorf("%q is not a generated folder", dir)
 		}
 		for name := range entry.Files {
@@ -127,6 +137,9 @@ func checkPaths(entries map[string]entry, depth int) error {
 	}
 	return nil
 }
+
+// isBlueprint tells a blueprint's folder, NAME, from a plain module's.
+func isBlueprint(dir string) bool { return !strings.Contains(dir, "/") }
 
 func isInside(slashed string) bool {
 	return fs.ValidPath(slashed) && filepath.IsLocal(slashed) && slashed != "."

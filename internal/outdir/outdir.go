@@ -16,7 +16,7 @@ import (
 
 // Module is one module to be written.
 type Module struct {
-	Dir   string // PROVIDER/KIND/TYPE
+	Dir   string // PROVIDER/KIND/TYPE, or NAME for a blueprint
 	About About
 	// Render returns the files by path inside Dir. It is called once, so that only a few modules are in memory at a time.
 	Render func() map[string][]byte

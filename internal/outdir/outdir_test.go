@@ -92,3 +92,38 @@ func TestUnreadableManifests(t *testing.T) {
 		assert.NoFileExists(t, filepath.Join(root, fileA))
 	}
 }
+
+func TestBlueprintFolders(t *testing.T) {
+	root := t.TempDir()
+	write := func(prune bool, plain map[string]string, blueprints ...string) (version int, err error) {
+		job := jobOf(root, plain)
+		job.Prune = prune
+		for _, name := range blueprints {
+			job.Modules = append(job.Modules, Module{Dir: name, Render: func() map[string][]byte {
+				return map[string][]byte{"main.tf": nil, "scripts/run": []byte("#!/bin/sh\n")}
+			}})
+		}
+		if _, err := Write(t.Context(), job); err != nil {
+			return 0, err
+		}
+		stored, _, err := readManifest(filepath.Join(root, ManifestName))
+		return stored.Version, err
+	}
+	plain := map[string]string{"a": "1"}
+
+	version, err := write(true, plain, "bucket")
+	require.NoError(t, err)
+	assert.Equal(t, blueprintVersion, version)
+	assert.NoFileExists(t, filepath.Join(root, "bucket", indexName))
+	script, err := os.Stat(filepath.Join(root, "bucket", "scripts", "run"))
+	require.NoError(t, err)
+	assert.NotZero(t, script.Mode()&0o100)
+
+	_, err = write(false, nil, "P")
+	assert.ErrorContains(t, err, `the blueprint "P" would share`)
+
+	version, err = write(true, plain)
+	require.NoError(t, err)
+	assert.Equal(t, firstVersion, version)
+	assert.NoDirExists(t, filepath.Join(root, "bucket"))
+}

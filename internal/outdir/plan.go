@@ -1,6 +1,7 @@
 package outdir
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -51,6 +52,9 @@ func newPlan(ctx context.Context, job Job, staging string) (p *plan, err error) 
 	if err := p.keepOtherModules(); err != nil {
 		return nil, err
 	}
+	if err := p.checkFolders(); err != nil {
+		return nil, err
+	}
 	written, err := p.compareModules(ctx)
 	if err != nil {
 		return nil, err
@@ -92,16 +96,39 @@ func (p *plan) keepOtherModules() error {
 	sources, dirs := map[string]string{}, map[string]string{}
 	for _, module := range p.job.Modules {
 		delete(p.next.Modules, module.Dir)
-		sources[strings.ToLower(providerFolder(module.Dir))], dirs[strings.ToLower(module.Dir)] = module.About.Source, module.Dir
+		dirs[strings.ToLower(module.Dir)] = module.Dir
+		if !isBlueprint(module.Dir) {
+			sources[strings.ToLower(providerFolder(module.Dir))] = module.About.Source
+		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(p.stored.Modules)) {
 		storedSource := p.stored.Modules[dir].Source
-		if source, isUsed := sources[strings.ToLower(providerFolder(dir))]; isUsed && source != storedSource && !p.job.Force {
+		if source, isUsed := sources[strings.ToLower(providerFolder(dir))]; isUsed && source != storedSource && !isBlueprint(dir) && !p.job.Force {
 			return fmt.Errorf("the modules of %s would collide with those of %s in %s; name the providers apart in tfmodgen.hcl, or replace them with --force",
 				source, storedSource, p.path(providerFolder(dir)))
 		}
 		if wanted, isUsed := dirs[strings.ToLower(dir)]; isUsed && wanted != dir {
 			return fmt.Errorf("%s would collide with %s where letter case is ignored; leave it out with --exclude", wanted, p.path(dir))
+		}
+	}
+	return nil
+}
+
+// checkFolders refuses a blueprint whose folder is also a provider's, even where letter case is ignored.
+func (p *plan) checkFolders() error {
+	dirs := slices.Sorted(maps.Keys(p.next.Modules))
+	for _, module := range p.job.Modules {
+		dirs = append(dirs, module.Dir)
+	}
+	providers := map[string]bool{}
+	for _, dir := range dirs {
+		if !isBlueprint(dir) {
+			providers[strings.ToLower(providerFolder(dir))] = true
+		}
+	}
+	for _, dir := range dirs {
+		if providers[strings.ToLower(dir)] {
+			return fmt.Errorf("the blueprint %q would share %s with a provider's modules; rename one of them in tfmodgen.hcl", dir, p.path(dir))
 		}
 	}
 	return nil
@@ -146,6 +173,9 @@ func (p *plan) compareIndexes() error {
 	}
 	byFolder := map[string]map[string]About{}
 	for dir, entry := range p.next.Modules {
+		if isBlueprint(dir) {
+			continue
+		}
 		folder := providerFolder(dir)
 		if byFolder[folder] == nil {
 			byFolder[folder] = map[string]About{}
@@ -235,6 +265,9 @@ func (p *plan) stage(name string, content []byte, madeDirs map[string]bool) erro
 			return err
 		}
 		madeDirs[dir] = true
+	}
+	if bytes.HasPrefix(content, []byte("#!")) {
+		return os.WriteFile(path, content, scriptMode)
 	}
 	return os.WriteFile(path, content, fileMode)
 }

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	fileMode = 0o644
-	dirMode  = 0o755
+	fileMode   = 0o644
+	scriptMode = 0o755
+	dirMode    = 0o755
 )
 
 // ReplaceFile writes one file so that a reader, or a run that is killed, sees all of it or none.

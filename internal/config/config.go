@@ -20,6 +20,7 @@ type Config struct {
 	Out           string           // "" if not set
 	MinTerraform  *version.Version // nil if not set
 	LibrarySource *LibrarySource   // nil if not set
+	Tests         *bool            // nil if not set
 	Providers     []*Provider
 	Modules       []*Module
 }
@@ -40,13 +41,14 @@ func Parse(src []byte, path string) (*Config, error) {
 		return nil, diags
 	}
 	d := &decoder{src: src, dir: filepath.Dir(path)}
-	content := d.content(file.Body, []string{"out", "min_terraform", "library_source"},
+	content := d.content(file.Body, []string{"out", "min_terraform", "tests", "library_source"},
 		hcl.BlockHeaderSchema{Type: "provider", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "module", LabelNames: []string{"type glob"}})
 	config := &Config{
 		Path:         path,
 		Out:          d.path(content.Attributes["out"]),
 		MinTerraform: d.minTerraform(content.Attributes["min_terraform"]),
+		Tests:        optional[bool](d, content.Attributes["tests"]),
 	}
 	if address := content.Attributes["library_source"]; address != nil {
 		config.LibrarySource = parsed(d, address.Expr, "Invalid library_source", ParseLibrarySource)

@@ -20,6 +20,7 @@ type Module struct {
 	MaxDepth     *int
 	Many         *bool
 	MinTerraform *version.Version
+	Tests        *bool
 	Lifecycle    Lifecycle
 	Validations  []*Validation
 }
@@ -71,7 +72,7 @@ type Validation struct {
 
 func (d *decoder) module(block *hcl.Block) *Module {
 	content := d.content(block.Body,
-		[]string{"kind", "defaults", "fixed", "require", "hide", "expose", "example", "max_depth", "many", "min_terraform"},
+		[]string{"kind", "defaults", "fixed", "require", "hide", "expose", "example", "max_depth", "many", "min_terraform", "tests"},
 		hcl.BlockHeaderSchema{Type: "lifecycle"},
 		hcl.BlockHeaderSchema{Type: "validation", LabelNames: []string{"input"}})
 	attributes := content.Attributes
@@ -82,6 +83,7 @@ func (d *decoder) module(block *hcl.Block) *Module {
 		MaxDepth:     optional[int](d, attributes["max_depth"]),
 		Many:         optional[bool](d, attributes["many"]),
 		MinTerraform: d.minTerraform(attributes["min_terraform"]),
+		Tests:        optional[bool](d, attributes["tests"]),
 	}
 	if kind := attributes["kind"]; kind != nil {
 		module.Kind = parsed(d, kind.Expr, "Invalid kind", schema.ParseKind)

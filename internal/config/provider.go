@@ -40,12 +40,13 @@ type Provider struct {
 	Kinds        []schema.Kind
 	SingleBlocks BlockStyle
 	MinTerraform *version.Version
+	Tests        *bool
 	Range        hcl.Range
 }
 
 func (d *decoder) provider(block *hcl.Block, earlier []*Provider) *Provider {
 	attributes := d.content(block.Body, []string{
-		"source", "version", "schema", "constraint", "include", "exclude", "kinds", "single_blocks", "min_terraform",
+		"source", "version", "schema", "constraint", "include", "exclude", "kinds", "single_blocks", "min_terraform", "tests",
 	}).Attributes
 	provider := &Provider{
 		Name:         block.Labels[0],
@@ -54,6 +55,7 @@ func (d *decoder) provider(block *hcl.Block, earlier []*Provider) *Provider {
 		Include:      d.globs(attributes["include"]),
 		Exclude:      d.globs(attributes["exclude"]),
 		MinTerraform: d.minTerraform(attributes["min_terraform"]),
+		Tests:        optional[bool](d, attributes["tests"]),
 		Range:        block.DefRange,
 	}
 	if !schema.IsPlainName(provider.Name) {

@@ -29,13 +29,15 @@ type renderer struct {
 func Module(module *model.Module, ownership Ownership) Files {
 	r := renderer{module, ownership}
 	files := Files{
-		"main.tf":                  r.hclFile(r.main),
-		"variables.tf":             r.hclFile(r.variables),
-		"outputs.tf":               r.hclFile(r.outputs),
-		"versions.tf":              r.hclFile(r.versions),
-		"README.md":                r.readme(),
-		"examples/basic/main.tf":   r.hclFile(r.example),
-		"tests/example.tftest.hcl": r.hclFile(r.exampleTest),
+		"main.tf":                r.hclFile(r.main),
+		"variables.tf":           r.hclFile(r.variables),
+		"outputs.tf":             r.hclFile(r.outputs),
+		"versions.tf":            r.hclFile(r.versions),
+		"README.md":              r.readme(),
+		"examples/basic/main.tf": r.hclFile(r.example),
+	}
+	if !module.NoTests {
+		files["tests/example.tftest.hcl"] = r.hclFile(r.exampleTest)
 	}
 	if module.Many {
 		files["many/main.tf"] = r.hclFile(r.manyMain)

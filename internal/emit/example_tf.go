@@ -13,9 +13,12 @@ func (r renderer) exampleCall(file *body, source string) {
 	if r.ExampleProblem != "" {
 		file.comment("This example does not plan yet: " + r.ExampleProblem)
 	}
-	call := r.call(file, source)
+	r.exampleValues(r.call(file, source))
+}
+
+func (r renderer) exampleValues(block *body) {
 	for _, name := range shortFirst(r.Example) {
-		call.setValue(name, r.Example[name])
+		block.setValue(name, r.Example[name])
 	}
 }
 

@@ -2,18 +2,27 @@ package emit
 
 import "tfmodgen/internal/schema"
 
+// exampleTest plans the module itself, with the example's values. A test that named the example would make
+// init and validate load the module as a child too, and with it whatever Terragrunt generates into a root.
 func (r renderer) exampleTest(file *body) {
 	if r.Kind == schema.Ephemeral {
-		file.comment("Terraform cannot mock an ephemeral resource. This plan targets nothing, so the")
-		file.comment("example is validated, and the provider is neither configured nor asked to open it.")
-	} else {
-		file.emptyBlock("mock_provider", r.Provider.LocalName())
-		file.gap()
+		r.ephemeralTest(file)
+		return
 	}
+	file.emptyBlock("mock_provider", r.Provider.LocalName())
+	run := file.block("run", "example")
+	run.set("command", "plan")
+	if len(r.Example) > 0 {
+		r.exampleValues(run.block("variables"))
+	}
+}
+
+// ephemeralTest goes through the example, since a module with ephemeral outputs cannot be a root.
+func (r renderer) ephemeralTest(file *body) {
+	file.comment("Terraform cannot mock an ephemeral resource. This plan targets nothing, so the")
+	file.comment("example is validated, and the provider is neither configured nor asked to open it.")
 	run := file.adjacentBlock("run", "example")
 	run.set("command", "plan")
 	run.block("module").set("source", `"./examples/basic"`)
-	if r.Kind == schema.Ephemeral {
-		run.block("plan_options").set("target", "[terraform_data.nothing]")
-	}
+	run.block("plan_options").set("target", "[terraform_data.nothing]")
 }

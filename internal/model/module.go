@@ -26,6 +26,7 @@ type Module struct {
 	// AllOutputs names the output that holds the primary's outputs as one object.
 	AllOutputs      string
 	RequiredVersion string // the oldest Terraform that runs the module, such as "1.3"
+	NoTests         bool
 	Many            bool
 	HasHouseRules   bool
 	Omissions       []Omission

@@ -24,6 +24,7 @@ type Provider struct {
 	Constraint   string
 	SingleBlocks config.BlockStyle
 	MinTerraform *version.Version // nil for no limit
+	Tests        *bool            // nil if not set
 	// Include, Exclude and Kinds choose the types. An empty Include or Kinds means all.
 	Include, Exclude []config.Glob
 	Kinds            []schema.Kind

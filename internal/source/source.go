@@ -4,6 +4,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -179,7 +180,7 @@ func describes(block *config.Provider, address schema.Address) bool {
 }
 
 func (l *Loader) provider(found *schema.Provider, providerVersion string, block *config.Provider) *model.Provider {
-	provider := &model.Provider{Schema: found, Address: found.Address, Folder: found.Address.Name, MinTerraform: l.Config.MinTerraform}
+	provider := &model.Provider{Schema: found, Address: found.Address, Folder: found.Address.Name, MinTerraform: l.Config.MinTerraform, Tests: l.Config.Tests}
 	if !isBuiltIn(found) {
 		provider.Version = providerVersion
 	}
@@ -190,6 +191,7 @@ func (l *Loader) provider(found *schema.Provider, providerVersion string, block 
 	if block.Source != nil {
 		provider.Address = *block.Source
 	}
+	provider.Tests = cmp.Or(block.Tests, provider.Tests)
 	if block.MinTerraform != nil {
 		provider.MinTerraform = block.MinTerraform
 	}

@@ -20,7 +20,7 @@ type houseRules struct {
 	validations  map[*model.Field][]*config.Validation
 	maxDepth     *int
 	minTerraform *version.Version
-	many         bool
+	many, tests  bool
 	lifecycle    model.Lifecycle
 }
 
@@ -29,7 +29,8 @@ func matches(block *config.Module, target model.Target) bool {
 }
 
 func rulesFor(m *builder, blocks []*config.Module) *houseRules {
-	rules := &houseRules{minTerraform: m.Provider.MinTerraform}
+	rules := &houseRules{minTerraform: m.Provider.MinTerraform, tests: true}
+	override(&rules.tests, m.Provider.Tests)
 	for _, block := range blocks {
 		if matches(block, m.Target) {
 			rules.add(m, block)
@@ -62,6 +63,7 @@ func (h *houseRules) add(m *builder, block *config.Module) {
 		}
 	}
 	override(&h.many, block.Many)
+	override(&h.tests, block.Tests)
 	override(&h.lifecycle.PreventDestroy, block.Lifecycle.PreventDestroy)
 	override(&h.lifecycle.CreateBeforeDestroy, block.Lifecycle.CreateBeforeDestroy)
 	if block.MaxDepth != nil {

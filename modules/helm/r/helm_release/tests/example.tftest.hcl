@@ -5,7 +5,8 @@ mock_provider "helm" {}
 run "example" {
   command = plan
 
-  module {
-    source = "./examples/basic"
+  variables {
+    chart = "example"
+    name  = "example"
   }
 }

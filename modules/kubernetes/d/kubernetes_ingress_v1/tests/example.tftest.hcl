@@ -5,7 +5,7 @@ mock_provider "kubernetes" {}
 run "example" {
   command = plan
 
-  module {
-    source = "./examples/basic"
+  variables {
+    metadata = { name = "example" }
   }
 }

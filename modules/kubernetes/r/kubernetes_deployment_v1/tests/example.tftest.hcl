@@ -5,7 +5,13 @@ mock_provider "kubernetes" {}
 run "example" {
   command = plan
 
-  module {
-    source = "./examples/basic"
+  variables {
+    metadata = { name = "example" }
+    spec = {
+      template = {
+        metadata = { name = "example" }
+        spec     = {}
+      }
+    }
   }
 }

@@ -5,7 +5,11 @@ mock_provider "kubernetes" {}
 run "example" {
   command = plan
 
-  module {
-    source = "./examples/basic"
+  variables {
+    metadata = { name = "example" }
+    spec = {
+      max_replicas     = 1
+      scale_target_ref = { kind = "example", name = "example" }
+    }
   }
 }

@@ -5,7 +5,13 @@ mock_provider "kubernetes" {}
 run "example" {
   command = plan
 
-  module {
-    source = "./examples/basic"
+  variables {
+    metadata = { name = "example" }
+    subject  = [{ kind = "example", name = "example" }]
+    role_ref = {
+      api_group = "rbac.authorization.k8s.io"
+      kind      = "ClusterRole"
+      name      = "example"
+    }
   }
 }

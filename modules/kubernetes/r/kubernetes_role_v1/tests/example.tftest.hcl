@@ -5,7 +5,12 @@ mock_provider "kubernetes" {}
 run "example" {
   command = plan
 
-  module {
-    source = "./examples/basic"
+  variables {
+    metadata = { name = "example" }
+    rule = [{
+      api_groups = ["example"]
+      resources  = ["example"]
+      verbs      = ["example"]
+    }]
   }
 }

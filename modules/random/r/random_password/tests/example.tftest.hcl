@@ -5,7 +5,7 @@ mock_provider "random" {}
 run "example" {
   command = plan
 
-  module {
-    source = "./examples/basic"
+  variables {
+    length = 1
   }
 }

@@ -3,18 +3,12 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"tfmodgen/internal/adopt"
-	"tfmodgen/internal/emit"
-	"tfmodgen/internal/english"
-	"tfmodgen/internal/outdir"
+	"tfmodgen/internal/prove"
 	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tffiles"
@@ -25,7 +19,7 @@ type AdoptJob struct {
 	Source    Source
 	Selection Selection
 	States    []string // files; none means the directory's own state
-	Write     bool
+	Rewriting
 }
 
 // Adoption is one run of adopt.
@@ -35,20 +29,20 @@ type Adoption struct {
 	Dir      string
 	Result   *adopt.Result
 	Warnings []string
+	// Proof is nil unless files were written.
+	Proof *prove.Outcome
 }
 
 // Adopt turns a directory's resources into module calls, in memory or with Write on disk.
 func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (run *Adoption, err error) {
 	defer e.Progress.Clear()
 	run = &Adoption{Engine: e, AdoptJob: job, Dir: cmp.Or(job.Source.Dir, ".")}
-	if run.Result, err = run.plan(ctx); err != nil {
-		return nil, err
-	}
-	run.Warnings = append(run.Warnings, run.Result.Warnings...)
-	if len(run.Result.Adopted) > 0 {
-		err = run.carryOut(ctx, run.Result)
-	}
-	return run, err
+	return run, e.rewriting(&run.Rewriting, []string{run.Dir}, func(files *rewrite.Transaction) (err error) {
+		if run.Result, err = run.plan(ctx); err != nil {
+			return err
+		}
+		return run.carryOut(ctx, files)
+	})
 }
 
 func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
@@ -117,53 +111,4 @@ func (run *Adoption) ownState(ctx context.Context) ([]*refs.State, error) {
 	}
 	state.Own = true
 	return []*refs.State{state}, nil
-}
-
-// carryOut checks the modules that are there already, and with --write writes the modules and then the user's files.
-func (run *Adoption) carryOut(ctx context.Context, result *adopt.Result) error {
-	job := run.job(result.Modules, emit.Generated)
-	if err := run.checkModules(ctx, job); err != nil || !run.Write {
-		return err
-	}
-	err := rewrite.Write(result.Changes, func() error {
-		_, err := outdir.Write(ctx, job)
-		return err
-	})
-	if refusal, ok := errors.AsType[*outdir.ConflictError](err); ok {
-		var lines strings.Builder
-		for _, conflict := range refusal.Conflicts {
-			fmt.Fprintf(&lines, "\n  %s: %s", conflict.Path, conflict.Reason)
-		}
-		return fmt.Errorf("nothing was changed, because work would be lost in %s:%s\nMake your changes house rules and run gen --force, or choose another --out",
-			english.Count(len(refusal.Conflicts), "file"), lines.String())
-	}
-	if err == nil && run.readsDir(run.Source) {
-		run.Progress.Status("Installing the modules")
-		if err := run.CLI.InstallModules(ctx, run.Dir); err != nil {
-			run.Warnings = append(run.Warnings, err.Error())
-		}
-	}
-	return err
-}
-
-// checkModules refuses to give another interface to a module that may have callers.
-func (run *Adoption) checkModules(ctx context.Context, job outdir.Job) error {
-	if _, err := os.Stat(job.Root); os.IsNotExist(err) {
-		return nil
-	}
-	files, err := outdir.Check(ctx, job)
-	if err != nil {
-		return err
-	}
-	for _, name := range files.Changed {
-		switch file := filepath.Join(job.Root, name); {
-		case strings.Count(name, "/") != 3:
-		case slices.Contains([]string{"variables.tf", "outputs.tf", "versions.tf"}, path.Base(name)):
-			return fmt.Errorf("nothing was changed, because %s was edited, or generated from another schema or with other settings, and may have callers; "+
-				"give adopt the schema and flags that gen had, run gen first, or choose another --out", file)
-		case path.Base(name) == "main.tf":
-			run.Warnings = append(run.Warnings, file+" differs from what the house rules give now; writing it anew affects the module's other callers too")
-		}
-	}
-	return nil
 }

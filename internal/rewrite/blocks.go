@@ -1,7 +1,10 @@
 package rewrite
 
 import (
+	"bytes"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -14,39 +17,53 @@ type Blocks struct {
 	// Amended blocks stay, with these edits inside them. Replaced goes first.
 	Amended  map[*hclsyntax.Block][]Edit
 	Replaced map[*hclsyntax.Block]Replacement
+	// MovedFile, if set, names the file of the directory that takes the moved blocks. See CheckMovedFile.
+	MovedFile string
 }
 
 // Replacement stands in the place of a block. Its Text is formatted, and its moved blocks go below it.
+// With no Text, the block is removed with its Heading and the comment after it.
 type Replacement struct {
 	Text  string
 	Moves []Move
 }
 
-// Move is one moved block.
-type Move struct{ From, To string }
-
-// Changes gives the new text of each file that holds one of the blocks.
+// Changes gives the new text of each file that holds one of the blocks. The MovedFile comes first, as
+// Terraform refuses a move that is written too early, and plans a destroy for one that is written too late.
 func (b Blocks) Changes(dir *tffiles.Dir) (changes []Change, err error) {
+	var moves []Move
+	eol := "\n"
 	for _, file := range dir.Files {
 		if file.IsJSON() {
 			continue
 		}
-		change := Change{Path: file.Path, Before: file.Bytes}
-		for i, block := range file.Syntax.Blocks {
-			if replacement, isReplaced := b.Replaced[block]; isReplaced {
-				change.edits = append(change.edits, replaceBlock(file, i, replacement))
+		var edits []Edit
+		for _, block := range file.Syntax.Blocks {
+			replacement, isReplaced := b.Replaced[block]
+			if isReplaced && b.MovedFile != "" {
+				moves, eol = append(moves, replacement.Moves...), LineEnd(file, block)
+				replacement.Moves = nil
+			}
+			if isReplaced {
+				edits = append(edits, replaceBlock(file, block, replacement))
 			} else if len(b.Amended[block]) > 0 {
-				change.edits = append(change.edits, amendBlock(file, block, b.Amended[block]))
+				edits = append(edits, amendBlock(file, block, b.Amended[block]))
 			}
 		}
-		if len(change.edits) == 0 {
-			continue
+		if len(edits) > 0 {
+			closeEnd(file.Bytes, edits)
+			changes = append(changes, Change{file.Path, file.Bytes, []byte(Apply(file.Bytes, 0, len(file.Bytes), edits)), edits})
 		}
-		change.After = []byte(Apply(file.Bytes, 0, len(file.Bytes), change.edits))
-		if _, diags := tffiles.Parse(file.Path, change.After); diags.HasErrors() {
-			return nil, fmt.Errorf("nothing was changed, because the new text of %s would not parse, which is a fault in tfmodgen; pick the other blocks by their globs: %s", file.Path, diags.Error())
+	}
+	if len(moves) > 0 {
+		if changes, err = appendMoves(changes, dir, b.MovedFile, moves, eol); err != nil {
+			return nil, err
 		}
-		changes = append(changes, change)
+	}
+	for _, change := range changes {
+		if _, diags := tffiles.Parse(change.Path, change.After); diags.HasErrors() {
+			return nil, fmt.Errorf("nothing was changed, because the new text of %s would not parse, which is a fault in tfmodgen; pick the other blocks by their globs: %s", change.Path, diags.Error())
+		}
 	}
 	return changes, nil
 }
@@ -61,19 +78,66 @@ func amendBlock(file *tffiles.File, block *hclsyntax.Block, edits []Edit) Edit {
 	return Replace(place, after)
 }
 
-// replaceBlock replaces a file's i'th block, and keeps the comment after its closing brace.
-func replaceBlock(file *tffiles.File, i int, replacement Replacement) Edit {
-	block, limit := file.Syntax.Blocks[i], len(file.Bytes)
-	if i+1 < len(file.Syntax.Blocks) {
-		limit = file.Syntax.Blocks[i+1].TypeRange.Start.Byte
-	}
+// replaceBlock carries out a Replacement.
+func replaceBlock(file *tffiles.File, block *hclsyntax.Block, replacement Replacement) Edit {
 	place, eol := block.Range(), LineEnd(file, block)
-	remark, _ := SplitAtLineEnd(string(file.Bytes[place.End.Byte:limit]))
+	remark := Remark(file, block)
 	place.End.Byte += len(remark)
-	var text strings.Builder
-	text.WriteString(Format(replacement.Text + remark))
-	for _, move := range replacement.Moves {
-		text.WriteString(strings.Join([]string{"", "", "moved {", "  from = " + move.From, "  to   = " + move.To, "}"}, eol))
+	if replacement.Text != "" {
+		return Replace(place, strings.Join(append([]string{Format(replacement.Text + remark)}, movedBlocks(replacement.Moves, eol)...), eol+eol))
 	}
-	return Replace(place, text.String())
+	place.Start.Byte -= len(Heading(file, block))
+	if len(replacement.Moves) > 0 {
+		return Replace(place, strings.Join(movedBlocks(replacement.Moves, eol), eol+eol))
+	}
+	place.End.Byte = len(file.Bytes) - len(bytes.TrimLeft(file.Bytes[place.End.Byte:], " \t\r\n"))
+	return Replace(place, "")
 }
+
+// closeEnd keeps blocks that are removed from the end of a file from leaving blank lines there.
+func closeEnd(src []byte, edits []Edit) {
+	end, i := len(src), len(edits)
+	for i > 0 && edits[i-1].Text == "" && edits[i-1].End == end {
+		i--
+		end = edits[i].Start
+	}
+	if blank := src[len(bytes.TrimRight(src[:end], " \t\r\n")):end]; i < len(edits) && bytes.Contains(blank, []byte("\n")) {
+		edits[i].Start -= len(blank) - bytes.IndexByte(blank, '\n') - 1
+	}
+}
+
+// gap gives the text between a file's i'th block and the one before it. There is a last gap after the last block.
+func gap(file *tffiles.File, i int) string {
+	start, end := 0, len(file.Bytes)
+	if i > 0 {
+		start = file.Syntax.Blocks[i-1].Range().End.Byte
+	}
+	if i < len(file.Syntax.Blocks) {
+		end = file.Syntax.Blocks[i].TypeRange.Start.Byte
+	}
+	return string(file.Bytes[start:end])
+}
+
+func indexOf(file *tffiles.File, block *hclsyntax.Block) int {
+	i, _ := slices.BinarySearchFunc(file.Syntax.Blocks, block, func(a, b *hclsyntax.Block) int { return a.TypeRange.Start.Byte - b.TypeRange.Start.Byte })
+	return i
+}
+
+// Remark gives the comment after a top-level block's closing brace, with the space before it.
+func Remark(file *tffiles.File, block *hclsyntax.Block) string {
+	remark, _ := SplitAtLineEnd(gap(file, indexOf(file, block)+1))
+	return remark
+}
+
+// Heading gives the lines of # or // comments that stand directly above a top-level block.
+func Heading(file *tffiles.File, block *hclsyntax.Block) string {
+	i := indexOf(file, block)
+	above := gap(file, i)
+	if i > 0 {
+		_, above = SplitAtLineEnd(above)
+	}
+	return headingLines.FindString(above)
+}
+
+// A line that ends a /* comment is none of them.
+var headingLines = regexp.MustCompile(`(?m)(^[ \t]*(#|//)([^*\n]|\*+[^*/\n])*\**\n)+\z`)

@@ -11,12 +11,6 @@ func (c CLI) ShowState(ctx context.Context, dir string) ([]byte, error) {
 	return c.runAsUser(ctx, dir, "show", "-json", "-no-color")
 }
 
-// InstallModules runs `get`, without which no command works in a directory that has new module calls.
-func (c CLI) InstallModules(ctx context.Context, dir string) error {
-	_, err := c.runAsUser(ctx, dir, "get", "-no-color")
-	return err
-}
-
 // ProgramVersion gives the version that runs in a directory, which a version manager may choose by it.
 func (c CLI) ProgramVersion(ctx context.Context, dir string) (*version.Version, error) {
 	found, err := c.versions(ctx, dir, userEnv())

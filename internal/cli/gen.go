@@ -30,7 +30,10 @@ longer wanted.
 
 --learn probes the provider's validation, with no credentials, to repair the
 examples and to find allowed values. Commit the hints that it saves: later runs
-read them, and need no Terraform.`,
+read them, and need no Terraform.
+
+--docs takes the descriptions that a schema lacks from the provider's Markdown
+pages. Commit the file that it saves: later runs need no checkout.`,
 		Example: `  tfmodgen gen --provider hashicorp/kubernetes@3.1.0 'kubernetes_*_v1'
   tfmodgen gen --schema aws.json.gz --provider-version 6.46.0 --kind resource 'aws_s3_*'
   terraform providers schema -json | tfmodgen gen --schema -
@@ -48,10 +51,12 @@ read them, and need no Terraform.`,
 	flags.BoolVar(&f.mode.Force, "force", false, "overwrite files at generated paths even if they were edited")
 	flags.BoolVar(&f.mode.Detach, "detach", false, "write modules for a person to own: no generated-code comment, no manifest entry")
 	flags.BoolVar(&f.mode.Learn, "learn", false, "ask the provider what makes the examples plan, and keep that as hints in the output folder")
+	flags.StringArrayVar(&f.mode.Docs, "docs", nil, "take descriptions from the pages in this `folder`, a checkout of the provider, and keep them in the output folder (repeatable)")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	cmd.MarkFlagsMutuallyExclusive("check", "force")
 	cmd.MarkFlagsMutuallyExclusive("check", "learn")
 	_ = cmd.MarkFlagDirname("out")
+	_ = cmd.MarkFlagDirname("docs")
 	return cmd
 }
 

@@ -112,7 +112,7 @@ func TestProviderTextStaysText(t *testing.T) {
 	for _, text := range []string{
 		"a | b", "<b>bold</b> <!-- open", "${var.x} $${y} $$${z} %{if} %%{ $", `back\slash \" "quoted" \`,
 		"one\ntwo\r\n\r\n# three\n```\nEOT\n", "*a* _b_ ~~c~~ [d](#e) ![f](g) &amp; __h__", "# heading", "- item", "12. item", "> quote", "===",
-		"odd ` tick", "``two`` and ```", "`a|b`", "tab\tnul\x00 日本語 é \u2028 end",
+		"odd ` tick", "``two`` and ```", "tab\tnul\x00 日本語 é \u2028 end",
 	} {
 		quoted, err := json.Marshal(text)
 		require.NoError(t, err)

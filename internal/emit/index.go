@@ -24,7 +24,7 @@ var indexHeadings = map[schema.Kind]string{
 
 // Summary gives the plain text that stands beside a module in the index.
 func Summary(module *model.Module) string {
-	summary := oneLine(module.Description)
+	summary := oneLine(module.Text())
 	if end := strings.Index(summary, ". "); end >= 0 {
 		summary = summary[:end+1]
 	}

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 )
 
@@ -68,15 +69,33 @@ var isMarkdownSpecial = func() (table [256]bool) {
 	return table
 }()
 
-// prose makes a provider's text safe on one line of a paragraph, list or table. Its `code spans` stay; all else is literal.
+const httpURL = `https?://(?:[^\s<>()|\\"` + "`" + `]|\([^\s<>()|\\"` + "`" + `]*\))+`
+
+var (
+	namedLink = regexp.MustCompile(`^\[([^\[\]]+)\]\((` + httpURL + `)\)`)
+	bareLink  = regexp.MustCompile(`^<(` + httpURL + `)>|^` + httpURL)
+)
+
+// prose makes a provider's text safe on one line of a paragraph or a list. Its `code spans` and http links stay; all else is literal.
 func prose(text string) string {
 	text = oneLine(text)
+	if marker := blockMarker(text); marker >= 0 {
+		return text[:marker] + `\` + inlineProse(text[marker:], true)
+	}
+	return inlineProse(text, true)
+}
+
+func inlineProse(text string, keepLinks bool) string {
 	var out []byte
 	copied := 0
-	if marker := blockMarker(text); marker >= 0 {
-		out, copied = append(append(out, text[:marker]...), '\\'), marker
-	}
 	for i := 0; i < len(text); i++ {
+		if keepLinks && (text[i] == '[' || text[i] == '<' || strings.HasPrefix(text[i:], "http")) {
+			if link, length := linkAt(text, i); length > 0 {
+				out, copied = append(append(out, text[copied:i]...), link...), i+length
+				i = copied - 1
+				continue
+			}
+		}
 		if !isMarkdownSpecial[text[i]] {
 			continue
 		}
@@ -92,6 +111,30 @@ func prose(text string) string {
 	return string(append(out, text[copied:]...))
 }
 
+// linkAt returns the Markdown for the http link that starts at i, and its length in text, or 0.
+func linkAt(text string, i int) (link string, length int) {
+	if match := namedLink.FindStringSubmatch(text[i:]); match != nil {
+		link = "[" + inlineProse(match[1], false) + "](" + match[2] + ")"
+		// After a !, the link would be an image, which readers' browsers fetch.
+		if strings.HasSuffix(text[:i], "!") {
+			link = " " + link
+		}
+		return link, len(match[0])
+	}
+	match := bareLink.FindStringSubmatch(text[i:])
+	switch {
+	case match == nil:
+		return "", 0
+	case match[1] != "":
+		return match[0], len(match[0])
+	}
+	// A backslash in a bare address would break it, and angle brackets need none.
+	if address := strings.TrimRight(match[0], ".,:;!?'*_]"); inlineProse(address, false) != address {
+		return "<" + address + ">", len(address)
+	}
+	return "", 0
+}
+
 // blockMarker returns the place of a character that would make the text a list or a rule, or -1.
 func blockMarker(text string) int {
 	rest := strings.TrimLeft(text, "0123456789")
@@ -104,13 +147,13 @@ func blockMarker(text string) int {
 	return -1
 }
 
-// codeSpanLength measures the simple `span` that text starts with, if it does. One with a | would split a table's cell.
+// codeSpanLength measures the simple `span` that text starts with, if it does.
 func codeSpanLength(text string) int {
 	if text[0] != '`' {
 		return 0
 	}
-	end := strings.IndexAny(text[1:], "`|") + 1
-	if end < 2 || text[end] != '`' || strings.HasPrefix(text[end+1:], "`") {
+	end := strings.IndexByte(text[1:], '`') + 1
+	if end < 2 || strings.HasPrefix(text[end+1:], "`") {
 		return 0
 	}
 	return end + 1

@@ -1,7 +1,9 @@
 package emit
 
 import (
+	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -37,6 +39,7 @@ func (r renderer) readme() []byte {
 		p.hcl(r.fullCall)
 		p.paragraph("</details>")
 	}
+	r.credit(p)
 	return p.Bytes()
 }
 
@@ -45,16 +48,17 @@ func (r renderer) usualSource() string { return "./modules/" + r.Dir() }
 
 func (r renderer) introduction(p *page) {
 	p.paragraph("# ", prose(r.Type))
-	wrapped := code(r.Type)
-	if link := r.registryPage(); link != "" {
+	wrapped, release := code(r.Type), providerRelease(r.Provider.Address.String(), r.Provider.Version)
+	if link := typePage(r.Target); link != "" {
 		wrapped = "[" + wrapped + "](" + link + ")"
+	} else if link := providerDocs(r.Provider); link != "" {
+		release = "[" + release + "](" + link + ")"
 	}
-	p.paragraph("Wraps the ", wrapped, " ", r.Kind.Noun(), " of ", providerRelease(r.Provider.Address.String(), r.Provider.Version),
-		". Needs Terraform ", r.RequiredVersion, " or later.")
+	p.paragraph("Wraps the ", wrapped, " ", r.Kind.Noun(), " of ", release, ". Needs Terraform ", r.RequiredVersion, " or later.")
 	if r.Deprecated {
 		p.paragraph("> ", prose(model.Deprecation(r.Docs)))
 	}
-	if description := prose(r.Description); description != "" {
+	if description := prose(r.Text()); description != "" {
 		p.paragraph(description)
 	}
 	if r.Kind == schema.Ephemeral {
@@ -66,20 +70,43 @@ func providerRelease(source, version string) string {
 	return strings.TrimSpace(code(source) + " " + prose(version))
 }
 
-// registryPage is "" for a private registry, whose pages have no known form.
-func (r renderer) registryPage() string {
-	address, version := r.Provider.Address, r.Provider.Version
-	if address.Host != "" {
+// providerDocs is the front page of the provider's documentation. It is "" for a private registry, whose pages have no known form.
+func providerDocs(provider *model.Provider) string {
+	if provider.Address.Host != "" {
 		return ""
 	}
-	if version == "" {
-		version = "latest"
+	return "https://registry.terraform.io/providers/" + provider.Address.String() + "/" + url.PathEscape(cmp.Or(provider.Version, "latest")) + "/docs"
+}
+
+// typePage is "" unless the provider's pages were read. The registry names a page after its file, which a schema does not tell.
+func typePage(target model.Target) string {
+	docs, name := providerDocs(target.Provider), target.Described().Page
+	if docs == "" || name == "" {
+		return ""
 	}
-	name := r.Type
-	if prefix, rest, found := strings.Cut(name, "_"); found && strings.HasPrefix(address.Name, prefix) {
-		name = rest
+	return docs + "/" + registrySections[target.Kind] + "/" + url.PathEscape(name)
+}
+
+// credit names the pages that the module's descriptions were taken from.
+func (r renderer) credit(p *page) {
+	var sources []string
+	for _, resource := range r.Resources {
+		saved := resource.Described()
+		if len(saved.Fields) == 0 && saved.Description == "" {
+			continue
+		}
+		source := "the page " + code(saved.Page)
+		if link := typePage(resource.Target); link != "" {
+			source = "[" + source + "](" + link + ")"
+		}
+		if source += " of " + providerRelease(resource.Provider.Address.String(), saved.ProviderVersion); !slices.Contains(sources, source) {
+			sources = append(sources, source)
+		}
 	}
-	return "https://registry.terraform.io/providers/" + address.String() + "/" + url.PathEscape(version) + "/docs/" + registrySections[r.Kind] + "/" + name
+	if len(sources) > 0 {
+		p.paragraph("## Credit")
+		p.paragraph("Descriptions that the schema lacks are from ", strings.Join(sources, ", "), ". They are the work of the provider's authors, under its licence.")
+	}
 }
 
 func (r renderer) limitsSection(p *page) {

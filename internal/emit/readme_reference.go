@@ -30,11 +30,6 @@ type section struct {
 	companion    string // the variable that takes its write-only fields
 }
 
-var roleHeadings = []struct {
-	role    model.Role
-	heading string
-}{{model.Required, "Required"}, {model.Optional, "Optional"}, {model.ReadOnly, "Read-Only"}}
-
 func newReference(r renderer, p *page) *reference {
 	return &reference{
 		renderer: r, page: p, seed: maphash.MakeSeed(),
@@ -56,21 +51,21 @@ func (r *reference) inputs() {
 	if len(r.Variables) == 0 {
 		r.page.paragraph("This module has no inputs.")
 	}
-	for i, variable := range r.Variables {
-		if i == 0 && variable.Required() {
-			r.page.paragraph("### Required\n")
-		} else if !variable.Required() && (i == 0 || r.Variables[i-1].Required()) {
-			r.page.paragraph("### Optional\n")
-		}
-		field, companion := variable.Field, ""
-		if variable.Companion != nil {
-			companion = variable.Companion.Name
-		}
-		if variable.IsCompanion {
-			r.item(variable.Name, shapeName(field, field.Shape)+", Write-Only", variable.Description)
-		} else {
-			r.item(variable.Name, r.inputLabel(field, variable.Name, companion), variable.Description)
-		}
+	writeGroups(r.page, r.Variables, "### %s", variableGroup, r.variable)
+}
+
+func (r *reference) variable(variable *model.Variable) {
+	field, companion, description := variable.Field, "", variable.Description
+	if variable.Companion != nil {
+		companion = variable.Companion.Name
+	}
+	if variable.Undescribed {
+		description = ""
+	}
+	if variable.IsCompanion {
+		r.item(variable.Name, shapeName(field, field.Shape)+", Write-Only", description)
+	} else {
+		r.item(variable.Name, r.inputLabel(field, variable.Name, companion), description)
 	}
 }
 
@@ -79,14 +74,19 @@ func (r *reference) outputList() {
 	if slices.ContainsFunc(r.Outputs, func(o *model.Output) bool { return o.Field.Shape == model.Object && o.Field.Nesting != model.Object }) {
 		r.page.paragraph("Outputs have the provider's own shapes, so a block that is passed as an object is mostly read as a list of one.")
 	}
+	if slices.ContainsFunc(r.Outputs, func(o *model.Output) bool { return o.Field.Binding.Input != nil }) {
+		r.page.paragraph("An output that is named like an input gives that input's resulting value.")
+	}
 	r.page.paragraph("### Read-Only\n")
 	for _, output := range r.Outputs {
 		label := shapeName(output.Field, output.Field.Nesting)
 		if output.Field.Role != model.Hidden {
 			label = r.linked(label, output.Field, output.Name, "")
 		}
-		description := output.Description
-		if variable := output.Field.Binding.Input; variable != nil {
+		description := output.Field.Text()
+		if variable := output.Field.Binding.Input; variable != nil && variable.Name == output.Name {
+			description = ""
+		} else if variable != nil {
 			description = "The resulting value of the input " + code(variable.Name) + "."
 		}
 		r.item(output.Name, label+flag(output.Sensitive, "Sensitive"), description)
@@ -104,19 +104,9 @@ func (r *reference) pendingSections() {
 		if !slices.ContainsFunc(s.object.Fields, func(f *model.Field) bool { return f.IsInput() }) && s.object.IsInput() {
 			r.page.paragraph("It has nothing to set: its presence is the setting.")
 		}
-		for _, group := range roleHeadings {
-			isFirst := true
-			for _, field := range s.object.Fields {
-				if field.Role != group.role {
-					continue
-				}
-				if isFirst {
-					r.page.paragraph(group.heading, ":\n")
-					isFirst = false
-				}
-				r.item(field.Name, r.inputLabel(field, s.path+"."+field.Name, s.companion), field.Describe())
-			}
-		}
+		writeGroups(r.page, s.object.Fields, "%s:", fieldGroup, func(field *model.Field) {
+			r.item(field.Name, r.inputLabel(field, s.path+"."+field.Name, s.companion), field.Describe())
+		})
 		r.pendingSections()
 	}
 }

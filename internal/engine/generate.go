@@ -4,12 +4,17 @@ import (
 	"context"
 
 	"tfmodgen/internal/emit"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/outdir"
 	"tfmodgen/internal/walk"
 )
 
 // Mode says how gen treats the output folder.
-type Mode struct{ Check, Force, Detach, Learn bool }
+type Mode struct {
+	Check, Force, Detach, Learn bool
+	// Docs are folders of providers' pages to take descriptions from.
+	Docs []string
+}
 
 // Generation is the result of one run of gen.
 type Generation struct {
@@ -31,14 +36,25 @@ func (e *Engine) Generate(ctx context.Context, from Source, selection Selection,
 	if run.Library, err = request.Build(ctx); err != nil {
 		return nil, err
 	}
+	// Only a run that builds all that the configuration asks for knows what is no longer wanted.
+	isWhole := request.AllProviders && !selection.narrows() && !mode.Detach
+	var described []*model.Provider
+	if len(mode.Docs) > 0 {
+		e.Progress.Status("Reading the providers' pages")
+		if described, err = readDocs(ctx, mode.Docs, run.Library, isWhole); err != nil {
+			return nil, err
+		}
+		if run.Library, err = request.Build(ctx); err != nil {
+			return nil, err
+		}
+	}
 	ownership := emit.Generated
 	if mode.Detach {
 		ownership = emit.Detached
 	}
 	job := func() outdir.Job {
 		job := e.job(run.Library.Modules, ownership)
-		// Only a run that builds all that the configuration asks for knows which modules are no longer wanted.
-		job.Force, job.Prune = mode.Force, request.AllProviders && !selection.narrows() && !mode.Detach
+		job.Force, job.Prune = mode.Force, isWhole
 		return job
 	}
 	if mode.Learn {
@@ -53,6 +69,9 @@ func (e *Engine) Generate(ctx context.Context, from Source, selection Selection,
 	if mode.Check {
 		apply = outdir.Check
 	}
-	run.Files, err = apply(ctx, job())
-	return run, err
+	run.warnOfOldDescriptions(request.Providers)
+	if run.Files, err = apply(ctx, job()); err != nil || mode.Detach {
+		return run, err
+	}
+	return run, run.saveDescriptions(described)
 }

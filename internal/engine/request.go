@@ -44,7 +44,7 @@ func (e *Engine) Request(ctx context.Context, from Source, selection Selection) 
 		return request, err
 	}
 	selection.apply(&request)
-	return request, e.loadHints(request.Providers)
+	return request, errors.Join(e.loadHints(request.Providers), e.loadDescriptions(request.Providers))
 }
 
 // Offered lists the selected types among all that the providers have, whatever the configuration includes.

@@ -3,23 +3,18 @@ package hints
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
-	"golang.org/x/text/encoding/unicode"
 
 	"tfmodgen/internal/schema"
+	"tfmodgen/internal/stored"
 )
 
 // FileName is the hints' name in a provider's folder.
@@ -109,34 +104,11 @@ func Path(out, folder string) string { return filepath.Join(out, folder, FileNam
 
 // Read returns nil if there is no such file.
 func Read(path string) (*File, error) {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, nil
+	file, err := stored.Read[File](path, stored.Format{Noun: "the hints", Version: formatVersion, Remake: "gen --learn"})
+	if file != nil {
+		maps.DeleteFunc(file.Types, func(_ string, hints *Type) bool { return hints == nil })
 	}
-	if err == nil {
-		text, err = unicode.UTF8BOM.NewDecoder().Bytes(text)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the hints: %w", err)
-	}
-	var header struct {
-		Version int `json:"version"`
-	}
-	if err = json.Unmarshal(text, &header); err == nil && header.Version > formatVersion {
-		return nil, fmt.Errorf("%s has format version %d, and this tfmodgen reads %d; upgrade tfmodgen", path, header.Version, formatVersion)
-	}
-	var file File
-	if err == nil {
-		err = json.Unmarshal(text, &file)
-	}
-	if err == nil && (file.Version != formatVersion || file.Types == nil) {
-		err = errors.New("it lacks a version or types")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w; restore it, or delete it and run gen --learn", path, err)
-	}
-	maps.DeleteFunc(file.Types, func(_ string, hints *Type) bool { return hints == nil })
-	return &file, nil
+	return file, err
 }
 
 // Encode writes the file sorted, with one fact on a line, so that its diffs can be reviewed.

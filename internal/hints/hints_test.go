@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const stored = `{
+const asWritten = `{
  "version": 1,
  "provider": "acme/acme",
  "types": {
@@ -41,10 +41,10 @@ const stored = `{
 
 func TestAFileFromWindowsIsWrittenBackAsItWasFirst(t *testing.T) {
 	path := filepath.Join(t.TempDir(), FileName)
-	require.NoError(t, os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(stored, "\n", "\r\n")), 0o600))
+	require.NoError(t, os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(asWritten, "\n", "\r\n")), 0o600))
 	file, err := Read(path)
 	require.NoError(t, err)
 	text, err := file.Encode()
 	require.NoError(t, err)
-	require.Equal(t, stored, string(text))
+	require.Equal(t, asWritten, string(text))
 }

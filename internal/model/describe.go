@@ -1,7 +1,9 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,8 +20,21 @@ var groupSentences = map[hints.Rule]string{
 	hints.AtMostOne:  "Set at most one of %s.",
 }
 
+// Text is the provider's description of the field, from its schema or else from its page.
+func (f *Field) Text() string { return cmp.Or(strings.TrimSpace(f.Description), f.PageText) }
+
+// Text is the provider's description of the type, from its schema or else from its page.
+func (r *Resource) Text() string {
+	return cmp.Or(strings.TrimSpace(r.Description), r.Described().Description)
+}
+
+var blockOnly = regexp.MustCompile("^(?i)[a-z ]{0,25}`\\w+` (configuration )?blocks?\\.?$")
+
+// OnlyNamesBlock reports whether the page says no more than "One or more `rule` blocks."
+func (f *Field) OnlyNamesBlock() bool { return blockOnly.MatchString(f.PageText) }
+
 // Describe joins what is known of a field: its deprecation, the provider's description and what was learned.
-func (f *Field) Describe() string { return f.DescribeAs(f.Description) }
+func (f *Field) Describe() string { return f.DescribeAs(f.Text()) }
 
 // Remark is Describe without the provider's description, which is too long for a comment on a key.
 func (f *Field) Remark() string { return f.DescribeAs("") }
@@ -27,7 +42,7 @@ func (f *Field) Remark() string { return f.DescribeAs("") }
 // DescribeAs is Describe with other words for the provider's description.
 func (f *Field) DescribeAs(description string) string {
 	parts := []string{Deprecation(f.Docs), description}
-	if slices.ContainsFunc(f.Allowed, func(choice string) bool { return !strings.Contains(f.Description, choice) }) {
+	if slices.ContainsFunc(f.Allowed, func(choice string) bool { return !strings.Contains(f.Description+description, choice) }) {
 		parts = append(parts, "Allowed values: "+ListNames(f.Allowed, mostChoicesInDescription)+".")
 	}
 	for _, group := range f.Groups {

@@ -55,9 +55,11 @@ const (
 type Field struct {
 	Name string
 	schema.Docs
-	Syntax  Syntax
-	Role    Role
-	Binding Binding
+	// PageText is from the provider's page. It is kept apart from Description, since it must decide nothing but prose.
+	PageText string
+	Syntax   Syntax
+	Role     Role
+	Binding  Binding
 	// Nesting is the shape in the wrapped type's own value, and so in outputs.
 	Nesting Shape
 	// Shape is the shape that a caller passes. It is never Set: a list keeps order and sensitive leaves.

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/descriptions"
 	"tfmodgen/internal/hints"
 	"tfmodgen/internal/schema"
 )
@@ -30,6 +31,8 @@ type Provider struct {
 	Kinds            []schema.Kind
 	// Hints is what `gen --learn` found out, or nil.
 	Hints *hints.File
+	// Descriptions is what `gen --docs` took from the provider's pages, or nil.
+	Descriptions *descriptions.File
 }
 
 // Target names one type of a provider.
@@ -54,6 +57,14 @@ func (t Target) Hints() *hints.Type {
 		return file.Types[hints.Key(t.Kind, t.Type)]
 	}
 	return &hints.Type{}
+}
+
+// Described returns what was saved from the type's page, if anything.
+func (t Target) Described() descriptions.Type {
+	if t.Provider.Descriptions == nil {
+		return descriptions.Type{}
+	}
+	return t.Provider.Descriptions.Types[hints.Key(t.Kind, t.Type)]
 }
 
 // LocalName is the provider's name in a module's required_providers.

@@ -13,6 +13,8 @@ type Variable struct {
 	Name        string
 	Field       *Field
 	Description string
+	// Undescribed means that Description only repeats the name, since tflint wants one.
+	Undescribed bool
 	// Type is the shape that a caller passes, even if the variable is Untyped.
 	Type *Type
 	// Untyped means that no type constraint can state Type, so the variable is `any` and may lack keys.

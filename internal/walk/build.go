@@ -58,6 +58,15 @@ func BuildModule(target model.Target, blocks []*config.Module) (*model.Module, e
 	return m.Module, nil
 }
 
+// ReadResource returns a type with its fields, before any rule or hint.
+func ReadResource(target model.Target) (*model.Resource, error) {
+	m, err := readModule(target)
+	if err != nil {
+		return nil, err
+	}
+	return m.Resource, nil
+}
+
 // readModule gives a module its fields, as the schema alone decides them.
 func readModule(target model.Target) (*builder, error) {
 	block, err := target.Provider.Schema.Decode(target.Kind, target.Type)
@@ -70,6 +79,7 @@ func readModule(target model.Target) (*builder, error) {
 	if reader.err != nil {
 		return nil, fmt.Errorf("%s %s: %w", target.Kind.Noun(), target.Type, reader.err)
 	}
+	addPageText(m.Fields, "", target.Described())
 	if id := model.Find(m.Fields, "id"); id != nil && isImplicitID(id) {
 		id.Role = model.Hidden
 	}

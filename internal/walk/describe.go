@@ -1,35 +1,43 @@
 package walk
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
+	"tfmodgen/internal/descriptions"
 	"tfmodgen/internal/model"
 )
 
 const mostNamesInDescription = 6
 
-func (m *builder) describeInput(field *model.Field, variable string) string {
-	description := field.Description
-	if strings.TrimSpace(description) == "" {
-		description = m.deriveDescription(field)
-	} else if variable != field.Name {
-		description = model.Sentences(description, fmt.Sprintf("Sets `%s`.", field.Name))
+// addPageText gives fields the text that was saved for them. above is their object's path in the saved file.
+func addPageText(fields []*model.Field, above string, saved descriptions.Type) {
+	if len(saved.Fields) == 0 {
+		return
 	}
-	return field.DescribeAs(description)
+	for _, field := range fields {
+		path := above + field.Name
+		field.PageText = saved.Fields[path]
+		addPageText(field.Fields, cmp.Or(saved.SameAs[path], path)+".", saved)
+	}
+}
+
+func (m *builder) describeVariable(variable *model.Variable) {
+	field, text := variable.Field, variable.Field.Text()
+	if text == "" || field.OnlyNamesBlock() {
+		text = model.Sentences(text, deriveDescription(field))
+	}
+	if variable.Name != field.Name {
+		text = model.Sentences(text, fmt.Sprintf("Sets `%s`.", field.Name))
+	}
+	if variable.Description = field.DescribeAs(text); variable.Description == "" {
+		variable.Description, variable.Undescribed = fmt.Sprintf("The `%s` argument of `%s`.", field.Name, m.Type), true
+	}
 }
 
 // deriveDescription says what the schema's flags tell, for the many inputs that providers leave undescribed.
-func (m *builder) deriveDescription(field *model.Field) string {
-	noun := "argument"
-	if field.Syntax == model.Block {
-		noun = "block"
-		if !field.IsSingle() {
-			noun = "blocks"
-		}
-	}
-	parts := []string{fmt.Sprintf("The `%s` %s of `%s`.", field.Name, noun, m.Type)}
-	var required, optional []string
+func deriveDescription(field *model.Field) string {
+	var parts, required, optional []string
 	for _, inner := range field.Fields {
 		switch inner.Role {
 		case model.Required:
@@ -60,10 +68,7 @@ func describeCompanion(variable *model.Variable) string {
 }
 
 func (m *builder) describeOutput(field *model.Field) string {
-	if description := strings.TrimSpace(field.Description); description != "" {
-		return description
-	}
-	return fmt.Sprintf("The `%s` of the `%s`.", field.Name, m.Type)
+	return cmp.Or(field.Text(), fmt.Sprintf("The `%s` of the `%s`.", field.Name, m.Type))
 }
 
 func listNames(names []string) string { return model.ListNames(names, mostNamesInDescription) }

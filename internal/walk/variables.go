@@ -22,7 +22,7 @@ func (m *builder) addVariables() {
 			continue
 		}
 		variable := &model.Variable{
-			Name: name, Field: field, Description: m.describeInput(field, name),
+			Name: name, Field: field,
 			Sensitive: field.Sensitive,
 			// An ephemeral resource takes ephemeral values in any argument.
 			Ephemeral: field.WriteOnly || m.Kind == schema.Ephemeral,
@@ -30,6 +30,7 @@ func (m *builder) addVariables() {
 		if field.Role == model.Optional {
 			variable.Default = field.Default()
 		}
+		m.describeVariable(variable)
 		setVariableType(variable)
 		variable.Limits = limitsOf(variable)
 		bind(field, variable)

@@ -249,7 +249,7 @@ variable "timeout" {
 }
 
 variable "timeouts" {
-  description = "The `timeouts` argument of `helm_release`. Accepts `create`, `delete`, `read`, `update`."
+  description = "Accepts `create`, `delete`, `read`, `update`."
   type = object({
     create = optional(string)
     delete = optional(string)

@@ -943,7 +943,7 @@ variable "spec" {
 }
 
 variable "timeouts" {
-  description = "The `timeouts` block of `kubernetes_deployment_v1`. Accepts `create`, `delete`, `update`."
+  description = "Accepts `create`, `delete`, `update`."
   type = object({
     create = optional(string)
     delete = optional(string)

@@ -67,7 +67,7 @@ variable "spec" {
 }
 
 variable "timeouts" {
-  description = "The `timeouts` block of `kubernetes_ingress_v1`. Accepts `create`, `delete`."
+  description = "Accepts `create`, `delete`."
   type = object({
     create = optional(string)
     delete = optional(string)

@@ -12,7 +12,7 @@ variable "metadata" {
 }
 
 variable "timeouts" {
-  description = "The `timeouts` block of `kubernetes_namespace_v1`. Accepts `delete`."
+  description = "Accepts `delete`."
   type = object({
     delete = optional(string)
   })

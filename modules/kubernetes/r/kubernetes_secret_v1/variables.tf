@@ -59,7 +59,7 @@ variable "immutable" {
 }
 
 variable "timeouts" {
-  description = "The `timeouts` block of `kubernetes_secret_v1`. Accepts `create`."
+  description = "Accepts `create`."
   type = object({
     create = optional(string)
   })

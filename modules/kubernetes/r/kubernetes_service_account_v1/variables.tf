@@ -37,7 +37,7 @@ variable "secret" {
 }
 
 variable "timeouts" {
-  description = "The `timeouts` block of `kubernetes_service_account_v1`. Accepts `create`."
+  description = "Accepts `create`."
   type = object({
     create = optional(string)
   })

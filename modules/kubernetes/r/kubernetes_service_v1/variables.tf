@@ -50,7 +50,7 @@ variable "spec" {
 }
 
 variable "timeouts" {
-  description = "The `timeouts` block of `kubernetes_service_v1`. Accepts `create`."
+  description = "Accepts `create`."
   type = object({
     create = optional(string)
   })

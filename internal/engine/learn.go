@@ -10,21 +10,25 @@ import (
 )
 
 // learn updates the hints of the run's library, and builds it again with them.
-func (e *Engine) learn(ctx context.Context, from Source, request walk.Request, run *Generation) (err error) {
+func (e *Engine) learn(ctx context.Context, from Source, request walk.Request, run *Generation) error {
 	cli := e.CLI
 	if e.readsDir(from) {
 		// A working directory's own program and providers are the ones that gave the schemas.
 		cli = cli.InDir(cmp.Or(from.Dir, "."))
 	}
 	line := e.Progress.Logged()
-	if run.Probed, err = learn.Run(ctx, learn.Job{Modules: run.Library.Modules, Rules: request.Rules, Out: e.Out, CLI: cli, Status: line.Status}); err != nil {
+	result, err := learn.Run(ctx, learn.Job{Modules: run.Library.Modules, Rules: request.Rules, Out: e.Out, CLI: cli, Status: line.Status})
+	if err != nil {
 		return err
+	}
+	for provider, learned := range result.Hints {
+		provider.Hints = learned
 	}
 	learned, err := request.Build(ctx)
 	if err != nil {
 		return err
 	}
 	learned.Dropped = slices.Concat(run.Library.Dropped, learned.Dropped)
-	run.Library = learned
+	run.Library, run.Probed = learned, result.Probed
 	return nil
 }

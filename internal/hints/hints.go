@@ -96,6 +96,22 @@ func New(provider schema.Address) *File {
 	return &File{Version: formatVersion, Provider: provider.String(), Types: map[string]*Type{}}
 }
 
+// Clone returns a copy that can be changed.
+func (f *File) Clone() *File {
+	clone := *f
+	clone.Types = make(map[string]*Type, len(f.Types))
+	for key, facts := range f.Types {
+		clone.Types[key] = facts.Clone()
+	}
+	return &clone
+}
+
+// Clone returns a copy that can be changed.
+func (t Type) Clone() *Type {
+	t.LeaveOut, t.Example, t.Allowed, t.Groups = maps.Clone(t.LeaveOut), maps.Clone(t.Example), maps.Clone(t.Allowed), slices.Clone(t.Groups)
+	return &t
+}
+
 // Key names a type in a File, as its folder does.
 func Key(kind schema.Kind, typeName string) string { return kind.Folder() + "/" + typeName }
 

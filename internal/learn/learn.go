@@ -29,9 +29,16 @@ type Job struct {
 	Status  func(string)
 }
 
-// Run probes the modules that have changed or still fail, and returns how many those were. It updates each
-// provider's Hints and their file as it goes, so a run that ends early loses little. The modules must then be built again.
-func Run(ctx context.Context, job Job) (probed int, err error) {
+// Result is what a run found out. The job's modules are unchanged, and must be built again with Hints.
+type Result struct {
+	Hints map[*model.Provider]*hints.File
+	// Probed counts the modules that the providers were asked about.
+	Probed int
+}
+
+// Run probes the modules that have changed or still fail. It saves each provider's hints as it goes, so a run that ends early loses little.
+func Run(ctx context.Context, job Job) (*Result, error) {
+	result := &Result{Hints: map[*model.Provider]*hints.File{}}
 	var providers []*model.Provider
 	byProvider := map[*model.Provider][]*model.Module{}
 	for _, module := range job.Modules {
@@ -41,21 +48,24 @@ func Run(ctx context.Context, job Job) (probed int, err error) {
 		byProvider[module.Provider] = append(byProvider[module.Provider], module)
 	}
 	for _, provider := range providers {
-		l := &learner{Job: job, provider: provider}
+		own := *provider
+		own.Hints = cmp.Or(provider.Hints, hints.New(provider.Address)).Clone()
+		l := &learner{Job: job, provider: &own}
 		if err := l.choose(byProvider[provider]); err != nil {
-			return probed, err
+			return nil, err
 		}
 		if err := l.learn(ctx); err != nil {
-			return probed, err
+			return nil, err
 		}
-		probed += len(l.subjects)
+		result.Hints[provider], result.Probed = own.Hints, result.Probed+len(l.subjects)
 	}
-	return probed, nil
+	return result, nil
 }
 
 // learner learns about one provider.
 type learner struct {
 	Job
+	// provider is a copy, with hints of its own.
 	provider *model.Provider
 	subjects []*subject
 	saved    []byte
@@ -66,15 +76,12 @@ type subject struct {
 	module *model.Module
 	// facts is the module's entry in the provider's hints.
 	facts *hints.Type
-	// complaint is what the provider still says against the raw block, if anything.
-	complaint string
+	// diagnostic is the provider's first remaining error in the raw block, or "".
+	diagnostic string
 }
 
 // choose drops the hints that no longer fit, and picks the modules to probe.
 func (l *learner) choose(modules []*model.Module) (err error) {
-	if l.provider.Hints == nil {
-		l.provider.Hints = hints.New(l.provider.Address)
-	}
 	if l.saved, err = l.provider.Hints.Encode(); err != nil {
 		return err
 	}
@@ -85,9 +92,9 @@ func (l *learner) choose(modules []*model.Module) (err error) {
 	for _, module := range modules {
 		key := hints.Key(module.Kind, module.Type)
 		facts := cmp.Or(types[key], &hints.Type{})
-		misfits := module.MismatchedHints
-		if len(misfits) > 0 || facts.Surveyed != module.InputsFingerprint() {
-			maps.DeleteFunc(facts.Example, func(path string, _ cty.Value) bool { return slices.Contains(misfits, path) })
+		mismatched := module.MismatchedHints
+		if len(mismatched) > 0 || facts.Surveyed != module.InputsFingerprint() {
+			maps.DeleteFunc(facts.Example, func(path string, _ cty.Value) bool { return slices.Contains(mismatched, path) })
 			facts.Surveyed = ""
 		}
 		if facts.Surveyed == "" || facts.Problem != "" || facts.Planned != module.ExampleFingerprint() {
@@ -165,9 +172,9 @@ func (l *learner) repair(ctx context.Context, ask asker) error {
 		l.Status(fmt.Sprintf("Repairing examples of %s: round %d, %d left", l.provider.Address, round, open))
 		for i, r := range repairs {
 			if s := l.subjects[i]; r.isDone {
-				s.facts.Example, s.complaint = r.best.values, ""
-				if len(r.best.complaints) > 0 {
-					s.complaint = r.best.complaints[0].String()
+				s.facts.Example, s.diagnostic = r.best.values, ""
+				if len(r.best.diagnostics) > 0 {
+					s.diagnostic = r.best.diagnostics[0].String()
 				}
 			}
 		}
@@ -176,7 +183,7 @@ func (l *learner) repair(ctx context.Context, ask asker) error {
 }
 
 func (l *learner) rebuild(s *subject) (err error) {
-	s.module, err = walk.BuildModule(s.module.Target, l.Rules)
+	s.module, err = walk.BuildModule(model.Target{Provider: l.provider, Kind: s.module.Kind, Type: s.module.Type}, l.Rules)
 	return err
 }
 

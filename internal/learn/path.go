@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"tfmodgen/internal/model"
-
 	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/model"
 )
 
 func join(above, name string) string {
@@ -80,8 +80,11 @@ func inputsOf(p *probe) (inputs []setInput) {
 	var add func(above string, fields []*model.Field, members map[string]cty.Value)
 	add = func(above string, fields []*model.Field, members map[string]cty.Value) {
 		for _, field := range fields {
-			value := effective(field, members)
-			if value == cty.NilVal {
+			value := members[field.Name]
+			if !model.IsPresent(value) {
+				value = field.Value
+			}
+			if !model.IsPresent(value) {
 				continue
 			}
 			path := join(above, field.Name)

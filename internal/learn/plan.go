@@ -19,20 +19,20 @@ import (
 
 const longestProblem = 400
 
-// plan gives the verdict that counts: each example's plan through its module. A module
+// plan gives the verdict that is stored: each example's plan through its module. A module
 // that loses an input which can never be set is planned again.
 func (l *learner) plan(ctx context.Context, cli tfcli.CLI) error {
 	for subjects := l.subjects; len(subjects) > 0; {
-		mended, err := l.planOnce(ctx, cli, subjects)
+		changed, err := l.planOnce(ctx, cli, subjects)
 		if err = errors.Join(err, l.save()); err != nil {
 			return err
 		}
-		subjects = mended
+		subjects = changed
 	}
 	return nil
 }
 
-func (l *learner) planOnce(ctx context.Context, cli tfcli.CLI, subjects []*subject) (mended []*subject, err error) {
+func (l *learner) planOnce(ctx context.Context, cli tfcli.CLI, subjects []*subject) (changed []*subject, err error) {
 	scratch, err := os.MkdirTemp("", "tfmodgen-")
 	if err != nil {
 		return nil, err
@@ -62,13 +62,13 @@ func (l *learner) planOnce(ctx context.Context, cli tfcli.CLI, subjects []*subje
 			defer mu.Unlock()
 			l.Status(fmt.Sprintf("Planning examples %d/%d", done, total))
 			if s := byDir[result.Module]; s.leaveOutUnsettable(result) {
-				mended = append(mended, s)
+				changed = append(changed, s)
 			} else {
 				s.record(result)
 			}
 		},
 	})
-	return mended, err
+	return changed, err
 }
 
 func writeModule(dir string, module *model.Module) error {
@@ -86,9 +86,9 @@ func writeModule(dir string, module *model.Module) error {
 
 // leaveOutUnsettable reports whether it found an optional input that the provider takes only together
 // with one that it sets itself, or that is left out. While variables are unknown such an input counts as set, and fails every call.
-func (s *subject) leaveOutUnsettable(result *verify.Result) (isMended bool) {
+func (s *subject) leaveOutUnsettable(result *verify.Result) (isChanged bool) {
 	for _, problem := range result.Problems {
-		d := readDemand(complaint{problem.Input, problem.Message})
+		d := readConstraint(diagnostic{problem.Input, problem.Message})
 		if d == nil || d.need != needAll || !result.BeforePlan {
 			continue
 		}
@@ -103,9 +103,9 @@ func (s *subject) leaveOutUnsettable(result *verify.Result) (isMended bool) {
 		if s.facts.LeaveOut == nil {
 			s.facts.LeaveOut = map[string]string{}
 		}
-		s.facts.LeaveOut[problem.Input], isMended = d.paths[unsettable], true
+		s.facts.LeaveOut[problem.Input], isChanged = d.paths[unsettable], true
 	}
-	return isMended
+	return isChanged
 }
 
 func (s *subject) record(result *verify.Result) {
@@ -114,10 +114,10 @@ func (s *subject) record(result *verify.Result) {
 	switch {
 	case result.Status == verify.Failed:
 		problem = result.Problems[0].String()
-		s.facts.RefusesUnknown = result.BeforePlan && s.complaint == "" && slices.ContainsFunc(result.Problems, isInWrappedBlock)
+		s.facts.RefusesUnknown = result.BeforePlan && s.diagnostic == "" && slices.ContainsFunc(result.Problems, isInWrappedBlock)
 	case s.module.Kind == schema.Ephemeral:
-		// Validating a module shows the provider no value, so here the raw block is the better judge.
-		problem = s.complaint
+		// Validating a module shows the provider no value, so here the raw block's result counts.
+		problem = s.diagnostic
 	}
 	if words := []rune(strings.Join(strings.Fields(problem), " ")); len(words) > longestProblem {
 		s.facts.Problem = string(words[:longestProblem]) + "…"

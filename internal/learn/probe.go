@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/sync/errgroup"
 
+	"tfmodgen/internal/emit"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfcli"
 	"tfmodgen/internal/verify"
@@ -20,25 +21,25 @@ const mostProbesInRun = 2500
 
 // probe is one raw block with literal values, and what the provider said of it.
 type probe struct {
-	module     *model.Module
-	arguments  map[string]cty.Value
-	complaints []complaint
+	module      *model.Module
+	arguments   map[string]cty.Value
+	diagnostics []diagnostic
+	// crashed is set if the provider died on this probe, or on another of its module.
+	crashed bool
 }
 
-func (p *probe) hasCrashed() bool { return slices.Contains(p.complaints, complaint{message: crashed}) }
-
-// complaint is one error in a probe.
-type complaint struct {
+// diagnostic is one error in a probe.
+type diagnostic struct {
 	// place is the dotted path that the error points at: often only a block above the input, or "".
 	place   string
 	message string
 }
 
-func (c complaint) String() string {
+func (c diagnostic) String() string {
 	return verify.Problem{Input: c.place, Message: c.message}.String()
 }
 
-// asker fills in the complaints of probes.
+// asker fills in the diagnostics of probes.
 type asker func(ctx context.Context, probes []*probe) error
 
 // prober asks a real provider.
@@ -48,14 +49,12 @@ type prober struct {
 	baseline func() error
 }
 
-// The marker fails only once all files have loaded, so that silence on a probe means consent.
+// The marker is an error that Terraform reaches only once all files have loaded. Without it
+// in the output, a probe that has no diagnostic may not have been validated at all.
 const (
 	markerFile = "marker.tf"
 	marker     = `output "marker" { value = tonumber("marker") }`
 )
-
-// crashed is the complaint about a probe that kills the provider.
-const crashed = "the provider crashed"
 
 func newProber(ctx context.Context, workspace *tfcli.Workspace) *prober {
 	return &prober{workspace: workspace, baseline: sync.OnceValue(func() error {
@@ -81,11 +80,10 @@ func (p *prober) ask(ctx context.Context, probes []*probe) error {
 }
 
 func (p *prober) run(ctx context.Context, batch []*probe) error {
-	files, sources := map[string][]byte{markerFile: []byte(marker)}, map[string]*rawSource{}
+	files, byFile := map[string][]byte{markerFile: []byte(marker)}, map[string]*probe{}
 	for i, probe := range batch {
 		label := fmt.Sprintf("probe%d", i)
-		source := writeRaw(probe, label)
-		files[label+".tf"], sources[label+".tf"], probe.complaints = source.text.Bytes(), source, nil
+		files[label+".tf"], byFile[label+".tf"], probe.diagnostics = emit.Raw(probe.module.Resource, label, probe.arguments), probe, nil
 	}
 	diags, err := p.workspace.Validate(ctx, files)
 	if err != nil {
@@ -93,26 +91,27 @@ func (p *prober) run(ctx context.Context, batch []*probe) error {
 	}
 	// A provider that panics on one value takes the answers to others with it.
 	var lost []*probe
-	reason, isComplete, isSound := "the provider gave no answer", false, true
+	reason, isComplete, isAllPlaced := "the provider gave no answer", false, true
+	places := verify.Places{Sources: files}
 	for _, diag := range diags {
-		switch source := sources[diag.File]; {
+		switch probe := byFile[diag.File]; {
 		case diag.File == markerFile:
 			isComplete = true
-		case source == nil:
-			reason, isSound = diag.Message(), false
+		case probe == nil:
+			reason, isAllPlaced = diag.Message(), false
 		case diag.IsCrash():
-			reason, lost = crashed, append(lost, source.probe)
+			reason, lost = "the provider crashed", append(lost, probe)
 		default:
-			source.probe.complaints = append(source.probe.complaints, complaint{source.pathAt(diag.Line), diag.Message()})
+			probe.diagnostics = append(probe.diagnostics, diagnostic{places.InputAt(diag), diag.Message()})
 		}
 	}
-	if !isComplete || !isSound {
+	if !isComplete || !isAllPlaced {
 		if err := p.baseline(); err != nil {
 			return err
 		}
 	}
 	unanswered := slices.DeleteFunc(slices.Clone(batch), func(probe *probe) bool {
-		return !slices.Contains(lost, probe) && (isComplete && isSound || len(probe.complaints) > 0)
+		return !slices.Contains(lost, probe) && (isComplete && isAllPlaced || len(probe.diagnostics) > 0)
 	})
 	switch half := len(batch) / 2; {
 	case len(unanswered) == 0:
@@ -123,24 +122,24 @@ func (p *prober) run(ctx context.Context, batch []*probe) error {
 		return errors.Join(p.run(ctx, batch[:half]), p.run(ctx, batch[half:]))
 	default:
 		for _, probe := range batch {
-			probe.complaints = []complaint{{message: reason}}
+			probe.diagnostics, probe.crashed = []diagnostic{{message: reason}}, len(lost) > 0
 		}
 		return nil
 	}
 }
 
-// inquiry is the questions about one module, each round's depending on the answers to the last.
-type inquiry interface {
+// search probes one module in rounds, each of which depends on the answers to the last.
+type search interface {
 	// next reads the answers to the probes that it returned before. It returns none when it is done.
 	next() []*probe
 }
 
-// inRounds runs many inquiries side by side, since a run of Terraform costs seconds and a probe a millisecond or two.
-func inRounds[Inquiry inquiry](ctx context.Context, ask asker, open []Inquiry, beforeRound func(round, open int) error) error {
+// inRounds runs many searches side by side, since a run of Terraform costs seconds and a probe a millisecond or two.
+func inRounds[Search search](ctx context.Context, ask asker, open []Search, beforeRound func(round, open int) error) error {
 	for round := 1; ; round++ {
 		var probes []*probe
-		open = slices.DeleteFunc(slices.Clone(open), func(inquiry Inquiry) bool {
-			next := inquiry.next()
+		open = slices.DeleteFunc(slices.Clone(open), func(search Search) bool {
+			next := search.next()
 			probes = append(probes, next...)
 			return len(next) == 0
 		})

@@ -22,30 +22,30 @@ type attempt struct {
 	inputs []setInput
 }
 
-// repair searches for values with which a module's example passes. Each round it meets the demands
+// repair searches for values with which a module's example passes. Each round it satisfies the constraints
 // about which inputs are set, and tries several values for every input that was refused. If
 // neither is left to do, it guesses from the names in the messages.
 type repair struct {
 	module *model.Module
 	facts  *hints.Type
 	values hints.Values
-	// banned holds the optional inputs that led nowhere.
-	banned  map[string]bool
-	quests  map[string]*quest
-	guessed map[string]bool
-	round   int
+	// excluded holds the optional inputs that were given up, and are not to be added again.
+	excluded map[string]bool
+	searches map[string]*valueSearch
+	guessed  map[string]bool
+	round    int
 
 	sent []*attempt
 	// read takes in the answers to sent, and returns the attempt to go on from.
 	read func() *attempt
-	// isUntidy is set once a value may be there for no reason.
-	isUntidy bool
-	best     *attempt
-	isDone   bool
+	// mayHaveUnneeded is set after a guess, which may have added a value that the example passes without.
+	mayHaveUnneeded bool
+	best            *attempt
+	isDone          bool
 }
 
 func newRepair(module *model.Module, facts *hints.Type, start hints.Values) *repair {
-	r := &repair{module: module, facts: facts, values: hints.Values{}, banned: map[string]bool{}, quests: map[string]*quest{}, guessed: map[string]bool{}}
+	r := &repair{module: module, facts: facts, values: hints.Values{}, excluded: map[string]bool{}, searches: map[string]*valueSearch{}, guessed: map[string]bool{}}
 	maps.Copy(r.values, start)
 	return r
 }
@@ -67,25 +67,25 @@ func (r *repair) next() []*probe {
 func (r *repair) advance() {
 	for _, attempt := range r.sent {
 		// Terraform's order changes from run to run.
-		slices.SortFunc(attempt.complaints, func(a, b complaint) int {
+		slices.SortFunc(attempt.diagnostics, func(a, b diagnostic) int {
 			return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.message, b.message))
 		})
 	}
 	current := r.read()
 	r.sent = nil
 	isExact := sameValues(current.values, r.values)
-	if isExact && (r.best == nil || len(current.complaints) < len(r.best.complaints) || len(current.complaints) == 0) {
+	if isExact && (r.best == nil || len(current.diagnostics) < len(r.best.diagnostics) || len(current.diagnostics) == 0) {
 		r.best = current
 	}
 	switch {
 	case r.round > mostRepairRounds:
-	case current.hasCrashed(): // finding the probe behind a crash takes many runs
-	case len(current.complaints) > 0:
-		r.mend(current, isExact)
+	case current.crashed: // give up: finding the probe behind each crash takes many runs
+	case len(current.diagnostics) > 0:
+		r.fix(current, isExact)
 	case !isExact:
 		r.tryAsItIs()
-	case r.isUntidy:
-		r.tidy(current)
+	case r.mayHaveUnneeded:
+		r.minimise(current)
 	}
 }
 
@@ -104,11 +104,11 @@ func (r *repair) tryAsItIs() {
 	r.read = func() *attempt { return r.sent[0] }
 }
 
-// chooseAllowed saves a round for each input whose list the survey has heard.
+// chooseAllowed saves a round for each input whose allowed values the survey found.
 func (r *repair) chooseAllowed(values hints.Values) {
 	for _, input := range r.attempt(values).inputs {
 		choices := r.facts.Allowed[input.path]
-		if len(choices) > 0 && r.quests[input.path] == nil && !slices.Contains(choices, scalarText(input.value)) && r.canSet(input.path) {
+		if len(choices) > 0 && r.searches[input.path] == nil && !slices.Contains(choices, scalarText(input.value)) && r.canSet(input.path) {
 			if value := withScalar(input, sample.Likeliest(choices)[0], choices); value != cty.NilVal {
 				values[input.path] = value
 			}
@@ -118,29 +118,29 @@ func (r *repair) chooseAllowed(values hints.Values) {
 
 func (r *repair) canSet(path string) bool {
 	for outer := path; outer != ""; outer = parent(outer) {
-		if r.banned[outer] {
+		if r.excluded[outer] {
 			return false
 		}
 	}
 	return example.CanLearn(r.module.Lookup(path))
 }
 
-func (r *repair) mend(current *attempt, isExact bool) {
+func (r *repair) fix(current *attempt, isExact bool) {
 	before := maps.Clone(r.values)
 	var refused []string
-	for _, c := range current.complaints {
-		if d := readDemand(c); d != nil {
+	for _, c := range current.diagnostics {
+		if d := readConstraint(c); d != nil {
 			noteGroup(r.module, r.facts, d)
-			r.meet(d)
+			r.satisfy(d)
 			continue
 		}
-		suspects := r.suspects(current, c)
-		r.isUntidy = r.isUntidy || len(suspects) > 1
-		for _, input := range suspects {
-			if r.quests[input.path] == nil {
-				r.quests[input.path] = newQuest(input, r.facts.Allowed[input.path])
+		inputsAtFault := r.inputsAtFault(current, c)
+		r.mayHaveUnneeded = r.mayHaveUnneeded || len(inputsAtFault) > 1
+		for _, input := range inputsAtFault {
+			if r.searches[input.path] == nil {
+				r.searches[input.path] = newValueSearch(input.field, r.facts.Allowed[input.path])
 			}
-			r.quests[input.path].refused(input.value, c.message)
+			r.searches[input.path].refused(input.value, c.message)
 			refused = append(refused, input.path)
 		}
 	}
@@ -149,23 +149,23 @@ func (r *repair) mend(current *attempt, isExact bool) {
 	case !sameValues(before, r.values) || !isExact:
 		r.tryAsItIs()
 	case r.guess(current):
-	case r.backOut(current):
+	case r.backtrack(current):
 		r.tryAsItIs()
 	}
 }
 
-// tryValues gives every refused input its nth candidate in the nth attempt, and keeps for each the first that draws no complaint.
+// tryValues gives every refused input its nth candidate in the nth attempt, and keeps for each the first that draws no diagnostic.
 func (r *repair) tryValues(refused []string) bool {
 	r.chooseAllowed(r.values)
-	inputs, candidates, width := r.attempt(r.values).inputs, map[string][]cty.Value{}, 0
+	inputs, candidates, attempts := r.attempt(r.values).inputs, map[string][]cty.Value{}, 0
 	for _, path := range refused {
 		if input := findInput(inputs, path); input != nil && candidates[path] == nil {
-			if next := r.quests[path].candidates(*input); len(next) > 0 {
-				candidates[path], width = next, max(width, len(next))
+			if next := r.searches[path].candidates(*input); len(next) > 0 {
+				candidates[path], attempts = next, max(attempts, len(next))
 			}
 		}
 	}
-	for n := range width {
+	for n := range attempts {
 		values := maps.Clone(r.values)
 		for path, list := range candidates {
 			values[path] = list[min(n, len(list)-1)]
@@ -173,19 +173,19 @@ func (r *repair) tryValues(refused []string) bool {
 		r.sent = append(r.sent, r.attempt(values))
 	}
 	r.read = func() *attempt { return r.readValues(slices.Sorted(maps.Keys(candidates))) }
-	return width > 0
+	return attempts > 0
 }
 
 func (r *repair) readValues(paths []string) *attempt {
 	solved := map[string]bool{}
 	for _, attempt := range r.sent {
-		if attempt.hasCrashed() {
+		if attempt.crashed {
 			continue
 		}
 		messages := map[string][]string{}
-		for _, c := range attempt.complaints {
-			if readDemand(c) == nil {
-				for _, input := range r.suspects(attempt, c) {
+		for _, c := range attempt.diagnostics {
+			if readConstraint(c) == nil {
+				for _, input := range r.inputsAtFault(attempt, c) {
 					messages[input.path] = append(messages[input.path], c.message)
 				}
 			}
@@ -195,34 +195,34 @@ func (r *repair) readValues(paths []string) *attempt {
 				r.values[path], solved[path] = attempt.values[path], true
 			}
 			for _, message := range messages[path] {
-				r.quests[path].refused(attempt.values[path], message)
+				r.searches[path].refused(attempt.values[path], message)
 			}
 		}
 	}
 	if i := slices.IndexFunc(r.sent, func(a *attempt) bool { return sameValues(a.values, r.values) }); i >= 0 {
 		return r.sent[i]
 	}
-	// No attempt had all the values that were kept, so the first stands in, less what is solved.
-	standIn := *r.sent[0]
-	standIn.probe = &probe{complaints: slices.DeleteFunc(slices.Clone(standIn.complaints), func(c complaint) bool {
-		return readDemand(c) == nil && slices.ContainsFunc(r.suspects(r.sent[0], c), func(input setInput) bool { return solved[input.path] })
+	// No attempt had all the values that were kept, so assume the first one's diagnostics, less those of the solved inputs.
+	merged := *r.sent[0]
+	merged.probe = &probe{diagnostics: slices.DeleteFunc(slices.Clone(merged.diagnostics), func(c diagnostic) bool {
+		return readConstraint(c) == nil && slices.ContainsFunc(r.inputsAtFault(r.sent[0], c), func(input setInput) bool { return solved[input.path] })
 	})}
-	return &standIn
+	return &merged
 }
 
-// tidy drops, one in each round, the values that the example passes without.
-func (r *repair) tidy(passing *attempt) {
+// minimise drops, one in each round, the values that the example passes without.
+func (r *repair) minimise(passing *attempt) {
 	for _, path := range slices.Sorted(maps.Keys(r.values)) {
 		values := maps.Clone(r.values)
 		delete(values, path)
 		r.sent = append(r.sent, r.attempt(values))
 	}
 	r.read = func() *attempt {
-		spare := slices.DeleteFunc(slices.Clone(r.sent), func(a *attempt) bool { return len(a.complaints) > 0 })
-		if r.isUntidy = len(spare) > 1; len(spare) == 0 {
+		unneeded := slices.DeleteFunc(slices.Clone(r.sent), func(a *attempt) bool { return len(a.diagnostics) > 0 })
+		if r.mayHaveUnneeded = len(unneeded) > 1; len(unneeded) == 0 {
 			return passing
 		}
-		r.values = maps.Clone(spare[0].values)
-		return spare[0]
+		r.values = maps.Clone(unneeded[0].values)
+		return unneeded[0]
 	}
 }

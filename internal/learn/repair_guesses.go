@@ -28,8 +28,8 @@ func namesIn(message string) []string {
 	return word.FindAllString(elementKey.ReplaceAllString(message, ""), -1)
 }
 
-// suspects lists the inputs whose value a complaint may be about. Inside a set, the place is only the set.
-func (r *repair) suspects(a *attempt, c complaint) []setInput {
+// inputsAtFault lists the inputs whose value a diagnostic may be about. Inside a set, the place is only the set.
+func (r *repair) inputsAtFault(a *attempt, c diagnostic) []setInput {
 	var inside []setInput
 	for _, input := range a.inputs {
 		if input.field.Shape == model.Plain && within(input.path, c.place) {
@@ -42,7 +42,7 @@ func (r *repair) suspects(a *attempt, c complaint) []setInput {
 	return slices.DeleteFunc(inside, func(input setInput) bool { return !r.canSet(input.path) })
 }
 
-func likeliest(inputs []setInput, c complaint) []setInput {
+func likeliest(inputs []setInput, c diagnostic) []setInput {
 	message, names := elementKey.ReplaceAllString(c.message, ""), namesIn(c.message)
 	var paths []string
 	for text := range strings.FieldsFuncSeq(message, func(r rune) bool { return strings.ContainsRune(" :,(\n", r) }) {
@@ -68,10 +68,10 @@ func likeliest(inputs []setInput, c complaint) []setInput {
 	return nil
 }
 
-// guess answers a provider's own wording of a rule with single changes near the complaint. It keeps the one that does best.
+// guess tries single changes near a diagnostic whose wording is not known, and keeps the one that does best.
 func (r *repair) guess(current *attempt) bool {
-	var targets []complaint
-	for _, c := range current.complaints {
+	var targets []diagnostic
+	for _, c := range current.diagnostics {
 		if key := c.place + " " + c.message; !r.guessed[key] && len(targets) < mostGuessedErrors {
 			r.guessed[key], targets = true, append(targets, c)
 			for _, values := range r.changesFor(current, c) {
@@ -83,35 +83,36 @@ func (r *repair) guess(current *attempt) bool {
 	r.read = func() *attempt {
 		best, lowest := current, 0
 		for _, attempt := range r.sent {
-			if score, isProgress := r.judge(attempt, current, targets); isProgress && (best == current || score < lowest) {
+			if score, isProgress := r.score(attempt, current, targets); isProgress && (best == current || score < lowest) {
 				best, lowest = attempt, score
 			}
 		}
-		r.values, r.isUntidy = maps.Clone(best.values), true
+		r.values, r.mayHaveUnneeded = maps.Clone(best.values), true
 		return best
 	}
 	return len(r.sent) > 0
 }
 
-// judge counts a guess as progress if it ends a target and brings back nothing that was guessed at before.
-func (r *repair) judge(guess, current *attempt, targets []complaint) (score int, isProgress bool) {
-	for _, c := range guess.complaints {
-		if r.guessed[c.place+" "+c.message] && !slices.Contains(current.complaints, c) {
+// score weighs the diagnostics that a guess leaves, so lower is better. The guess is progress
+// if one of the targets is gone, and none that an earlier guess removed is back.
+func (r *repair) score(guess, current *attempt, targets []diagnostic) (total int, isProgress bool) {
+	for _, c := range guess.diagnostics {
+		if r.guessed[c.place+" "+c.message] && !slices.Contains(current.diagnostics, c) {
 			return 0, false
 		}
-		// A complaint about the value that was just added is likely to be mended.
-		if score += 3; findInput(current.inputs, c.place) == nil && c.place != "" {
-			score -= 2
+		// A diagnostic about the value that was just added counts less, since a later round is likely to fix it.
+		if total += 3; findInput(current.inputs, c.place) == nil && c.place != "" {
+			total -= 2
 		}
 	}
-	return score, slices.ContainsFunc(targets, func(target complaint) bool {
-		return !slices.ContainsFunc(guess.complaints, func(c complaint) bool {
+	return total, slices.ContainsFunc(targets, func(target diagnostic) bool {
+		return !slices.ContainsFunc(guess.diagnostics, func(c diagnostic) bool {
 			return c.place == target.place && slices.Equal(namesIn(c.message), namesIn(target.message))
 		})
 	})
 }
 
-func (r *repair) changesFor(current *attempt, c complaint) (changes []hints.Values) {
+func (r *repair) changesFor(current *attempt, c diagnostic) (changes []hints.Values) {
 	change := func(edit func(hints.Values)) {
 		values := maps.Clone(r.values)
 		if edit(values); len(changes) < mostGuesses && !sameValues(values, r.values) {

@@ -21,20 +21,21 @@ const (
 	// The framework walks the whole configuration for each validator, which for a huge type takes many seconds.
 	hugeType, mostSurveyedOfHuge = 3000, 100
 	mostSurveyRounds             = 4
-	firstMark                    = 7919000
+	firstSentinel                = 7919000
 )
 
 var (
-	markInMessage = regexp.MustCompile(`\b(?:zq)?(7919\d{3})\b`)
-	// Only these wordings promise a whole list.
+	sentinelInMessage = regexp.MustCompile(`\b(?:zq)?(7919\d{3})\b`)
+	// closedList matches the wordings that list all allowed values, and not just some.
 	closedList = regexp.MustCompile(`(?i)to be one of \[|must be one of: \[|valid values(?: are)?: \[`)
 )
 
-// survey sets inputs to values that no list allows, to hear the lists, and sets all or none of them, to hear the groups.
+// survey sets inputs to values that no list allows, so that the provider prints its lists.
+// It also sets all inputs and then none, so that the provider names its one-of groups.
 type survey struct {
 	module *model.Module
 	facts  *hints.Type
-	// paths holds the inputs that are surveyed. The mark that one is set to tells its index.
+	// paths holds the inputs that are surveyed. Each is set to firstSentinel plus its index, so that a message which quotes a value names the input.
 	paths   []string
 	focused map[string]bool
 	round   int
@@ -65,7 +66,7 @@ func newSurvey(module *model.Module, facts *hints.Type) *survey {
 
 func (s *survey) next() []*probe {
 	if s.round++; s.round == 1 {
-		s.sent = []*probe{s.marked(""), s.blocksOnly("")}
+		s.sent = []*probe{s.withSentinels(""), s.blocksOnly("")}
 		if !s.module.HasImplicitID() {
 			return s.sent
 		}
@@ -74,19 +75,19 @@ func (s *survey) next() []*probe {
 		return append(slices.Clone(s.sent), s.idProbe)
 	}
 	if s.idProbe != nil {
-		s.facts.ID = !slices.ContainsFunc(s.idProbe.complaints, refusesID)
+		s.facts.ID = !slices.ContainsFunc(s.idProbe.diagnostics, refusesID) && !s.idProbe.crashed
 	}
-	var hidden []string
+	var masked []string
 	for _, probe := range s.sent {
-		hidden = append(hidden, s.read(probe)...)
+		masked = append(masked, s.read(probe)...)
 	}
 	s.sent = nil
-	for _, path := range hidden {
+	for _, path := range masked {
 		field := fieldAt(s.module, path)
 		if s.round > mostSurveyRounds || s.focused[path] || !slices.Contains(s.paths, path) || field.Type == cty.Bool {
 			continue
 		}
-		s.focused[path], s.sent = true, append(s.sent, s.marked(path))
+		s.focused[path], s.sent = true, append(s.sent, s.withSentinels(path))
 		if slices.ContainsFunc(field.Fields, func(inner *model.Field) bool { return inner.Role == model.Optional }) {
 			s.sent = append(s.sent, s.blocksOnly(path))
 		}
@@ -94,16 +95,16 @@ func (s *survey) next() []*probe {
 	return s.sent
 }
 
-func refusesID(c complaint) bool {
-	return c.place == "id" && (strings.Contains(c.message, "unknown key") || strings.Contains(c.message, "unconfigurable")) || c.message == crashed
+func refusesID(c diagnostic) bool {
+	return c.place == "id" && (strings.Contains(c.message, "unknown key") || strings.Contains(c.message, "unconfigurable"))
 }
 
 func (s *survey) probe(values hints.Values) *probe {
 	return &probe{module: s.module, arguments: example.Arguments(s.module, &hints.Type{Example: values})}
 }
 
-// marked sets every input within focus.
-func (s *survey) marked(focus string) *probe {
+// withSentinels sets every input within focus.
+func (s *survey) withSentinels(focus string) *probe {
 	values := hints.Values{}
 	for i, path := range s.paths {
 		if !within(path, focus) {
@@ -113,9 +114,9 @@ func (s *survey) marked(focus string) *probe {
 		case field.Shape != model.Plain:
 			values[path] = cty.EmptyObjectVal
 		case scalarType(field) == cty.String:
-			values[path] = fill(field.Type, []cty.Value{cty.StringVal(fmt.Sprint("zq", firstMark+i))})
+			values[path] = fill(field.Type, []cty.Value{cty.StringVal(fmt.Sprint("zq", firstSentinel+i))})
 		case scalarType(field) == cty.Number:
-			values[path] = fill(field.Type, []cty.Value{cty.NumberIntVal(int64(firstMark + i))})
+			values[path] = fill(field.Type, []cty.Value{cty.NumberIntVal(int64(firstSentinel + i))})
 		default:
 			values[path] = example.Sample(field)
 		}
@@ -134,20 +135,20 @@ func (s *survey) blocksOnly(focus string) *probe {
 }
 
 // read notes lists and groups. It returns the inputs that were in a conflict, since the old SDK then looks no further into them.
-func (s *survey) read(p *probe) (hidden []string) {
+func (s *survey) read(p *probe) (masked []string) {
 	messages := map[string][]string{}
-	for _, c := range p.complaints {
-		if d := readDemand(c); d != nil {
+	for _, c := range p.diagnostics {
+		if d := readConstraint(c); d != nil {
 			noteGroup(s.module, s.facts, d)
 			if d.need == needFewer {
-				hidden = append(hidden, d.paths...)
+				masked = append(masked, d.paths...)
 			}
-		} else if path := s.markedIn(c); path != "" && !slices.Contains(messages[path], c.message) {
+		} else if path := s.inputOf(c); path != "" && !slices.Contains(messages[path], c.message) {
 			messages[path] = append(messages[path], c.message)
 		}
 	}
 	for path, about := range messages {
-		// With a second complaint, the list may be only one of several forms that will do.
+		// With a second diagnostic, the list may be only one of several forms that will do.
 		if at := closedList.FindStringIndex(about[0]); len(about) == 1 && at != nil && !fieldAt(s.module, path).Type.IsMapType() {
 			if choices := sample.Choices(about[0][at[0]:]); len(choices) > 0 {
 				slices.Sort(choices) // some providers list them in a map's order
@@ -155,30 +156,30 @@ func (s *survey) read(p *probe) (hidden []string) {
 			}
 		}
 	}
-	slices.Sort(hidden)
-	return hidden
+	slices.Sort(masked)
+	return masked
 }
 
-// markedIn finds the Plain input that a complaint is about, or returns "".
-func (s *survey) markedIn(c complaint) string {
+// inputOf finds the Plain input that a diagnostic is about, or returns "".
+func (s *survey) inputOf(c diagnostic) string {
 	if field := fieldAt(s.module, c.place); field != nil && field.Shape == model.Plain {
 		return c.place
 	}
-	marks := markInMessage.FindAllStringSubmatch(c.message, -1)
-	if len(marks) == 0 {
+	sentinels := sentinelInMessage.FindAllStringSubmatch(c.message, -1)
+	if len(sentinels) == 0 {
 		return ""
 	}
 	// The path of a set's element quotes all its members, and the value at fault comes last.
-	var mark int
-	_, _ = fmt.Sscan(marks[len(marks)-1][1], &mark)
-	if i := mark - firstMark; i < len(s.paths) && fieldAt(s.module, s.paths[i]).Shape == model.Plain {
+	var sentinel int
+	_, _ = fmt.Sscan(sentinels[len(sentinels)-1][1], &sentinel)
+	if i := sentinel - firstSentinel; i < len(s.paths) && fieldAt(s.module, s.paths[i]).Shape == model.Plain {
 		return s.paths[i]
 	}
 	return ""
 }
 
 // noteGroup keeps the groups sorted, and each once.
-func noteGroup(module *model.Module, facts *hints.Type, d *demand) {
+func noteGroup(module *model.Module, facts *hints.Type, d *constraint) {
 	group := hints.Group{Rule: d.rule, Of: slices.DeleteFunc(slices.Clone(d.paths), func(path string) bool {
 		field := fieldAt(module, path)
 		return field == nil || field.Role == model.ReadOnly

@@ -45,8 +45,8 @@ func batches(group []*subject) (all [][]*subject) {
 	return all
 }
 
-// marker fails in the plan phase, and cannot fail before. Terraform starts that phase only if all
-// modules are valid, and then reports every error: so if the marker failed, a silent module has passed.
+// marker is an error that only the plan phase finds. Terraform starts that phase only if all modules are
+// valid, and then reports every error. So a module with no error has passed only if the marker is among the errors.
 const (
 	markerMessage = "tfmodgen: the plan phase was reached"
 	marker        = `variable "never" {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,19 +21,12 @@ func problemsOf(s *subject, diags []tfcli.Diagnostic) (problems []Problem) {
 	if len(diags) == 0 {
 		return nil
 	}
-	bodies := map[string]*hclsyntax.Body{}
+	var places Places
 	leaves := exampleLeaves(s.result.Dir)
 	for _, diag := range diags {
 		problem := Problem{Message: diag.Message()}
 		if filepath.IsAbs(diag.File) {
-			problem.File, problem.Line = diag.File, diag.Line
-			if _, isRead := bodies[diag.File]; !isRead {
-				bodies[diag.File] = nil
-				if file, _ := tffiles.ReadFile(diag.File); file != nil {
-					bodies[diag.File] = file.Syntax
-				}
-			}
-			problem.Input = inputAt(bodies[diag.File], diag.Line)
+			problem.File, problem.Line, problem.Input = diag.File, diag.Line, places.InputAt(diag)
 		}
 		problem.Input = narrow(problem.Input, problem.Message, leaves)
 		problems = append(problems, problem)
@@ -42,11 +36,32 @@ func problemsOf(s *subject, diags []tfcli.Diagnostic) (problems []Problem) {
 
 func spans(span hcl.Range, line int) bool { return span.Start.Line <= line && line <= span.End.Line }
 
-func inputAt(file *hclsyntax.Body, line int) string {
-	if file == nil {
-		return ""
+// Places finds the inputs that diagnostics point at, and parses each file once.
+type Places struct {
+	// Sources holds the files that are not on disk, by name.
+	Sources map[string][]byte
+	blocks  map[string]hclsyntax.Blocks
+}
+
+func (p *Places) blocksOf(name string) hclsyntax.Blocks {
+	if _, isRead := p.blocks[name]; !isRead {
+		source, isHeld := p.Sources[name]
+		if !isHeld {
+			source, _ = os.ReadFile(name)
+		}
+		if p.blocks == nil {
+			p.blocks = map[string]hclsyntax.Blocks{}
+		}
+		file, _ := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
+		p.blocks[name] = file.Body.(*hclsyntax.Body).Blocks
 	}
-	for _, block := range file.Blocks {
+	return p.blocks[name]
+}
+
+// InputAt gives the dotted path of the argument, block or variable on the diagnostic's line, or "".
+func (p *Places) InputAt(diag tfcli.Diagnostic) string {
+	line := diag.Line
+	for _, block := range p.blocksOf(diag.File) {
 		switch {
 		case !spans(block.Range(), line) || len(block.Labels) == 0:
 		case block.Type == "variable":

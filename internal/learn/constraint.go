@@ -19,8 +19,8 @@ const (
 	needAtLeast                 // the one path must have count elements
 )
 
-// demand is a message about which inputs are set, as opposed to their values.
-type demand struct {
+// constraint is a message about which inputs are set, as opposed to their values.
+type constraint struct {
 	need  need
 	paths []string
 	count int
@@ -28,7 +28,7 @@ type demand struct {
 	rule hints.Rule
 }
 
-// phrasing is one way in which a demand is worded. Each group of its pattern is a list of paths, except one named count.
+// phrasing is one way in which a constraint is worded. Each group of its pattern is a list of paths, except one named count.
 type phrasing struct {
 	pattern *regexp.Regexp
 	need    need
@@ -64,14 +64,14 @@ var phrasings = []phrasing{
 	{regexp.MustCompile(`: Attribute (.+?) (?:list|set|map) must contain at least (?P<count>\d+) elements`), needAtLeast, "", false},
 }
 
-// readDemand returns nil if the complaint is not worded as any demand is.
-func readDemand(c complaint) *demand {
+// readConstraint returns nil if the diagnostic is not worded as any constraint is.
+func readConstraint(c diagnostic) *constraint {
 	for _, phrasing := range phrasings {
 		match := phrasing.pattern.FindStringSubmatch(c.message)
 		if match == nil {
 			continue
 		}
-		d := &demand{need: phrasing.need, rule: phrasing.rule}
+		d := &constraint{need: phrasing.need, rule: phrasing.rule}
 		for i, text := range match[1:] {
 			if phrasing.pattern.SubexpNames()[i+1] == "count" {
 				d.count, _ = strconv.Atoi(text)
@@ -92,7 +92,7 @@ func readDemand(c complaint) *demand {
 
 var firstStepUp = regexp.MustCompile(`^(.+?)\.<`)
 
-// ownerOf finds the input whose validator spoke. A relative path starts with it, as in own.<.other.
+// ownerOf finds the input whose validator gave the message. A relative path starts with it, as in own.<.other.
 // Otherwise it is the place, unless that is only the block around the others.
 func ownerOf(list, place string, others []string) []string {
 	if own := firstStepUp.FindStringSubmatch(list); own != nil {

@@ -14,8 +14,8 @@ import (
 
 const mostElements = 20
 
-// meet changes which inputs are set, as far as the user's rules let it.
-func (r *repair) meet(d *demand) {
+// satisfy changes which inputs are set, as far as the user's rules let it.
+func (r *repair) satisfy(d *constraint) {
 	inputs := r.attempt(r.values).inputs
 	var present, absent []string
 	for _, path := range d.paths {
@@ -34,7 +34,7 @@ func (r *repair) meet(d *demand) {
 		}
 	case needAll:
 		if slices.ContainsFunc(absent, cannotSet) {
-			r.banAll(present)
+			r.exclude(present)
 		} else if len(present) > 0 || len(d.paths) == 1 {
 			for _, path := range absent {
 				r.add(r.values, path)
@@ -42,11 +42,11 @@ func (r *repair) meet(d *demand) {
 		}
 	case needFewer:
 		slices.SortStableFunc(present, byCost)
-		if needed := slices.IndexFunc(present, func(path string) bool { return !r.isSpare(path) }); len(present) > 1 {
-			r.banAll(slices.Delete(present, max(needed, 0), max(needed, 0)+1))
+		if needed := slices.IndexFunc(present, func(path string) bool { return !r.isRemovable(path) }); len(present) > 1 {
+			r.exclude(slices.Delete(present, max(needed, 0), max(needed, 0)+1))
 		}
 	case needNone:
-		r.banAll(present)
+		r.exclude(present)
 	case needAtLeast:
 		r.grow(d.paths[0], min(d.count, mostElements), inputs)
 	}
@@ -89,23 +89,23 @@ func (r *repair) add(values hints.Values, path string) {
 	}
 }
 
-// isSpare reports whether an input is there by the search's own choice.
-func (r *repair) isSpare(path string) bool {
+// isRemovable reports whether an input is optional, and no rule of the user's sets it.
+func (r *repair) isRemovable(path string) bool {
 	return r.canSet(path) && fieldAt(r.module, path).Role == model.Optional
 }
 
-func (r *repair) banAll(paths []string) {
+func (r *repair) exclude(paths []string) {
 	for _, path := range paths {
-		if r.isSpare(path) {
+		if r.isRemovable(path) {
 			r.remove(r.values, path)
-			r.banned[path] = true
+			r.excluded[path] = true
 		}
 	}
 }
 
 func (r *repair) remove(values hints.Values, path string) {
 	maps.DeleteFunc(values, func(other string, _ cty.Value) bool { return within(other, path) })
-	// The name that fills an empty block comes back unless it is told not to.
+	// An example puts a name into a block that would be empty, unless that is set to null.
 	if findInput(r.attempt(values).inputs, path) != nil {
 		values[path] = cty.NullVal(cty.DynamicPseudoType)
 	}
@@ -128,20 +128,20 @@ func (r *repair) grow(path string, count int, inputs []setInput) {
 	}
 }
 
-// backOut gives up the innermost optional input around a complaint that nothing mends, so that another of its group gets a turn.
-func (r *repair) backOut(current *attempt) bool {
-	for _, c := range current.complaints {
+// backtrack gives up the innermost optional input around a diagnostic that nothing fixes, so that another of its group gets a turn.
+func (r *repair) backtrack(current *attempt) bool {
+	for _, c := range current.diagnostics {
 		places := []string{c.place}
-		if d := readDemand(c); d != nil {
+		if d := readConstraint(c); d != nil {
 			places = d.paths
-		} else if suspects := r.suspects(current, c); len(suspects) == 1 {
-			places = []string{suspects[0].path}
+		} else if inputsAtFault := r.inputsAtFault(current, c); len(inputsAtFault) == 1 {
+			places = []string{inputsAtFault[0].path}
 		}
 		for _, place := range places {
 			for path := place; path != ""; path = parent(path) {
-				if findInput(current.inputs, path) != nil && r.isSpare(path) {
-					r.banAll([]string{path})
-					r.isUntidy = true
+				if findInput(current.inputs, path) != nil && r.isRemovable(path) {
+					r.exclude([]string{path})
+					r.mayHaveUnneeded = true
 					return true
 				}
 			}

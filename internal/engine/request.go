@@ -18,6 +18,8 @@ type Source struct {
 	Schema, ProviderVersion string
 	Providers               []string // NAMESPACE/NAME[@CONSTRAINT]
 	Dir                     string
+	// Pinned takes a provider of Dir from its block in the configuration, as gen does, if that names a version or a dump.
+	Pinned bool
 }
 
 // Selection narrows a request to some types, and says how their blocks are passed.
@@ -88,6 +90,9 @@ func (e *Engine) load(ctx context.Context, from Source) (request walk.Request, e
 		request.Providers, err = e.loader.Configured(ctx)
 	default:
 		request.Providers, err = e.loader.Dir(ctx, cmp.Or(from.Dir, "."))
+		if err == nil && from.Pinned {
+			err = e.loader.Pin(ctx, request.Providers)
+		}
 	}
 	request.OtherProviders = slices.ContainsFunc(e.Config.Providers, func(block *config.Provider) bool {
 		return !slices.ContainsFunc(request.Providers, func(p *model.Provider) bool { return p.Folder == block.Name })

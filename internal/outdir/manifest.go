@@ -40,7 +40,9 @@ type manifest struct {
 // entry is one folder's share of the manifest.
 type entry struct {
 	About
-	Files map[string]string `json:"files"` // hashes, by path inside the folder
+	// Adopted is set once adopt has made code call the module.
+	Adopted bool              `json:"adopted,omitzero"`
+	Files   map[string]string `json:"files"` // hashes, by path inside the folder
 }
 
 // About is what a provider's index says of a module. It is stored so that a run for some modules can write the index of all.
@@ -159,7 +161,7 @@ func (m *manifest) takeOver(journal *manifest, root string) {
 					continue
 				}
 				if entries[dir].Files == nil {
-					entries[dir] = entry{About: plan.About, Files: map[string]string{}}
+					entries[dir] = entry{About: plan.About, Adopted: plan.Adopted, Files: map[string]string{}}
 				}
 				entries[dir].Files[name] = want
 			}

@@ -28,8 +28,10 @@ type Job struct {
 	Modules []Module
 	// RenderIndex returns a provider's README, given all of its modules by Dir.
 	RenderIndex func(folder string, modules map[string]About) []byte
-	// Prune removes the owned modules that are not in Modules.
+	// Prune removes the owned modules that are not in Modules, unless they were adopted.
 	Prune bool
+	// Adopt records that code calls Modules, whatever the configuration asks for.
+	Adopt bool
 	// Force overwrites files at generated paths, whoever wrote them.
 	Force bool
 	// Detach writes Modules without owning them.
@@ -46,7 +48,9 @@ type Report struct {
 	Changed []string // to be written, and there with other content
 	Stale   []string // owned, and no longer wanted
 	// Released files are no longer wanted, but stay because one in their module was edited. Only Force gets this far.
-	Released  []string
+	Released []string
+	// Kept holds the folders of adopted modules that Prune spares.
+	Kept      []string
 	Unchanged int
 }
 

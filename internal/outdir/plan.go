@@ -90,6 +90,7 @@ func providerFolder(dir string) string {
 // keepOtherModules carries over what the job does not touch, and refuses to mix it up with what the job writes.
 func (p *plan) keepOtherModules() error {
 	if p.job.Prune {
+		p.keepAdopted()
 		return nil
 	}
 	maps.Copy(p.next.Modules, p.stored.Modules)
@@ -112,6 +113,19 @@ func (p *plan) keepOtherModules() error {
 		}
 	}
 	return nil
+}
+
+// keepAdopted spares the modules that code was made to call. Deleting one's folder lets it go.
+func (p *plan) keepAdopted() {
+	for dir, stored := range p.stored.Modules {
+		if stored.Adopted && exists(p.path(dir)) {
+			p.next.Modules[dir] = stored
+		}
+	}
+	for _, module := range p.job.Modules {
+		delete(p.next.Modules, module.Dir)
+	}
+	p.Kept = slices.Sorted(maps.Keys(p.next.Modules))
 }
 
 // checkFolders refuses a blueprint whose folder is also a provider's, even where letter case is ignored.
@@ -151,7 +165,7 @@ func (p *plan) compareModules(ctx context.Context) (*manifest, error) {
 			}
 			p.mu.Lock()
 			defer p.mu.Unlock()
-			written.Modules[module.Dir] = entry{module.About, hashes}
+			written.Modules[module.Dir] = entry{module.About, p.job.Adopt || p.stored.Modules[module.Dir].Adopted, hashes}
 			return err
 		})
 	}

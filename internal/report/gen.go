@@ -3,6 +3,7 @@ package report
 import (
 	"path/filepath"
 
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/engine"
 	"tfmodgen/internal/english"
 )
@@ -38,6 +39,10 @@ func (p Printer) Gen(run *engine.Generation, asJSON bool) error {
 			dropped += "; gen --learn updates the file"
 		}
 		report.Warnings = append(report.Warnings, dropped)
+	}
+	for _, dir := range files.Kept {
+		report.Warnings = append(report.Warnings, filepath.Join(out, dir)+" stays as it is, because adopt made code call it; "+
+			"add it to "+config.FileName+" to keep it up to date, or delete its folder if nothing calls it")
 	}
 	for _, module := range library.Modules {
 		report.Modules = append(report.Modules, module.Dir())

@@ -9,6 +9,8 @@ type claim struct {
 	*section
 	// evidence is the sum of the weights below.
 	evidence int
+	// byNameAlone means that the object is nested, shares its name with others, and nothing else points to it.
+	byNameAlone bool
 }
 
 // The weights of evidence. A name outweighs a link, since links are often copied with the wrong target.
@@ -46,7 +48,7 @@ func (index *objects) claimSections(sections []*section) {
 			found = index.alike(s)
 		}
 		for _, owner := range found {
-			owner.claims = append(owner.claims, claim{s, owner.evidence(s)})
+			owner.claims = append(owner.claims, claim{s, owner.evidence(s), owner.names <= 1 && len(found) > 1 && owner.parent != index.root})
 		}
 		if found != nil {
 			last, owners = s, found
@@ -130,9 +132,14 @@ func repeats(earlier, s *section) bool {
 }
 
 // followEntry adds the claims that follow from the object's own entry in its parent's section.
+// If it has none, the page does not cover it, and a section with its name is about a namesake.
 func (o *object) followEntry(own *entry, sections []*section) {
+	if own == nil {
+		o.claims = slices.DeleteFunc(o.claims, func(c claim) bool { return c.byNameAlone })
+		return
+	}
 	if o.shared(own.nested) > 0 {
-		o.claims = append(o.claims, claim{own.nested, byNesting})
+		o.claims = append(o.claims, claim{section: own.nested, evidence: byNesting})
 	}
 	var mentioned []string
 	if namesBlock.MatchString(own.text) {
@@ -152,7 +159,7 @@ func (o *object) followEntry(own *entry, sections []*section) {
 		if i := slices.IndexFunc(o.claims, func(c claim) bool { return c.section == s }); i >= 0 {
 			o.claims[i].evidence += evidence
 		} else {
-			o.claims = append(o.claims, claim{s, evidence})
+			o.claims = append(o.claims, claim{section: s, evidence: evidence})
 		}
 	}
 }

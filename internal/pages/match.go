@@ -46,14 +46,14 @@ func (m *matcher) object(o *object) *texts {
 		}
 		own, isListed := m.entryIn(first, o, field)
 		if !isListed {
-			own, _ = m.entryIn(second, o, field)
+			own, isListed = m.entryIn(second, o, field)
 		}
 		found := fieldText{name: field.Name}
 		if own != nil && strings.TrimSpace(field.Description) == "" {
 			found.text = m.text(own, field)
 		}
 		if inner := o.inner[field.Name]; inner != nil {
-			if own != nil {
+			if own != nil || !isListed {
 				inner.followEntry(own, m.sections)
 			}
 			found.inner = m.object(inner)

@@ -60,7 +60,6 @@ var (
 	startsWithBlock  = regexp.MustCompile("(?i)^((an?|the|each) )?" + "`[^`]+" + namesBlock.String())
 	condition        = regexp.MustCompile(`^(When|If) `)
 	entryNames       = regexp.MustCompile("^" + codeSpan + "(( ?[,/] ?| or | and )" + codeSpan + ")*")
-	nameInEntry      = regexp.MustCompile(`[\w.#*\[\]-]+`)
 	listIndex        = regexp.MustCompile(`\[[^\]]*\]|\.(\d+|[#*])`)
 
 	markdown = goldmark.DefaultParser()
@@ -195,8 +194,8 @@ func (p *pageParser) item(item ast.Node, into *section) string {
 		}
 	}
 	for _, span := range spans(names) {
-		for _, name := range nameInEntry.FindAllString(span, -1) {
-			into.add(listIndex.ReplaceAllString(name, ""), found)
+		for name := range strings.SplitSeq(span, "/") {
+			into.add(listIndex.ReplaceAllString(strings.TrimSpace(name), ""), found)
 		}
 	}
 	return whole

@@ -14,7 +14,7 @@ const separators = " -–—:"
 var (
 	// The module's own README tells all of these, from the schema.
 	schemaFact = regexp.MustCompile(`(?i)^(optional|required|computed|output|read-only|sensitive|deprecated|write-only|` +
-		`string|number|int|integer|bool|boolean|dynamic|object|(block|attributes|list|set|map)( (list|set|map|of .*))?|(min|max): \d+|)$`)
+		`string|number|int|integer|bool|boolean|dynamic|object|(block|attributes|list|set|map)( (list|set|map|of .*))?|(min|max): \d+|see (below|above).*|)$`)
 
 	// closingPointer is what is left of "See [Rule](#rule)." once the link is gone.
 	closingPointer = regexp.MustCompile(`(^|[.!?] )See [^.\[]*\.?$`)

@@ -8,8 +8,10 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -51,24 +53,26 @@ func (s share) String() string {
 		s.percent(s.described), s.all, s.percent(s.inSchema), s.percent(s.onlyNamed))
 }
 
-// TestCoverage takes each NAME.json in TFMODGEN_PAGES as a schema dump, and NAME/ as that provider's checkout.
-func TestCoverage(t *testing.T) {
+// forEachProvider takes each NAME.json in TFMODGEN_PAGES as a schema dump, and NAME/ as that provider's checkout.
+func forEachProvider(t *testing.T, test func(*testing.T, *model.Provider, *pages.Folder)) {
 	dumps, err := filepath.Glob(filepath.Join(os.Getenv("TFMODGEN_PAGES"), "*.json"))
 	require.NoError(t, err)
 	require.NotEmpty(t, dumps, "set TFMODGEN_PAGES to a folder that holds NAME.json, a schema dump, and NAME/, that provider's pages")
 	for _, dump := range dumps {
 		dir := strings.TrimSuffix(dump, ".json")
-		t.Run(filepath.Base(dir), func(t *testing.T) { measure(t, dump, dir) })
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			schemas, err := schema.ReadFile(dump)
+			require.NoError(t, err)
+			folder, err := pages.Open(dir)
+			require.NoError(t, err)
+			test(t, &model.Provider{Schema: schemas[0], Address: schemas[0].Address, Descriptions: descriptions.New(schemas[0].Address)}, folder)
+		})
 	}
 }
 
-func measure(t *testing.T, dump, dir string) {
-	schemas, err := schema.ReadFile(dump)
-	require.NoError(t, err)
-	folder, err := pages.Open(dir)
-	require.NoError(t, err)
-	provider := &model.Provider{Schema: schemas[0], Address: schemas[0].Address, Descriptions: descriptions.New(schemas[0].Address)}
+func TestCoverage(t *testing.T) { forEachProvider(t, measureCoverage) }
 
+func measureCoverage(t *testing.T, provider *model.Provider, folder *pages.Folder) {
 	var top, nested, readOnly share
 	var texts, missing []string
 	withPage, giants := 0, 0
@@ -129,4 +133,63 @@ func countFields(resource *model.Resource) (count int) {
 func sample(lines []string) string {
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
 	return strings.Join(lines[:min(len(lines), sampleSize)], "\n")
+}
+
+// TestAgreement hides the schema's own descriptions from the reader, and compares what it finds with them.
+// A text that agrees only with that of a field of the same name elsewhere was taken from the wrong block, or the page has it there.
+func TestAgreement(t *testing.T) {
+	forEachProvider(t, func(t *testing.T, provider *model.Provider, folder *pages.Folder) {
+		var described, found int
+		var misplaced []string
+		for _, target := range provider.Targets() {
+			resource, err := walk.ReadResource(target)
+			require.NoError(t, err)
+			model.Visit(resource.Fields, func(field *model.Field, _ model.Path) bool {
+				field.Description = ""
+				return true
+			})
+			key := hints.Key(target.Kind, target.Type)
+			provider.Descriptions.Types[key] = folder.Describe(resource)
+			resource, err = walk.ReadResource(target)
+			require.NoError(t, err)
+			namesakes := map[string][]string{}
+			model.Visit(resource.Fields, func(field *model.Field, _ model.Path) bool {
+				if field.Description != "" && !slices.Contains(namesakes[field.Name], field.Description) {
+					namesakes[field.Name] = append(namesakes[field.Name], field.Description)
+				}
+				return true
+			})
+			model.Visit(resource.Fields, func(field *model.Field, path model.Path) bool {
+				if field.Description == "" || len(namesakes[field.Name]) < 2 {
+					return true
+				}
+				described++
+				if field.PageText == "" {
+					return true
+				}
+				found++
+				fits := func(description string) bool { return agree(description, field.PageText) }
+				if !fits(field.Description) && slices.ContainsFunc(namesakes[field.Name], fits) {
+					misplaced = append(misplaced, fmt.Sprintf("%s %s: %.100q, but the schema has %.100q", key, path, field.PageText, field.Description))
+				}
+				return true
+			})
+		}
+		t.Logf("%d fields share a name but not a description; the pages give %d a text, and %d a namesake's:\n%s", described, found, len(misplaced), sample(misplaced))
+		// Texts that were only reworded set off a few false alarms.
+		assert.LessOrEqual(t, float64(len(misplaced)), 0.03*float64(found))
+	})
+}
+
+// agree reports whether most words of the shorter text are in the longer.
+func agree(a, b string) bool {
+	words := func(text string) []string {
+		return strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return !unicode.IsLetter(c) })
+	}
+	shorter, longer := words(a), words(b)
+	if len(shorter) > len(longer) {
+		shorter, longer = longer, shorter
+	}
+	total := len(shorter)
+	return 5*len(slices.DeleteFunc(shorter, func(word string) bool { return slices.Contains(longer, word) })) <= total
 }

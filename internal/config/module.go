@@ -18,6 +18,7 @@ type Module struct {
 	Rules        []*Rule
 	Example      []*Rule
 	MaxDepth     *int
+	JSONSchema   *bool
 	Many         *bool
 	MinTerraform *version.Version
 	Tests        *bool
@@ -72,7 +73,7 @@ type Validation struct {
 
 func (d *decoder) module(block *hcl.Block) *Module {
 	content := d.content(block.Body,
-		[]string{"kind", "defaults", "fixed", "require", "hide", "expose", "example", "max_depth", "many", "min_terraform", "tests"},
+		[]string{"kind", "defaults", "fixed", "require", "hide", "expose", "example", "max_depth", "many", "json_schema", "min_terraform", "tests"},
 		hcl.BlockHeaderSchema{Type: "lifecycle"},
 		hcl.BlockHeaderSchema{Type: "validation", LabelNames: []string{"input"}})
 	attributes := content.Attributes
@@ -81,6 +82,7 @@ func (d *decoder) module(block *hcl.Block) *Module {
 		Kind:         schema.Resource,
 		Example:      d.valueRules(Example, attributes),
 		MaxDepth:     optional[int](d, attributes["max_depth"]),
+		JSONSchema:   optional[bool](d, attributes["json_schema"]),
 		Many:         optional[bool](d, attributes["many"]),
 		MinTerraform: d.minTerraform(attributes["min_terraform"]),
 		Tests:        optional[bool](d, attributes["tests"]),

@@ -54,8 +54,8 @@ func requireFormatted(t *testing.T, name string, content []byte) *hclsyntax.Body
 
 func requireWellFormed(t *testing.T, module *model.Module) Files {
 	t.Helper()
-	files := Module(module, Generated)
-	require.Equal(t, files, Module(module, Generated), "output is not repeatable")
+	files := Module(module, Generated, nil)
+	require.Equal(t, files, Module(module, Generated, nil), "output is not repeatable")
 	for name, content := range files {
 		name = module.Dir() + "/" + name
 		require.NotContains(t, string(content), "\r", name)
@@ -101,7 +101,7 @@ func TestFilesAreWellFormed(t *testing.T) {
 func TestRepeatedShapeIsWrittenOnce(t *testing.T) {
 	schemas, err := schema.ReadFile("../../schemas/kubernetes-3.1.0.json.gz")
 	require.NoError(t, err)
-	readme := string(Module(build(t, schemas, config.ObjectStyle, "kubernetes_horizontal_pod_autoscaler")[0], Generated)["README.md"])
+	readme := string(Module(build(t, schemas, config.ObjectStyle, "kubernetes_horizontal_pod_autoscaler")[0], Generated, nil)["README.md"])
 	assert.Equal(t, 1, strings.Count(readme, "- `average_utilization`"))
 	// Five kinds of metric have a target, and two of those five are alike themselves.
 	assert.Equal(t, 4, strings.Count(readme, "(#nested-spec-metric-container_resource-target)"))

@@ -40,12 +40,16 @@ func (g inputGroup) canBeMapped() bool {
 
 func (g inputGroup) canBeObject() bool { return len(g.variables) != 1 || g.variables[0].Name != "for" }
 
+func (r renderer) groupDescriptions(group inputGroup) (items, defaults string) {
+	if group.writeOnly {
+		return "The write-only inputs of the items, by the same keys.", "Write-only inputs for every item that does not set them itself."
+	}
+	return "The inputs of each `" + r.Type + "`, by a key of your choice.", "Inputs for every item that does not set them itself."
+}
+
 func (r renderer) manyVariables(file *body) {
 	for _, group := range r.inputGroups() {
-		items, defaults := "The inputs of each `"+r.Type+"`, by a key of your choice.", "Inputs for every item that does not set them itself."
-		if group.writeOnly {
-			items, defaults = "The write-only inputs of the items, by the same keys.", "Write-only inputs for every item that does not set them itself."
-		}
+		items, defaults := r.groupDescriptions(group)
 		itemsType, defaultsType := tokens{}.text("any"), tokens{}.text("any")
 		if group.canBeMapped() {
 			itemsType = tokens{}.call("map").groupType(group).marks(")")
@@ -136,12 +140,19 @@ func (r renderer) manyVersions(file *body) {
 	r.requirements(file, "tflint-ignore: terraform_unused_required_providers")
 }
 
+func (r renderer) manySource() string {
+	if r.library != nil {
+		return r.library.SubAddress(r.Dir(), "many")
+	}
+	return r.usualSource() + "/many"
+}
+
 func (r renderer) manyReadme() []byte {
 	p := newPage(r.ownership)
 	p.paragraph("# Many ", prose(r.Type))
 	p.paragraph("Calls [the module](../README.md) once for each entry of `items`, for callers such as Terragrunt that cannot use `for_each`.")
 	p.hcl(func(file *body) {
-		call := r.call(file, r.usualSource()+"/many")
+		call := r.call(file, r.manySource())
 		for _, group := range r.inputGroups() {
 			item := map[string]cty.Value{}
 			for _, variable := range group.variables {
@@ -160,5 +171,6 @@ func (r renderer) manyReadme() []byte {
 		p.line("- `items_write_only` and `defaults_write_only` do the same for write-only inputs, and take ephemeral values.")
 	}
 	p.line("- Each output of the module is a map here, by the keys of `items`.")
+	r.schemaSection(p, "`items`", r.Dir()+"/many", itemsSchemaName)
 	return p.Bytes()
 }

@@ -27,6 +27,7 @@ func (r renderer) readme() []byte {
 	if r.Many {
 		p.paragraph("For many instances in one call, use [`many/`](many/README.md).")
 	}
+	r.schemaSection(p, "inputs", r.Dir(), inputsSchemaName)
 	r.limitsSection(p)
 	r.houseRulesSection(p)
 	newReference(r, p).write()
@@ -44,7 +45,12 @@ func (r renderer) readme() []byte {
 }
 
 // usualSource does not follow --out, so that a module's files are the same wherever they are written.
-func (r renderer) usualSource() string { return "./modules/" + r.Dir() }
+func (r renderer) usualSource() string {
+	if r.library != nil {
+		return r.library.Address(r.Dir())
+	}
+	return "./modules/" + r.Dir()
+}
 
 func (r renderer) introduction(p *page) {
 	p.paragraph("# ", prose(r.Type))

@@ -24,7 +24,7 @@ func (e *Engine) job(modules []*model.Module, ownership emit.Ownership) outdir.J
 		job.Modules = append(job.Modules, outdir.Module{
 			Dir:    module.Dir(),
 			About:  outdir.About{Source: module.Provider.Address.String(), ProviderVersion: module.Provider.Version, Summary: emit.Summary(module)},
-			Render: func() map[string][]byte { return emit.Module(module, ownership) },
+			Render: func() map[string][]byte { return emit.Module(module, ownership, e.Config.LibrarySource) },
 		})
 	}
 	return job

@@ -72,7 +72,7 @@ func (l *learner) planOnce(ctx context.Context, cli tfcli.CLI, subjects []*subje
 }
 
 func writeModule(dir string, module *model.Module) error {
-	for name, content := range emit.Module(module, emit.Generated) {
+	for name, content := range emit.Module(module, emit.Generated, nil) {
 		if !strings.HasSuffix(name, ".tf") || strings.HasPrefix(name, "many/") {
 			continue
 		}

@@ -27,6 +27,7 @@ type Module struct {
 	AllOutputs      string
 	RequiredVersion string // the oldest Terraform that runs the module, such as "1.3"
 	NoTests         bool
+	JSONSchema      bool
 	Many            bool
 	HasHouseRules   bool
 	Omissions       []Omission

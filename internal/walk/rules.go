@@ -20,6 +20,7 @@ type houseRules struct {
 	validations  map[*model.Field][]*config.Validation
 	maxDepth     *int
 	minTerraform *version.Version
+	jsonSchema   bool
 	many, tests  bool
 	lifecycle    model.Lifecycle
 }
@@ -63,6 +64,7 @@ func (h *houseRules) add(m *builder, block *config.Module) {
 		}
 	}
 	override(&h.many, block.Many)
+	override(&h.jsonSchema, block.JSONSchema)
 	override(&h.tests, block.Tests)
 	override(&h.lifecycle.PreventDestroy, block.Lifecycle.PreventDestroy)
 	override(&h.lifecycle.CreateBeforeDestroy, block.Lifecycle.CreateBeforeDestroy)

@@ -11,7 +11,7 @@ import (
 )
 
 func (m *builder) applyRules(rules *houseRules) error {
-	m.Many, m.NoTests, m.Lifecycle = rules.many, !rules.tests, rules.lifecycle
+	m.Many, m.JSONSchema, m.NoTests, m.Lifecycle = rules.many, rules.jsonSchema, !rules.tests, rules.lifecycle
 	if err := m.leaveOutTooNew(rules.minTerraform); err != nil {
 		return err
 	}

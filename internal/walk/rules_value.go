@@ -3,6 +3,8 @@ package walk
 import (
 	"fmt"
 	"maps"
+	"math"
+	"math/big"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -43,6 +45,11 @@ func conform(field *model.Field, value cty.Value, path string, use use) (cty.Val
 		if err != nil {
 			return cty.NilVal, invalidValue("%q must be of type %s: %s.", path, field.Type.FriendlyNameForConstraint(), err)
 		}
+		for _, part := range cty.DeepValues(converted) {
+			if part.Type() == cty.Number && !part.IsNull() && !isFinite(part.AsBigFloat()) {
+				return cty.NilVal, invalidValue("%q holds a number that is infinite, or too large or small to write out.", path)
+			}
+		}
 		return converted, nil
 	case field.Shape == model.Object && isSequence && value.LengthInt() == 1:
 		return conformObject(field, value.AsValueSlice()[0], path, use)
@@ -57,6 +64,12 @@ func conform(field *model.Field, value cty.Value, path string, use use) (cty.Val
 	default:
 		return cty.NilVal, invalidValue("%q must be a list of objects.", path)
 	}
+}
+
+// isFinite keeps to the range of a 64-bit float: HCL has no infinity, and 1e999999999 is written digit by digit.
+func isFinite(number *big.Float) bool {
+	nearest, _ := number.Float64()
+	return !math.IsInf(nearest, 0) && (nearest != 0 || number.Sign() == 0)
 }
 
 func conformList(field *model.Field, elements []cty.Value, path string, use use) (_ cty.Value, err error) {

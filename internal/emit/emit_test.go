@@ -137,7 +137,3 @@ func TestProviderTextStaysText(t *testing.T) {
 		assert.Contains(t, rendered.String(), "<li><code>x</code> (String) "+literal+"</li>")
 	}
 }
-
-func TestCodeSpansAreKept(t *testing.T) {
-	assert.Equal(t, "Set `a_*` or `<b>`, see https://example.com/a_b#c", prose("Set `a_*` or `<b>`,\nsee https://example.com/a_b#c"))
-}

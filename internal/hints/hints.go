@@ -28,11 +28,13 @@ type File struct {
 	Provider string `json:"provider"`
 	// Types is keyed by Key.
 	Types map[string]*Type `json:"types"`
+	// RefusedIDs lists the types whose `id` Read has dropped.
+	RefusedIDs []string `json:"-"`
 }
 
 // Type holds the hints of one module. A path is schema names joined by dots, with no indexes.
 type Type struct {
-	// Surveyed is the fingerprint of the inputs when ID, Allowed and Groups were probed.
+	// Surveyed is the fingerprint of the inputs when Allowed and Groups were probed.
 	Surveyed string `json:"surveyed,omitempty"`
 	// Planned is the fingerprint of the module and its example when it was last planned.
 	Planned string `json:"planned,omitempty"`
@@ -46,7 +48,9 @@ type Type struct {
 	LeaveOut map[string]string   `json:"leave_out,omitempty"`
 	Example  Values              `json:"example,omitempty"`
 	Allowed  map[string][]string `json:"allowed,omitempty"`
-	Groups   []Group             `json:"groups,omitempty"`
+	// DeepAllowedChecked is set if HasDeepAllowed, and each list was matched to its input by the value that its message quotes.
+	DeepAllowedChecked bool    `json:"deep_allowed_checked,omitzero"`
+	Groups             []Group `json:"groups,omitempty"`
 }
 
 // Rule says how many of a group's inputs may be set.
@@ -123,6 +127,7 @@ func Read(path string) (*File, error) {
 	file, err := stored.Read[File](path, stored.Format{Noun: "the hints", Version: formatVersion, Remake: "gen --learn"})
 	if file != nil {
 		maps.DeleteFunc(file.Types, func(_ string, hints *Type) bool { return hints == nil })
+		file.dropRefusedIDs()
 	}
 	return file, err
 }

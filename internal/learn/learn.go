@@ -4,7 +4,6 @@ package learn
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -68,22 +67,17 @@ type learner struct {
 	// provider is a copy, with hints of its own.
 	provider *model.Provider
 	subjects []*subject
-	saved    []byte
-}
-
-// subject is a module that is being learned about.
-type subject struct {
-	module *model.Module
-	// facts is the module's entry in the provider's hints.
-	facts *hints.Type
-	// diagnostic is the provider's first remaining error in the raw block, or "".
-	diagnostic string
+	// saved is what the file holds.
+	saved []byte
 }
 
 // choose drops the hints that no longer fit, and picks the modules to probe.
 func (l *learner) choose(modules []*model.Module) (err error) {
 	if l.saved, err = l.provider.Hints.Encode(); err != nil {
 		return err
+	}
+	if len(l.provider.Hints.RefusedIDs) > 0 {
+		l.saved, l.provider.Hints.RefusedIDs = nil, nil
 	}
 	types := l.provider.Hints.Types
 	for _, key := range l.provider.GoneTypes() {
@@ -93,12 +87,12 @@ func (l *learner) choose(modules []*model.Module) (err error) {
 		key := hints.Key(module.Kind, module.Type)
 		facts := cmp.Or(types[key], &hints.Type{})
 		mismatched := module.MismatchedHints
-		if len(mismatched) > 0 || facts.Surveyed != module.InputsFingerprint() {
+		if len(mismatched) > 0 || facts.Surveyed != module.InputsFingerprint() || facts.HasDeepAllowed() && !facts.DeepAllowedChecked {
 			maps.DeleteFunc(facts.Example, func(path string, _ cty.Value) bool { return slices.Contains(mismatched, path) })
 			facts.Surveyed = ""
 		}
 		if facts.Surveyed == "" || facts.Problem != "" || facts.Planned != module.ExampleFingerprint() {
-			types[key], l.subjects = facts, append(l.subjects, &subject{module: module, facts: facts})
+			types[key], l.subjects = facts, append(l.subjects, &subject{module: module, facts: facts, before: *facts.Clone()})
 		}
 	}
 	return nil
@@ -122,15 +116,17 @@ func (l *learner) learn(ctx context.Context) error {
 	if err := l.survey(ctx, ask); err != nil {
 		return err
 	}
-	if err := l.repair(ctx, ask); err != nil {
+	if err := l.repair(ctx, ask, l.subjects); err != nil {
 		return err
 	}
-	return l.plan(ctx, workspace.Installed())
+	if err := l.findIDs(ctx, ask); err != nil {
+		return err
+	}
+	return l.plan(ctx, workspace)
 }
 
 func (l *learner) survey(ctx context.Context, ask asker) error {
-	surveys := map[*subject]*survey{}
-	var open []*survey
+	var surveys []*survey
 	for _, s := range l.subjects {
 		if s.facts.Surveyed != "" {
 			continue
@@ -140,28 +136,24 @@ func (l *learner) survey(ctx context.Context, ask asker) error {
 		if err := l.rebuild(s); err != nil {
 			return err
 		}
-		surveys[s] = newSurvey(s.module, s.facts)
-		open = append(open, surveys[s])
+		surveys = append(surveys, newSurvey(s.module, s.facts))
 	}
-	err := inRounds(ctx, ask, open, func(round, open int) error {
+	err := inRounds(ctx, ask, surveys, func(round, open int) error {
 		l.Status(fmt.Sprintf("Asking %s for allowed values: round %d, %d types", l.provider.Address, round, open))
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	for s := range surveys {
-		if s.facts.ID {
-			err = errors.Join(err, l.rebuild(s))
-		}
-		s.facts.Surveyed = s.module.InputsFingerprint()
+	for _, s := range surveys {
+		s.facts.Surveyed, s.facts.DeepAllowedChecked = s.module.InputsFingerprint(), s.facts.HasDeepAllowed()
 	}
-	return errors.Join(err, l.save())
+	return l.save()
 }
 
-func (l *learner) repair(ctx context.Context, ask asker) error {
-	repairs := make([]*repair, len(l.subjects))
-	for i, s := range l.subjects {
+func (l *learner) repair(ctx context.Context, ask asker, subjects []*subject) error {
+	repairs := make([]*repair, len(subjects))
+	for i, s := range subjects {
 		start := s.facts.Example
 		if s.facts.Problem != "" && !s.facts.RefusesUnknown {
 			start = nil
@@ -171,15 +163,40 @@ func (l *learner) repair(ctx context.Context, ask asker) error {
 	return inRounds(ctx, ask, repairs, func(round, open int) error {
 		l.Status(fmt.Sprintf("Repairing examples of %s: round %d, %d left", l.provider.Address, round, open))
 		for i, r := range repairs {
-			if s := l.subjects[i]; r.isDone {
-				s.facts.Example, s.diagnostic = r.best.values, ""
-				if len(r.best.diagnostics) > 0 {
-					s.diagnostic = r.best.diagnostics[0].String()
-				}
+			if r.isDone {
+				subjects[i].facts.Example, subjects[i].repaired = r.best.values, r.best.probe
 			}
 		}
 		return l.save()
 	})
+}
+
+// findIDs gives an id to the modules whose provider takes one, and repairs their examples again, which may now use it.
+func (l *learner) findIDs(ctx context.Context, ask asker) error {
+	asked := slices.DeleteFunc(slices.Clone(l.subjects), func(s *subject) bool { return !s.module.HasImplicitID() })
+	searches := make([]*idSearch, len(asked))
+	for i, s := range asked {
+		searches[i] = newIDSearch(s.repaired, s.before.ID)
+	}
+	err := inRounds(ctx, ask, searches, func(round, open int) error {
+		l.Status(fmt.Sprintf("Asking %s which types take an id: round %d, %d types", l.provider.Address, round, open))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var changed []*subject
+	for i, s := range asked {
+		if s.facts.ID = searches[i].isReal; !s.facts.ID {
+			delete(s.facts.Example, "id")
+			continue
+		}
+		if err := l.rebuild(s); err != nil {
+			return err
+		}
+		changed = append(changed, s)
+	}
+	return l.repair(ctx, ask, changed)
 }
 
 func (l *learner) rebuild(s *subject) (err error) {
@@ -188,7 +205,12 @@ func (l *learner) rebuild(s *subject) (err error) {
 }
 
 func (l *learner) save() error {
-	text, err := l.provider.Hints.Encode()
+	file := *l.provider.Hints
+	file.Types = maps.Clone(file.Types)
+	for _, s := range l.subjects {
+		file.Types[hints.Key(s.module.Kind, s.module.Type)] = s.storable()
+	}
+	text, err := file.Encode()
 	if err != nil || slices.Equal(text, l.saved) {
 		return err
 	}

@@ -102,7 +102,7 @@ func (p *prober) run(ctx context.Context, batch []*probe) error {
 		case diag.IsCrash():
 			reason, lost = "the provider crashed", append(lost, probe)
 		default:
-			probe.diagnostics = append(probe.diagnostics, diagnostic{places.InputAt(diag), diag.Message()})
+			probe.diagnostics = append(probe.diagnostics, diagnostic{placeOf(probe.module, places.InputAt(diag), diag.Message()), diag.Message()})
 		}
 	}
 	if !isComplete || !isAllPlaced {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -40,7 +40,6 @@ type survey struct {
 	focused map[string]bool
 	round   int
 	sent    []*probe
-	idProbe *probe
 }
 
 func newSurvey(module *model.Module, facts *hints.Type) *survey {
@@ -67,15 +66,7 @@ func newSurvey(module *model.Module, facts *hints.Type) *survey {
 func (s *survey) next() []*probe {
 	if s.round++; s.round == 1 {
 		s.sent = []*probe{s.withSentinels(""), s.blocksOnly("")}
-		if !s.module.HasImplicitID() {
-			return s.sent
-		}
-		s.idProbe = s.probe(nil)
-		s.idProbe.arguments["id"] = cty.StringVal(sample.Word)
-		return append(slices.Clone(s.sent), s.idProbe)
-	}
-	if s.idProbe != nil {
-		s.facts.ID = !slices.ContainsFunc(s.idProbe.diagnostics, refusesID) && !s.idProbe.crashed
+		return s.sent
 	}
 	var masked []string
 	for _, probe := range s.sent {
@@ -93,10 +84,6 @@ func (s *survey) next() []*probe {
 		}
 	}
 	return s.sent
-}
-
-func refusesID(c diagnostic) bool {
-	return c.place == "id" && (strings.Contains(c.message, "unknown key") || strings.Contains(c.message, "unconfigurable"))
 }
 
 func (s *survey) probe(values hints.Values) *probe {
@@ -160,22 +147,20 @@ func (s *survey) read(p *probe) (masked []string) {
 	return masked
 }
 
-// inputOf finds the Plain input that a diagnostic is about, or returns "".
-func (s *survey) inputOf(c diagnostic) string {
-	if field := fieldAt(s.module, c.place); field != nil && field.Shape == model.Plain {
-		return c.place
+// inputOf finds the Plain input that a diagnostic is about, or returns "". A value that it quotes tells more surely than its place.
+func (s *survey) inputOf(d diagnostic) string {
+	path := d.place
+	// The path of a set's element quotes all its members.
+	if sentinels := sentinelInMessage.FindAllStringSubmatch(elementKey.ReplaceAllString(d.message, ""), -1); len(sentinels) > 0 {
+		sentinel, _ := strconv.Atoi(sentinels[len(sentinels)-1][1])
+		if i := sentinel - firstSentinel; i < len(s.paths) {
+			path = s.paths[i]
+		}
 	}
-	sentinels := sentinelInMessage.FindAllStringSubmatch(c.message, -1)
-	if len(sentinels) == 0 {
+	if field := fieldAt(s.module, path); field == nil || field.Shape != model.Plain {
 		return ""
 	}
-	// The path of a set's element quotes all its members, and the value at fault comes last.
-	var sentinel int
-	_, _ = fmt.Sscan(sentinels[len(sentinels)-1][1], &sentinel)
-	if i := sentinel - firstSentinel; i < len(s.paths) && fieldAt(s.module, s.paths[i]).Shape == model.Plain {
-		return s.paths[i]
-	}
-	return ""
+	return path
 }
 
 // noteGroup keeps the groups sorted, and each once.

@@ -66,6 +66,10 @@ func (r Request) BuildTargets(ctx context.Context, targets []model.Target) (*Lib
 		if gone := provider.GoneTypes(); isUsed && len(gone) > 0 {
 			library.drop(provider.Folder, gone)
 		}
+		if isUsed && provider.Hints != nil && len(provider.Hints.RefusedIDs) > 0 {
+			library.Dropped = append(library.Dropped, fmt.Sprintf("%s: the hints give %s an input `id` that the provider refuses, and that is dropped",
+				provider.Folder, listNames(provider.Hints.RefusedIDs)))
+		}
 	}
 	for i, module := range modules {
 		if tooNew, ok := errors.AsType[*TooNewError](failures[i]); ok {

@@ -44,6 +44,10 @@ func TestAllOfKubernetesWithNoNetwork(t *testing.T) {
 
 	assert.Contains(t, p.read("modules/kubernetes/r/kubernetes_env/variables.tf"), "Set exactly one of `container`, `init_container`.")
 	assert.Contains(t, p.read("modules/kubernetes/r/kubernetes_env/README.md"), "Allowed values: `CronJob`, `DaemonSet`,")
+	// This deep, the SDK's diagnostics carry the paths of other inputs.
+	for line := range strings.Lines(p.read("modules/kubernetes/r/kubernetes_pod_v1/variables.tf")) {
+		assert.Equal(t, strings.Contains(line, " mount_propagation "), strings.Contains(line, "Allowed values: `Bidirectional`"), line)
+	}
 	assert.NotContains(t, p.read("modules/kubernetes/r/kubernetes_env/variables.tf"), `"CronJob"`, "allowed values are not to become a validation")
 
 	// From here on there is no Terraform to run.
@@ -101,14 +105,15 @@ func TestWhatCannotBeRepairedIsSaid(t *testing.T) {
 	p := fussyProject(t)
 	file := func(path string) string { return p.read("modules/fussy/" + path) }
 	summary := p.run(fussy("--learn")...).OK(t).Stderr
-	assert.Contains(t, summary, "examples that pass: 5, that fail: 3.")
+	assert.Contains(t, summary, "examples that pass: 8, that fail: 3.")
 	assert.Contains(t, summary, "fussy_secretive does not plan: code: that is not it")
 	assert.Contains(t, file("r/fussy_secretive/examples/basic/main.tf"), "# This example does not plan yet: code: that is not it")
 	assert.Regexp(t, `code += "example"`, file("r/fussy_secretive/examples/basic/main.tf"))
 	assert.Contains(t, file("r/fussy_fragile/examples/basic/main.tf"), "does not plan yet")
 
-	assert.Contains(t, file("d/fussy_vpc/variables.tf"), `variable "id"`)
-	assert.NotContains(t, file("d/fussy_region/variables.tf"), `variable "id"`)
+	for name, takesID := range map[string]bool{"vpc": true, "image": true, "region": false, "zone": false, "lookup": false} {
+		assert.Equal(t, takesID, strings.Contains(file("d/fussy_"+name+"/variables.tf"), `variable "id"`), name)
+	}
 	assert.NotContains(t, file("r/fussy_subnet/variables.tf"), `variable "map_ip"`)
 	assert.NotContains(t, file("r/fussy_subnet/variables.tf"), `variable "ip_pool"`)
 	assert.Contains(t, file("r/fussy_subnet/README.md"), "only with outpost")
@@ -117,7 +122,7 @@ func TestWhatCannotBeRepairedIsSaid(t *testing.T) {
 	assert.NotContains(t, file("r/fussy_secretive/README.md"), "while variables are still unknown")
 
 	hints := file("tfmodgen-hints.json")
-	assert.Contains(t, p.run(fussy("--learn", "--exclude", "fussy_fragile")...).OK(t).Stderr, "Probed 2 of 7")
+	assert.Contains(t, p.run(fussy("--learn", "--exclude", "fussy_fragile")...).OK(t).Stderr, "Probed 2 of 10")
 	assert.Equal(t, hints, file("tfmodgen-hints.json"))
 
 	p.write(map[string]string{"tfmodgen.hcl": `
@@ -126,7 +131,7 @@ module "fussy_fragile" { example = { name = "safe" } }
 module "fussy_hasty" { hide = ["by_arn"] }`})
 	assert.NotContains(t, p.run(fussy()...).OK(t).Stderr, "does not plan")
 	assert.NotContains(t, file("r/fussy_hasty/README.md"), "while variables are still unknown")
-	assert.Equal(t, 8, p.verify().Planned)
+	assert.Equal(t, 11, p.verify().Planned)
 }
 
 func TestAnInterruptedRunKeepsWhatItHas(t *testing.T) {

@@ -16,7 +16,7 @@ func TestLearnedShare(t *testing.T) {
 	for _, target := range []struct {
 		name, version string
 		percent       float64
-	}{{"kubernetes", "3.1.0", 100}, {"google", "7.33.0", 99}, {"aws", "6.46.0", 95}, {"azurerm", "4.74.0", 90}} {
+	}{{"kubernetes", "3.1.0", 100}, {"google", "7.33.0", 99}, {"aws", "6.46.0", 95}, {"azurerm", "4.74.0", 90}, {"github", "5.45.0", 95}} {
 		t.Run(target.name, func(t *testing.T) {
 			p, start := newProject(t), time.Now()
 			p.run("gen", "--learn", "--provider", "hashicorp/"+target.name+"@"+target.version).OK(t)

@@ -70,6 +70,15 @@ var dataSources = map[string]fussyType{
 	"fussy_region": {optional: "id", check: func(c config) (string, string) {
 		return failIf(c["id"] != "", "id", "Invalid or unknown key")
 	}},
+	"fussy_zone": {optional: "id", check: func(c config) (string, string) {
+		return failIf(c["id"] != "" && c["id"] != unknown, "id", "we would rather not")
+	}},
+	"fussy_image": {optional: "id", check: func(c config) (string, string) {
+		return failIf(c["id"] != "" && c["id"] != unknown && !strings.HasPrefix(c["id"], "ami-"), "id", `must start with "ami-"`)
+	}},
+	"fussy_lookup": {optional: "id", check: func(c config) (string, string) {
+		return failIf(c["id"] == unknown, "id", "this must be known")
+	}},
 }
 
 func failIf(isWrong bool, attribute, message string) (string, string) {

@@ -228,7 +228,7 @@ variable "spec" {
                 host   = optional(string)
                 path   = optional(string)
                 port   = optional(string)
-                scheme = optional(string)
+                scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
                 http_header = optional(list(object({
                   name  = optional(string)
                   value = optional(string)
@@ -246,7 +246,7 @@ variable "spec" {
                 host   = optional(string)
                 path   = optional(string)
                 port   = optional(string)
-                scheme = optional(string)
+                scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
                 http_header = optional(list(object({
                   name  = optional(string)
                   value = optional(string)
@@ -274,7 +274,7 @@ variable "spec" {
               host   = optional(string)
               path   = optional(string)
               port   = optional(string)
-              scheme = optional(string)
+              scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
               http_header = optional(list(object({
                 name  = optional(string)
                 value = optional(string)
@@ -308,7 +308,7 @@ variable "spec" {
               host   = optional(string)
               path   = optional(string)
               port   = optional(string)
-              scheme = optional(string)
+              scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
               http_header = optional(list(object({
                 name  = optional(string)
                 value = optional(string)
@@ -361,7 +361,7 @@ variable "spec" {
               host   = optional(string)
               path   = optional(string)
               port   = optional(string)
-              scheme = optional(string)
+              scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
               http_header = optional(list(object({
                 name  = optional(string)
                 value = optional(string)
@@ -376,7 +376,7 @@ variable "spec" {
             name        = string
           })), [])
           volume_mount = optional(list(object({
-            mount_path        = string # Allowed values: `Bidirectional`, `HostToContainer`, `None`.
+            mount_path        = string
             name              = string
             mount_propagation = optional(string)
             read_only         = optional(bool)
@@ -457,7 +457,7 @@ variable "spec" {
                 host   = optional(string)
                 path   = optional(string)
                 port   = optional(string)
-                scheme = optional(string)
+                scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
                 http_header = optional(list(object({
                   name  = optional(string)
                   value = optional(string)
@@ -475,7 +475,7 @@ variable "spec" {
                 host   = optional(string)
                 path   = optional(string)
                 port   = optional(string)
-                scheme = optional(string)
+                scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
                 http_header = optional(list(object({
                   name  = optional(string)
                   value = optional(string)
@@ -503,7 +503,7 @@ variable "spec" {
               host   = optional(string)
               path   = optional(string)
               port   = optional(string)
-              scheme = optional(string)
+              scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
               http_header = optional(list(object({
                 name  = optional(string)
                 value = optional(string)
@@ -537,7 +537,7 @@ variable "spec" {
               host   = optional(string)
               path   = optional(string)
               port   = optional(string)
-              scheme = optional(string)
+              scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
               http_header = optional(list(object({
                 name  = optional(string)
                 value = optional(string)
@@ -590,7 +590,7 @@ variable "spec" {
               host   = optional(string)
               path   = optional(string)
               port   = optional(string)
-              scheme = optional(string)
+              scheme = optional(string) # Allowed values: `HTTP`, `HTTPS`.
               http_header = optional(list(object({
                 name  = optional(string)
                 value = optional(string)
@@ -606,7 +606,7 @@ variable "spec" {
           })), [])
           volume_mount = optional(list(object({
             mount_path        = string
-            name              = string # Allowed values: `Bidirectional`, `HostToContainer`, `None`.
+            name              = string
             mount_propagation = optional(string)
             read_only         = optional(bool)
             sub_path          = optional(string)

@@ -1,0 +1,44 @@
+package hints
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"tfmodgen/internal/schema"
+)
+
+// dropRefusedIDs corrects files of the first release, which took any refusal of `id` that it did not
+// recognise for consent. It finds those types by the plans that the file records, and keeps every id that planned.
+func (f *File) dropRefusedIDs() {
+	refusals, isAnyRefused := map[string]bool{}, false
+	for key, facts := range f.Types {
+		switch {
+		case !facts.ID:
+		case facts.Problem != "" && (facts.RefusesUnknown || strings.Contains(facts.Problem, "unknown key")):
+			refusals[facts.Problem], isAnyRefused = true, true
+		case facts.Planned == "" && strings.HasPrefix(key, Key(schema.Resource, "")):
+			// The run was interrupted before any plan. Providers refuse an id on nearly all resources.
+			isAnyRefused = true
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(f.Types)) {
+		if facts := f.Types[key]; facts.ID && (refusals[facts.Problem] || facts.Planned == "" && isAnyRefused) {
+			facts.ID, facts.Surveyed, facts.Planned, facts.Problem, facts.RefusesUnknown = false, "", "", "", false
+			f.RefusedIDs = append(f.RefusedIDs, key)
+		}
+	}
+}
+
+// leastMisplacedDepth is the depth from which the SDK's diagnostics may carry the path of a neighbouring input.
+const leastMisplacedDepth = 4
+
+// HasDeepAllowed reports whether allowed values are recorded at a depth where the first release could put them on the wrong input.
+func (t *Type) HasDeepAllowed() bool {
+	for path := range t.Allowed {
+		if strings.Count(path, ".")+1 >= leastMisplacedDepth {
+			return true
+		}
+	}
+	return false
+}

@@ -171,7 +171,7 @@ func (l *learner) repair(ctx context.Context, ask asker, subjects []*subject) er
 	})
 }
 
-// findIDs gives an id to the modules whose provider takes one, and repairs their examples again, which may now use it.
+// findIDs gives an id to the modules whose provider takes one, and repairs their examples from the start, since they may now use it.
 func (l *learner) findIDs(ctx context.Context, ask asker) error {
 	asked := slices.DeleteFunc(slices.Clone(l.subjects), func(s *subject) bool { return !s.module.HasImplicitID() })
 	searches := make([]*idSearch, len(asked))
@@ -194,7 +194,7 @@ func (l *learner) findIDs(ctx context.Context, ask asker) error {
 		if err := l.rebuild(s); err != nil {
 			return err
 		}
-		changed = append(changed, s)
+		s.facts.Example, changed = s.before.Example, append(changed, s)
 	}
 	return l.repair(ctx, ask, changed)
 }

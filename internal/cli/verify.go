@@ -17,9 +17,9 @@ import (
 )
 
 type verifyFlags struct {
-	cli          tfcli.CLI
-	junit, shard string
-	asJSON       bool
+	cli             tfcli.CLI
+	junit, shard    string
+	asJSON, noCache bool
 }
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -30,8 +30,11 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long: `Plan every example under DIR (default: out in tfmodgen.hcl, else ` + engine.DefaultOut + `) with
 its provider mocked, so that the provider's own validation sees the values.
 
-No provider is configured, no credentials are passed on, and nothing is written
-in DIR. An ephemeral resource cannot be mocked, so its example is validated.
+No provider is configured, no credentials are passed on, and no module is
+changed. An ephemeral resource cannot be mocked, so its example is validated.
+An example that has passed is not run again until its code, the program or a
+provider changes.
+
 Needs Terraform 1.7 or OpenTofu 1.8, or later. Exits with 2 if an example fails.`,
 		Example: `  tfmodgen verify
   tfmodgen verify modules/aws/r/aws_s3_bucket
@@ -46,6 +49,7 @@ Needs Terraform 1.7 or OpenTofu 1.8, or later. Exits with 2 if an example fails.
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	cmd.Flags().StringVar(&f.junit, "junit", "", "also write the result to this `file`, as JUnit XML")
 	cmd.Flags().StringVar(&f.shard, "shard", "1/1", "check only part `I/N` of the examples")
+	cmd.Flags().BoolVar(&f.noCache, "no-cache", false, "run every example, and remember no pass")
 	return cmd
 }
 
@@ -67,10 +71,14 @@ func (a *app) verify(ctx context.Context, f *verifyFlags, args []string) error {
 	}
 	line := progress.New(a.Stderr).Logged()
 	defer line.Clear()
-	results, err := verify.Run(ctx, shard.Of(examples), verify.Options{
+	options := verify.Options{
 		CLI: f.cli, Status: line.Status,
 		Decided: func(_ *verify.Result, done, total int) { line.Step("Planning examples", done, total) },
-	})
+	}
+	if !f.noCache {
+		options.Cache = verify.OpenCache(a.Warn)
+	}
+	results, err := verify.Run(ctx, shard.Of(examples), options)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ type verifyReport struct {
 	Planned   int               `json:"planned"`
 	Validated int               `json:"validated"`
 	Failed    int               `json:"failed"`
+	Cached    int               `json:"cached"`
 	Examples  []verifiedExample `json:"examples"`
 }
 
@@ -23,6 +24,7 @@ type verifiedExample struct {
 	Module   string           `json:"module"`
 	Example  string           `json:"example"`
 	Status   verify.Status    `json:"status"`
+	Cached   bool             `json:"cached"`
 	Reason   string           `json:"reason,omitempty"`
 	Problems []exampleProblem `json:"problems"`
 }
@@ -39,7 +41,10 @@ func newVerifyReport(dir string, shard verify.Shard, results []verify.Result) ve
 	tallies := map[verify.Status]*int{verify.Planned: &report.Planned, verify.Validated: &report.Validated, verify.Failed: &report.Failed}
 	for _, result := range results {
 		*tallies[result.Status]++
-		example := verifiedExample{Module: result.Module, Example: result.Name, Status: result.Status, Reason: result.Reason}
+		example := verifiedExample{Module: result.Module, Example: result.Name, Status: result.Status, Cached: result.Cached, Reason: result.Reason}
+		if result.Cached {
+			report.Cached++
+		}
 		for _, problem := range result.Problems {
 			// The file is shown the way the user wrote DIR.
 			if fromExample, err := filepath.Rel(result.Dir, problem.File); err == nil {
@@ -63,6 +68,9 @@ func (p Printer) Verify(dir string, shard verify.Shard, results []verify.Result,
 		p.listVerdicts(report)
 	}
 	p.Say("%s: %d planned, %d validated, %d failed.", english.Count(len(report.Examples), "example"), report.Planned, report.Validated, report.Failed)
+	if report.Cached > 0 {
+		p.Say("%d of them passed before, with the same code, program and providers; --no-cache runs them again.", report.Cached)
+	}
 	if report.Failed > 0 {
 		p.Say("gen --learn repairs most generated examples; set other values with example = { … } in a module block of %s.", config.FileName)
 	}
@@ -73,10 +81,12 @@ func (p Printer) Verify(dir string, shard verify.Shard, results []verify.Result,
 func (p Printer) listVerdicts(report verifyReport) {
 	for _, example := range report.Examples {
 		path := filepath.Join(report.Dir, example.Module, "examples", example.Example)
-		switch example.Status {
-		case verify.Validated:
+		switch {
+		case example.Status == verify.Validated && example.Cached:
+			p.Result("validated %s (%s) (cached)", path, example.Reason)
+		case example.Status == verify.Validated:
 			p.Result("validated %s (%s)", path, example.Reason)
-		case verify.Failed:
+		case example.Status == verify.Failed:
 			p.Result("FAILED    %s", path)
 		}
 		for _, problem := range example.Problems {

@@ -29,8 +29,9 @@ type Workspace struct {
 	cli          CLI
 	dir          string
 	requirements []Requirement
-	lock         []byte
-	version      *version.Version
+	// lock is the lock file as init wrote it, and runLock the one that runs get.
+	lock, runLock []byte
+	version       *version.Version
 	// idle holds the initialised folders, which have the providers, that no run is using.
 	idle   []string
 	idleMu sync.Mutex
@@ -65,7 +66,7 @@ func (w *Workspace) install(ctx context.Context) error {
 	if errors.Is(err, os.ErrNotExist) {
 		return nil // the built-in provider needs no lock
 	}
-	w.lock = withoutHashes(lock)
+	w.lock, w.runLock = lock, withoutHashes(lock)
 	return err
 }
 
@@ -90,6 +91,11 @@ func (w *Workspace) Installed() CLI {
 	cli := w.cli
 	cli.PluginDir = w.providersDir()
 	return cli
+}
+
+// Tools is a text that changes with the program's name and version, and with each provider's version and checksums.
+func (w *Workspace) Tools() string {
+	return fmt.Sprintf("%s %s\n%s", filepath.Base(w.cli.Path), w.version, w.lock)
 }
 
 // TempDir makes a folder that goes with the workspace.

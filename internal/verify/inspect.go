@@ -1,111 +1,68 @@
 package verify
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"tfmodgen/internal/fspath"
-	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tfcli"
-	"tfmodgen/internal/tffiles"
 )
 
 // subject is an example, with what must be known of it before it can join a batch.
 type subject struct {
 	result *Result
 	// dirs holds the example's folder and those of all the modules under it.
-	dirs        []string
-	constraints map[schema.Address][]string
+	dirs []string
+	// constraints holds those on each provider, by address.
+	constraints map[string][]string
 	bytes       int
+	// content has an entry for each module call: the hash of its folder, or the index in dirs of one that was called before.
+	content     []string
+	isCacheable bool
 }
 
-var providerBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"name"}}}}
-
-// inspect reads an example and the modules that it calls. A mock attaches only to a provider
-// that the root names, so one that is missed here would be configured for real.
-func inspect(result *Result) *subject {
-	s := &subject{result: result, constraints: map[schema.Address][]string{}}
-	s.read(result.Dir)
+// inspect reads an example and the modules that it calls.
+func inspect(result *Result, cache *Cache) *subject {
+	s := &subject{result: result, constraints: map[string][]string{}, isCacheable: true}
+	s.read(result.Dir, cache)
 	return s
 }
 
-func (s *subject) read(path string) {
-	path = fspath.Real(path)
-	if slices.Contains(s.dirs, path) {
+func (s *subject) read(dir string, cache *Cache) {
+	dir = fspath.Real(dir)
+	if i := slices.Index(s.dirs, dir); i >= 0 {
+		s.content = append(s.content, strconv.Itoa(i))
 		return
 	}
-	s.dirs = append(s.dirs, path)
-	dir, diags := tffiles.Read(path)
-	for _, diag := range diags {
-		if diag.Severity == hcl.DiagError {
-			s.fail(diag.Subject, diag.Summary+": "+diag.Detail)
-		}
+	folder, hash := cache.summarise(dir)
+	s.dirs, s.content, s.bytes = append(s.dirs, dir), append(s.content, hash), s.bytes+folder.Bytes
+	s.isCacheable = s.isCacheable && hash != "" && !folder.ReadsOutside
+	s.result.Problems = append(s.result.Problems, folder.problems...)
+	if folder.Reason != "" {
+		s.result.Reason = folder.Reason
 	}
-	for _, file := range dir.Files {
-		s.bytes += len(file.Bytes)
-		if content, _, _ := file.Body.PartialContent(providerBlocks); len(content.Blocks) > 0 {
-			s.result.Reason = "a mock cannot stand in for its provider block"
-		}
+	for address, constraints := range folder.Providers {
+		s.constraints[address] = append(s.constraints[address], constraints...)
 	}
-	for _, provider := range dir.Providers {
-		s.require(provider.Source, provider.Version, provider.Range)
+	for _, source := range folder.Calls {
+		s.read(filepath.Join(dir, source), cache)
 	}
-	for _, resource := range dir.Resources {
-		s.require(dir.ProviderSource(resource.ProviderName()), "", resource.DefRange)
-		if resource.Kind == string(schema.Ephemeral) {
-			s.result.Reason = "an ephemeral resource cannot be mocked"
-		}
-	}
-	for _, call := range dir.Calls {
-		source, _ := call.Literal("source")
-		if _, isSet := call.Attributes["source"]; !isSet && call.File.Override {
-			continue
-		}
-		if !strings.HasPrefix(source, "./") && !strings.HasPrefix(source, "../") {
-			s.fail(&call.DefRange, fmt.Sprintf("module %q has no local source, and verify downloads no modules", call.Name))
-			continue
-		}
-		s.read(filepath.Join(path, source))
-	}
-}
-
-func (s *subject) require(source, constraint string, place hcl.Range) {
-	address, err := schema.ParseAddress(source)
-	if err != nil {
-		s.fail(&place, err.Error())
-		return
-	}
-	known := s.constraints[address]
-	if constraint != "" && !slices.Contains(known, constraint) {
-		known = append(known, constraint)
-	}
-	s.constraints[address] = known
-}
-
-func (s *subject) fail(place *hcl.Range, message string) {
-	problem := Problem{Message: message}
-	if place != nil {
-		problem.File, problem.Line = place.Filename, place.Start.Line
-	}
-	s.result.Problems = append(s.result.Problems, problem)
 }
 
 // requirements lists the providers for the root of a batch, sorted.
-func (s *subject) requirements(versions map[schema.Address]string) (requirements []tfcli.Requirement) {
-	byText := func(a, b schema.Address) int { return cmp.Compare(a.String(), b.String()) }
-	for _, address := range slices.SortedFunc(maps.Keys(s.constraints), byText) {
-		name := address.Name
+func (s *subject) requirements() (requirements []tfcli.Requirement) {
+	for _, address := range slices.Sorted(maps.Keys(s.constraints)) {
+		name := path.Base(address)
 		for slices.ContainsFunc(requirements, func(r tfcli.Requirement) bool { return r.Name == name }) {
 			name += "-other"
 		}
-		constraint := cmp.Or(versions[address], strings.Join(s.constraints[address], ", "))
-		requirements = append(requirements, tfcli.Requirement{Name: name, Source: address.String(), Constraint: constraint})
+		constraints := slices.Compact(slices.Sorted(slices.Values(s.constraints[address])))
+		constraints = slices.DeleteFunc(constraints, func(constraint string) bool { return constraint == "" })
+		requirements = append(requirements, tfcli.Requirement{Name: name, Source: address, Constraint: strings.Join(constraints, ", ")})
 	}
 	return requirements
 }

@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tfcli"
 )
 
@@ -37,6 +36,8 @@ type Result struct {
 	Problems []Problem
 	// BeforePlan is set if it failed while its variables were still unknown.
 	BeforePlan bool
+	// Cached is set if it was not run, because the same content has passed with the same program and providers.
+	Cached bool
 }
 
 // Problem is one error in an example.
@@ -57,9 +58,8 @@ func (p Problem) String() string {
 
 // Options say how examples are checked.
 type Options struct {
-	CLI tfcli.CLI
-	// Versions takes the place of the examples' constraints on these providers.
-	Versions map[schema.Address]string
+	CLI   tfcli.CLI
+	Cache *Cache // may be nil
 	// Status is told of each slow step, and Decided of each verdict, from several goroutines.
 	Status  func(string)
 	Decided func(result *Result, done, total int)
@@ -85,7 +85,7 @@ func Run(ctx context.Context, examples []Example, options Options) ([]Result, er
 		results[i].Example = example
 		readers.Go(func() error {
 			if ctx.Err() == nil {
-				subjects[i] = inspect(&results[i])
+				subjects[i] = inspect(&results[i], r.Cache)
 			}
 			return ctx.Err()
 		})
@@ -100,7 +100,7 @@ func Run(ctx context.Context, examples []Example, options Options) ([]Result, er
 			r.decide(s)
 			continue
 		}
-		key := fmt.Sprint(s.requirements(r.Versions))
+		key := fmt.Sprint(s.requirements())
 		groups[key] = append(groups[key], s)
 	}
 	var notInstalled []error
@@ -116,7 +116,7 @@ func Run(ctx context.Context, examples []Example, options Options) ([]Result, er
 			return nil, notInstalled[0]
 		}
 		for _, s := range groups[key] {
-			s.fail(nil, err.Error())
+			s.result.Problems = []Problem{{Message: err.Error()}}
 			r.decide(s)
 		}
 	}
@@ -125,7 +125,7 @@ func Run(ctx context.Context, examples []Example, options Options) ([]Result, er
 
 // checkGroup checks examples that need the same providers.
 func (r *run) checkGroup(ctx context.Context, group []*subject) error {
-	requirements := group[0].requirements(r.Versions)
+	requirements := group[0].requirements()
 	for _, requirement := range requirements {
 		r.Status("Installing " + requirement.Source)
 	}
@@ -137,11 +137,24 @@ func (r *run) checkGroup(ctx context.Context, group []*subject) error {
 	if err := workspace.CheckMocks(); err != nil {
 		return err
 	}
+	tools := workspace.Tools()
+	var unknown []*subject
+	for _, s := range group {
+		if s.result.Cached = r.Cache.hasPassed(s, tools); s.result.Cached {
+			r.decide(s)
+		} else {
+			unknown = append(unknown, s)
+		}
+	}
 	r.Status(fmt.Sprintf("Planning examples %d/%d", r.done.Load(), r.total))
-	checker := newChecker(ctx, workspace, r.decide)
+	checker := newChecker(ctx, workspace, func(s *subject) {
+		if r.decide(s); s.result.Status != Failed {
+			r.Cache.rememberPass(s, tools)
+		}
+	})
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(Workers())
-	for _, batch := range batches(group) {
+	for _, batch := range batches(unknown) {
 		workers.Go(func() error { return checker.check(ctx, batch) })
 	}
 	return workers.Wait()

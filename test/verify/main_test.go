@@ -74,12 +74,13 @@ func (p *project) snapshot() map[string]string {
 }
 
 type report struct {
-	Planned, Validated, Failed int
-	Examples                   []verdict
+	Planned, Validated, Failed, Cached int
+	Examples                           []verdict
 }
 
 type verdict struct {
 	Module, Example, Status, Reason string
+	Cached                          bool
 	Problems                        []struct{ Input, Message, File string }
 }
 

@@ -3,6 +3,8 @@
 package verify
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -44,7 +46,7 @@ func BenchmarkVerifyAWS(b *testing.B) {
 	p.run("gen", "--provider", "hashicorp/aws@6.46.0", "--kind", "resource").OK(b)
 	timed := func(dir string) float64 {
 		start := time.Now()
-		require.Positive(b, p.verify(dir).Planned)
+		require.Positive(b, p.verify(dir, "--no-cache").Planned)
 		return time.Since(start).Seconds()
 	}
 	var one, all float64
@@ -56,4 +58,33 @@ func BenchmarkVerifyAWS(b *testing.B) {
 	b.ReportMetric(one/float64(b.N), "one-s")
 	b.ReportMetric(all/float64(b.N), "all-s")
 	b.ReportMetric(all/one, "ratio")
+}
+
+// BenchmarkVerifyAfterOneChange compares verify on a library of all aws modules that pass, after
+// one has changed, with verify on that one alone. Those that fail would run every time.
+func BenchmarkVerifyAfterOneChange(b *testing.B) {
+	const changed = "modules/aws/r/aws_s3_bucket"
+	p := newProject(b)
+	p.run("gen", "--provider", "hashicorp/aws@6.46.0").OK(b)
+	first := p.verify()
+	for _, example := range first.Examples {
+		if example.Status == "failed" {
+			require.NoError(b, os.RemoveAll(filepath.Join(p.dir, "modules", example.Module)))
+		}
+	}
+	passing := first.Planned + first.Validated
+	var one, all time.Duration
+	for b.Loop() {
+		p.write(map[string]string{changed + "/main.tf": p.read(changed+"/main.tf") + "# changed\n"})
+		start := time.Now()
+		require.Equal(b, 1, p.verify(changed, "--no-cache").Planned)
+		one, start = one+time.Since(start), time.Now()
+		require.Equal(b, passing-1, p.verify().Cached)
+		all += time.Since(start)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(passing), "modules")
+	b.ReportMetric(one.Seconds()/float64(b.N), "one-s")
+	b.ReportMetric(all.Seconds()/float64(b.N), "all-s")
+	b.ReportMetric(all.Seconds()/one.Seconds(), "ratio")
 }

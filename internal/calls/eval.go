@@ -3,44 +3,24 @@ package calls
 import (
 	"slices"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
-)
-
-// Loops in loops and locals that double each other grow without bound. Past these limits a value is unknown.
-const (
-	maxWeight = 200_000
-	maxRounds = 100_000
 )
 
 // evaluator reads the expressions of one directory or Terragrunt file as far as they are static.
 type evaluator struct {
 	*ledger
-	// named gives the value of root.name, for a root such as local or module.
+	// workDirs holds the directories that a relative path may start from.
+	workDirs []string
+	// isData is set for a data file, whose JSON strings are not templates.
+	isData bool
+	// named gives the value of root.name, for a root such as local or module. The name is "" for the root alone.
 	named func(root, name string) Value
 	// function answers for the functions that only this kind of file has. It may be nil.
 	function func(name string, args []Value) (Value, bool)
-}
-
-// ledger is what evaluators that pass values to each other have in common.
-type ledger struct {
-	keys  map[hcl.Range]*Key
-	reads []Read
-	// depth counts the loops around the expression in hand, and turns their rounds since the outermost began.
-	depth, turns int
-}
-
-func newLedger() *ledger { return &ledger{keys: map[hcl.Range]*Key{}} }
-
-func (l *ledger) key(place hcl.Range) *Key {
-	key := l.keys[place]
-	if key == nil {
-		key = &Key{Range: place}
-		l.keys[place] = key
-	}
-	return key
 }
 
 // scope is a chain of loop variables: those of for expressions, each, count, and the item of a splat.
@@ -71,22 +51,35 @@ func (s *scope) varies(expr hcl.Expression) bool {
 	})
 }
 
-// memo evaluates a named value once. A value that depends on itself is unknown.
-func memo(values map[string]Value, name string, evaluate func() Value) Value {
-	if _, done := values[name]; !done {
-		values[name] = unknown
-		values[name] = evaluate()
-	}
-	return values[name]
+// readsUnknown reports whether the expression reads a loop variable that is not known.
+func (s *scope) readsUnknown(expr hcl.Expression) bool {
+	return slices.ContainsFunc(expr.Variables(), func(reference hcl.Traversal) bool {
+		value, bound := s.find(reference.RootName())
+		return bound && !value.ToCty().IsWhollyKnown()
+	})
 }
 
 func (e *evaluator) eval(expr hcl.Expression, in *scope) Value {
-	value := e.evalByKind(expr, in)
-	if value.weight() > maxWeight {
+	if e.isSpent() && !isWrittenOut(expr) {
+		return tooLarge
+	}
+	value := e.evalByKind(expr, in).distinct()
+	if e.spend(1 + len(value)); value.weight() > maxWeight {
 		value.Share()
-		return unknown
+		return tooLarge
 	}
 	return value
+}
+
+// isWrittenOut reports whether an expression takes no more work than its text, apart from what is inside it.
+func isWrittenOut(expr hcl.Expression) bool {
+	switch expr := expr.(type) {
+	case *hclsyntax.LiteralValueExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ObjectConsKeyExpr, *hclsyntax.TupleConsExpr:
+		return true
+	case *hclsyntax.TemplateExpr:
+		return expr.IsStringLiteral()
+	}
+	return false
 }
 
 func (e *evaluator) evalByKind(expr hcl.Expression, in *scope) Value {
@@ -101,12 +94,7 @@ func (e *evaluator) evalByKind(expr hcl.Expression, in *scope) Value {
 		e.eval(expr.Tuple, in).Share()
 		return unknown
 	case *hclsyntax.TemplateExpr:
-		template := *expr
-		template.Parts = nil
-		for _, part := range expr.Parts {
-			template.Parts = append(template.Parts, e.operand(part, in))
-		}
-		return fold(&template)
+		return e.template(expr, in)
 	case *hclsyntax.BinaryOpExpr:
 		operation := *expr
 		operation.LHS, operation.RHS = e.operand(expr.LHS, in), e.operand(expr.RHS, in)
@@ -152,6 +140,54 @@ func (e *evaluator) operand(expr hcl.Expression, in *scope) hclsyntax.Expression
 	return &hclsyntax.LiteralValueExpr{Val: e.eval(expr, in).ToCty()}
 }
 
+func (e *evaluator) template(expr *hclsyntax.TemplateExpr, in *scope) Value {
+	if expr.IsStringLiteral() {
+		return e.eval(expr.Parts[0], in)
+	}
+	parts := make([]Value, len(expr.Parts))
+	for i, part := range expr.Parts {
+		parts[i] = e.eval(part, in)
+	}
+	return e.combine(parts, func(values []cty.Value) cty.Value {
+		template := &hclsyntax.TemplateExpr{}
+		for _, value := range values {
+			template.Parts = append(template.Parts, &hclsyntax.LiteralValueExpr{Val: value})
+		}
+		result, _ := tfexpr.Evaluate(template, nil)
+		return result
+	})
+}
+
+// combine applies a function to each combination of the values that its arguments may have.
+func (e *evaluator) combine(args []Value, apply func([]cty.Value) cty.Value) Value {
+	var result Value
+	combinations := [][]cty.Value{nil}
+	for _, arg := range args {
+		var longer [][]cty.Value
+		for _, shape := range arg {
+			e.spend(shape.weight)
+			value := Value{shape}.ToCty()
+			if !value.IsKnown() || len(longer) >= maxChoices {
+				result = unread(gapIn(args...))
+				continue
+			}
+			for _, combination := range combinations {
+				longer = append(longer, append(slices.Clip(combination), value))
+			}
+		}
+		combinations = longer
+	}
+	for _, combination := range combinations {
+		e.spend(stepsPerCall)
+		result = slices.Concat(result, constant(apply(combination), nil))
+	}
+	if len(result) == 0 {
+		return unknown
+	}
+	return result
+}
+
+// fold evaluates a literal, or an operator on literals.
 func fold(expr hcl.Expression) Value {
 	value, diags := expr.Value(nil)
 	if diags.HasErrors() {
@@ -169,7 +205,7 @@ func (e *evaluator) json(expr hcl.Expression, in *scope) Value {
 	}
 	value := fold(expr)
 	text, isText := value.text()
-	if !isText {
+	if !isText || e.isData {
 		return value
 	}
 	start := expr.Range().Start
@@ -193,9 +229,8 @@ func (e *evaluator) object(pairs []hcl.KeyValuePair, in *scope) Value {
 // entry makes an object's entry. A name that came from another object's key keeps that key's place.
 func (e *evaluator) entry(name Value, place hcl.Range, value Value) Entry {
 	entry := Entry{Value: value}
-	if known, ok := name.Constant(); ok {
-		text, _ := convert.Convert(known, cty.String)
-		entry.Name, entry.Key = text.AsString(), name[0].key
+	if text, known := name.name(); known {
+		entry.Name, entry.Key = text, name[0].key
 		if entry.Key == nil {
 			entry.Key = e.key(place)
 		}
@@ -213,21 +248,21 @@ func (e *evaluator) list(elements []hcl.Expression, in *scope) Value {
 
 func (e *evaluator) conditional(expr *hclsyntax.ConditionalExpr, in *scope) Value {
 	truth, known := e.eval(expr.Condition, in).truth()
-	taken, other := e.eval(expr.TrueResult, in), e.eval(expr.FalseResult, in)
+	taken, other := e.eval(expr.TrueResult, in).mayBeMissing(), e.eval(expr.FalseResult, in).mayBeMissing()
 	// A condition on a loop variable is how items of different kinds are told apart.
-	sorts := in.varies(expr.Condition)
+	byItem := in.varies(expr.Condition)
 	switch {
-	case !known && sorts:
-		return slices.Concat(taken, other).doubted(expr.Range())
+	case !known && byItem:
+		return e.doubted(slices.Concat(taken, other), expr.Range())
 	case !known:
 		return slices.Concat(taken, other)
 	case !truth:
 		taken, other = other, taken
 	}
-	if sorts {
+	if byItem {
 		return taken
 	}
 	// The switch may be flipped one day, so a typo in the other branch is still worth knowing.
-	other = slices.DeleteFunc(other.doubted(hcl.Range{}), func(s *Shape) bool { return len(s.Entries) == 0 })
+	other = slices.DeleteFunc(e.doubted(other, hcl.Range{}), func(s *Shape) bool { return len(s.Entries) == 0 })
 	return slices.Concat(taken, other)
 }

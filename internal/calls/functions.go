@@ -1,28 +1,16 @@
 package calls
 
 import (
-	"path/filepath"
+	"cmp"
 	"slices"
 	"strings"
+
+	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
-
-// pure holds the functions that commonly decide a filter, a key or a path.
-var pure = map[string]function.Function{
-	"contains":   stdlib.ContainsFunc,
-	"format":     stdlib.FormatFunc,
-	"lower":      stdlib.LowerFunc,
-	"range":      stdlib.RangeFunc,
-	"split":      stdlib.SplitFunc,
-	"trimprefix": stdlib.TrimPrefixFunc,
-	"trimsuffix": stdlib.TrimSuffixFunc,
-	"upper":      stdlib.UpperFunc,
-}
 
 func (e *evaluator) call(expr *hclsyntax.FunctionCallExpr, in *scope) Value {
 	args := make([]Value, len(expr.Args))
@@ -45,13 +33,21 @@ func (e *evaluator) call(expr *hclsyntax.FunctionCallExpr, in *scope) Value {
 			return value
 		}
 	}
+	if value, ok := e.fileFunction(name, args, expr, in); ok {
+		return value
+	}
 	if value, ok := e.reshape(name, args, in.varies(expr), expr.Range()); ok {
+		for _, shape := range value {
+			if !slices.Contains(args[0], shape) {
+				e.spend(len(shape.Entries))
+			}
+		}
 		return value
 	}
 	for _, arg := range args {
 		arg.Share()
 	}
-	return compute(name, args)
+	return e.compute(name, args)
 }
 
 // reshape follows the functions that hand on parts of their arguments.
@@ -73,14 +69,16 @@ func (e *evaluator) reshape(name string, args []Value, varies bool, place hcl.Ra
 		keepsOrder := name == "tolist" && len(first) == 1 && !first[0].isSet
 		return join(args, !keepsOrder), true
 	case "toset", "setunion":
-		set := join(args, false)
-		set[0].isSet = true
-		return set, true
+		union := join(args, false)
+		union[0].isSet = true
+		return union, true
 	case "slice":
-		return join(args[:1], true).doubted(hcl.Range{}), true
+		return e.doubted(join(args[:1], true), hcl.Range{}), true
 	case "flatten":
-		entries, open := flatten(first)
-		return collection(List, entries, open), true
+		var flat Shape
+		e.spend(first.weight())
+		flatten(&flat, first, false)
+		return collection(List, flat.Entries, flat.Open).withGap(flat.gap), true
 	case "keys":
 		var entries []Entry
 		for _, round := range e.rounds(first, EachElement, place) {
@@ -90,9 +88,7 @@ func (e *evaluator) reshape(name string, args []Value, varies bool, place hcl.Ra
 			shape.shareKeys()
 		}
 		// Only the order is unknown, which a set says without losing what it holds.
-		set := collection(List, entries, false)
-		set[0].isSet = true
-		return set, true
+		return set(entries), true
 	case "length":
 		if len(first) == 1 && first[0].Kind == List && first[0].IsOrdered() {
 			return constant(cty.NumberIntVal(int64(len(first[0].Entries))), nil), true
@@ -119,27 +115,14 @@ func (e *evaluator) reshape(name string, args []Value, varies bool, place hcl.Ra
 	return nil, false
 }
 
-func compute(name string, args []Value) Value {
-	if len(args) == 1 {
-		if path, ok := args[0].text(); ok && name == "dirname" {
-			return text(filepath.Dir(path))
-		} else if ok && name == "basename" {
-			return text(filepath.Base(path))
-		}
+// compute calls a pure function.
+func (e *evaluator) compute(name string, args []Value) Value {
+	// The elements of a set are listed as they were written, which only a test of membership can ignore.
+	hasSet := func(arg Value) bool { return slices.ContainsFunc(arg, func(s *Shape) bool { return s.isSet }) }
+	if _, isPure := tfexpr.Functions[name]; !isPure || name != "contains" && slices.ContainsFunc(args, hasSet) {
+		return unread(gapIn(args...))
 	}
-	implementation, ok := pure[name]
-	if !ok {
-		return unknown
-	}
-	values := make([]cty.Value, len(args))
-	for i, arg := range args {
-		values[i] = arg.ToCty()
-	}
-	result, err := implementation.Call(values)
-	if err != nil {
-		return unknown
-	}
-	return constant(result, nil)
+	return e.combine(args, func(values []cty.Value) cty.Value { return tfexpr.Call(name, values) })
 }
 
 func text(s string) Value { return constant(cty.StringVal(s), nil) }
@@ -148,6 +131,9 @@ func text(s string) Value { return constant(cty.StringVal(s), nil) }
 func firstOf(name string, args []Value) Value {
 	var result Value
 	for _, arg := range args {
+		if name == "try" {
+			arg = arg.mayBeMissing()
+		}
 		result = append(result, arg...)
 		if _, known := arg.Constant(); known && name == "try" {
 			break
@@ -175,7 +161,7 @@ func merge(args ...Value) Value {
 			}
 		}
 	}
-	return collection(Object, entries, open)
+	return collection(Object, entries, open).withGap(gapIn(args...))
 }
 
 // join lists the elements of all the collections. Open also stands for an order that is not known.
@@ -190,24 +176,21 @@ func join(args []Value, open bool) Value {
 			}
 		}
 	}
-	return collection(List, entries, open)
+	return collection(List, entries, open).withGap(gapIn(args...))
 }
 
-func flatten(value Value) (entries []Entry, open bool) {
+// flatten appends the elements of nested lists to flat.
+func flatten(flat *Shape, value Value, maybe bool) {
+	maybe = maybe || len(value) > 1
 	for _, shape := range value {
 		if shape.Kind != List {
-			entries = append(entries, Entry{Value: Value{shape}, Maybe: len(value) > 1 || shape.Kind == Unknown})
+			flat.Entries = append(flat.Entries, Entry{Value: Value{shape}, Maybe: maybe || shape.Kind == Unknown})
 			continue
 		}
-		open = open || shape.Open || shape.isSet
+		flat.Open = flat.Open || shape.Open || shape.isSet
+		flat.gap = cmp.Or(flat.gap, shape.gap)
 		for _, element := range shape.Entries {
-			inner, innerOpen := flatten(element.Value)
-			open = open || innerOpen
-			for _, entry := range inner {
-				entry.Maybe = entry.Maybe || element.Maybe || len(value) > 1
-				entries = append(entries, entry)
-			}
+			flatten(flat, element.Value, maybe || element.Maybe)
 		}
 	}
-	return entries, open
 }

@@ -36,9 +36,10 @@ func (e *evaluator) rounds(value Value, step string, place hcl.Range) []round {
 			rounds = append(rounds, round{key, entry})
 		}
 		if shape.Kind == Unknown || shape.Open {
-			rounds = append(rounds, round{unknown, Entry{Value: e.into(shape, step, place), Maybe: true}})
+			rounds = append(rounds, round{unread(shape.gap), Entry{Value: e.into(shape, step, place), Maybe: true}})
 		}
 	}
+	e.spend(len(rounds))
 	return rounds
 }
 
@@ -54,15 +55,11 @@ func (e *evaluator) loop(expr *hclsyntax.ForExpr, in *scope) Value {
 		// The body is a template for items to come, and may name keys that are used nowhere else.
 		rounds = e.rounds(unknown, EachElement, expr.CollExpr.Range())
 	}
-	if e.depth++; e.depth == 1 {
-		e.turns = 0
-	}
-	defer func() { e.depth-- }()
 	var entries []Entry
 	for _, round := range rounds {
-		if e.turns++; e.turns > maxRounds {
+		if !e.mayLoop() {
 			source.Share()
-			return unknown
+			return tooLarge
 		}
 		inner := in.with(expr.KeyVar, round.key).with(expr.ValVar, round.Value)
 		passes, known := true, true
@@ -87,7 +84,7 @@ func (e *evaluator) loop(expr *hclsyntax.ForExpr, in *scope) Value {
 		entry.Maybe = round.Maybe || !known
 		if !known && inner.varies(expr.CondExpr) {
 			entry.Doubtful = entry.Doubtful || entry.Key != nil && !expr.Range().Overlaps(entry.Key.Range)
-			entry.Value = entry.Value.doubted(expr.Range())
+			entry.Value = e.doubted(entry.Value, expr.Range())
 		}
 		entries = append(entries, entry)
 	}
@@ -108,6 +105,10 @@ func (e *evaluator) splat(expr *hclsyntax.SplatExpr, in *scope) Value {
 		}
 		var entries []Entry
 		for _, round := range e.rounds(source, Splat, expr.Range()) {
+			if !e.mayLoop() {
+				source.Share()
+				return tooLarge
+			}
 			entries = append(entries, Entry{Value: e.eval(expr.Each, in.with(splatItem, round.Value)), Maybe: round.Maybe})
 		}
 		result = append(result, collection(List, entries, shape.isSet)...)

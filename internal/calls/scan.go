@@ -1,123 +1,86 @@
-// Package calls finds module calls, in Terraform directories and Terragrunt units, and works out what they pass
-// and which outputs they read, as far as that can be known without running anything.
 package calls
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
-	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2"
 	"golang.org/x/sync/errgroup"
 
 	"tfmodgen/internal/fspath"
+	"tfmodgen/internal/locate"
 	"tfmodgen/internal/tffiles"
 )
 
-// Call is a module block or a Terragrunt unit.
-type Call struct {
-	// Name is the block's label.
-	Name string
-	// Dir is the real directory that the call stands in, and Target the one that a local source names.
-	Dir, Target string
-	Terragrunt  bool
-	// Generated is set for a call that tfmodgen wrote, such as an example.
-	Generated bool
-	// Repeated is set for a call with count or for_each.
-	Repeated bool
-	Range    hcl.Range
-	// Source is "" if it is not static.
-	Source string
-	// Variables holds the called module's variables as one object. If it is nil, Unread says why.
-	Variables *Type
-	Unread    string
-	// Inputs holds an Object for each instance.
-	Inputs Value
-	Reads  []Read
-}
-
-// Address names the call: module.NAME, or the path of a terragrunt.hcl.
-func (c *Call) Address() string {
-	if c.Terragrunt {
-		return filepath.ToSlash(c.Range.Filename)
-	}
-	return "module." + c.Name
-}
-
-// Found is the result of a Scan.
-type Found struct {
-	Calls []*Call
-	// Broken holds the errors of files that do not parse. The calls of their directories are left out.
-	Broken hcl.Diagnostics
-}
-
-// directory is a directory that has been read.
-type directory struct {
-	real      string
-	variables *Type
-	diags     hcl.Diagnostics
-	// files is kept only if there are calls in them: the syntax trees of a whole library take gigabytes.
-	files *tffiles.Dir
-}
-
+// scanner parses in parallel and evaluates in one goroutine, since directories share the keys of data files.
 type scanner struct {
+	ctx     context.Context
+	options Options
+	finder  *locate.Finder
+
 	mu          sync.Mutex
 	directories map[string]func() *directory
-	installed   map[installKey]installation
+
+	// callers and varFiles are by real directory, data and gruntFiles by real path.
+	callers    map[string][]string
+	varFiles   map[string][]string
+	data       map[dataKey]Value
+	gruntFiles map[string]parsedFile
+	// templates holds the directories whose Terragrunt file is checked where a stack copies it or a unit includes it.
+	templates map[string]bool
+	// stackBlocks counts those that have been expanded.
+	stackBlocks int
 }
 
-// Scan reads the given directories and all below them, except hidden ones such as .terraform.
-func Scan(roots []string) (*Found, error) {
+// Options say which modules a Scan finds and enters.
+type Options struct {
+	Library locate.Library
+	// EnterDownloaded also lists the calls inside the remote modules that are installed.
+	EnterDownloaded bool
+}
+
+// Scan reads the given directories, all below them except hidden ones, and the local modules that they call.
+func Scan(ctx context.Context, roots []string, options Options) (*Found, error) {
 	paths, err := configDirs(roots)
 	if err != nil {
 		return nil, err
 	}
-	s := &scanner{directories: map[string]func() *directory{}, installed: map[installKey]installation{}}
-	// Reading these first lets their ranges carry the paths that the user gave.
-	inParallel(len(paths), func(i int) { s.read(paths[i]) })
-	for _, path := range paths {
-		s.readManifest(path)
+	s := &scanner{
+		ctx: ctx, options: options, finder: locate.NewFinder(options.Library), directories: map[string]func() *directory{}, callers: map[string][]string{},
+		data: map[dataKey]Value{}, gruntFiles: map[string]parsedFile{}, templates: map[string]bool{},
 	}
-	results := make([]Found, len(paths))
-	inParallel(len(paths), func(i int) {
-		dir := s.read(paths[i])
-		results[i].Broken = dir.diags
-		if dir.files != nil {
-			results[i].Calls = s.moduleCalls(dir)
-		}
-		unit, diags := s.unit(paths[i], dir)
-		results[i].Broken = append(results[i].Broken, diags...)
-		if unit != nil {
-			results[i].Calls = append(results[i].Calls, unit)
-		}
-	})
-	found := &Found{}
-	for _, result := range results {
-		found.Calls = append(found.Calls, result.Calls...)
-		found.Broken = append(found.Broken, result.Broken...)
+	dirs := s.readAll(paths)
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	linkDependencies(found.Calls)
-	return found, nil
-}
+	if !slices.ContainsFunc(dirs, (*directory).hasCode) {
+		return nil, fmt.Errorf("no Terraform or Terragrunt files in or below %s", strings.Join(roots, ", "))
+	}
+	s.varFiles = varFilesByOwner(dirs)
 
-func inParallel(n int, job func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error { job(i); return nil })
+	found := s.visit(dirs)
+	found.Dependencies = s.linkDependencies(found.Calls)
+	s.follow(found, dirs)
+	for _, assignment := range found.Assignments {
+		if assignment.unit != nil {
+			assignment.Variables = assignment.unit.Variables
+		}
 	}
-	_ = group.Wait()
+	// Many units may include the same broken file.
+	found.Broken = withoutRepeats(found.Broken)
+	return found, ctx.Err()
 }
 
 func configDirs(roots []string) ([]string, error) {
 	var paths []string
-	seen := map[string]bool{}
+	seen, installed := map[string]bool{}, map[string]bool{}
 	for _, root := range roots {
 		info, err := os.Stat(root)
 		switch {
@@ -128,64 +91,137 @@ func configDirs(roots []string) ([]string, error) {
 		case !info.IsDir():
 			return nil, fmt.Errorf("%s is a file; give its directory, since a module is read as a whole", root)
 		}
-		dirs, err := tffiles.Dirs(root, unitFile)
+		dirs, err := tffiles.Dirs(root, slices.Concat(unitFiles, []string{stackFile}, varFileSuffixes, componentSuffixes)...)
 		if err != nil {
 			return nil, err
 		}
 		for _, dir := range dirs {
 			if real := fspath.Real(dir); !seen[real] {
-				seen[real] = true
+				seen[real], installed[locate.Join(locate.DataDir(real), "modules")] = true, true
 				paths = append(paths, dir)
 			}
 		}
 	}
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("no Terraform or Terragrunt files in or below %s", strings.Join(roots, ", "))
+	// TF_DATA_DIR need not be hidden, and what is installed there is not the user's code.
+	return slices.DeleteFunc(paths, func(path string) bool {
+		_, isInstalled := findAncestor(fspath.Real(path), func(dir string) bool {
+			return installed[dir] && isFile(locate.Join(dir, "modules.json"))
+		})
+		return isInstalled
+	}), nil
+}
+
+func (s *scanner) inParallel(n int, job func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < n && s.ctx.Err() == nil; i++ {
+		group.Go(func() error { job(i); return nil })
 	}
-	return paths, nil
+	_ = group.Wait()
 }
 
-func isGenerated(src []byte) bool {
-	return bytes.HasPrefix(src, []byte("# Code generated by tfmodgen"))
+// readAll parses directories, and notes who calls whom, which says what path.root may be.
+func (s *scanner) readAll(paths []string) []*directory {
+	dirs := make([]*directory, len(paths))
+	s.inParallel(len(paths), func(i int) { dirs[i] = s.read(paths[i]) })
+	dirs = slices.DeleteFunc(dirs, func(dir *directory) bool { return dir == nil })
+	for _, dir := range dirs {
+		for _, block := range dir.files.Calls {
+			if source, _ := block.Literal("source"); locate.IsLocal(source) {
+				callee := fspath.Real(locate.Join(dir.real, source))
+				s.callers[callee] = append(s.callers[callee], dir.real)
+			}
+		}
+	}
+	return dirs
 }
 
-// read parses a directory once, however many calls lead to it.
-func (s *scanner) read(path string) *directory {
-	real := fspath.Real(path)
-	s.mu.Lock()
-	once, ok := s.directories[real]
-	if !ok {
-		once = sync.OnceValue(func() *directory {
-			skipped := false
-			files, diags := tffiles.ReadExcept(path, func(src []byte) bool {
-				// Two thirds of a generated library is resources and outputs, which bear on no call.
-				skip := isGenerated(src) && !bytes.Contains(src, []byte("\nvariable ")) && !bytes.Contains(src, []byte("\nmodule "))
-				skipped = skipped || skip
-				return skip
-			})
-			dir := &directory{real: real, diags: diags}
-			if !diags.HasErrors() && (len(files.Files) > 0 || skipped) {
-				dir.variables = inputsOf(files)
-				if len(files.Calls) > 0 {
-					dir.files = files
+// visit evaluates the directories that the user named.
+func (s *scanner) visit(dirs []*directory) *Found {
+	terragrunt := make([]Found, len(dirs))
+	for i, dir := range dirs {
+		s.finder.AddRoot(dir.real)
+		terragrunt[i] = s.terragrunt(dir)
+	}
+	found := &Found{}
+	for i, dir := range dirs {
+		own := s.terraform(dir)
+		if s.templates[dir.real] {
+			terragrunt[i] = Found{Broken: terragrunt[i].Broken}
+		}
+		if j := slices.IndexFunc(terragrunt[i].Calls, func(unit *Call) bool { return unit.Dir == dir.real }); j >= 0 {
+			for _, assignment := range own.Assignments {
+				if assignment.Form == VarFile {
+					assignment.unit = terragrunt[i].Calls[j]
 				}
 			}
-			return dir
-		})
-		s.directories[real] = once
+		}
+		found.add(own)
+		found.add(terragrunt[i])
+		found.add(components(dir))
 	}
-	s.mu.Unlock()
-	return once()
+	return found
 }
 
-// resolve sets the call's Variables to those of the module at path, or says why not.
-func (s *scanner) resolve(call *Call, path string) {
-	dir := s.read(path)
-	switch call.Variables = dir.variables; {
-	case call.Variables != nil:
-	case dir.diags.HasErrors() && dir.diags[0].Subject != nil:
-		call.Unread = "the module has a file that does not parse"
-	default:
-		call.Unread = "there is no module at its source"
+// follow resolves the calls, and adds those inside the modules that are called, wherever they are.
+func (s *scanner) follow(found *Found, visited []*directory) {
+	seen := map[string]bool{}
+	for _, dir := range visited {
+		seen[dir.real] = true
 	}
+	for next := 0; next < len(found.Calls); {
+		calls := found.Calls[next:]
+		next = len(found.Calls)
+		s.resolve(calls)
+		var paths []string
+		for _, call := range calls {
+			if real := fspath.Real(call.Module.Dir); s.enters(call) && !seen[real] {
+				seen[real] = true
+				paths = append(paths, real)
+				if call.Form == Unit && call.Module.Origin == locate.Downloaded {
+					s.finder.AddRoot(real)
+				}
+			}
+		}
+		for _, dir := range s.readAll(paths) {
+			found.add(s.terraform(dir))
+		}
+	}
+}
+
+func (s *scanner) enters(call *Call) bool {
+	if call.Module.Origin == locate.Downloaded {
+		return s.options.EnterDownloaded && call.Variables != nil
+	}
+	return call.Module.Origin == locate.LocalPath && fspath.IsDir(call.Module.Dir)
+}
+
+// resolve gives each call the variables of its module.
+func (s *scanner) resolve(calls []*Call) {
+	s.inParallel(len(calls), func(i int) {
+		call := calls[i]
+		if call.Unchecked != nil {
+			return
+		}
+		if call.Form == ModuleBlock {
+			call.Module = s.finder.Call(call.Dir, call.Name, call.Source, call.constraint)
+		}
+		if call.Module.Origin == locate.Nowhere {
+			call.Unchecked = &Gap{Reason: Reason(call.Module.Miss)}
+			return
+		}
+		switch dir := s.read(siteOf(call).name(call.Module.Dir)); {
+		case dir.variables != nil:
+			call.Variables = dir.variables
+			if len(call.added) > 0 {
+				call.Variables = &Type{Fields: maps.Clone(dir.variables.Fields)}
+				maps.Copy(call.Variables.Fields, call.added)
+			}
+			call.Unchecked = call.Inputs.gapWithKeys(call.Variables)
+		case dir.diags.HasErrors() && dir.diags[0].Subject != nil:
+			call.Unchecked = &Gap{Reason: ModuleBroken}
+		default:
+			call.Unchecked = &Gap{Reason: NoModule}
+		}
+	})
 }

@@ -31,7 +31,7 @@ func outputsOf(call string) Value { return Value{{Kind: Unknown, output: &Read{C
 // into steps into an unknown value.
 func (e *evaluator) into(shape *Shape, step string, place hcl.Range) Value {
 	if shape.output == nil {
-		return unknown
+		return unread(shape.gap)
 	}
 	read := Read{shape.output.Call, append(slices.Clip(shape.output.Path), step), place}
 	e.reads = append(e.reads, read)
@@ -53,7 +53,7 @@ func (e *evaluator) reference(traversal hcl.Traversal, in *scope) Value {
 		return e.traverse(value, traversal[1:], traversal.SourceRange())
 	}
 	if len(traversal) < 2 {
-		return unknown
+		return e.named(traversal.RootName(), "")
 	}
 	name, _ := stepKey(traversal[1]).text()
 	return e.traverse(e.named(traversal.RootName(), name), traversal[2:], traversal.SourceRange())
@@ -71,6 +71,10 @@ func (e *evaluator) index(value, key Value, varies bool, place hcl.Range) Value 
 	var result Value
 	for _, shape := range value {
 		for _, choice := range key {
+			if e.spend(1); len(result) > maxWeight || e.steps > stepsPerLedger {
+				value.Share()
+				return tooLarge
+			}
 			known, isKnown := Value{choice}.Constant()
 			switch {
 			case shape.Kind == Unknown:
@@ -81,14 +85,14 @@ func (e *evaluator) index(value, key Value, varies bool, place hcl.Range) Value 
 				result = append(result, e.into(shape, step, place)...)
 			case shape.Kind == Constant:
 			case !isKnown && varies:
-				result = append(result, shape.anyEntry().doubted(hcl.Range{})...)
+				result = append(result, e.doubted(shape.anyEntry(), hcl.Range{})...)
 			case !isKnown:
 				result = append(result, shape.anyEntry()...)
 			case shape.Kind == Object:
-				name, _ := convert.Convert(known, cty.String)
-				result = append(result, shape.attribute(name.AsString())...)
+				name, _ := Value{choice}.name()
+				result = append(result, e.attribute(shape, name)...)
 			default:
-				result = append(result, shape.element(known)...)
+				result = append(result, e.element(shape, known)...)
 			}
 		}
 	}
@@ -98,20 +102,20 @@ func (e *evaluator) index(value, key Value, varies bool, place hcl.Range) Value 
 func (s *Shape) anyEntry() Value {
 	s.shareKeys()
 	// The unknown stands for failure too, and keeps a lone entry from passing for a constant.
-	result := slices.Clone(unknown)
+	result := slices.Clone(unread(s.gap))
 	for _, entry := range s.Entries {
 		result = append(result, entry.Value...)
 	}
 	return result
 }
 
-func (s *Shape) attribute(name string) Value {
+func (e *evaluator) attribute(s *Shape, name string) Value {
 	var result Value
 	certain, replaceable := false, s.Open
 	for _, entry := range s.Entries {
 		switch {
 		case entry.Key == nil:
-			result = append(result, entry.Value.doubted(hcl.Range{})...)
+			result = append(result, e.doubted(entry.Value, hcl.Range{})...)
 			replaceable = true
 		case entry.Name == name:
 			entry.Key.Used = true
@@ -120,17 +124,17 @@ func (s *Shape) attribute(name string) Value {
 		}
 	}
 	if replaceable || !certain && len(result) > 0 {
-		result = append(result, unknown...)
+		result = append(result, unread(s.gap)...)
 	}
 	return result
 }
 
-func (s *Shape) element(index cty.Value) Value {
+func (e *evaluator) element(s *Shape, index cty.Value) Value {
 	position, ok := wholeNumber(index)
 	switch {
 	case !ok || !s.IsOrdered():
 		if len(s.Entries) > 1 {
-			return s.anyEntry().doubted(hcl.Range{})
+			return e.doubted(s.anyEntry(), hcl.Range{})
 		}
 		return s.anyEntry()
 	case position >= len(s.Entries):

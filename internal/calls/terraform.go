@@ -2,6 +2,7 @@ package calls
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,12 +14,13 @@ import (
 // notInputs are a module block's own arguments. lifecycle and _ are blocks, but JSON does not show that.
 var notInputs = []string{"source", "version", "providers", "count", "for_each", "depends_on", "ignore_nested_deprecations", "lifecycle", "_"}
 
-func (s *scanner) moduleCalls(dir *directory) []*Call {
-	e := directoryEvaluator(dir)
+// terraform reads a directory as a Terraform module.
+func (s *scanner) terraform(dir *directory) Found {
+	e, variables := s.directoryEvaluator(dir)
 	var calls []*Call
 	for _, block := range dir.files.Calls {
 		if !block.File.Override {
-			calls = append(calls, s.moduleCall(e, dir, block))
+			calls = append(calls, e.moduleCall(dir, block))
 		}
 	}
 	for _, local := range dir.files.Locals {
@@ -34,10 +36,10 @@ func (s *scanner) moduleCalls(dir *directory) []*Call {
 	for _, call := range calls {
 		call.Reads = reads[call.Name]
 	}
-	return calls
+	return Found{Calls: calls, Assignments: variables.assignments(), Broken: dir.diags}
 }
 
-func directoryEvaluator(dir *directory) *evaluator {
+func (s *scanner) directoryEvaluator(dir *directory) (*evaluator, *variables) {
 	definitions := map[string][]hcl.Expression{}
 	for _, local := range dir.files.Locals {
 		if local.File.Override {
@@ -45,28 +47,50 @@ func directoryEvaluator(dir *directory) *evaluator {
 		}
 		definitions[local.Name] = append(definitions[local.Name], local.Expr)
 	}
-	locals, variables := map[string]Value{}, map[string]Value{}
-	e := &evaluator{ledger: newLedger()}
+	e := &evaluator{ledger: s.newLedger(dir.site), workDirs: s.workDirs(dir.real)}
+	var variables *variables
+	values := map[string]Value{}
 	e.named = func(root, name string) Value {
-		switch {
-		case root == "module":
-			return outputsOf(name)
-		case root == "var" && dir.variables.Fields[name] != nil:
-			return memo(variables, name, func() Value { return e.declared(dir.variables.Fields[name].Type) })
-		case root == "local" && definitions[name] != nil:
-			return memo(locals, name, func() (value Value) {
+		return e.memo(values, root+"."+name, func() (value Value) {
+			switch {
+			case root == "module" && name != "":
+				return outputsOf(name)
+			case root == "var" && dir.variables != nil:
+				return variables.value(name)
+			case root == "path" && name == "module":
+				return text(filepath.ToSlash(dir.real))
+			case root == "path":
+				for _, workDir := range e.workDirs {
+					value = append(value, text(filepath.ToSlash(workDir))...)
+				}
+				return value
+			case root == "local" && definitions[name] != nil:
 				for _, expr := range definitions[name] {
 					value = append(value, e.eval(expr, nil)...)
 				}
 				return value
-			})
-		}
-		return unknown
+			}
+			return unknown
+		})
 	}
-	return e
+	variables = s.variablesOf(e, dir)
+	return e, variables
 }
 
-func (s *scanner) moduleCall(e *evaluator, dir *directory, block *tffiles.Block) *Call {
+// workDirs lists where Terraform may run when it reads dir: there, or in a module that calls it.
+func (s *scanner) workDirs(dir string) []string {
+	dirs := []string{dir}
+	for i := 0; i < len(dirs); i++ {
+		for _, caller := range s.callers[dirs[i]] {
+			if len(dirs) < maxChoices && !slices.Contains(dirs, caller) {
+				dirs = append(dirs, caller)
+			}
+		}
+	}
+	return dirs
+}
+
+func (e *evaluator) moduleCall(dir *directory, block *tffiles.Block) *Call {
 	attributes := hcl.Attributes{}
 	maps.Copy(attributes, block.Attributes)
 	for _, other := range slices.Backward(dir.files.Calls) {
@@ -83,13 +107,15 @@ func (s *scanner) moduleCall(e *evaluator, dir *directory, block *tffiles.Block)
 	call := &Call{Name: block.Name, Dir: dir.real, Range: block.DefRange, Repeated: attributes["count"] != nil || attributes["for_each"] != nil}
 	call.Generated = isGenerated(block.File.Bytes)
 	arguments := slices.DeleteFunc(tffiles.InOrder(attributes), func(a *hcl.Attribute) bool { return slices.Contains(notInputs, a.Name) })
-	for _, instance := range e.instances(attributes) {
-		entries := make([]Entry, len(arguments))
-		for i, argument := range arguments {
-			entries[i] = Entry{Name: argument.Name, Key: e.key(argument.NameRange), Value: e.eval(argument.Expr, instance)}
+	call.Inputs = e.budgeted(func() (inputs Value) {
+		for _, instance := range e.instances(attributes) {
+			if len(inputs) > 0 && !e.mayLoop() {
+				return append(inputs, tooLarge...)
+			}
+			inputs = append(inputs, e.arguments(arguments, instance)...)
 		}
-		call.Inputs = append(call.Inputs, collection(Object, entries, false)...)
-	}
+		return inputs
+	})
 
 	static := func(name string) (string, bool) {
 		if attributes[name] == nil {
@@ -99,19 +125,8 @@ func (s *scanner) moduleCall(e *evaluator, dir *directory, block *tffiles.Block)
 	}
 	call.Source, _ = static("source")
 	constraint, isStatic := static("version")
-	installed, isInstalled := s.installed[installKey{dir.real, call.Name}]
-	switch {
-	case call.Source == "" || !isStatic:
-		call.Unread = "its source or version is not static"
-	case isLocal(call.Source):
-		call.Target = from(dir.real, call.Source)
-		s.resolve(call, call.Target)
-	case !isInstalled:
-		call.Unread = "the module is not installed; run terraform init"
-	case !installed.satisfies(call.Source, constraint):
-		call.Unread = "another source or version is installed; run terraform init"
-	default:
-		s.resolve(call, installed.Dir)
+	if call.constraint = constraint; call.Source == "" || !isStatic {
+		call.Unchecked = &Gap{Reason: SourceNotStatic}
 	}
 	return call
 }
@@ -130,6 +145,7 @@ func (e *evaluator) shareOthers(file *tffiles.File) {
 	for _, block := range file.Syntax.Blocks {
 		// moved and removed blocks hold addresses, not values.
 		if isOther(block.Type) && block.Type != "moved" && block.Type != "removed" {
+			e.valueSteps = 0
 			e.shareBlock(block, nil)
 		}
 	}

@@ -2,31 +2,33 @@ package calls
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/fspath"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/locate"
 )
 
-const unitFile = "terragrunt.hcl"
+// unitFiles is in the order in which Terragrunt looks for them.
+var unitFiles = []string{"terragrunt.hcl.json", "terragrunt.hcl"}
 
-// unit is the evaluation of one terragrunt.hcl, with the files that it includes or reads.
+const valuesFile = "terragrunt.values.hcl"
+
+// unit is the evaluation of one unit's or stack's file, with the files that it includes or reads.
 type unit struct {
 	*ledger
-	// dir is the real directory, and shown is the user's name for it.
-	dir, shown string
-	includes   []include
+	includes []include
 	// incomplete is set if an include cannot be read.
 	incomplete bool
 	// configs holds the results of read_terragrunt_config.
 	configs map[string]Value
+	values  Value
+	// valuesRead holds the names that are asked of values.
+	valuesRead map[string]*Field
 }
 
 type include struct {
@@ -34,74 +36,111 @@ type include struct {
 	*gruntFile
 }
 
-// gruntFile is one Terragrunt file with the scope of its expressions.
-type gruntFile struct {
-	*evaluator
-	*tffiles.File
-	// dir is where the file is. home is what get_terragrunt_dir() gives in it: for an included file, the unit's.
-	dir, home string
-	locals    hcl.Attributes
+// terragrunt reads the unit and the stack in a directory, if there are any.
+func (s *scanner) terragrunt(dir *directory) Found {
+	values := unknown
+	if slices.Contains(dir.names, valuesFile) {
+		values = s.readData(filepath.Join(dir.shown, valuesFile), tfvarsFormat)
+	}
+	found := s.newUnit(dir.site, values).call()
+	found.add(s.newUnit(dir.site, values).stack())
+	return found
 }
 
-func (s *scanner) unit(path string, dir *directory) (*Call, hcl.Diagnostics) {
-	if !exists(filepath.Join(path, unitFile)) {
-		return nil, nil
-	}
-	u := &unit{ledger: newLedger(), dir: dir.real, shown: path, configs: map[string]Value{}}
-	own, diags := u.open(filepath.Join(u.dir, unitFile), u.dir)
-	if own == nil {
-		return nil, diags
-	}
-	u.readIncludes(own)
+func (s *scanner) newUnit(at site, values Value) *unit {
+	return &unit{ledger: s.newLedger(at), configs: map[string]Value{}, values: values, valuesRead: map[string]*Field{}}
+}
 
-	call := &Call{Dir: u.dir, Terragrunt: true, Range: hcl.Range{Filename: own.Path, Start: hcl.InitialPos, End: hcl.InitialPos}}
-	var namer *gruntFile
-	files := append(slices.Clone(u.includes), include{gruntFile: own})
+// call finds nothing if there is no unit's file, or one that only other units include.
+func (u *unit) call() (found Found) {
+	i := slices.IndexFunc(unitFiles, func(name string) bool { return isFile(u.original(filepath.Join(u.real, name))) })
+	if i < 0 {
+		return found
+	}
+	own, diags := u.open(filepath.Join(u.real, unitFiles[i]), u.real)
+	if own == nil {
+		return Found{Broken: diags}
+	}
+	found.Broken = u.readIncludes(own)
+	files := append(slices.DeleteFunc(slices.Clone(u.includes), func(file include) bool { return file.strategy == "no_merge" }), include{gruntFile: own})
+
+	call := &Call{Form: Unit, Name: filepath.Join(u.shown, unitFiles[i]), Dir: u.real}
+	call.Range = hcl.Range{Filename: own.Path, Start: hcl.InitialPos, End: hcl.InitialPos}
+	dir := u.scanner.read(u.name(u.original(u.real)))
+	sourceFile := u.locateModule(call, files)
+	if sourceFile == nil && dir.variables == nil && !u.incomplete {
+		return found
+	}
+	openEnded := u.addVariables(call, dir, files)
+	if call.Inputs = mergedInputs(files); u.incomplete {
+		call.Inputs = call.Inputs.withGap(&Gap{Reason: IncludeNotFound})
+	}
+	for _, file := range append(u.includes, include{gruntFile: own}) {
+		file.shareRest()
+	}
+	u.shareKeysOutside(own)
+	u.markCommonInputs(call.Inputs[0], own, sourceFile, openEnded)
+	call.Reads = u.reads
+	found.Calls = []*Call{call}
+	return found
+}
+
+// locateModule gives the file that sets the source. With none, the module is the unit's own directory.
+func (u *unit) locateModule(call *Call, files []include) (sourceFile *gruntFile) {
+	downloadDir := ""
 	for _, file := range files {
-		if source := file.source(); source != nil && file.strategy != "no_merge" {
-			namer = file.gruntFile
+		if dir, ok := file.value(file.attributes(), "download_dir").text(); ok {
+			downloadDir = dir
+		}
+		if source := file.source(); source != nil {
+			sourceFile = file.gruntFile
 			call.Source, _ = file.eval(source.Expr, nil).text()
-			if namer == own {
-				call.Range = source.Range()
+			if file.Path == call.Range.Filename {
+				call.Range = source.Range
 			}
 		}
 	}
 	switch {
-	case namer == nil && dir.variables == nil && !u.incomplete:
-		// A parent file, which only other units include.
-		return nil, nil
-	case namer == nil && !u.incomplete:
-		call.Source, call.Variables = ".", dir.variables
+	case sourceFile == nil && u.incomplete:
+		call.Unchecked = &Gap{Reason: IncludeNotFound}
+		return nil
+	case sourceFile == nil:
+		call.Source = "."
 	case call.Source == "":
-		call.Unread = "its source is not static"
-	case !isLocal(call.Source) && !exists(from(u.dir, call.Source)):
-		call.Unread = "its source is not local"
-	default:
-		source, _, _ := strings.Cut(call.Source, "?")
-		call.Target = from(u.dir, source)
-		s.resolve(call, call.Target)
+		call.Unchecked = &Gap{Reason: SourceNotStatic}
+		return sourceFile
 	}
-	openEnded := u.addVariables(call, dir, files)
+	source := call.Source
+	if path, _ := locate.UnitPath(u.real, source); u.original(path) != path {
+		source = u.original(path)
+	}
+	call.Module = u.scanner.finder.Unit(u.real, source, downloadDir)
+	return sourceFile
+}
 
-	call.Inputs = mergedInputs(files)
-	call.Inputs[0].Open = call.Inputs[0].Open || u.incomplete
-	for _, file := range files {
-		file.shareRest()
-	}
+// shareKeysOutside marks the keys of other Terragrunt files, which units that were not read may use.
+func (u *unit) shareKeysOutside(own *gruntFile) {
 	for _, key := range u.keys {
 		key.Shared = key.Shared || key.Range.Filename != own.Path
 	}
-	for _, entry := range call.Inputs[0].Entries {
+}
+
+// markCommonInputs marks the inputs that are offered to all units, of which each module takes those that it declares.
+func (u *unit) markCommonInputs(inputs *Shape, own, sourceFile *gruntFile, openEnded bool) {
+	for _, entry := range inputs.Entries {
 		if entry.Key == nil {
 			continue
 		}
-		// Inputs in a common file are offered to all units, and each module takes those that it declares.
-		common := entry.Key.Range.Filename != own.Path && (namer == nil || entry.Key.Range.Filename != namer.Path)
-		entry.Key.Used = entry.Key.Used || common
+		switch file := entry.Key.Range.Filename; {
+		case file == own.Path || sourceFile != nil && file == sourceFile.Path:
+		case u.keys[entry.Key.Range] == entry.Key:
+			entry.Key.Used = true
+		case filepath.Base(file) != stackFile && !fspath.Contains(filepath.Dir(own.Path), file):
+			// A data file outside the unit may be its own or a common one.
+			entry.Key.Shared = true
+		}
 		entry.Key.Shared = entry.Key.Shared || openEnded
 	}
-	call.Reads = u.reads
-	return call, nil
 }
 
 // mergedInputs puts each file's inputs over those of the files before it.
@@ -109,10 +148,7 @@ func mergedInputs(files []include) Value {
 	deep := slices.ContainsFunc(files, func(file include) bool { return file.strategy == "deep" })
 	var layers []Value
 	for _, file := range files {
-		if file.strategy == "no_merge" {
-			continue
-		}
-		inputs := file.attribute("inputs")
+		inputs := file.inputs()
 		if deep {
 			// With a second possibility, a layer no longer replaces the ones below it.
 			inputs = slices.Concat(inputs, unknown)
@@ -122,171 +158,110 @@ func mergedInputs(files []include) Value {
 	return merge(layers...)
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func (u *unit) open(path, home string) (*gruntFile, hcl.Diagnostics) {
-	shown := path
-	if relative, err := filepath.Rel(u.dir, path); err == nil && fspath.Real(filepath.Join(u.shown, relative)) == fspath.Real(path) {
-		shown = filepath.Join(u.shown, relative)
-	}
-	file, diags := tffiles.ReadFile(shown)
-	if file == nil || file.IsJSON() {
-		return nil, diags
-	}
-	g := &gruntFile{evaluator: &evaluator{ledger: u.ledger}, File: file, dir: filepath.Dir(path), home: home, locals: hcl.Attributes{}}
-	for _, block := range g.blocks("locals") {
-		maps.Copy(g.locals, tffiles.Attributes(block.Body))
-	}
-	values := map[string]Value{}
-	g.named = func(root, name string) Value {
-		return memo(values, root+"."+name, func() Value { return u.named(g, root, name) })
-	}
-	g.function = func(name string, args []Value) (Value, bool) { return u.function(g, name, args) }
-	return g, nil
-}
-
 func (u *unit) named(g *gruntFile, root, name string) Value {
 	switch root {
 	case "local":
-		if local := g.locals[name]; local != nil {
-			return g.eval(local.Expr, nil)
+		if name == "" {
+			return g.allLocals()
 		}
+		return g.value(g.locals, name)
+	case "values":
+		if name == "" {
+			return u.values
+		}
+		u.valuesRead[name] = &Field{}
+		return g.index(u.values, text(name), false, hcl.Range{})
 	case "include":
 		for _, included := range u.includes {
 			switch included.label {
 			case name:
 				return included.exposed()
 			case "":
-				return included.exposed()[0].attribute(name)
+				return g.attribute(included.exposed()[0], name)
 			}
 		}
 	case "dependency":
 		for _, block := range g.blocks("dependency") {
-			if path, ok := g.text(block, "config_path"); ok && slices.Equal(block.Labels, []string{name}) {
-				outputs := Entry{Name: "outputs", Key: &Key{}, Value: outputsOf(fspath.Real(from(g.home, path)))}
-				return collection(Object, []Entry{outputs}, true)
+			if block.label != name {
+				continue
+			}
+			if path, ok := g.value(block.attributes, "config_path").text(); ok {
+				return merge(unknown, record("outputs", outputsOf(fspath.Real(locate.Join(g.home, path)))))
 			}
 		}
 	}
 	return unknown
 }
 
-func (u *unit) readIncludes(own *gruntFile) {
+func (u *unit) readIncludes(own *gruntFile) (broken hcl.Diagnostics) {
 	for _, block := range own.blocks("include") {
 		var file *gruntFile
-		if path, ok := own.text(block, "path"); ok {
-			file, _ = u.open(from(u.dir, path), u.dir)
+		if path, ok := own.value(block.attributes, "path").text(); ok {
+			var diags hcl.Diagnostics
+			file, diags = u.open(locate.Join(u.real, path), u.real)
+			broken = append(broken, diags...)
 		}
 		if file == nil {
 			u.incomplete = true
 			continue
 		}
-		strategy, _ := own.text(block, "merge_strategy")
-		u.includes = append(u.includes, include{strings.Join(block.Labels, ""), strategy, file})
+		if slices.Contains(unitFiles, filepath.Base(file.Path)) && len(file.blocks("include")) == 0 {
+			u.scanner.templates[fspath.Real(file.dir)] = true
+		}
+		strategy, _ := own.value(block.attributes, "merge_strategy").text()
+		u.includes = append(u.includes, include{block.label, strategy, file})
 	}
+	return broken
 }
 
-var variableHeader = regexp.MustCompile(`\bvariable\s+\\?"?([\pL_][\pL\pN_-]*)`)
+var variableHeader = regexp.MustCompile(`(?:\b|\\n)variable\s+\\?"?([\pL_][\pL\pN_-]*)`)
 
 // addVariables gives the call's module the variables that Terragrunt puts beside it: those of the unit's own .tf
 // files and of generate blocks. It reports whether there may be yet more.
 func (u *unit) addVariables(call *Call, dir *directory, files []include) (openEnded bool) {
-	if call.Variables == nil {
-		return false
-	}
-	fields := maps.Clone(call.Variables.Fields)
+	call.added = map[string]*Field{}
 	if dir.variables != nil {
-		maps.Copy(fields, dir.variables.Fields)
+		maps.Copy(call.added, dir.variables.Fields)
 	}
 	openEnded = u.incomplete || dir.diags.HasErrors()
 	for _, file := range files {
-		openEnded = openEnded || file.Syntax.Attributes["generate"] != nil
+		openEnded = openEnded || !file.IsJSON() && file.Syntax.Attributes["generate"] != nil
 		for _, block := range file.blocks("generate") {
-			for _, match := range variableHeader.FindAllSubmatch(block.Range().SliceBytes(file.Bytes), -1) {
-				fields[string(match[1])] = &Field{}
+			contents := block.attributes["contents"]
+			if contents == nil {
+				continue
 			}
-			if contents := block.Body.Attributes["contents"]; contents != nil {
-				_, isInline := contents.Expr.(*hclsyntax.TemplateExpr)
-				openEnded = openEnded || !isInline
+			for _, match := range variableHeader.FindAllSubmatch(contents.Range.SliceBytes(file.Bytes), -1) {
+				call.added[string(match[1])] = &Field{}
 			}
+			_, isInline := contents.Expr.(*hclsyntax.TemplateExpr)
+			openEnded = openEnded || !isInline
 		}
 	}
-	call.Variables = &Type{Fields: fields}
 	return openEnded
 }
 
-func (g *gruntFile) blocks(keyword string) []*hclsyntax.Block {
-	return slices.DeleteFunc(slices.Clone(g.Syntax.Blocks), func(b *hclsyntax.Block) bool { return b.Type != keyword })
-}
-
-func (g *gruntFile) text(block *hclsyntax.Block, name string) (string, bool) {
-	if attribute := block.Body.Attributes[name]; attribute != nil {
-		return g.eval(attribute.Expr, nil).text()
-	}
-	return "", false
-}
-
-func (g *gruntFile) attribute(name string) Value {
-	if attribute := g.Syntax.Attributes[name]; attribute != nil {
-		return g.eval(attribute.Expr, nil)
-	}
-	return collection(Object, nil, false)
-}
-
-func (g *gruntFile) source() *hclsyntax.Attribute {
-	for _, block := range g.blocks("terraform") {
-		if source := block.Body.Attributes["source"]; source != nil {
-			return source
-		}
-	}
-	return nil
-}
-
-// exposed is the file as another one sees it.
-func (g *gruntFile) exposed() Value {
-	var locals []Entry
-	for _, local := range tffiles.InOrder(g.locals) {
-		locals = append(locals, Entry{Name: local.Name, Key: g.key(local.NameRange), Value: g.named("local", local.Name)})
-	}
-	return collection(Object, []Entry{
-		{Name: "locals", Key: &Key{}, Value: collection(Object, locals, false)},
-		{Name: "inputs", Key: &Key{}, Value: g.attribute("inputs")},
-	}, false)
-}
-
-// shareRest evaluates all but the inputs, to see which keys are used there.
-func (g *gruntFile) shareRest() {
-	for name := range g.locals {
-		g.named("local", name)
-	}
-	for name, attribute := range g.Syntax.Attributes {
-		if name != "inputs" {
-			g.eval(attribute.Expr, nil).Share()
-		}
-	}
-	for _, block := range g.Syntax.Blocks {
-		if block.Type != "locals" {
-			g.shareBlock(block, nil)
-		}
-	}
-}
-
 // linkDependencies moves each read of dependency.NAME.outputs from the unit that reads to the unit that is read.
-func linkDependencies(calls []*Call) {
-	reads := map[string][]Read{}
-	for _, call := range calls {
-		for _, read := range call.Reads {
-			if call.Terragrunt {
-				reads[read.Call] = append(reads[read.Call], read)
+// It returns the units that are read and were not among the calls.
+func (s *scanner) linkDependencies(calls []*Call) (outside []*Call) {
+	units := slices.DeleteFunc(slices.Clone(calls), func(call *Call) bool { return call.Form != Unit })
+	reads, seen := map[string][]Read{}, map[string]bool{}
+	for _, unit := range units {
+		seen[unit.Dir] = true
+	}
+	for _, unit := range units {
+		for _, read := range unit.Reads {
+			if reads[read.Call] = append(reads[read.Call], read); !seen[read.Call] && fspath.IsDir(read.Call) {
+				seen[read.Call] = true
+				outside = append(outside, s.terragrunt(s.read(siteOf(unit).name(read.Call))).Calls...)
 			}
 		}
 	}
-	for _, call := range calls {
-		if call.Terragrunt {
-			call.Reads = reads[call.Dir]
-		}
+	for _, unit := range outside {
+		unit.Inputs = nil
 	}
+	for _, unit := range slices.Concat(units, outside) {
+		unit.Reads = reads[unit.Dir]
+	}
+	return outside
 }

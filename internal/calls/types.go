@@ -18,6 +18,7 @@ type Type struct {
 	// Element is the type of a list's, set's or map's elements.
 	Element *Type
 	IsMap   bool
+	isSet   bool
 	// Tuple holds the type of each position.
 	Tuple []*Type
 }
@@ -30,6 +31,29 @@ type Field struct {
 	Advice     string
 
 	declared hcl.Range
+	// fallback is a variable's default, or that of an optional attribute.
+	fallback hcl.Expression
+}
+
+// field is nil unless the type is an object with that attribute.
+func (t *Type) field(name string) *Field {
+	if t == nil {
+		return nil
+	}
+	return t.Fields[name]
+}
+
+// of gives the type of the entry at a position in a value of this type.
+func (t *Type) of(entry Entry, position int) *Type {
+	switch {
+	case t == nil:
+		return nil
+	case t.Fields[entry.Name] != nil:
+		return t.Fields[entry.Name].Type
+	case position < len(t.Tuple):
+		return t.Tuple[position]
+	}
+	return t.Element
 }
 
 // inputsOf gives a module's variables as the fields of one object.
@@ -47,6 +71,10 @@ func inputsOf(dir *tffiles.Dir) *Type {
 		}
 		if constraint, ok := variable.Attributes["type"]; ok {
 			field.Type = parseType(typeSyntax(variable.File, constraint.Expr), variable.File.Bytes)
+		}
+		// A default in JSON is not a template, as other strings there are, but its keys are the same.
+		if fallback, ok := variable.Attributes["default"]; ok {
+			field.fallback = fallback.Expr
 		}
 		if advice, ok := variable.Literal("deprecated"); ok {
 			field.Deprecated, field.Advice = true, advice
@@ -80,7 +108,7 @@ func parseType(expr hcl.Expression, src []byte) *Type {
 		return parseType(call.Args[0], src)
 	case "list", "set", "map":
 		if element := parseType(call.Args[0], src); element != nil {
-			return &Type{Element: element, IsMap: call.Name == "map"}
+			return &Type{Element: element, IsMap: call.Name == "map", isSet: call.Name == "set"}
 		}
 	case "tuple":
 		elements, _ := hcl.ExprList(call.Args[0])
@@ -102,6 +130,9 @@ func parseType(expr hcl.Expression, src []byte) *Type {
 			}
 			field := &Field{Type: parseType(pair.Value, src), declared: pair.Key.Range()}
 			field.Advice, field.Deprecated = deprecation(trailingComment(src, field.declared.Start.Byte))
+			if optional, ok := pair.Value.(*hclsyntax.FunctionCallExpr); ok && optional.Name == "optional" && len(optional.Args) == 2 {
+				field.fallback = optional.Args[1]
+			}
 			object.Fields[name] = field
 		}
 		return object
@@ -154,21 +185,4 @@ func deprecation(text string) (advice string, deprecated bool) {
 func firstParagraph(text string) string {
 	paragraph, _, _ := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n")
 	return strings.Join(strings.Fields(paragraph), " ")
-}
-
-// declared gives the value of a variable of this type. Its keys are doubtful, since a wider object may be meant.
-func (l *ledger) declared(t *Type) Value {
-	switch {
-	case t == nil || t.Tuple != nil:
-		return unknown
-	case t.Fields != nil:
-		var entries []Entry
-		for name, field := range t.Fields {
-			entries = append(entries, Entry{Name: name, Key: l.key(field.declared), Value: l.declared(field.Type), Maybe: true, Doubtful: true})
-		}
-		return append(collection(Object, entries, false), unknown...)
-	case t.IsMap:
-		return collection(Object, []Entry{{Value: l.declared(t.Element), Maybe: true}}, true)
-	}
-	return collection(List, []Entry{{Value: l.declared(t.Element), Maybe: true}}, true)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 )
 
 // Value is what an expression may evaluate to: one Shape for each possibility. It is empty if evaluation would fail.
@@ -35,9 +36,14 @@ type Shape struct {
 	key *Key
 	// output is set for an unknown value that comes from a module's output.
 	output *Read
-	isSet  bool
-	shared bool
-	weight int
+	// file is set for the unknown text of a file.
+	file *fileText
+	// gap is set if the value, or some of its entries, were written and could not be read. holdsGap is for any depth.
+	gap      *Gap
+	holdsGap bool
+	isSet    bool
+	shared   bool
+	weight   int
 }
 
 // Entry is an attribute of an Object or an element of a List.
@@ -71,6 +77,8 @@ func constant(value cty.Value, key *Key) Value {
 		return Value{{Kind: Constant, constant: cty.NullVal(cty.DynamicPseudoType)}}
 	case value.Type() == cty.String:
 		return Value{{Kind: Constant, constant: value, key: key, weight: len(value.AsString()) / 64}}
+	case value.Type() == cty.Number && !hasFewDigits(value):
+		return unknown
 	case value.Type().IsPrimitiveType():
 		return Value{{Kind: Constant, constant: value}}
 	case value.Type().IsListType() || value.Type().IsTupleType():
@@ -83,10 +91,29 @@ func constant(value cty.Value, key *Key) Value {
 	return unknown
 }
 
+// hasFewDigits is false for a number such as 1e999999999, which would take gigabytes as a key or in a template.
+func hasFewDigits(number cty.Value) bool {
+	exponent := number.AsBigFloat().MantExp(nil)
+	return max(exponent, -exponent) < 1024
+}
+
+// record is an object of one attribute that nobody wrote as a key.
+func record(name string, value Value) Value {
+	return collection(Object, []Entry{{Name: name, Key: &Key{}, Value: value}}, false)
+}
+
+func set(entries []Entry) Value {
+	value := collection(List, entries, false)
+	value[0].isSet = true
+	return value
+}
+
 func collection(kind Kind, entries []Entry, open bool) Value {
 	shape := &Shape{Kind: kind, Entries: entries, Open: open}
 	for _, entry := range entries {
-		shape.weight += entry.Value.weight()
+		// YAML's aliases can double a value so often that its weight would overflow.
+		shape.weight = min(shape.weight+entry.Value.weight(), maxWeight)
+		shape.holdsGap = shape.holdsGap || slices.ContainsFunc(entry.Value, func(s *Shape) bool { return s.holdsGap })
 	}
 	return Value{shape}
 }
@@ -125,6 +152,49 @@ func (v Value) text() (string, bool) {
 		return value.AsString(), true
 	}
 	return "", false
+}
+
+// texts lists the strings among the possibilities.
+func (v Value) texts() (texts []string) {
+	for _, shape := range v {
+		if text, ok := (Value{shape}).text(); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// name gives a constant as the key that it makes.
+func (v Value) name() (string, bool) {
+	value, ok := v.Constant()
+	if !ok {
+		return "", false
+	}
+	text, _ := convert.Convert(value, cty.String)
+	return text.AsString(), true
+}
+
+// isKnown reports whether all the possibilities are listed.
+func (v Value) isKnown() bool {
+	return !slices.ContainsFunc(v, func(s *Shape) bool { return s.Kind == Unknown })
+}
+
+// distinct lists each Shape once. Otherwise conditionals that choose between the same values would double them.
+func (v Value) distinct() Value {
+	if len(v) < 2 {
+		return v
+	}
+	return withoutRepeats(slices.Clone(v))
+}
+
+// withoutRepeats keeps the first of equal items, in place.
+func withoutRepeats[List ~[]Item, Item comparable](items List) List {
+	seen := map[Item]bool{}
+	return slices.DeleteFunc(items, func(item Item) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
 }
 
 func (v Value) truth() (truth, known bool) {
@@ -194,25 +264,6 @@ func (s *Shape) shareKeys() {
 			entry.Key.Shared = true
 		}
 	}
-}
-
-// doubted copies the value with every key Doubtful, but for those written inside except.
-func (v Value) doubted(except hcl.Range) Value {
-	result := slices.Clone(v)
-	for i, shape := range v {
-		if len(shape.Entries) == 0 {
-			continue
-		}
-		doubted := *shape
-		doubted.Entries = slices.Clone(shape.Entries)
-		for j := range doubted.Entries {
-			entry := &doubted.Entries[j]
-			entry.Doubtful = entry.Doubtful || entry.Key != nil && !except.Overlaps(entry.Key.Range)
-			entry.Value = entry.Value.doubted(except)
-		}
-		result[i] = &doubted
-	}
-	return result
 }
 
 // IsOrdered reports whether each entry of a List is known to be at the position where it is listed.

@@ -19,6 +19,7 @@ type diffFlags struct {
 	callers        []string
 	libraryVersion string
 	breakingOnly   bool
+	requireChecked bool
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -55,6 +56,7 @@ Exits 2 if any change is breaking.`,
 	flags.StringArrayVar(&f.callers, "callers", nil, "point at the calls in and below this `directory` that will break (repeatable)")
 	flags.StringVar(&f.libraryVersion, "library-version", "", "the library's current `version`, to suggest the next")
 	flags.BoolVar(&f.breakingOnly, "breaking", false, "list only the breaking changes")
+	flags.BoolVar(&f.requireChecked, "require-checked", false, "exit 2 if a call under --callers could not be checked")
 	_ = cmd.MarkFlagDirname("callers")
 	return cmd
 }
@@ -74,24 +76,27 @@ func (a *app) diff(ctx context.Context, f *diffFlags, oldSide, newSide string, g
 			return fmt.Errorf("--library-version: %q is not a version, such as 1.4.2", f.libraryVersion)
 		}
 	}
-	found := &calls.Found{}
-	if len(f.callers) > 0 {
-		if found, err = calls.Scan(f.callers); err != nil {
-			return fmt.Errorf("--callers: %w", err)
-		} else if found.Broken.HasErrors() {
-			return found.Broken
-		}
+	if f.requireChecked && len(f.callers) == 0 {
+		return errors.New("--require-checked is about calls; name their directory with --callers")
 	}
-
 	e, err := a.open(f.options.Options)
 	if err != nil {
 		return err
+	}
+	// The calls come first, so that a mistake in them costs no wait for the schemas.
+	var found *calls.Found
+	if len(f.callers) > 0 {
+		if found, err = e.Callers(ctx, f.callers); err != nil {
+			return err
+		}
 	}
 	changes, err := e.Diff(ctx, oldSide, newSide, selection)
 	if err != nil {
 		return err
 	}
-	changes.FindCallers(found.Calls)
-	options := report.DiffOptions{Old: oldSide, New: newSide, LibraryVersion: current, HasCallers: len(f.callers) > 0, BreakingOnly: f.breakingOnly}
-	return findings(changes.Breaking() > 0, a.Diff(changes, options, format))
+	if found != nil {
+		changes.FindCallers(found)
+	}
+	options := report.DiffOptions{Old: oldSide, New: newSide, LibraryVersion: current, BreakingOnly: f.breakingOnly}
+	return findings(changes.Breaking() > 0 || f.requireChecked && len(changes.Calls.Unchecked) > 0, a.Diff(changes, options, format))
 }

@@ -3,12 +3,15 @@ package diff
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/calls"
+	"tfmodgen/internal/fspath"
+	"tfmodgen/internal/locate"
 )
 
 // Caller is a place in the user's code that a change breaks.
@@ -24,6 +27,14 @@ type Caller struct {
 	Certain bool `json:"certain"`
 }
 
+// Calls says which calls were compared with the changes.
+type Calls struct {
+	// Checked holds the calls of the library.
+	Checked []*calls.Call
+	// Unchecked holds those that were not read in full, and so may be of the library or hide some that are.
+	Unchecked []*calls.Call
+}
+
 // hit is a place that a change breaks, or may.
 type hit struct {
 	place   hcl.Range
@@ -37,12 +48,22 @@ type use struct {
 	many bool
 }
 
-// FindCallers fills in the Callers of the breaking changes.
-func (r *Report) FindCallers(all []*calls.Call) {
+// FindCallers fills in the Callers of the breaking changes, and says which calls were checked.
+func (r *Report) FindCallers(found *calls.Found) {
 	uses := map[string][]use{}
-	for _, call := range all {
-		if folder, many, ok := libraryFolder(call); ok {
+	r.Calls = &Calls{}
+	for _, call := range slices.Concat(found.Calls, found.Dependencies) {
+		folder, many := libraryFolder(call)
+		if folder != "" {
 			uses[folder] = append(uses[folder], use{call, many})
+		}
+		switch {
+		case call.Generated:
+		// The schemas stand in for a module of the library, so it need not be on disk. Any other module may hold calls.
+		case call.Unchecked != nil && (folder == "" || call.Variables != nil):
+			r.Calls.Unchecked = append(r.Calls.Unchecked, call)
+		case folder != "":
+			r.Calls.Checked = append(r.Calls.Checked, call)
 		}
 	}
 	for _, change := range r.Changes {
@@ -66,20 +87,22 @@ func (r *Report) FindCallers(all []*calls.Call) {
 	}
 }
 
-// libraryFolder gives the PROVIDER/KIND/TYPE that a call's source ends in. A module's own example and many/ do not count.
-func libraryFolder(call *calls.Call) (folder string, many, ok bool) {
-	source, _, _ := strings.Cut(call.Source, "?")
-	if call.Target != "" {
-		if inside, err := filepath.Rel(call.Target, call.Dir); err == nil && filepath.IsLocal(inside) {
-			return "", false, false
-		}
-		source = filepath.ToSlash(call.Target)
+var plainFolder = regexp.MustCompile(`(?:^|/)([^/]+/[rde]/[^/]+(?:/many)?)$`)
+
+// libraryFolder gives the folder of the module that a call is of, or "". A module's own example and many/ do not count.
+func libraryFolder(call *calls.Call) (folder string, many bool) {
+	module, source := call.Module, locate.Path(call.Source)
+	if module.Origin == locate.LocalPath {
+		source = filepath.ToSlash(module.Dir)
 	}
-	parts := strings.FieldsFunc(source, func(r rune) bool { return r == '/' })
-	if many = len(parts) > 3 && parts[len(parts)-1] == "many" && len(parts[len(parts)-2]) > 1; many {
-		parts = parts[:len(parts)-1]
+	switch match := plainFolder.FindStringSubmatch(source); {
+	case call.Generated, module.Origin == locate.LocalPath && module.Dir != call.Dir && fspath.Contains(module.Dir, call.Dir):
+	case module.Library != nil:
+		folder = module.Library.Dir
+	case match != nil:
+		folder = match[1]
 	}
-	return strings.Join(parts[max(len(parts)-3, 0):], "/"), many, len(parts) >= 3
+	return strings.CutSuffix(folder, "/many")
 }
 
 func (u use) hits(change *Change) []hit {

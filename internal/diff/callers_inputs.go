@@ -81,7 +81,7 @@ func (u use) inputHits(change *Change) []hit {
 	var hits []hit
 	for _, given := range attribute(objects, name) {
 		// Terraform refuses an unknown argument even if it is null, but drops an unknown key.
-		refused := change.Effect == Removed && len(names) == 1 && !u.many && !u.Terragrunt
+		refused := change.Effect == Removed && len(names) == 1 && !u.many && u.Form == calls.ModuleBlock
 		if given.value.IsNull() && !refused {
 			continue
 		}

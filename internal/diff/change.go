@@ -108,6 +108,8 @@ type Report struct {
 	// Changes is sorted by module, with each module's breaking changes first.
 	Changes []*Change
 	Bump    Bump
+	// Calls is nil until FindCallers.
+	Calls *Calls
 }
 
 // Breaking counts the breaking changes.

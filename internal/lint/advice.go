@@ -17,9 +17,9 @@ const (
 )
 
 // advise adds what was probably meant: a near name, the same name at another level, or the few names there are.
-func (s sighting) advise(finding *Finding, absent []string) {
+func (s suspect) advise(finding *Finding, absent []string) {
 	name := s.entry.Name
-	finding.Suggestions = slices.DeleteFunc(slices.Clone(absent), func(other string) bool { return !isSlip(name, other) })
+	finding.Suggestions = slices.DeleteFunc(slices.Clone(absent), func(other string) bool { return !isTypo(name, other) })
 	if len(finding.Suggestions) == 0 {
 		if places := placesOf(name, s.call.Variables, ""); len(places) > 0 && len(places) <= mostPlaces {
 			slices.Sort(places)
@@ -57,9 +57,9 @@ func placesOf(name string, in *calls.Type, prefix string) []string {
 	return places
 }
 
-// isSlip reports whether written differs from meant only in case and separators, by two swapped letters, or by one
+// isTypo reports whether written differs from meant only in case and separators, by two swapped letters, or by one
 // letter of a longer word. A digit or a final s does not count: ipv4 and ipv6, or tag and tags, are different things.
-func isSlip(written, meant string) bool {
+func isTypo(written, meant string) bool {
 	a, b := letters(written), letters(meant)
 	length := max(len(a), len(b))
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {

@@ -3,6 +3,7 @@ package lint
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,26 +27,27 @@ const (
 type Finding struct {
 	*hcl.Diagnostic
 	Rule Rule
-	// Call is the first call that the key reaches: module.NAME, or the path of a terragrunt.hcl.
+	// Call is the address of the first call that the key reaches.
 	Call string
 	// Path leads from the input to the key, with no indexes or map keys.
 	Path        string
 	Suggestions []string
 }
 
-// sighting is a key that a call passes and that may be worth a finding.
-type sighting struct {
-	call   *calls.Call
-	path   []string
-	object *calls.Shape
-	entry  calls.Entry
-	wanted *calls.Type
+// suspect is a key that a call passes and that may be worth a finding.
+type suspect struct {
+	call *calls.Call
+	path []string
+	// written holds the names in the object that the key is in.
+	written map[string]bool
+	entry   calls.Entry
+	wanted  *calls.Type
 }
 
 type checker struct {
-	call      *calls.Call
-	sightings []sighting
-	visited   map[visit]bool
+	call     *calls.Call
+	suspects []suspect
+	visited  map[visit]bool
 }
 
 // visit keeps a value that many instances or calls pass from being checked again for each.
@@ -55,14 +57,10 @@ type visit struct {
 }
 
 // Check returns the findings, sorted by place.
-func Check(all []*calls.Call) []Finding {
+func Check(ctx context.Context, found *calls.Found) ([]Finding, error) {
 	c := checker{visited: map[visit]bool{}}
-	for _, c.call = range all {
-		if c.call.Variables == nil {
-			c.call.Inputs.Share()
-		} else {
-			c.check(c.call.Inputs, c.call.Variables, nil)
-		}
+	for _, c.call = range slices.Concat(found.Calls, found.Assignments) {
+		c.check(c.call.Inputs, c.call.Variables, nil)
 	}
 	// Only now is it known whether some other call has a use for a key.
 	type identity struct {
@@ -71,7 +69,10 @@ func Check(all []*calls.Call) []Finding {
 	}
 	var findings []Finding
 	seen := map[identity]bool{}
-	for _, s := range c.sightings {
+	for _, s := range c.suspects {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		id := identity{s.entry.Key.Range, s.entry.Name, strings.Join(s.path, ".")}
 		if seen[id] {
 			continue
@@ -82,14 +83,17 @@ func Check(all []*calls.Call) []Finding {
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Subject.Filename, b.Subject.Filename), cmp.Compare(a.Subject.Start.Byte, b.Subject.Start.Byte))
+		return cmp.Or(cmp.Compare(a.Subject.Filename, b.Subject.Filename), a.Subject.Start.Line-b.Subject.Start.Line, a.Subject.Start.Column-b.Subject.Start.Column)
 	})
-	return findings
+	return findings, nil
 }
 
 func (c *checker) check(value calls.Value, wanted *calls.Type, path []string) {
 	if wanted == nil {
-		value.Share()
+		// Where a value goes after an assignment is followed; where it goes inside a module is not.
+		if c.call.Form == calls.ModuleBlock || c.call.Form == calls.Unit || c.call.Variables == nil {
+			value.Share()
+		}
 		return
 	}
 	for _, shape := range value {
@@ -97,10 +101,11 @@ func (c *checker) check(value calls.Value, wanted *calls.Type, path []string) {
 			continue
 		}
 		c.visited[visit{shape, wanted}] = true
+		written := map[string]bool{}
 		for i, entry := range shape.Entries {
-			switch {
+			switch written[entry.Name] = true; {
 			case shape.Kind == calls.Object && wanted.Fields != nil:
-				c.checkField(shape, entry, wanted, path)
+				c.checkField(written, entry, wanted, path)
 			case wanted.Element != nil && wanted.IsMap == (shape.Kind == calls.Object):
 				if entry.Key != nil {
 					entry.Key.Shared = true
@@ -113,14 +118,14 @@ func (c *checker) check(value calls.Value, wanted *calls.Type, path []string) {
 	}
 }
 
-func (c *checker) checkField(object *calls.Shape, entry calls.Entry, wanted *calls.Type, path []string) {
+func (c *checker) checkField(written map[string]bool, entry calls.Entry, wanted *calls.Type, path []string) {
 	if entry.Key == nil {
 		entry.Value.Share()
 		return
 	}
 	field := wanted.Fields[entry.Name]
-	if field == nil || field.Deprecated {
-		c.sightings = append(c.sightings, sighting{c.call, path, object, entry, wanted})
+	if field == nil || field.Deprecated && c.call.Form != calls.Default {
+		c.suspects = append(c.suspects, suspect{c.call, path, written, entry, wanted})
 	}
 	if field != nil {
 		entry.Key.Used = true
@@ -128,17 +133,14 @@ func (c *checker) checkField(object *calls.Shape, entry calls.Entry, wanted *cal
 	}
 }
 
-func (s sighting) judge() (Finding, bool) {
+func (s suspect) judge() (Finding, bool) {
 	entry, isInput := s.entry, len(s.path) == 0
 	finding := Finding{
 		Diagnostic: &hcl.Diagnostic{Severity: hcl.DiagError, Subject: &entry.Key.Range},
 		Call:       s.call.Address(),
 		Path:       strings.Join(append(slices.Clip(s.path), entry.Name), "."),
 	}
-	callee := fmt.Sprintf("module %q", s.call.Name)
-	if s.call.Terragrunt {
-		callee = "the module of " + finding.Call
-	}
+	callee := calleeOf(s.call)
 	if field := s.wanted.Fields[entry.Name]; field != nil {
 		finding.Rule, finding.Severity, finding.Summary = Deprecated, hcl.DiagWarning, "Deprecated input"
 		finding.Detail = strings.TrimSpace(fmt.Sprintf("In %s, %s is deprecated. %s", callee, finding.Path, field.Advice))
@@ -146,35 +148,51 @@ func (s sighting) judge() (Finding, bool) {
 		return finding, !entry.Doubtful && !entry.Value.IsNull() && !s.call.Generated
 	}
 
-	// The names that could have been meant are those that the object does not have already.
-	absent := slices.DeleteFunc(slices.Sorted(maps.Keys(s.wanted.Fields)), s.object.Has)
-	if refusedByTerraform := isInput && !s.call.Terragrunt; !refusedByTerraform && !s.isMistake(absent) {
+	if refusedByTerraform := isInput && s.call.Form == calls.ModuleBlock; !refusedByTerraform && !s.isMistake() {
 		return finding, false
 	}
-	switch {
+	finding.Rule, finding.Summary = UnknownInput, fmt.Sprintf("Unknown input %q", entry.Name)
+	switch inside := strings.Join(s.path, "."); {
+	case !isInput && (s.call.Form == calls.VarFile || s.call.Form == calls.Default):
+		finding.Rule, finding.Summary = UnknownKey, fmt.Sprintf("Unknown key %q", entry.Name)
+		finding.Detail = fmt.Sprintf("The type of var.%s has no key %q, so Terraform drops it silently.", inside, entry.Name)
 	case !isInput:
 		finding.Rule, finding.Summary = UnknownKey, fmt.Sprintf("Unknown key %q", entry.Name)
-		finding.Detail = fmt.Sprintf("In %s, %s has no key %q, so Terraform drops it silently.", callee, strings.Join(s.path, "."), entry.Name)
-	case s.call.Terragrunt:
-		finding.Rule, finding.Summary = UnknownInput, fmt.Sprintf("Unknown input %q", entry.Name)
+		finding.Detail = fmt.Sprintf("In %s, %s has no key %q, so Terraform drops it silently.", callee, inside, entry.Name)
+	case s.call.Form == calls.StackValues:
+		finding.Detail = fmt.Sprintf("Nothing in %s reads values.%s.", finding.Call, entry.Name)
+	case s.call.Form == calls.Unit:
 		finding.Detail = fmt.Sprintf("There is no variable %q in %s, so Terraform ignores it silently.", entry.Name, callee)
 	default:
-		finding.Rule, finding.Summary = UnknownInput, fmt.Sprintf("Unknown input %q", entry.Name)
 		finding.Detail = fmt.Sprintf("There is no variable %q in %s.", entry.Name, callee)
 	}
-	s.advise(&finding, absent)
+	s.advise(&finding, s.absent())
 	return finding, true
 }
 
+func calleeOf(call *calls.Call) string {
+	if call.Form == calls.ModuleBlock {
+		return fmt.Sprintf("module %q", call.Name)
+	}
+	return "the module of " + call.Address()
+}
+
+// absent lists the names that could have been meant: those that the object does not have already.
+func (s suspect) absent() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.wanted.Fields)), func(name string) bool { return s.written[name] })
+}
+
 // isMistake decides about a key that the module drops. Passing a wider object than a module needs is legitimate,
-// so a key that may have another purpose counts only if it is plainly a slip of the keyboard.
-func (s sighting) isMistake(absent []string) bool {
+// so a key that may have another purpose counts only if it is plainly a typo.
+func (s suspect) isMistake() bool {
 	entry := s.entry
+	// One .tfvars file often serves several modules, and a unit can read its values in ways that are not followed.
+	mayServeOthers := len(s.path) == 0 && (s.call.Form == calls.VarFile || s.call.Form == calls.StackValues)
 	switch {
 	case entry.Key.Used, entry.Value.IsNull(), entry.Name == "//":
 		return false
-	case entry.Key.Shared, entry.Doubtful, entry.Value.IsEmpty():
-		return slices.ContainsFunc(absent, func(name string) bool { return isSlip(entry.Name, name) })
+	case mayServeOthers, entry.Key.Shared, entry.Doubtful, entry.Value.IsEmpty():
+		return slices.ContainsFunc(s.absent(), func(name string) bool { return isTypo(entry.Name, name) })
 	}
 	return true
 }

@@ -49,19 +49,28 @@ func write(t testing.TB, files map[string]string) string {
 // paths lints a directory and gives the path of each finding, having checked that its range is its key.
 func paths(t *testing.T, dir string) string {
 	t.Helper()
-	found, err := calls.Scan([]string{dir})
+	found, err := calls.Scan(t.Context(), []string{dir}, calls.Options{})
 	require.NoError(t, err)
 	require.Empty(t, found.Broken)
+	findings, err := Check(t.Context(), found)
+	require.NoError(t, err)
 	var paths []string
-	for _, finding := range Check(found.Calls) {
-		src, err := os.ReadFile(finding.Subject.Filename)
-		require.NoError(t, err)
-		if key := strings.Trim(string(finding.Subject.SliceBytes(src)), `"`); !strings.ContainsAny(key, "($") {
-			assert.True(t, strings.HasSuffix("."+finding.Path, "."+key), "%s is reported at %s", finding.Path, key)
-		}
+	for _, finding := range findings {
+		assertAtKey(t, finding)
 		paths = append(paths, finding.Path)
 	}
 	return strings.Join(paths, " ")
+}
+
+func assertAtKey(t *testing.T, finding Finding) {
+	t.Helper()
+	at := finding.Subject
+	src, err := os.ReadFile(at.Filename)
+	require.NoError(t, err)
+	line := []rune(strings.Split(strings.TrimPrefix(string(src), "\uFEFF"), "\n")[at.Start.Line-1])
+	if key := strings.Trim(string(line[at.Start.Column-1:at.End.Column-1]), `"'`); !strings.ContainsAny(key, "($") {
+		assert.True(t, strings.HasSuffix("."+finding.Path, "."+key), "%s is reported at %s", finding.Path, key)
+	}
 }
 
 func TestExpressions(t *testing.T) {
@@ -89,6 +98,8 @@ func TestExpressions(t *testing.T) {
 		{name: "once for all instances", arguments: `for_each = toset(["p", "q"]); meta = { x = each.key }`, want: "meta.x"},
 		{name: "typo in a shared object", arguments: `meta = local.a`, locals: `a = { namspace = 1, other = 1 }`, rest: `output "o" { value = local.a }`, want: "meta.namspace"},
 		{name: "typo in a variable's type", arguments: `meta = var.m`, rest: `variable "m" { type = object({ namspace = string, other = string, old = string }) }`, want: "meta.namspace"},
+		{name: "variable's default", arguments: `meta = var.m`, rest: `variable "m" { default = { x = 1 } }`, want: "meta.x"},
+		{name: "default of a typed variable", arguments: `meta = var.m`, rest: `variable "m" {; type = object({ name = optional(string) }); default = { x = 1 }; }`, want: "m.x"},
 		{name: "deprecated", arguments: `meta = { old = 1, quoted = 1 }; gone = 1; stale = 1; alive = 1`, want: "meta.old gone stale"},
 
 		{name: "free keys", arguments: `meta = { tags = { x = 1 } }; labels = { x = 1 }; free = { x = { y = 1 } }; depends_on = []; providers = {}; ignore_nested_deprecations = true`},
@@ -96,7 +107,6 @@ func TestExpressions(t *testing.T) {
 		{name: "null", arguments: `meta = { uid = null, status = [], old = null }; gone = null`},
 		{name: "unknown key", arguments: `meta = { (var.k) = 1, "${var.k}x" = { y = 1 } }`},
 		{name: "unknown function", arguments: `meta = provider::p::f({ x = 1 })`},
-		{name: "variable's default", arguments: `meta = var.m`, rest: `variable "m" { default = { namspace = 1 } }`},
 		{name: "read by name", arguments: `meta = local.a; free = local.a.replicas`, locals: `a = { name = 1, replicas = 1 }`},
 		{name: "read by name in each", arguments: `for_each = { p = { name = 1, n = 1 } }; meta = each.value; free = lookup(each.value, "n", 0)`},
 		{name: "read by a resource", arguments: `meta = local.a.p`, locals: `a = { p = { n = 1 } }`, rest: `resource "r" "r" {; for_each = local.a; b { n = each.value.n }; }`},
@@ -167,14 +177,14 @@ func TestGrowthIsBounded(t *testing.T) {
 	assert.Equal(t, "meta.x meta.y", paths(t, write(t, map[string]string{"m/v.tf": callee, "main.tf": text})))
 }
 
-func TestSlips(t *testing.T) {
+func TestTypos(t *testing.T) {
 	for _, pair := range []string{"namspace namespace", "nmae name", "matchLabels match_labels", "protocal protocol", "Name name"} {
 		written, meant, _ := strings.Cut(pair, " ")
-		assert.True(t, isSlip(written, meant), pair)
+		assert.True(t, isTypo(written, meant), pair)
 	}
 	for _, pair := range []string{"id ip", "min_size max_size", "cidr_ipv4 cidr_ipv6", "subnet_id subnet_ids", "port sort", "role rule"} {
 		written, meant, _ := strings.Cut(pair, " ")
-		assert.False(t, isSlip(written, meant), pair)
+		assert.False(t, isTypo(written, meant), pair)
 	}
 }
 
@@ -207,8 +217,10 @@ module "app%[1]d" {
 	}
 	dir := write(b, map[string]string{"deployment/variables.tf": string(variables), "main.tf": text.String()})
 	for b.Loop() {
-		found, err := calls.Scan([]string{dir})
+		found, err := calls.Scan(b.Context(), []string{dir}, calls.Options{})
 		require.NoError(b, err)
-		require.Len(b, Check(found.Calls), 100)
+		findings, err := Check(b.Context(), found)
+		require.NoError(b, err)
+		require.Len(b, findings, 100)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"tfmodgen/internal/diff"
 	"tfmodgen/internal/english"
+	"tfmodgen/internal/locate"
 )
 
 // GitHub refuses a comment of more than 65,536 characters.
@@ -23,22 +24,24 @@ type diffReport struct {
 	Bump          diff.Bump      `json:"bump"`
 	NextVersion   string         `json:"next_version,omitempty"`
 	Changes       []*diff.Change `json:"changes"`
-
-	hasCallers bool
+	Calls         *coverage      `json:"calls,omitempty"`
 }
 
 // DiffOptions say what a diff's report holds.
 type DiffOptions struct {
-	Old, New                 string
-	LibraryVersion           *goversion.Version // nil if not known
-	HasCallers, BreakingOnly bool
+	Old, New       string
+	LibraryVersion *goversion.Version // nil if not known
+	BreakingOnly   bool
 }
 
 // Diff prints what an upgrade changes.
 func (p Printer) Diff(changes *diff.Report, options DiffOptions, format Format) error {
 	report := diffReport{
 		FormatVersion: 1, Old: options.Old, New: options.New, Breaking: changes.Breaking(), Compatible: len(changes.Changes) - changes.Breaking(),
-		Bump: changes.Bump, Changes: changes.Changes, hasCallers: options.HasCallers,
+		Bump: changes.Bump, Changes: changes.Changes,
+	}
+	if found := changes.Calls; found != nil {
+		report.Calls = newCoverage(found.Checked, found.Unchecked, func(locate.Origin) string { return "the changes from OLD on only" })
 	}
 	if options.LibraryVersion != nil {
 		report.NextVersion = changes.Bump.Next(options.LibraryVersion)
@@ -81,7 +84,7 @@ func (r diffReport) summary() []string {
 	if r.Breaking+r.Compatible == 0 {
 		lines[0] = "No change to the modules' interfaces."
 	}
-	if r.hasCallers {
+	if r.Calls != nil {
 		type call struct{ file, address string }
 		certain := map[call]bool{}
 		for _, change := range r.Changes {
@@ -94,7 +97,8 @@ func (r diffReport) summary() []string {
 		for _, isCertain := range certain {
 			tally[isCertain]++
 		}
-		lines = append(lines, fmt.Sprintf("%s will break, and %d more may.", english.Count(tally[true], "call"), tally[false]))
+		lines = append(lines, fmt.Sprintf("%s will break, and %d more may.", english.Count(tally[true], "call"), tally[false]),
+			fmt.Sprintf("Checked %s of the library%s.", english.Count(r.Calls.Checked, "call"), r.Calls.uncheckedClause()))
 	}
 	switch {
 	case r.Bump == diff.None:
@@ -103,6 +107,13 @@ func (r diffReport) summary() []string {
 		return append(lines, fmt.Sprintf("Next version of the library: %s.", r.NextVersion))
 	}
 	return append(lines, fmt.Sprintf("Next version of the library: %s.", r.Bump))
+}
+
+func (r diffReport) notes() []string {
+	if r.Calls == nil {
+		return nil
+	}
+	return r.Calls.notes
 }
 
 func verdict(caller diff.Caller) string {
@@ -131,13 +142,16 @@ func (r diffReport) text() string {
 			lines = append(lines, "")
 		}
 	}
-	return strings.Join(append(lines, r.summary()...), "\n")
+	return strings.Join(slices.Concat(lines, r.notes(), r.summary()), "\n")
 }
 
 func (r diffReport) markdown() string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "## Module interfaces: %s → %s\n\n%s\n", markdownCode(r.Old), markdownCode(r.New), strings.Join(r.summary(), " "))
-	var called, breaking, compatible []string
+	var notes, called, breaking, compatible []string
+	for _, note := range r.notes() {
+		notes = append(notes, "- "+markdownText.Replace(note)+"\n")
+	}
 	for _, row := range r.rows() {
 		field := row.parts
 		if row.Path != "" {
@@ -156,6 +170,7 @@ func (r diffReport) markdown() string {
 	}
 	const columns = "| Module | Part | Change |\n|---|---|---|\n"
 	markdownTable(&page, "### Calls to change\n\n| Place | Call | Module | Part | Change |\n|---|---|---|---|---|\n", called, "")
+	markdownTable(&page, "### Calls not checked in full\n\n", notes, "")
 	markdownTable(&page, "### Breaking changes\n\n"+columns, breaking, "")
 	markdownTable(&page, "<details><summary>Compatible changes</summary>\n\n"+columns, compatible, "\n</details>\n")
 	return strings.TrimSuffix(page.String(), "\n")

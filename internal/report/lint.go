@@ -12,6 +12,7 @@ import (
 	"tfmodgen/internal/calls"
 	"tfmodgen/internal/english"
 	"tfmodgen/internal/lint"
+	"tfmodgen/internal/locate"
 )
 
 // Lint prints the findings, and which calls were not checked.
@@ -27,40 +28,55 @@ func (p Printer) Lint(found *calls.Found, findings []lint.Finding, format Format
 			p.Result("%s", finding.annotation())
 		}
 	default:
-		var diags hcl.Diagnostics
-		for _, finding := range findings {
-			diags = append(diags, finding.Diagnostic)
-		}
-		printDiagnostics(p.Stdout, diags)
+		p.printFindings(report.Findings[:len(findings)])
 	}
 	if format != JSON {
 		printDiagnostics(p.Stderr, found.Broken)
-		p.sayUnread(report.Unchecked)
-		p.Say("Checked %s: %s, %s.", english.Count(report.Checked, "call"), english.Count(report.Errors, "error"), english.Count(report.Warnings, "warning"))
+		for _, note := range report.notes {
+			p.Say("%s", note)
+		}
+		p.Say("Checked %s: %s, %s%s.",
+			english.Count(report.Checked, "call"), english.Count(report.Errors, "error"), english.Count(report.Warnings, "warning"), report.uncheckedClause())
 	}
 	return nil
 }
 
-// sayUnread gives a line for each reason, not for each call: a repository may have hundreds of remote ones.
-func (p Printer) sayUnread(unread []unreadCall) {
-	for len(unread) > 0 {
-		first, before := unread[0], len(unread)
-		unread = slices.DeleteFunc(slices.Clone(unread), func(call unreadCall) bool { return call.Reason == first.Reason })
-		others := ""
-		if n := before - len(unread) - 1; n > 0 {
-			others = " and " + english.Count(n, "other")
+// printFindings has the layout of hcl's diagnostic writer, which scans a file anew for each finding and needs byte offsets.
+// The findings are sorted by file.
+func (p Printer) printFindings(findings []lintFinding) {
+	var lines []string
+	for i, f := range findings {
+		if i == 0 || findings[i-1].File != f.File {
+			// A file that has gone since it was read costs only the excerpt.
+			src, _ := os.ReadFile(f.File)
+			lines = strings.Split(strings.TrimPrefix(string(src), "\uFEFF"), "\n")
 		}
-		p.Say("Not checked: the call at %s:%d%s: %s.", first.File, first.Line, others, first.Reason)
+		code := ""
+		if f.Line <= len(lines) {
+			code = fmt.Sprintf("%4d: %s\n", f.Line, excerpt(lines[f.Line-1], f.Column))
+		}
+		p.Result("%s: %s\n\n  on %s line %d:\n%s\n%s\n", severityLabels[f.Severity], f.Summary, f.File, f.Line, code, f.Detail)
 	}
 }
 
+var severityLabels = map[string]string{"error": "Error", "warning": "Warning"}
+
+// excerpt cuts a very long line, such as minified JSON, to the part around a column.
+func excerpt(line string, column int) string {
+	const reach = 200
+	if line = strings.TrimSuffix(line, "\r"); len(line) <= 2*reach {
+		return line
+	}
+	middle := min(column, len(line))
+	return "…" + strings.ToValidUTF8(line[max(middle-reach, 0):min(middle+reach, len(line))], "") + "…"
+}
+
 type lintReport struct {
-	FormatVersion int           `json:"format_version"`
-	Checked       int           `json:"checked"`
-	Errors        int           `json:"errors"`
-	Warnings      int           `json:"warnings"`
-	Findings      []lintFinding `json:"findings"`
-	Unchecked     []unreadCall  `json:"unchecked"`
+	FormatVersion int `json:"format_version"`
+	*coverage
+	Errors   int           `json:"errors"`
+	Warnings int           `json:"warnings"`
+	Findings []lintFinding `json:"findings"`
 }
 
 type lintFinding struct {
@@ -78,26 +94,14 @@ type lintFinding struct {
 	Suggestions []string  `json:"suggestions"`
 }
 
-type unreadCall struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Source string `json:"source"`
-	Reason string `json:"reason"`
-}
-
-func unreadCallOf(call *calls.Call) unreadCall {
-	return unreadCall{filepath.ToSlash(call.Range.Filename), call.Range.Start.Line, call.Source, call.Unread}
-}
-
 func newLintReport(found *calls.Found, findings []lint.Finding) lintReport {
-	report := lintReport{FormatVersion: 1}
-	for _, call := range found.Calls {
-		if call.Variables == nil {
-			report.Unchecked = append(report.Unchecked, unreadCallOf(call))
-		} else {
-			report.Checked++
+	checked := slices.DeleteFunc(slices.Clone(found.Calls), func(call *calls.Call) bool { return call.Unchecked != nil })
+	report := lintReport{FormatVersion: 1, coverage: newCoverage(checked, found.Unchecked(), func(origin locate.Origin) string {
+		if origin == locate.Downloaded {
+			return "the copy that is installed"
 		}
-	}
+		return "the local library, which may differ"
+	})}
 	for _, diag := range found.Broken {
 		findings = append(findings, lint.Finding{Diagnostic: diag, Rule: "syntax"})
 	}

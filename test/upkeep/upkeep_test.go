@@ -4,7 +4,6 @@ package upkeep
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,35 +62,4 @@ func TestDiffOfInstalledProviders(t *testing.T) {
 	}
 	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &report))
 	assert.Equal(t, "[{kubernetes_pod_security_policy removed} {kubernetes_pod_security_policy_v1beta1 removed}]", fmt.Sprint(report.Changes))
-}
-
-func TestLintFindsWhatAPlanDrops(t *testing.T) {
-	library := t.TempDir()
-	rig.Write(t, library, map[string]string{"app/main.tf": `
-variable "meta" { type = object({ namespace = optional(string, "default") }) }
-output "namespace" { value = var.meta.namespace }
-`})
-	for _, args := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "first"}} {
-		run(t, library, "git", args...).OK(t)
-	}
-	for _, tool := range []string{rig.Terraform, rig.OpenTofu} {
-		t.Run(tool, func(t *testing.T) {
-			dir := t.TempDir()
-			rig.Write(t, dir, map[string]string{"main.tf": fmt.Sprintf(`
-locals { meta = { namspace = "prod" } }
-module "app" {
-  source = "git::file://%s//app"
-  meta   = local.meta
-}
-output "namespace" { value = module.app.namespace }
-`, filepath.ToSlash(library))})
-			assert.Contains(t, rig.Tfmodgen(t, dir, "lint").OK(t).Stderr, "not installed")
-
-			run(t, dir, rig.Tool(t, tool), "init").OK(t)
-			assert.Contains(t, run(t, dir, rig.Tool(t, tool), "plan", "-no-color").OK(t).Stdout, `namespace = "default"`)
-			result := rig.Tfmodgen(t, dir, "lint")
-			assert.Equal(t, 2, result.Code, result.Stderr)
-			assert.Contains(t, result.Stdout, `Did you mean "namespace"?`)
-		})
-	}
 }

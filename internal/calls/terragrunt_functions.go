@@ -1,8 +1,10 @@
 package calls
 
 import (
-	"cmp"
 	"path/filepath"
+	"slices"
+
+	"tfmodgen/internal/locate"
 )
 
 // function answers for Terragrunt's own functions that name a path or read another file.
@@ -11,24 +13,24 @@ func (u *unit) function(g *gruntFile, name string, args []Value) (Value, bool) {
 	if len(args) > 0 {
 		var known bool
 		if arg, known = args[0].text(); !known {
-			return nil, false
+			return unread(&Gap{Reason: PathNotStatic}), name == "read_terragrunt_config"
 		}
 	}
 	switch name {
 	case "get_terragrunt_dir":
 		return text(g.home), true
 	case "get_original_terragrunt_dir":
-		return text(u.dir), true
+		return text(u.real), true
 	case "abspath":
-		return text(from(g.home, arg)), true
+		return text(locate.Join(g.home, arg)), true
 	case "get_repo_root":
-		root, inRepository := repositoryRoot(g.home)
+		root, inRepository := u.repositoryRoot(g.home)
 		return text(root), inRepository
 	case "get_path_to_repo_root":
-		root, inRepository := repositoryRoot(g.home)
+		root, inRepository := u.repositoryRoot(g.home)
 		return relative(g.home, root), inRepository
 	case "get_path_from_repo_root":
-		root, inRepository := repositoryRoot(g.home)
+		root, inRepository := u.repositoryRoot(g.home)
 		return relative(root, g.home), inRepository
 	case "get_parent_terragrunt_dir":
 		return text(u.parent(g, arg)), !u.incomplete
@@ -37,26 +39,38 @@ func (u *unit) function(g *gruntFile, name string, args []Value) (Value, bool) {
 	case "path_relative_from_include":
 		return relative(g.home, u.parent(g, arg)), !u.incomplete
 	case "find_in_parent_folders":
-		if path, found := findUpward(filepath.Dir(g.home), cmp.Or(arg, unitFile)); found {
+		names := []string{arg}
+		if arg == "" {
+			names = unitFiles
+		}
+		if path, found := u.findUpward(filepath.Dir(g.home), names...); found {
 			return text(path), true
 		} else if len(args) > 1 {
 			return args[1], true
 		}
 	case "read_terragrunt_config":
-		path := from(g.home, arg)
-		return memo(u.configs, path, func() Value {
-			if file, _ := u.open(path, filepath.Dir(path)); file != nil {
-				return file.exposed()
-			}
-			return unknown
-		}), true
+		path := locate.Join(g.home, arg)
+		if !exists(u.original(path)) && len(args) > 1 {
+			return args[1], true
+		}
+		return u.memo(u.configs, path, func() Value { return u.readConfig(path) }), true
 	}
 	return nil, false
 }
 
+func (u *unit) readConfig(path string) Value {
+	switch file, _ := u.open(path, filepath.Dir(path)); {
+	case file != nil:
+		return file.exposed()
+	case exists(u.original(path)):
+		return unread(&Gap{DataBroken, u.name(path)})
+	}
+	return unread(&Gap{DataMissing, u.name(path)})
+}
+
 // parent gives the directory of the included file that a path function in g refers to.
 func (u *unit) parent(g *gruntFile, label string) string {
-	if g.dir == u.dir {
+	if g.dir == u.real {
 		for _, included := range u.includes {
 			if label == "" || label == included.label {
 				return included.dir
@@ -66,20 +80,20 @@ func (u *unit) parent(g *gruntFile, label string) string {
 	return g.dir
 }
 
-func repositoryRoot(dir string) (string, bool) {
-	git, found := findUpward(dir, ".git")
+func (u *unit) repositoryRoot(dir string) (string, bool) {
+	git, found := u.findUpward(dir, ".git")
 	return filepath.Dir(git), found
 }
 
-func findUpward(dir, name string) (string, bool) {
-	for ; ; dir = filepath.Dir(dir) {
-		if path := filepath.Join(dir, name); exists(path) {
-			return path, true
-		}
-		if dir == filepath.Dir(dir) {
-			return "", false
-		}
-	}
+// findUpward gives the nearest file of one of the names, in dir or above it.
+func (u *unit) findUpward(dir string, names ...string) (path string, found bool) {
+	_, found = findAncestor(dir, func(dir string) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			path = filepath.Join(dir, name)
+			return exists(u.original(path))
+		})
+	})
+	return path, found
 }
 
 func relative(base, target string) Value {

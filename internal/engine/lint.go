@@ -1,0 +1,37 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"tfmodgen/internal/calls"
+	"tfmodgen/internal/fspath"
+	"tfmodgen/internal/lint"
+	"tfmodgen/internal/locate"
+)
+
+// Lint checks the calls in and below dirs.
+func (e *Engine) Lint(ctx context.Context, dirs []string) (*calls.Found, []lint.Finding, error) {
+	found, err := calls.Scan(ctx, dirs, calls.Options{Library: e.localLibrary()})
+	if err != nil {
+		return nil, nil, err
+	}
+	findings, err := lint.Check(ctx, found)
+	return found, findings, err
+}
+
+// Callers finds the calls in and below dirs that an upgrade may break.
+func (e *Engine) Callers(ctx context.Context, dirs []string) (*calls.Found, error) {
+	found, err := calls.Scan(ctx, dirs, calls.Options{Library: e.localLibrary(), EnterDownloaded: true})
+	if err != nil {
+		return nil, fmt.Errorf("--callers: %w", err)
+	}
+	if found.Broken.HasErrors() {
+		return nil, found.Broken
+	}
+	return found, nil
+}
+
+func (e *Engine) localLibrary() locate.Library {
+	return locate.Library{Source: e.Config.LibrarySource, Dir: fspath.Real(e.Out)}
+}

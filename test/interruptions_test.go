@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -193,4 +194,30 @@ func mustGlob(t *testing.T, pattern string) []string {
 	matches, err := filepath.Glob(pattern)
 	require.NoError(t, err)
 	return matches
+}
+
+// Each command is caught reading a named pipe, which no context can interrupt.
+func TestSignalStopsACommandThatIsStuck(t *testing.T) {
+	t.Parallel()
+	for command, stop := range map[string]syscall.Signal{
+		"gen --schema pipe": syscall.SIGTERM, "list --schema pipe": syscall.SIGHUP, "diff pipe pipe": syscall.SIGTERM, "adopt --config pipe": syscall.SIGTERM,
+	} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			require.NoError(t, syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o600))
+			cmd := rig.Command(dir, nil, rig.Build(t, "./cmd/tfmodgen"), strings.Fields(command)...)
+			if signal.Ignored(stop) {
+				stop = syscall.SIGTERM // under nohup
+			}
+			require.NoError(t, cmd.Start())
+			pipe, err := os.OpenFile(filepath.Join(dir, "pipe"), os.O_WRONLY, 0)
+			require.NoError(t, err)
+			defer pipe.Close()
+			require.NoError(t, cmd.Process.Signal(stop))
+			defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
+			require.Error(t, cmd.Wait())
+			assert.Equal(t, 1, cmd.ProcessState.ExitCode())
+		})
+	}
 }

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"tfmodgen/internal/report"
 
@@ -43,15 +41,13 @@ type app struct {
 
 // Main runs one command line and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	defer stop()
 	// The first signal asks for a clean stop; a second one must be able to kill.
 	context.AfterFunc(ctx, stop)
 
 	a := &app{stdin: stdin, Printer: report.Printer{Stdout: stdout, Stderr: stderr}}
-	root := a.rootCommand()
-	root.SetArgs(args)
-	err := root.ExecuteContext(ctx)
+	err := execute(ctx, a.rootCommand(), args)
 	switch {
 	case err == nil:
 		return 0

@@ -4,7 +4,6 @@ package config
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
@@ -17,6 +16,7 @@ const FileName = "tfmodgen.hcl"
 // Config is one tfmodgen.hcl. Paths in it are already joined to the file's folder.
 type Config struct {
 	Path          string
+	Dir           string           // where its paths start from
 	Out           string           // "" if not set
 	MinTerraform  *version.Version // nil if not set
 	LibrarySource *LibrarySource   // nil if not set
@@ -40,15 +40,19 @@ func Parse(src []byte, path string) (*Config, error) {
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	d := &decoder{src: src, dir: filepath.Dir(path)}
+	d := &decoder{src: src, dir: baseDir(path)}
 	content := d.content(file.Body, []string{"out", "min_terraform", "tests", "library_source"},
 		hcl.BlockHeaderSchema{Type: "provider", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "module", LabelNames: []string{"type glob"}})
 	config := &Config{
 		Path:         path,
+		Dir:          d.dir,
 		Out:          d.path(content.Attributes["out"]),
 		MinTerraform: d.minTerraform(content.Attributes["min_terraform"]),
 		Tests:        optional[bool](d, content.Attributes["tests"]),
+	}
+	if out := content.Attributes["out"]; out != nil && config.Out != "" {
+		parsed(d, out.Expr, "Invalid out", ParseFolder)
 	}
 	if address := content.Attributes["library_source"]; address != nil {
 		config.LibrarySource = parsed(d, address.Expr, "Invalid library_source", ParseLibrarySource)

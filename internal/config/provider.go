@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/apparentlymart/go-versions/versions/constraints"
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
@@ -95,7 +96,7 @@ func (d *decoder) provider(block *hcl.Block, earlier []*Provider) *Provider {
 // ParseExactVersion checks one provider version, and spells it as Terraform does.
 func ParseExactVersion(text string) (string, error) {
 	exact, err := version.NewSemver(text)
-	if err != nil {
+	if err != nil || len(exact.Segments()) > 3 {
 		return "", fmt.Errorf("%q is not one exact version, such as 3.1.0", text)
 	}
 	return exact.String(), nil
@@ -105,6 +106,10 @@ func ParseExactVersion(text string) (string, error) {
 func ParseConstraint(text string) (string, error) {
 	if _, err := version.NewConstraint(text); err != nil {
 		return "", fmt.Errorf("%q is not a version constraint, such as 3.1.0 or ~> 3.1", text)
+	}
+	// Terraform reads it a second time, with this stricter parser.
+	if _, err := constraints.ParseRubyStyleMulti(text); err != nil {
+		return "", fmt.Errorf("%q is not a version constraint that Terraform takes: %w", text, err)
 	}
 	return strings.TrimSpace(text), nil
 }

@@ -4,6 +4,7 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -37,6 +38,9 @@ type Engine struct {
 
 // Open reads the configuration.
 func Open(options Options) (*Engine, error) {
+	if _, err := config.ParseFolder(options.Out); err != nil {
+		return nil, fmt.Errorf("--out: %w", err)
+	}
 	settings, err := config.Load(cmp.Or(options.ConfigPath, config.FileName))
 	if options.ConfigPath == "" && errors.Is(err, fs.ErrNotExist) {
 		settings, err = &config.Config{}, nil
@@ -45,7 +49,7 @@ func Open(options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{Options: options, Config: settings}
-	e.Out = cmp.Or(e.Out, settings.Out, filepath.Join(filepath.Dir(settings.Path), DefaultOut))
+	e.Out = cmp.Or(e.Out, settings.Out, filepath.Join(settings.Dir, DefaultOut))
 	e.Warn = func(text string) {
 		options.Progress.Clear()
 		options.Warn(text)

@@ -73,5 +73,10 @@ func (e *Engine) Generate(ctx context.Context, from Source, selection Selection,
 	if run.Files, err = apply(ctx, job()); err != nil || mode.Detach {
 		return run, err
 	}
+	if mode.Check && run.Files.Outdated() > 0 {
+		if err := e.forgiveExtras(ctx, request, run, isWhole); err != nil {
+			return nil, err
+		}
+	}
 	return run, run.saveDescriptions(described)
 }

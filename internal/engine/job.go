@@ -22,8 +22,10 @@ func (e *Engine) job(modules []*model.Module, ownership emit.Ownership) outdir.J
 	}
 	for _, module := range modules {
 		job.Modules = append(job.Modules, outdir.Module{
-			Dir:    module.Dir(),
-			About:  outdir.About{Source: module.Provider.Address.String(), ProviderVersion: module.Provider.Version, Summary: emit.Summary(module)},
+			Dir: module.Dir(),
+			About: outdir.About{
+				Source: module.Provider.Address.String(), ProviderVersion: module.Provider.Version, Summary: emit.Summary(module), Extras: extrasOf(module),
+			},
 			Render: func() map[string][]byte { return emit.Module(module, ownership, e.Config.LibrarySource) },
 		})
 	}

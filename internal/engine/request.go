@@ -46,6 +46,7 @@ func (e *Engine) Request(ctx context.Context, from Source, selection Selection) 
 		return request, err
 	}
 	selection.apply(&request)
+	e.restoreExtras(request.Providers)
 	return request, errors.Join(e.loadHints(request.Providers), e.loadDescriptions(request.Providers))
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,6 +15,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
+
+	"tfmodgen/internal/schema"
 )
 
 // The files that tfmodgen keeps for itself in the output folder.
@@ -45,11 +48,23 @@ type entry struct {
 	Files   map[string]string `json:"files"` // hashes, by path inside the folder
 }
 
-// About is what a provider's index says of a module. It is stored so that a run for some modules can write the index of all.
+// About is what later runs need to know of a module. With it, a run for some modules can write the index of all.
 type About struct {
-	Source          string `json:"source,omitempty"`
-	ProviderVersion string `json:"provider_version,omitempty"`
-	Summary         string `json:"summary,omitempty"`
+	Source          string                   `json:"source,omitempty"`
+	ProviderVersion string                   `json:"provider_version,omitempty"`
+	Summary         string                   `json:"summary,omitempty"`
+	Extras          map[string]schema.Extras `json:"extras,omitempty"`
+}
+
+// KeptExtras returns the Extras of all modules in a folder. A manifest that cannot be read has none; Check and Write report it.
+func KeptExtras(root string) map[string]schema.Extras {
+	all := map[string]schema.Extras{}
+	if stored, _, err := readManifest(filepath.Join(root, ManifestName)); err == nil {
+		for _, module := range stored.Modules {
+			maps.Copy(all, module.Extras)
+		}
+	}
+	return all
 }
 
 // hash ignores the difference between CRLF and LF, which Git may introduce on checkout.

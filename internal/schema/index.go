@@ -32,6 +32,7 @@ type Provider struct {
 	Address    Address
 	types      map[Kind]rawTypes
 	identities rawTypes
+	restored   map[typeName]restoration
 }
 
 // rawTypes holds slices of the dump's text by type name.

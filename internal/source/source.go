@@ -75,8 +75,8 @@ func (l *Loader) Install(ctx context.Context, spec string) (*model.Provider, err
 }
 
 func (l *Loader) install(ctx context.Context, address schema.Address, constraint string, block *config.Provider) (*model.Provider, error) {
-	if exact, err := config.ParseExactVersion(strings.TrimLeft(constraint, "= ")); err == nil && !l.NoCache {
-		if cached := readCache(address, exact); cached != nil {
+	if exact, err := config.ParseExactVersion(strings.TrimLeft(constraint, "= ")); err == nil {
+		if cached := l.readCache(address, exact); cached != nil {
 			return l.provider(cached, exact, block), nil
 		}
 	}
@@ -90,8 +90,8 @@ func (l *Loader) install(ctx context.Context, address schema.Address, constraint
 		return nil, err
 	}
 	installed := lockedVersion(dump, schemas[0].Address)
-	if !l.NoCache && isComplete(dump) && installed != "" {
-		if err := writeCache(address, installed, dump.JSON); err != nil {
+	if l.usesCache(address) && isComplete(dump) && installed != "" {
+		if err := l.writeCache(address, installed, dump.JSON); err != nil {
 			l.Warn(fmt.Sprintf("the schema is not cached: %v", err))
 		}
 	}

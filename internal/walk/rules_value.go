@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/big"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -41,14 +40,16 @@ func conform(field *model.Field, value cty.Value, path string, use use) (cty.Val
 	case value.IsNull():
 		return cty.NullVal(cty.DynamicPseudoType), nil
 	case field.Shape == model.Plain:
-		converted, err := convert.Convert(value, field.Type)
+		// Converting may spell a number out, or make one of a string.
+		converted, err := value, error(nil)
+		if isFinite(value) {
+			converted, err = convert.Convert(value, field.Type)
+		}
 		if err != nil {
 			return cty.NilVal, invalidValue("%q must be of type %s: %s.", path, field.Type.FriendlyNameForConstraint(), err)
 		}
-		for _, part := range cty.DeepValues(converted) {
-			if part.Type() == cty.Number && !part.IsNull() && !isFinite(part.AsBigFloat()) {
-				return cty.NilVal, invalidValue("%q holds a number that is infinite, or too large or small to write out.", path)
-			}
+		if !isFinite(converted) {
+			return cty.NilVal, invalidValue("%q holds a number that is infinite, or too large or small to write out.", path)
 		}
 		return converted, nil
 	case field.Shape == model.Object && isSequence && value.LengthInt() == 1:
@@ -67,9 +68,16 @@ func conform(field *model.Field, value cty.Value, path string, use use) (cty.Val
 }
 
 // isFinite keeps to the range of a 64-bit float: HCL has no infinity, and 1e999999999 is written digit by digit.
-func isFinite(number *big.Float) bool {
-	nearest, _ := number.Float64()
-	return !math.IsInf(nearest, 0) && (nearest != 0 || number.Sign() == 0)
+func isFinite(value cty.Value) bool {
+	for _, part := range cty.DeepValues(value) {
+		if part.Type() != cty.Number || part.IsNull() {
+			continue
+		}
+		if nearest, _ := part.AsBigFloat().Float64(); math.IsInf(nearest, 0) || nearest == 0 && part.AsBigFloat().Sign() != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func conformList(field *model.Field, elements []cty.Value, path string, use use) (_ cty.Value, err error) {

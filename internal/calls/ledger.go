@@ -72,7 +72,7 @@ func (l *ledger) doubted(value Value, except hcl.Range) Value {
 		if result[i] = shape; len(shape.Entries) == 0 {
 			continue
 		}
-		if l.spend(len(shape.Entries)); l.steps > stepsPerLedger {
+		if l.spend(2 + len(shape.Entries)); l.steps > stepsPerLedger {
 			value.Share()
 			return tooLarge
 		}

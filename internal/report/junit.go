@@ -52,6 +52,9 @@ func JUnit(results []verify.Result) ([]byte, error) {
 		case verify.Validated:
 			test.Output = "Validated, not planned: " + result.Reason + "."
 		}
+		if result.Cached {
+			test.Output = strings.TrimSpace("Cached: it passed before, and was not run again. " + test.Output)
+		}
 		suite.Cases = append(suite.Cases, test)
 	}
 	text, err := xml.MarshalIndent(junitSuites{Tests: suite.Tests, Failures: suite.Failures, Suite: suite}, "", "  ")

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,7 +38,8 @@ func TestAPassIsRememberedUntilSomethingChanges(t *testing.T) {
 
 	expect(1, nil, "--no-cache")
 	expect(1, nil)
-	expect(1, []string{"good", "outer"})
+	expect(1, []string{"good", "outer"}, "--junit", "junit.xml")
+	assert.Equal(t, 2, strings.Count(p.read("junit.xml"), "Cached"))
 	assert.Contains(t, p.run("verify", "modules/good").OK(t).Stderr, "1 of them passed before")
 	expect(1, nil, "--no-cache")
 	expect(1, nil, "--terraform", rig.OpenTofu)

@@ -1,63 +1,43 @@
 // Package adopt turns the resource blocks of a directory into calls of their wrapper modules, so that
 // the next plan shows moves and nothing else. What it cannot carry over faithfully it leaves, with a reason.
 //
-// Whether a resource can be adopted, and how each reference to it is spelled, never depends on
-// which other resources are adopted. So every resource is judged once, and any subset is sound.
+// Whether a resource can be adopted, and how each reference to it is spelled, never depends on which other
+// resources are adopted. So every resource is judged once, and any subset is sound. The one exception is
+// a file that several directories share: they must agree on it.
 package adopt
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
-	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
 )
 
-// Directory is a user's configuration, with the versions that it allows.
-type Directory struct {
-	*refs.Module
-	locked           map[string]lockedProvider
-	requiredVersions []requiredVersion
-}
-
-// Read parses a directory. The error is hcl.Diagnostics if a file does not parse.
-func Read(ctx context.Context, path string) (*Directory, error) {
-	module, err := refs.Read(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	locked, diags := readLockFile(path)
-	if diags.HasErrors() {
-		return nil, diags
-	}
-	return &Directory{module, locked, readRequiredVersions(module.Files)}, nil
-}
-
-// Options say which modules the resources move into, and what is known beyond the directory's files.
+// Options say which modules the resources move into, and what is known beyond the files.
 type Options struct {
 	// Request holds the providers and the house rules.
 	Request walk.Request
 	// Out is the folder of the modules.
-	Out string
-	// States is called at most once, and only if the configuration does not tell some resource's instance keys.
-	States func() ([]*refs.State, error)
+	Out    string
+	States refs.StateSource
 	// Terraform is the version of the program in use, or nil if it is not known.
 	Terraform *version.Version
+	// LibrarySource, if set, is how the calls name their modules. Otherwise they have a relative path.
+	LibrarySource *config.LibrarySource
+	// MovedFile, if set, names the file of each directory that takes the moved blocks.
+	MovedFile string
 }
 
-// Result is what adoption would do. Nothing is written until Write is called.
+// Result is what adoption would do.
 type Result struct {
 	Adopted []Adopted
 	Left    []Left
@@ -65,10 +45,18 @@ type Result struct {
 	// Modules are those that the new calls need.
 	Modules  []*model.Module
 	Warnings []string
+	// Roots are the directories whose plans show the changes.
+	Roots []string
+	// NotEntered lists the local child modules that a run without recursion leaves alone.
+	NotEntered []string
+
+	run        *run
+	candidates []candidate
 }
 
 // Adopted is a resource that becomes a module call.
 type Adopted struct {
+	Dir     string // of the module that declares it
 	Address string
 	Place   hcl.Range
 	Call    string // module.NAME
@@ -80,6 +68,7 @@ type Adopted struct {
 
 // Left is a resource that stays as it is.
 type Left struct {
+	Dir     string
 	Address string
 	Refusal
 }
@@ -87,68 +76,137 @@ type Left struct {
 // candidate is a resource on its way to being a call.
 type candidate struct {
 	*tffiles.Resource
-	module        *model.Module
-	name, source  string
-	keys          []string // as they are written between brackets
-	keysFromState bool
+	in           *refs.Module
+	refusal      *Refusal // nil if it is adopted
+	module       *model.Module
+	name, source string
+	localSource  string
+	instances    refs.Instances
 	// viaThis holds the references that have to read the module's object of all outputs.
 	viaThis map[*refs.Use]bool
+	// undecided names the validations that only a plan can decide.
+	undecided []string
 }
 
-type planner struct {
-	*Directory
+// run is what the directories of one adoption have in common.
+type run struct {
 	Options
+	tree    *refs.Tree
+	library *walk.Library
 	// modules holds nil for a type that min_terraform rules out.
 	modules map[model.Target]*model.Module
+	// readTypes holds the modules that were built only to see what a type calls sensitive.
+	readTypes map[model.Target]*model.Module
+	versions  map[*refs.Module]versions
 }
 
+// planner is a run, seen from one directory.
+type planner struct {
+	*run
+	*refs.Module
+}
+
+func (r *run) in(m *refs.Module) *planner { return &planner{r, m} }
+
 // Plan judges the resources, which come from Select, and works out the new text of the files.
-func (d *Directory) Plan(ctx context.Context, resources []*tffiles.Resource, options Options) (*Result, error) {
-	options.States = sync.OnceValues(options.States)
-	p := &planner{Directory: d, Options: options, modules: map[model.Target]*model.Module{}}
-	library, err := p.buildModules(ctx, resources)
-	if err != nil {
+func Plan(ctx context.Context, tree *refs.Tree, selected []Selected, options Options) (result *Result, err error) {
+	r := &run{Options: options, tree: tree, modules: map[model.Target]*model.Module{}, readTypes: map[model.Target]*model.Module{}}
+	if r.versions, err = readVersions(tree); err != nil {
 		return nil, err
 	}
-	out, err := relativeSource(d.Path, options.Out)
-	if err != nil {
+	if err := r.buildModules(ctx, selected); err != nil {
 		return nil, err
 	}
-	result, names := &Result{}, d.newCallNamer()
+	var candidates []candidate
+	for _, selection := range selected {
+		p, names := r.in(selection.Module), newCallNamer(selection.Module)
+		out, err := relativeSource(p.Path, options.Out)
+		if err != nil {
+			return nil, err
+		}
+		for _, resource := range selection.Resources {
+			c := candidate{Resource: resource, in: p.Module}
+			if c.refusal = p.judge(&c); c.refusal == nil {
+				c.name, c.localSource = names.take(resource), out+c.module.Dir()
+				if c.source = c.localSource; options.LibrarySource != nil {
+					c.source = options.LibrarySource.Address(c.module.Dir())
+				}
+			}
+			// Once the context has ended every value is unknown, so no judgement counts.
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			candidates = append(candidates, c)
+		}
+	}
+	shareKeys(candidates)
+	return r.result(candidates)
+}
+
+// Without gives the result that also leaves each resource for which refusal gives a reason. It reads no
+// configuration again, and the other calls keep their names.
+func (r *Result) Without(refusal func(Adopted) *Refusal) (*Result, error) {
+	candidates := slices.Clone(r.candidates)
+	for i, c := range candidates {
+		if c.refusal == nil {
+			candidates[i].refusal = refusal(c.adopted())
+		}
+	}
+	return r.run.result(candidates)
+}
+
+// WithLocalSources gives the result whose calls have relative paths, whatever LibrarySource says.
+func (r *Result) WithLocalSources() (*Result, error) {
+	candidates := slices.Clone(r.candidates)
+	for i, c := range candidates {
+		candidates[i].source = c.localSource
+	}
+	return r.run.result(candidates)
+}
+
+func (c *candidate) adopted() Adopted {
+	return Adopted{
+		Dir: c.in.Path, Address: c.Address(), Place: c.DefRange, Call: "module." + c.name, Source: c.source,
+		Moves: c.moves(), KeysFromState: c.instances.Source == refs.FromState,
+	}
+}
+
+func (r *run) result(candidates []candidate) (result *Result, err error) {
+	result = &Result{run: r, candidates: candidates, NotEntered: r.tree.NotEntered}
+	for _, root := range r.tree.Roots {
+		result.Roots = append(result.Roots, root.Path)
+	}
+	r.agreeOnSharedFiles(candidates)
 	var adopted []*candidate
-	for _, resource := range resources {
-		c := &candidate{Resource: resource}
-		if refusal := p.judge(c); refusal != nil {
-			result.Left = append(result.Left, Left{resource.Address(), *refusal})
+	isNeeded := map[*model.Module]bool{}
+	for i, c := range candidates {
+		if c.refusal != nil {
+			result.Left = append(result.Left, Left{c.in.Path, c.Address(), *c.refusal})
 			continue
 		}
-		c.name, c.source = names.take(resource), out+c.module.Dir()
-		adopted = append(adopted, c)
-		result.Adopted = append(result.Adopted, Adopted{
-			Address: c.Address(), Place: c.DefRange, Call: "module." + c.name, Source: c.source, Moves: c.moves(), KeysFromState: c.keysFromState,
-		})
+		adopted, isNeeded[c.module] = append(adopted, &candidates[i]), true
+		result.Adopted = append(result.Adopted, c.adopted())
 	}
-	if result.Changes, err = p.changes(adopted); err != nil {
-		return nil, err
+	if len(adopted) == 0 {
+		return result, nil
 	}
-	warnings := library.Warnings
-	for _, module := range library.Modules {
-		if slices.ContainsFunc(adopted, func(c *candidate) bool { return c.module == module }) {
+	warnings := slices.Clone(r.library.Warnings)
+	for _, module := range r.library.Modules {
+		if isNeeded[module] {
 			result.Modules = append(result.Modules, module)
 		} else {
 			warnings = slices.DeleteFunc(warnings, func(text string) bool { return strings.HasPrefix(text, module.Dir()+":") })
 		}
 	}
-	if len(adopted) > 0 {
-		result.Warnings = slices.Concat(warnings, p.warnings(adopted, result.Modules))
-	}
-	return result, nil
+	result.Warnings = append(warnings, r.warnings(adopted, result.Modules)...)
+	result.Changes, err = r.changes(adopted)
+	return result, err
 }
 
 // judge fills in the candidate, or says why it stays. The state comes last, as reading it is slow.
 func (p *planner) judge(c *candidate) *Refusal {
 	for _, check := range []func(*candidate) *Refusal{
-		p.checkFiles, p.findModule, p.checkVersions, p.checkLifecycle, p.checkArguments, p.checkReferences, p.findKeys,
+		p.checkFiles, p.findModule, p.checkVersions, p.checkLifecycle, p.checkArguments, p.checkReferences, p.findInstances,
 	} {
 		if refusal := check(c); refusal != nil {
 			return refusal
@@ -157,97 +215,21 @@ func (p *planner) judge(c *candidate) *Refusal {
 	return nil
 }
 
-func (p *planner) buildModules(ctx context.Context, resources []*tffiles.Resource) (*walk.Library, error) {
+func (r *run) buildModules(ctx context.Context, selected []Selected) (err error) {
 	var targets []model.Target
-	for _, resource := range resources {
-		target, found := p.targetOf(resource)
-		if _, listed := p.modules[target]; found && !listed {
-			targets, p.modules[target] = append(targets, target), nil
+	for _, selection := range selected {
+		for _, resource := range selection.Resources {
+			target, found := r.in(selection.Module).targetOf(resource)
+			if _, listed := r.modules[target]; found && !listed {
+				targets, r.modules[target] = append(targets, target), nil
+			}
 		}
 	}
-	library, err := p.Request.BuildTargets(ctx, targets)
-	if err != nil {
-		return nil, err
+	if r.library, err = r.Request.BuildTargets(ctx, targets); err != nil {
+		return err
 	}
-	for _, module := range library.Modules {
-		p.modules[module.Target] = module
-	}
-	return library, nil
-}
-
-// targetOf finds a block's type in the schema of the provider that the block uses. Its Provider is nil if that has no schema.
-func (p *planner) targetOf(resource *tffiles.Resource) (target model.Target, found bool) {
-	target = model.Target{Kind: schema.Kind(resource.Kind), Type: resource.Type}
-	address, err := schema.ParseAddress(p.ProviderSource(resource.ProviderName()))
-	for _, provider := range p.Request.Providers {
-		if err == nil && provider.Address == address {
-			target.Provider = provider
-			return target, provider.Schema.Has(target.Kind, target.Type)
-		}
-	}
-	return target, false
-}
-
-func (p *planner) findModule(c *candidate) *Refusal {
-	target, found := p.targetOf(c.Resource)
-	source := p.ProviderSource(c.ProviderName())
-	switch c.module = p.modules[target]; {
-	case target.Provider == nil:
-		return refuse(NoSchema, c.DefRange, "there is no schema of its provider %s; use --dir, or add it with --provider", source)
-	case !found:
-		return refuse(NoSchema, c.DefRange, "the schema of %s has no resource %s; read it from the version that this directory uses", source, c.Type)
-	case c.module == nil:
-		return refuse(Version, c.DefRange, "its module needs a Terraform above min_terraform")
-	}
-	dir := filepath.Join(p.Out, c.module.Dir())
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if tffiles.IsConfig(entry.Name()) && !slices.Contains([]string{"main.tf", "variables.tf", "outputs.tf", "versions.tf"}, entry.Name()) {
-			return refuse(HouseRules, c.DefRange, "its module has a file of yours, %s, which may change the plan", filepath.Join(dir, entry.Name()))
-		}
-	}
-	return nil
-}
-
-// relativeSource gives what a call's source starts with: Terraform takes only ./ and ../ for a local path.
-func relativeSource(dir, out string) (string, error) {
-	from, err := realPath(dir)
-	if err != nil {
-		return "", err
-	}
-	to, err := realPath(out)
-	if err != nil {
-		return "", err
-	}
-	relative, err := filepath.Rel(from, to)
-	if err != nil {
-		return "", fmt.Errorf("a call in %s cannot reach %s by a relative path; choose another --out: %w", dir, out, err)
-	}
-	if relative = filepath.ToSlash(relative) + "/"; !strings.HasPrefix(relative, "../") && relative != "./" {
-		relative = "./" + relative
-	}
-	return relative, nil
-}
-
-// realPath follows the links in as much of a path as exists, since .. does not lead back through a link.
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil || filepath.Dir(path) == path {
-		return path, err
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved, nil
-	}
-	parent, err := realPath(filepath.Dir(path))
-	return filepath.Join(parent, filepath.Base(path)), err
-}
-
-func (p *planner) checkFiles(c *candidate) *Refusal {
-	if description := p.Frozen[c.File]; description != "" {
-		return refuse(FrozenFile, c.DefRange, "it is declared in %s, which adopt does not rewrite", description)
-	}
-	if at, IsPinned := p.Pinned[c.Address()]; IsPinned {
-		return refuse(FrozenFile, at.Place, "it is named in %s, which adopt does not rewrite", p.Frozen[at.File])
+	for _, module := range r.library.Modules {
+		r.modules[module.Target] = module
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/tffiles"
 )
 
 // callWriter turns one resource block into the text of a call. It copies the user's expressions and
@@ -80,7 +81,11 @@ func (p *planner) writeCall(c *candidate, edits []rewrite.Edit) (string, *Refusa
 	if len(entries) > header && !isRepetition(entries[header].key) && !strings.HasPrefix(strings.TrimLeft(entries[header].lead, " \t"), w.eol) {
 		entries[header].lead = w.eol + entries[header].lead
 	}
-	opening, rest := "module "+tfexpr.Quote(c.name)+" {"+body.opening+w.eol, w.lines(entries)+body.closing+"}"
+	arguments := w.lines(entries)
+	if enabled := enabledArgument(c.Syntax); enabled != nil {
+		arguments += w.eol + "lifecycle " + w.braces("", w.lines([]entry{{key: "enabled", value: w.valueText(enabled)}}), false) + w.eol
+	}
+	opening, rest := "module "+tfexpr.Quote(c.name)+" {"+body.opening+w.eol, arguments+body.closing+"}"
 	return opening + rewrite.LostComments(w.verbatim(c.Syntax.Range()), opening+rest, w.eol) + rest, w.refusal
 }
 
@@ -143,6 +148,10 @@ func (w *callWriter) metaArgument(it item) entry {
 	if attribute.Name == "provider" {
 		if unquoted, isQuoted := w.Literal("provider"); isQuoted {
 			e.value = unquoted
+		}
+		// A call inherits the default configuration, and cannot pass one whose name the module does not declare.
+		if name := w.ProviderName(); strings.TrimSpace(e.value) == name && !slices.ContainsFunc(w.Providers, func(p *tffiles.Provider) bool { return p.Name == name }) {
+			return entry{lead: it.lead, trail: it.trail}
 		}
 		e.key, e.value = "providers", w.providers(e.value)
 	}

@@ -1,11 +1,10 @@
 package adopt
 
 import (
-	"context"
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/refs"
@@ -13,70 +12,99 @@ import (
 	"tfmodgen/internal/tffiles"
 )
 
-// A data source that names a resource is not read while that resource has a change pending. One that names
-// a module's output is, and would look for something that is not there yet. So it gets depends_on, which
-// waits for somewhat more: for changes to whatever the module's inputs come from, too.
+// Terraform does not read a data source while a resource that it names has a change pending. It does read one that names
+// a module's output, which would look for something that is not there yet. So the data source gets depends_on. But
+// depends_on with a call also waits for all that the call depends on, and whatever uses the late result may be replaced.
 
-// checkDeferral refuses the longer wait if there is a place where a plan needs the data source's result.
-func (p *planner) checkDeferral(c *candidate, u *refs.Use, needed *hcl.Range) *Refusal {
-	if needed == nil {
-		return nil
+// checkDeferral refuses a reference from a data source, or in the depends_on of a call that has one, if it would wait for more.
+func (p *planner) checkDeferral(c *candidate, u *refs.Use) *Refusal {
+	advice := "if it need not wait at all, let it read the value from a local"
+	if u.IsMeta("depends_on") {
+		advice = "if it need not wait at all, take the resource out of depends_on"
 	}
-	if upstream := p.managedUpstream(c.Address(), map[string]bool{}); upstream != "" {
-		return refuse(DeferredRead, u.Expr.SrcRange, "%s would also wait for changes to %s, and a plan needs what it reads (%s:%d)",
-			u.OwnerAddress(), upstream, needed.Filename, needed.Start.Line)
+	search := upstreamSearch{awaited: map[string]bool{}, home: p.Module, seen: map[moduleAddress]bool{}}
+	for _, other := range p.UsesIn[u.OwnerAddress()] {
+		search.awaited[other.Address] = search.awaited[other.Address] || u.Owner.Type == "data" || other.IsMeta("depends_on")
+	}
+	if upstream := cmp.Or(search.behind(p.Module, c.Address()), search.aroundModule()); upstream != "" {
+		return refuse(DeferredRead, u.Expr.SrcRange, "%s would also wait for changes to %s, which a later plan would show; %s", u.OwnerAddress(), upstream, advice)
 	}
 	return nil
 }
 
-// neededToPlan finds a place where a value that comes from the address must be known in a plan.
-func (d *Directory) neededToPlan(address string, seen map[string]bool) *hcl.Range {
-	if seen[address] {
-		return nil
+// mayHoldData reports whether a call's module, or one below it, has a data source or cannot be read.
+func mayHoldData(in *refs.Module, call *tffiles.Block, seen map[*refs.Module]bool) bool {
+	child := in.Child(call)
+	if child == nil || seen[child] {
+		return child == nil
 	}
-	seen[address] = true
-	for _, u := range d.Uses[address] {
-		if u.IsMeta("count") || u.IsMeta("for_each") || u.Top.Type == "provider" || u.Top.Type == "import" {
-			return &u.Expr.SrcRange
-		}
-		if u.Owner.Type == "locals" || u.Owner.Type == "data" {
-			if place := d.neededToPlan(u.OwnerAddress(), seen); place != nil {
-				return place
-			}
-		}
-	}
-	return nil
+	seen[child] = true
+	return slices.ContainsFunc(child.Resources, func(r *tffiles.Resource) bool { return r.Kind == "data" }) ||
+		slices.ContainsFunc(child.Calls, func(inner *tffiles.Block) bool { return mayHoldData(child, inner, seen) })
 }
 
-// dataNeededToPlan is neededToPlan for the data sources of a call's module, which all wait for its depends_on.
-func (d *Directory) dataNeededToPlan(call *tffiles.Block) *hcl.Range {
-	module, err := Read(context.Background(), d.ModuleDir(call))
-	if err != nil {
-		return nil
-	}
-	for _, resource := range module.Resources {
-		if resource.Kind != "data" {
-			continue
-		}
-		if place := module.neededToPlan(resource.Address(), map[string]bool{}); place != nil {
-			return place
-		}
-	}
-	return nil
+type moduleAddress struct {
+	module  *refs.Module
+	address string
 }
 
-// managedUpstream names a resource or a call that the address depends on, or gives "".
-func (p *planner) managedUpstream(address string, seen map[string]bool) string {
-	if seen[address] {
+// upstreamSearch looks for a resource or a call that something depends on. Its methods name one, or give "".
+type upstreamSearch struct {
+	// awaited holds the addresses in home that the data source waits for already.
+	awaited map[string]bool
+	home    *refs.Module
+	seen    map[moduleAddress]bool
+}
+
+func (s upstreamSearch) behind(m *refs.Module, address string) string {
+	if s.seen[moduleAddress{m, address}] {
 		return ""
 	}
-	seen[address] = true
-	for _, u := range p.UsesIn[address] {
-		if resource := p.ResourceAt[u.Address]; resource != nil && resource.Kind == "resource" || strings.HasPrefix(u.Address, "module.") {
+	s.seen[moduleAddress{m, address}] = true
+	if m.IsPinned(address) && !strings.HasPrefix(address, "var.") {
+		return "whatever " + address + " refers to"
+	}
+	upstream := s.among(m, m.UsesIn[address])
+	if resource := m.ResourceAt[address]; resource != nil {
+		upstream = cmp.Or(upstream, s.behindProvider(m, resource.ProviderName()))
+	}
+	if name, isVariable := strings.CutPrefix(address, "var."); isVariable {
+		for _, call := range m.Callers {
+			upstream = cmp.Or(upstream, s.among(call.In, call.UsesInArgument(name)))
+		}
+	}
+	return upstream
+}
+
+func (s upstreamSearch) among(m *refs.Module, uses []*refs.Use) string {
+	for _, u := range uses {
+		resource, isAwaited := m.ResourceAt[u.Address], m == s.home && s.awaited[u.Address]
+		if resource != nil && resource.Kind == "resource" && !isAwaited || strings.HasPrefix(u.Address, "module.") {
 			return u.Address
 		}
-		if upstream := p.managedUpstream(u.Address, seen); upstream != "" {
+		if upstream := s.behind(m, u.Address); upstream != "" {
 			return upstream
+		}
+	}
+	return ""
+}
+
+// behindProvider takes every configuration of that name for the one in use.
+func (s upstreamSearch) behindProvider(m *refs.Module, name string) (upstream string) {
+	for _, caller := range m.Lineage() {
+		upstream = cmp.Or(upstream, s.behind(caller, "provider."+name))
+	}
+	return upstream
+}
+
+// aroundModule looks at the calls of home. A data source waits for a resource in its own instance of
+// the module only, but for a resource in a call below it in all instances.
+func (s upstreamSearch) aroundModule() string {
+	for _, m := range s.home.Lineage() {
+		for _, call := range m.Callers {
+			if refs.Repetition(call.Block) != nil {
+				return "the other instances of module." + call.Name
+			}
 		}
 	}
 	return ""

@@ -25,7 +25,7 @@ func (p *planner) checkLifecycle(c *candidate) *Refusal {
 		case "lifecycle":
 			place = block.DefRange()
 			for _, item := range rewrite.Items(block.Body) {
-				if attribute, ok := item.(*hclsyntax.Attribute); !ok || !readSetting(attribute, &own) {
+				if attribute, ok := item.(*hclsyntax.Attribute); !ok || attribute.Name != "enabled" && !readSetting(attribute, &own) {
 					name, _ := nameOf(item)
 					return refuse(Lifecycle, item.Range(), "a module cannot have this %s", name)
 				}
@@ -50,6 +50,16 @@ func (p *planner) checkLifecycle(c *candidate) *Refusal {
 	}
 	refusal.Config = rewrite.Format(fmt.Sprintf("module %q {\nlifecycle {\n%s\n}\n}\n", c.Type, strings.Join(mine, "\n")))
 	return refusal
+}
+
+// enabledArgument gives OpenTofu's `lifecycle { enabled }`, which a call can have too, or nil.
+func enabledArgument(resource *hclsyntax.Block) *hclsyntax.Attribute {
+	for _, block := range resource.Body.Blocks {
+		if enabled := block.Body.Attributes["enabled"]; block.Type == "lifecycle" && enabled != nil {
+			return enabled
+		}
+	}
+	return nil
 }
 
 // readSetting reports whether tfmodgen.hcl could say the same.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/tffiles"
 )
 
@@ -14,29 +15,29 @@ type callNamer struct {
 	sharing map[string]int
 }
 
-func (d *Directory) newCallNamer() callNamer {
+func newCallNamer(m *refs.Module) callNamer {
 	n := callNamer{taken: map[string]bool{}, sharing: map[string]int{}}
 	reserve := func(address string) {
 		if name, isCall := strings.CutPrefix(address, "module."); isCall {
 			n.taken[name] = true
 		}
 	}
-	for address := range d.Blocks {
+	for address := range m.Blocks {
 		reserve(address)
 	}
 	// A call that was renamed or removed may still be in a state.
-	for _, moved := range d.Moved {
+	for _, moved := range m.Moved {
 		reserve(moved.From.Address)
 		reserve(moved.To.Address)
 	}
 	counted := map[string]bool{}
-	for address, resource := range d.ResourceAt {
+	for address, resource := range m.ResourceAt {
 		if counted[address] = true; resource.Kind == "resource" {
 			n.sharing[resource.Name]++
 		}
 	}
 	// Those that an earlier run adopted count too, so that adopting in steps gives the same names.
-	for _, moved := range d.Moved {
+	for _, moved := range m.Moved {
 		typeName, name, _ := strings.Cut(moved.From.Address, ".")
 		if typeName != "module" && strings.HasPrefix(moved.To.Address, "module.") && !counted[moved.From.Address] {
 			counted[moved.From.Address] = true

@@ -45,7 +45,7 @@ func (p *planner) checkReferences(c *candidate) *Refusal {
 		if needsSameMarks && slices.ContainsFunc(missing, (*model.Field).HoldsSensitive) {
 			return refuse(Sensitive, *f.Spread, "this function's result is sensitive through a field that has no output, and would no longer be; give it the attribute, not the resource")
 		}
-		c.viaThis[u] = c.viaThis[u] || f.Whole != nil || needsSameMarks && c.module.HasSensitiveOutput()
+		c.viaThis[u] = c.viaThis[u] || f.Whole != nil || f.Typed != nil || needsSameMarks && c.module.HasSensitiveOutput()
 	}
 	return nil
 }
@@ -60,10 +60,10 @@ func (p *planner) checkSite(c *candidate, u *refs.Use) *Refusal {
 		return refuse(HiddenName, place, `an iterator named "module" would hide the call here; rename it`)
 	case u.Owner.Type == "data" && p.IsPinned(u.OwnerAddress()):
 		return refuse(FrozenFile, place, "%s reads it and would need depends_on, but an override file amends that block", u.OwnerAddress())
-	case u.Owner.Type == "data":
-		return p.checkDeferral(c, u, p.neededToPlan(u.OwnerAddress(), map[string]bool{}))
-	case u.Owner.Type == "module" && u.IsMeta("depends_on"):
-		return p.checkDeferral(c, u, p.dataNeededToPlan(p.Blocks[u.OwnerAddress()]))
+	// Nothing can use the result of a data source in a check block.
+	case u.Top.Type == "data",
+		u.Owner.Type == "module" && u.IsMeta("depends_on") && mayHoldData(p.Module, p.Blocks[u.OwnerAddress()], map[*refs.Module]bool{}):
+		return p.checkDeferral(c, u)
 	}
 	return nil
 }
@@ -140,6 +140,9 @@ func (p *planner) respell(c *candidate, u *refs.Use) []rewrite.Edit {
 	}
 	indexed, isIndexed := p.Parents[u.Expr].(*hclsyntax.IndexExpr)
 	switch repetition := refs.Repetition(&c.Block); {
+	case repetition == nil && enabledArgument(c.Syntax) != nil && len(u.Expr.Traversal) == u.Steps:
+		// A disabled resource is null, and so is a disabled call, which then has no outputs to read.
+		return []rewrite.Edit{rewrite.Replace(address, "concat([for instance in "+call+"[*] : "+before+"instance"+after+"], [null])[0]")}
 	case repetition == nil:
 		return []rewrite.Edit{rewrite.Replace(address, before+call+after)}
 	case len(u.Expr.Traversal) > u.Steps:

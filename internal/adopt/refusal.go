@@ -24,6 +24,7 @@ const (
 	Cycle              Reason = "cycle"
 	DeferredRead       Reason = "deferred_read"
 	UnknownKeys        Reason = "unknown_keys"
+	Invalid            Reason = "validate"
 	HiddenName         Reason = "hidden_name"
 )
 

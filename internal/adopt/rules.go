@@ -46,7 +46,7 @@ func (w *callWriter) isPassed(field *model.Field, text string, place hcl.Range) 
 		return true
 	}
 	given := cty.DynamicVal
-	if expr, diags := hclsyntax.ParseExpression([]byte(text+"\n"), "", hcl.InitialPos); !diags.HasErrors() {
+	if expr, diags := tfexpr.Parse(text); !diags.HasErrors() {
 		given = w.Value(expr)
 	}
 	switch {
@@ -80,12 +80,12 @@ func sameValue(field *model.Field, given, fixed cty.Value) bool {
 	return given.IsWhollyKnown() && given.RawEquals(field.WithDefaults(fixed))
 }
 
-// checkValidations tries the house rules' conditions on the call's arguments.
+// checkValidations tries the house rules' conditions on the call's arguments. A validation changes no value, so one that cannot be decided is only noted.
 func (p *planner) checkValidations(c *candidate, call string) *Refusal {
 	if !slices.ContainsFunc(c.module.Variables, func(v *model.Variable) bool { return len(v.Validations) > 0 }) {
 		return nil
 	}
-	file, diags := hclsyntax.ParseConfig([]byte(call), "", hcl.InitialPos)
+	file, diags := tfexpr.ParseConfig([]byte(call), c.File.Path)
 	if diags.HasErrors() {
 		return refuse(HouseRules, c.DefRange, "its arguments cannot be checked against the module's validations: %s", diags.Error())
 	}
@@ -102,13 +102,13 @@ func (p *planner) checkValidations(c *candidate, call string) *Refusal {
 			if validation.SkipNull && variables[variable.Name].IsNull() {
 				continue
 			}
-			holds, _ := tfexpr.Evaluate(validation.Condition, map[string]cty.Value{"var": cty.ObjectVal(variables)})
+			holds, diags := tfexpr.Evaluate(validation.Condition, map[string]cty.Value{"var": cty.ObjectVal(variables)})
 			rule := fmt.Sprintf("the validation of %q at %s:%d", variable.Name, validation.Range.Filename, validation.Range.Start.Line)
-			if holds.RawEquals(cty.False) {
+			if diags.HasErrors() || holds.RawEquals(cty.False) {
 				return refuse(HouseRules, c.DefRange, "it fails %s", rule)
 			}
 			if !holds.RawEquals(cty.True) {
-				return refuse(HouseRules, c.DefRange, "only a plan can tell whether it passes %s", rule)
+				c.undecided = append(c.undecided, rule)
 			}
 		}
 	}

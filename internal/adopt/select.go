@@ -11,38 +11,62 @@ import (
 	"tfmodgen/internal/tffiles"
 )
 
-// Select lists the managed resources whose address matches a glob, or all of them if there is no glob.
-func (d *Directory) Select(globs []config.Glob) ([]*tffiles.Resource, error) {
-	var selected []*tffiles.Resource
+// Selected holds the resources of one module that are to be adopted.
+type Selected struct {
+	Module    *refs.Module
+	Resources []*tffiles.Resource
+}
+
+// Select lists the managed resources whose TYPE.NAME matches a glob, or all if there is none, less those that are excluded.
+// It leaves out a module with none.
+func Select(tree *refs.Tree, globs, exclude []config.Glob) (selected []Selected, err error) {
 	var addresses []string
-	for _, resource := range d.Resources {
-		if address := resource.Address(); resource.Kind == "resource" && d.ResourceAt[address] == resource {
-			addresses = append(addresses, address)
-			if len(globs) == 0 || config.AnyMatches(globs, address) {
-				selected = append(selected, resource)
+	for _, m := range tree.Modules {
+		selection := Selected{Module: m}
+		for _, resource := range m.Resources {
+			if address := resource.Address(); resource.Kind == "resource" && m.ResourceAt[address] == resource {
+				addresses = append(addresses, address)
+				if (len(globs) == 0 || config.AnyMatches(globs, address)) && !config.AnyMatches(exclude, address) {
+					selection.Resources = append(selection.Resources, resource)
+				}
 			}
 		}
+		if len(selection.Resources) > 0 {
+			selected = append(selected, selection)
+		}
 	}
-	for _, glob := range globs {
-		// A second run finds the resource only as the start of a move.
-		wasAdopted := func(m refs.Moved) bool { return glob.Matches(m.From.Address) }
-		if slices.ContainsFunc(addresses, glob.Matches) || slices.ContainsFunc(d.Moved, wasAdopted) || d.onlyCallsMatch(glob) {
-			continue
-		}
-		advice := suggest.Sentence(glob.Pattern, addresses)
-		if !strings.Contains(glob.Pattern, ".") || advice == "" {
-			advice = " A glob is matched against TYPE.NAME, as in 'aws_s3_bucket.*'."
-		}
-		return nil, fmt.Errorf("no resource in %q matches %q.%s", d.Path, glob.Pattern, advice)
+	if err := checkGlobs(tree, globs, addresses); err != nil {
+		return nil, err
+	}
+	if err := checkGlobs(tree, exclude, addresses); err != nil {
+		return nil, fmt.Errorf("--exclude: %w", err)
 	}
 	return selected, nil
 }
 
-// onlyCallsMatch recognises an adopted resource that had no instance, and so left no moved block.
-func (d *Directory) onlyCallsMatch(glob config.Glob) bool {
-	return slices.ContainsFunc(d.Calls, func(call *tffiles.Block) bool {
-		source, _ := call.Literal("source")
-		_, typeName, isWrapper := strings.Cut(source, "/r/")
-		return isWrapper && glob.Matches(typeName+"."+call.Name)
-	})
+func checkGlobs(tree *refs.Tree, globs []config.Glob, addresses []string) error {
+	for _, glob := range globs {
+		if slices.ContainsFunc(addresses, glob.Matches) || slices.ContainsFunc(tree.Modules, func(m *refs.Module) bool { return wasAdopted(m, glob) }) {
+			continue
+		}
+		advice := suggest.Sentence(glob.Pattern, addresses)
+		if !strings.Contains(glob.Pattern, ".") || strings.HasPrefix(glob.Pattern, "module.") || advice == "" {
+			advice = " A glob is matched against TYPE.NAME, as in 'aws_s3_bucket.*'."
+		}
+		if len(tree.NotEntered) > 0 {
+			advice += " Add --recursive to look in child modules."
+		}
+		return fmt.Errorf("no resource in %q matches %q.%s", tree.Modules[0].Path, glob.Pattern, advice)
+	}
+	return nil
+}
+
+// wasAdopted recognises the work of an earlier run: a move, or only a call if the resource had no instance.
+func wasAdopted(m *refs.Module, glob config.Glob) bool {
+	return slices.ContainsFunc(m.Moved, func(moved refs.Moved) bool { return glob.Matches(moved.From.Address) }) ||
+		slices.ContainsFunc(m.Calls, func(call *tffiles.Block) bool {
+			source, _ := call.Literal("source")
+			_, typeName, isWrapper := strings.Cut(source, "/r/")
+			return isWrapper && glob.Matches(typeName+"."+call.Name)
+		})
 }

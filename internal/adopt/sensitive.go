@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,12 +19,13 @@ import (
 // secretSearch looks for something sensitive, or out of sight, that can reach a value. It errs towards finding one.
 type secretSearch struct {
 	*planner
-	seen map[string]bool
+	// seen keeps the search out of cycles, and from doing anything twice.
+	seen map[hcl.Range]bool
 }
 
 // maySensitiveAsWhole reports whether a value may itself be marked, whatever its elements are.
 func (p *planner) maySensitiveAsWhole(expr hclsyntax.Expression) bool {
-	return secretSearch{p, map[string]bool{}}.onWhole(expr)
+	return secretSearch{p, map[hcl.Range]bool{}}.onWhole(expr)
 }
 
 func (s secretSearch) onWhole(expr hcl.Expression) bool {
@@ -37,11 +39,25 @@ func (s secretSearch) onWhole(expr hcl.Expression) bool {
 	case *hclsyntax.ConditionalExpr:
 		return s.onWhole(expr.Condition) || s.onWhole(expr.TrueResult) || s.onWhole(expr.FalseResult)
 	}
-	node, ok := expr.(hclsyntax.Node)
-	return !ok || s.ResourceAt[s.WholeAddress(expr)] == nil && s.within(node)
+	address := s.WholeAddress(expr)
+	if name, isVariable := strings.CutPrefix(address, "var."); isVariable {
+		return s.behindVariable(name, true)
+	}
+	return s.ResourceAt[address] == nil && s.inside(expr)
+}
+
+func (s secretSearch) inside(expr hcl.Expression) bool {
+	node, isNative := expr.(hclsyntax.Node)
+	if !isNative {
+		return len(expr.Variables()) > 0
+	}
+	return s.within(node)
 }
 
 func (s secretSearch) within(node hclsyntax.Node) (found bool) {
+	if !s.firstVisit(node.Range()) {
+		return false
+	}
 	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.FunctionCallExpr:
@@ -54,31 +70,24 @@ func (s secretSearch) within(node hclsyntax.Node) (found bool) {
 	return found
 }
 
-// firstVisit keeps the search out of cycles, and from doing anything twice.
-func (s secretSearch) firstVisit(address string) bool {
-	seen := s.seen[address]
-	s.seen[address] = true
+func (s secretSearch) firstVisit(place hcl.Range) bool {
+	seen := s.seen[place]
+	s.seen[place] = true
 	return !seen
 }
 
 func (s secretSearch) behind(u *refs.Use) bool {
-	if bound := u.Scope.Find(u.Expr.Traversal.RootName()); bound != nil {
-		switch binder := bound.Binder.(type) {
-		case *hclsyntax.Block:
-			forEach := binder.Body.Attributes["for_each"]
-			return forEach != nil && s.firstVisit(forEach.SrcRange.String()) && s.within(forEach.Expr)
-		case *hclsyntax.ForExpr:
-			return s.firstVisit(binder.SrcRange.String()) && s.within(binder.CollExpr)
-		}
-		return false
+	if collection := u.Collection(); collection != nil {
+		return s.within(collection)
 	}
+	name, isVariable := strings.CutPrefix(u.Address, "var.")
 	switch block := s.Blocks[u.Address]; {
-	case strings.HasPrefix(u.Address, "var."):
-		return slices.ContainsFunc(s.Variables, func(v *tffiles.Block) bool { return "var."+v.Name == u.Address && isDeclaredSensitive(v) })
+	case isVariable:
+		return s.behindVariable(name, false)
 	case s.IsPinned(u.Address):
 		return true
 	case s.LocalAt[u.Address] != nil:
-		return s.firstVisit(u.Address) && s.within(s.LocalAt[u.Address].(hclsyntax.Expression))
+		return s.inside(s.LocalAt[u.Address])
 	case block == nil:
 		return false
 	case s.ResourceAt[u.Address] != nil:
@@ -86,6 +95,28 @@ func (s secretSearch) behind(u *refs.Use) bool {
 	default:
 		return s.behindCall(block, u)
 	}
+}
+
+// behindVariable looks at the declaration, and then at what each caller passes.
+func (s secretSearch) behindVariable(name string, asWhole bool) bool {
+	if slices.ContainsFunc(s.Variables, func(v *tffiles.Block) bool { return v.Name == name && isDeclaredSensitive(v) }) {
+		return true
+	}
+	return slices.ContainsFunc(s.Callers, func(call refs.Call) bool {
+		argument := call.Attributes[name]
+		if argument == nil {
+			return false
+		}
+		// The references in a frozen file are not in the index.
+		if call.In.Frozen[call.File] != "" && len(argument.Expr.Variables()) > 0 {
+			return true
+		}
+		caller := secretSearch{s.in(call.In), s.seen}
+		if !asWhole {
+			return caller.inside(argument.Expr)
+		}
+		return s.firstVisit(argument.NameRange) && caller.onWhole(argument.Expr)
+	})
 }
 
 func isDeclaredSensitive(block *tffiles.Block) bool {
@@ -116,12 +147,13 @@ func (s secretSearch) behindResource(resource *tffiles.Resource, u *refs.Use) bo
 	if !found {
 		return true
 	}
-	module := s.modules[target]
+	module := cmp.Or(s.modules[target], s.readTypes[target])
 	if module == nil {
 		var err error
 		if module, err = walk.BuildModule(target, nil); err != nil {
 			return true
 		}
+		s.readTypes[target] = module
 	}
 	names, readsInput := s.namesRead(u), false
 	for _, field := range module.Fields {
@@ -132,27 +164,26 @@ func (s secretSearch) behindResource(resource *tffiles.Resource, u *refs.Use) bo
 			readsInput = readsInput || field.Role != model.ReadOnly
 		}
 	}
-	return readsInput && s.firstVisit(u.Address) && s.within(resource.Syntax.Body)
+	return readsInput && s.within(resource.Syntax.Body)
 }
 
 // behindCall trusts a module to declare the outputs that hold secrets of its own.
 func (s secretSearch) behindCall(call *tffiles.Block, u *refs.Use) bool {
-	path := s.ModuleDir(call)
-	if path == "" {
+	module := s.Child(call)
+	if module == nil {
 		return true
 	}
-	module, diags := tffiles.Read(path)
 	names := s.namesRead(u)
 	isSecret := func(output *tffiles.Block) bool {
 		return (names == nil || slices.Contains(names, output.Name)) && isDeclaredSensitive(output)
 	}
-	return diags.HasErrors() || slices.ContainsFunc(module.Outputs, isSecret) || s.firstVisit(u.Address) && s.within(call.Syntax.Body)
+	return slices.ContainsFunc(module.Outputs, isSecret) || s.within(call.Syntax.Body)
 }
 
 // checkMarkedNull refuses an argument of a nested block that can be both null and sensitive:
 // a variable's type conversion drops the mark of a null, and Terraform plans an update for that.
 func (w *callWriter) checkMarkedNull(attribute *hclsyntax.Attribute) {
-	if !tfexpr.IsNull(attribute.Expr) && w.ShowsNull(attribute.Expr, map[hcl.Range]bool{}) && w.MayBeNull(attribute.Expr) && w.maySensitiveAsWhole(attribute.Expr) {
+	if !tfexpr.IsNull(attribute.Expr) && w.ShowsNull(attribute.Expr) && w.MayBeNull(attribute.Expr) && w.maySensitiveAsWhole(attribute.Expr) {
 		w.refuse(Sensitive, attribute.Expr.Range(), "%q may be null and sensitive at once, and a module would drop that mark", attribute.Name)
 	}
 }

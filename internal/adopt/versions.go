@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
@@ -18,6 +19,33 @@ import (
 // Older programs do not record in the state what a provider calls sensitive. They take the mark of a
 // module's sensitive variable for a change, even if its value is null.
 const recordsProviderMarks = "1.8"
+
+// versions is what one directory says of the versions that it runs with.
+type versions struct {
+	locked   map[string]lockedProvider
+	required []requiredVersion
+}
+
+// readVersions reads the modules of the run, and their callers that have a state. Another caller's lock file may be stale.
+func readVersions(tree *refs.Tree) (map[*refs.Module]versions, error) {
+	all := map[*refs.Module]versions{}
+	for _, entered := range tree.Modules {
+		for _, m := range entered.Lineage() {
+			if _, isRead := all[m]; isRead || !m.InRun && !m.MayHaveState {
+				continue
+			}
+			found := versions{required: readRequiredVersions(m.Dir)}
+			if m.IsRoot() || m.MayHaveState {
+				var diags hcl.Diagnostics
+				if found.locked, diags = readLockFile(m.Path); diags.HasErrors() {
+					return nil, diags
+				}
+			}
+			all[m] = found
+		}
+	}
+	return all, nil
+}
 
 type lockedProvider struct {
 	version *version.Version
@@ -47,8 +75,12 @@ func readLockFile(dir string) (map[string]lockedProvider, hcl.Diagnostics) {
 }
 
 func (p *planner) checkVersions(c *candidate) *Refusal {
-	if refusal := p.checkProviderVersion(c.module.Provider); refusal != nil {
-		return refusal
+	for _, m := range p.Lineage() {
+		if _, counts := p.versions[m]; counts {
+			if refusal := p.in(m).checkProviderVersion(c.module.Provider); refusal != nil {
+				return refusal
+			}
+		}
 	}
 	if place, what := p.tooOldFor(c.module.RequiredVersion, c.DefRange); what != "" {
 		advice := "upgrade"
@@ -71,7 +103,7 @@ func (p *planner) checkProviderVersion(provider *model.Provider) *Refusal {
 	if wanted == nil {
 		return nil
 	}
-	if locked, isLocked := p.locked[provider.Address.String()]; isLocked {
+	if locked, isLocked := p.versions[p.Module].locked[provider.Address.String()]; isLocked {
 		if wanted.Check(locked.version) {
 			return nil
 		}
@@ -90,9 +122,11 @@ func (p *planner) checkProviderVersion(provider *model.Provider) *Refusal {
 // tooOldFor says what shows that the directory runs on a Terraform older than needed, or gives "".
 func (p *planner) tooOldFor(needed string, fallback hcl.Range) (hcl.Range, string) {
 	oldest := version.Must(version.NewVersion(needed))
-	for _, required := range p.requiredVersions {
-		if required.newest != nil && required.newest.LessThan(oldest) {
-			return required.place, fmt.Sprintf("required_version is %q", required.text)
+	for _, m := range p.Lineage() {
+		for _, required := range p.versions[m].required {
+			if required.newest != nil && required.newest.LessThan(oldest) {
+				return required.place, fmt.Sprintf("required_version is %q", required.text)
+			}
 		}
 	}
 	if p.Terraform != nil && p.Terraform.Core().LessThan(oldest) {
@@ -108,18 +142,10 @@ type requiredVersion struct {
 	oldest, newest *version.Version
 }
 
-var (
-	terraformBlocks    = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "terraform"}}}
-	requiredVersionArg = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "required_version"}}}
-)
+var requiredVersionArg = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "required_version"}}}
 
-func readRequiredVersions(files []*tffiles.File) (found []requiredVersion) {
-	var blocks hcl.Blocks
-	for _, file := range files {
-		content, _, _ := file.Body.PartialContent(terraformBlocks)
-		blocks = append(blocks, content.Blocks...)
-	}
-	for _, block := range blocks {
+func readRequiredVersions(dir *tffiles.Dir) (found []requiredVersion) {
+	for _, block := range dir.BlocksOf("terraform") {
 		inner, _, _ := block.Body.PartialContent(requiredVersionArg)
 		if attribute := inner.Attributes["required_version"]; attribute != nil {
 			required := requiredVersion{text: tfexpr.String(attribute.Expr), place: attribute.Range}

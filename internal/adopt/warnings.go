@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,37 +16,103 @@ import (
 	"tfmodgen/internal/schema"
 )
 
-// warnings names what the next plan will not show.
-func (p *planner) warnings(adopted []*candidate, modules []*model.Module) []string {
-	var warnings, fromState, unlisted []string
+// warnings names what the next plan will not show, and what adopt could not see.
+func (r *run) warnings(adopted []*candidate, modules []*model.Module) (warnings []string) {
+	byModule := map[*refs.Module][]*candidate{}
 	for _, c := range adopted {
-		if c.keysFromState {
-			fromState = append(fromState, c.Address())
+		byModule[c.in] = append(byModule[c.in], c)
+	}
+	for _, m := range r.tree.Modules {
+		if p, own := r.in(m), byModule[m]; len(own) > 0 {
+			for _, warning := range slices.Concat(keyWarnings(own), p.callerWarnings(), validationWarnings(own), p.versionWarnings(own)) {
+				if len(r.tree.Modules) > 1 {
+					warning = m.Path + ": " + warning
+				}
+				warnings = append(warnings, warning)
+			}
+			warnings = append(warnings, p.testFileWarnings(own)...)
 		}
 	}
-	if len(fromState) > 0 {
-		warnings = append(warnings, "the moved blocks of "+someOf(fromState)+" cover the instances in the state; "+
-			"if other workspaces or callers use this directory, give the state of each with --state, or their other instances are replaced")
+	if unread := r.tree.Unread; len(unread) > 0 {
+		warnings = append(warnings, "the search for callers and linked files could not read all of "+someOf(unread))
 	}
-	newest := modules[0]
+	return append(warnings, r.unlistedWarnings(modules)...)
+}
+
+func addressesOf(adopted []*candidate, matches func(*candidate) bool) (addresses []string) {
+	for _, c := range adopted {
+		if matches(c) {
+			addresses = append(addresses, c.Address())
+		}
+	}
+	return addresses
+}
+
+func keyWarnings(adopted []*candidate) (warnings []string) {
+	const others = "if other workspaces or callers use this directory, give the state of each with --state, or their other instances are replaced"
+	if names := addressesOf(adopted, func(c *candidate) bool { return c.instances.Source == refs.FromState }); names != nil {
+		warnings = append(warnings, "the moved blocks of "+someOf(names)+" cover the instances in the state; "+others)
+	}
+	if names := addressesOf(adopted, func(c *candidate) bool { return c.instances.Source == refs.FromCallers }); names != nil {
+		warnings = append(warnings, "the moved blocks of "+someOf(names)+" cover the instances that the calls found ask for; "+others)
+	}
+	if names := addressesOf(adopted, func(c *candidate) bool { return !c.instances.SawState && slices.Contains(c.instances.Keys, "0") }); names != nil {
+		warnings = append(warnings, "no state was read, so if the count of "+someOf(names)+" was added since the last apply, its instance is replaced; give the state with --state")
+	}
+	return warnings
+}
+
+// callerWarnings is for a directory that looks like a child module, and was named without its root.
+func (p *planner) callerWarnings() []string {
+	if !p.IsRoot() || p.MayHaveState || len(p.Callers) == 0 && (len(p.Variables) == 0 || len(p.BlocksOf("provider", "name")) > 0) {
+		return nil
+	}
+	found := "no caller of " + p.Path + " was found, so if it is a child module, adopt did not see their"
+	if callers := p.Lineage()[1:]; len(callers) > 0 {
+		paths := make([]string, len(callers))
+		for i, caller := range callers {
+			paths[i] = caller.Path
+		}
+		found = p.Path + " is called from " + someOf(paths) + "; adopt read no state there, and did not see any other callers'"
+	}
+	return []string{found + " sensitive values, import blocks and moved blocks; run it on each root with --recursive"}
+}
+
+func validationWarnings(adopted []*candidate) (warnings []string) {
+	byRule := map[string][]string{}
+	for _, c := range adopted {
+		for _, rule := range c.undecided {
+			byRule[rule] = append(byRule[rule], c.Address())
+		}
+	}
+	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
+		warnings = append(warnings, "only a plan can tell whether "+rule+" holds for "+someOf(byRule[rule]))
+	}
+	return warnings
+}
+
+func (p *planner) versionWarnings(adopted []*candidate) []string {
+	newest := slices.MaxFunc(adopted, func(a, b *candidate) int { return needs(a.module).Compare(needs(b.module)) }).module
+	required := p.versions[p.Module].required
+	if len(required) == 0 || slices.ContainsFunc(required, func(r requiredVersion) bool { return r.oldest == nil || !r.oldest.LessThan(needs(newest)) }) {
+		return nil
+	}
+	return []string{fmt.Sprintf("required_version is %q, but the module of %s needs Terraform %s", required[0].text, newest.Type, newest.RequiredVersion)}
+}
+
+func (r *run) unlistedWarnings(modules []*model.Module) []string {
+	var unlisted []string
 	for _, module := range modules {
-		if provider := module.Provider; p.Request.AllProviders && (config.AnyMatches(provider.Exclude, module.Type) ||
+		if provider := module.Provider; r.Request.AllProviders && (config.AnyMatches(provider.Exclude, module.Type) ||
 			len(provider.Include) > 0 && !config.AnyMatches(provider.Include, module.Type) ||
 			len(provider.Kinds) > 0 && !slices.Contains(provider.Kinds, schema.Resource)) {
 			unlisted = append(unlisted, module.Type)
 		}
-		if needs(module).GreaterThan(needs(newest)) {
-			newest = module
-		}
 	}
-	if len(unlisted) > 0 {
-		warnings = append(warnings, "add "+someOf(unlisted)+" to the types of the provider blocks in "+config.FileName+", or the next gen removes modules that are now called")
+	if len(unlisted) == 0 {
+		return nil
 	}
-	allowsOlder := func(r requiredVersion) bool { return r.oldest != nil && r.oldest.LessThan(needs(newest)) }
-	if len(p.requiredVersions) > 0 && !slices.ContainsFunc(p.requiredVersions, func(r requiredVersion) bool { return !allowsOlder(r) }) {
-		warnings = append(warnings, fmt.Sprintf("required_version is %q, but the module of %s needs Terraform %s", p.requiredVersions[0].text, newest.Type, newest.RequiredVersion))
-	}
-	return append(warnings, p.testFileWarnings(adopted)...)
+	return []string{"add " + someOf(unlisted) + " to the types of the provider blocks in " + config.FileName + ", or the next gen removes modules that are now called"}
 }
 
 func needs(module *model.Module) *version.Version {

@@ -33,18 +33,17 @@ state. Start from a directory whose plan is empty.
 ` + sourcesHelp,
 		Example: `  tfmodgen adopt                          # show the diff for all resources
   tfmodgen adopt --write 'aws_s3_bucket.*'
-  tfmodgen adopt --write --dir envs/prod --out modules
+  tfmodgen adopt --write --recursive --dir envs/dev --dir envs/prod
   tfmodgen adopt --write --state dev.json --state prod.json`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return resourceAddresses(cmp.Or(f.source.Dir, ".")), cobra.ShellCompDirectiveNoFileComp
+			return resourceAddresses(cmp.Or(firstDir(f.job.Scope), ".")), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, globs []string) error { return a.adopt(cmd.Context(), &f, globs) },
 	}
 	f.source.register(cmd)
 	flags := cmd.Flags()
-	flags.Lookup("dir").Usage = "the `directory` whose resources are adopted (default the current one)"
+	addScopeFlags(cmd, &f.job.Scope)
 	flags.StringVar(&f.source.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
-	flags.StringArrayVar(&f.job.States, "state", nil, "take instance keys from this `file`, a state or its show -json (repeatable; default the directory's own state)")
 	flags.StringSliceVar(&f.selection.exclude, "exclude", nil, "leave out the addresses that match this `glob` (repeatable)")
 	flags.StringVar(&f.selection.singleBlocks, "single-blocks", "", "pass a block that occurs once in this `style`: object or list (default object)")
 	flags.BoolVar(&f.job.Write, "write", false, "write the modules and replace the files")
@@ -68,6 +67,7 @@ func (a *app) adopt(ctx context.Context, f *adoptFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
+	f.source.Dir = firstDir(f.job.Scope)
 	f.job.Source = f.source.Source
 	if f.job.Selection, err = f.selection.parse(globs); err != nil {
 		return err

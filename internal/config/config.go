@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -36,7 +38,7 @@ func Load(path string) (*Config, error) {
 
 // Parse reads a configuration that was loaded from path.
 func Parse(src []byte, path string) (*Config, error) {
-	file, diags := hclsyntax.ParseConfig(src, path, hcl.InitialPos)
+	file, diags := tfexpr.ParseConfig(src, path)
 	if diags.HasErrors() {
 		return nil, diags
 	}

@@ -41,8 +41,10 @@ func (run *Adoption) carryOut(ctx context.Context, files *rewrite.Transaction) e
 	}
 	if err == nil && run.readsDir(run.Source) {
 		run.Progress.Status("Installing the modules")
-		if diags, _ := run.CLI.InstallModules(ctx, run.Dir); len(diags) > 0 {
-			run.Warnings = append(run.Warnings, diags[0].Message())
+		for _, root := range result.Roots {
+			if diags, _ := run.CLI.InstallModules(ctx, root); len(diags) > 0 {
+				run.Warnings = append(run.Warnings, diags[0].Message())
+			}
 		}
 	}
 	return err

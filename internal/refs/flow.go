@@ -21,6 +21,8 @@ const (
 	inMember = "."
 	// Beyond this, the object is given up as used whole. That also ends the search among locals that form a cycle.
 	deepestWrapping = 8
+	// The same holds after this many steps, as each loop or object can double the ways to follow.
+	mostFlowSteps = 20_000
 )
 
 func (w wrapping) inside(layer string) wrapping { return append(wrapping{layer}, w...) }
@@ -35,7 +37,11 @@ type Flow struct {
 	Whole *hcl.Range
 	// Spread is a call of a function whose whole result is sensitive if anything in an argument is.
 	Spread *hcl.Range
-	seen   map[string]bool
+	// Typed is a call of lookup with a default. While it validates, Terraform takes the instances of a call for
+	// a map, whose default must have the elements' type. Those of a resource have no type then.
+	Typed *hcl.Range
+	seen  map[string]bool
+	steps int
 }
 
 // FlowOf follows a reference to a resource or a call. The fields of a call are its outputs.
@@ -76,7 +82,7 @@ func (f *Flow) traverse(steps hcl.Traversal, expr hclsyntax.Expression, at *Site
 
 // follow goes from an expression that holds the object to whatever uses that expression.
 func (f *Flow) follow(expr hclsyntax.Expression, at *Site, around wrapping) {
-	if len(around) > deepestWrapping {
+	if f.steps++; len(around) > deepestWrapping || f.steps > mostFlowSteps {
 		f.usedWhole(expr.Range())
 		return
 	}
@@ -157,6 +163,9 @@ func (f *Flow) followCall(call *hclsyntax.FunctionCallExpr, expr hclsyntax.Expre
 	}
 	if slices.Contains([]string{"one", "slice", "reverse", "coalescelist", "flatten", "zipmap", "lookup"}, call.Name) {
 		f.Spread = &call.NameRange
+	}
+	if call.Name == "lookup" && position == 0 && len(call.Args) == 3 && !tfexpr.IsNull(call.Args[2]) {
+		f.Typed = &call.NameRange
 	}
 	switch name := call.Name; {
 	case name == "can":

@@ -31,6 +31,21 @@ type Use struct {
 	Scope   *Scope
 }
 
+// Collection gives what a bound name is an element of, or nil.
+func (u *Use) Collection() hclsyntax.Expression {
+	if bound := u.Scope.Find(u.Expr.Traversal.RootName()); bound != nil {
+		switch binder := bound.Binder.(type) {
+		case *hclsyntax.ForExpr:
+			return binder.CollExpr
+		case *hclsyntax.Block:
+			if forEach := binder.Body.Attributes["for_each"]; forEach != nil {
+				return forEach.Expr
+			}
+		}
+	}
+	return nil
+}
+
 // Site is the argument that an expression stands in.
 type Site struct {
 	File *tffiles.File
@@ -47,13 +62,13 @@ func (s *Site) IsMeta(name string) bool {
 	return s.Block == s.Owner && s.Owner.Type != "locals" && s.Attribute.Name == name
 }
 
-// OwnerAddress is how other expressions refer to what the site is part of, or "".
+// OwnerAddress is how other expressions refer to what the site is part of, or "". A provider block has provider.NAME.
 func (s *Site) OwnerAddress() string {
 	switch labels := s.Owner.Labels; {
 	case s.Owner.Type == "locals":
 		return "local." + s.Attribute.Name
-	case s.Owner.Type == "module" && len(labels) == 1:
-		return "module." + labels[0]
+	case (s.Owner.Type == "module" || s.Owner.Type == "provider") && len(labels) == 1:
+		return s.Owner.Type + "." + labels[0]
 	case len(labels) != 2:
 		return ""
 	case s.Owner.Type == "resource":
@@ -203,9 +218,13 @@ func (w *expressionIndexer) namesProvider(u *Use) bool {
 	return !isKey && u.Owner.Type != "provider" && u.IsMeta("provider")
 }
 
-// AddressOf gives the address that a traversal starts with, and the number of steps that spell it.
+// AddressOf gives the address that a traversal starts with, and the number of steps that spell it. It gives "" and 0 for none.
 func AddressOf(traversal hcl.Traversal) (address string, steps int) {
-	address, steps = traversal.RootName(), 2
+	if len(traversal) == 0 {
+		return "", 0
+	}
+	address, _ = tfexpr.StepName(traversal[0])
+	steps = 2
 	if address == "data" || address == "ephemeral" || address == "resource" {
 		steps = 3
 	}

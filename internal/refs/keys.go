@@ -2,19 +2,20 @@ package refs
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
-
-	"tfmodgen/internal/tfexpr"
-	"tfmodgen/internal/tffiles"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/gocty"
+
+	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/tffiles"
 )
 
-// A count above this is taken for a mistake or a bound, and the state is asked.
+// A count above this is taken for a mistake, and the state is asked.
 const largestCount = 10_000
 
 // Repetition gives a block's count or for_each argument, or nil.
@@ -22,97 +23,144 @@ func Repetition(block *tffiles.Block) *hcl.Attribute {
 	return cmp.Or(block.Attributes["count"], block.Attributes["for_each"])
 }
 
-// StaticKeys gives every key that a count or for_each can make, as it is written between brackets. A move from an
-// instance that does not exist does nothing, so a bound is enough: `var.on ? 1 : 0` needs no state.
-func (m *Module) StaticKeys(repetition *hcl.Attribute) (keys []string, found bool) {
-	search := keySearch{m, map[string]bool{}}
-	if repetition.Name == "for_each" {
-		return search.keys(repetition.Expr, false)
+// bound holds every key that an expression can make, as written between brackets, if the files show that.
+// A move from an instance that does not exist does nothing, so a bound is enough: `var.on ? 1 : 0` needs no state.
+type bound struct {
+	keys  []string
+	found bool
+}
+
+func (b bound) union(other bound) bound {
+	if !b.found || !other.found {
+		return bound{}
 	}
-	count, found := search.count(repetition.Expr)
+	return bound{sortKeys(slices.Concat(b.keys, other.keys)), true}
+}
+
+// sortKeys puts numbers in their own order, and drops repeats.
+func sortKeys(keys []string) []string {
+	slices.SortFunc(keys, func(a, b string) int {
+		if isIndex(a) && isIndex(b) && len(a) != len(b) {
+			return len(a) - len(b)
+		}
+		return cmp.Compare(a, b)
+	})
+	return slices.Compact(keys)
+}
+
+func isIndex(key string) bool { return key != "" && key[0] != '"' }
+
+func indexesBelow(count int) bound {
+	b := bound{found: true}
 	for i := range count {
-		keys = append(keys, strconv.Itoa(i))
+		b.keys = append(b.keys, strconv.Itoa(i))
 	}
-	return keys, found
+	return b
 }
 
-// keySearch finds bounds on count and for_each in the configuration.
-type keySearch struct {
-	*Module
-	// open holds the addresses that are being followed, against cycles.
-	open map[string]bool
+// reading says how an expression's value makes keys.
+type reading uint8
+
+const (
+	asCount    reading = iota // a number
+	asLength                  // a list, or the instances of a block with count
+	asForEach                 // a map, or a set of strings
+	asElements                // a list or set of strings, inside toset
+)
+
+type boundKey struct {
+	address string
+	reading
 }
 
-// through follows a reference to a local's value, or to that meta-argument of a resource or a call.
-func through[Result any](s keySearch, expr hcl.Expression, metaArgument string, search func(hcl.Expression) (Result, bool)) (none Result, found bool) {
-	address := s.WholeAddress(expr)
-	next := s.LocalAt[address]
-	if block := s.Blocks[address]; block != nil && block.Attributes[metaArgument] != nil && !s.IsPinned(address) {
-		next = block.Attributes[metaArgument].Expr
+func (s *static) boundOf(repetition *hcl.Attribute) bound {
+	if repetition.Name == "count" {
+		return s.bound(repetition.Expr, asCount)
 	}
-	if next == nil || s.open[address] {
-		return none, false
-	}
-	s.open[address] = true
-	defer delete(s.open, address)
-	return search(next)
+	return s.bound(repetition.Expr, asForEach)
 }
 
-// count gives the most that a number can be.
-func (s keySearch) count(expr hcl.Expression) (most int, found bool) {
-	if number, err := convert.Convert(s.Value(expr), cty.Number); err == nil && number.IsKnown() {
-		if gocty.FromCtyValue(number, &most) != nil || most > largestCount {
-			return 0, false
-		}
-		return most, true
+func (s *static) bound(expr hcl.Expression, as reading) bound {
+	if value := s.Value(expr); value.IsKnown() && !value.IsNull() {
+		return keysOf(value, as)
 	}
 	switch expr := tfexpr.Unwrap(expr).(type) {
 	case *hclsyntax.ConditionalExpr:
-		a, foundA := s.count(expr.TrueResult)
-		b, foundB := s.count(expr.FalseResult)
-		return max(a, b), foundA && foundB
-	case *hclsyntax.FunctionCallExpr:
-		if expr.Name != "length" || len(expr.Args) != 1 || expr.ExpandFinal {
-			return 0, false
-		}
-		if keys, found := s.keys(expr.Args[0], false); found {
-			return len(keys), true
-		}
-		if s.Blocks[s.WholeAddress(expr.Args[0])] != nil {
-			return through(s, expr.Args[0], "count", s.count)
-		}
-		return 0, false
-	}
-	return through(s, expr, "", s.count)
-}
-
-// keys gives every key that a map or a set of strings can have. Inside toset, a list is as good as a set.
-func (s keySearch) keys(expr hcl.Expression, inToSet bool) (keys []string, found bool) {
-	if v := s.Value(expr); v.IsKnown() && !v.IsNull() && (tfexpr.IsMapping(v) || v.Type().IsSetType() || inToSet && v.CanIterateElements()) {
-		for key, element := range v.Elements() {
-			if !tfexpr.IsMapping(v) {
-				key = element
-			}
-			if !key.IsKnown() || key.IsNull() || key.Type() != cty.String {
-				return nil, false
-			}
-			keys = append(keys, tfexpr.Literal(key))
-		}
-		return keys, true
-	}
-	switch expr := tfexpr.Unwrap(expr).(type) {
-	case *hclsyntax.ConditionalExpr:
-		a, foundA := s.keys(expr.TrueResult, inToSet)
-		b, foundB := s.keys(expr.FalseResult, inToSet)
-		return append(a, b...), foundA && foundB
-	case *hclsyntax.FunctionCallExpr:
-		if expr.Name == "toset" && len(expr.Args) == 1 && !expr.ExpandFinal {
-			return s.keys(expr.Args[0], true)
-		}
+		return s.boundOfAny(as, expr.TrueResult, expr.FalseResult)
 	case *hclsyntax.ForExpr:
-		if expr.KeyExpr != nil && expr.KeyVar != "" && hcl.ExprAsKeyword(expr.KeyExpr) == expr.KeyVar {
-			return s.keys(expr.CollExpr, false)
+		if as == asForEach && expr.KeyExpr != nil && expr.KeyVar != "" && hcl.ExprAsKeyword(expr.KeyExpr) == expr.KeyVar {
+			return s.bound(expr.CollExpr, as)
+		}
+	case *hclsyntax.FunctionCallExpr:
+		return s.boundOfCall(expr, as)
+	}
+	return s.boundOfAddress(s.module.WholeAddress(expr), as)
+}
+
+func (s *static) boundOfAny(as reading, exprs ...hclsyntax.Expression) bound {
+	all := bound{found: true}
+	for _, expr := range exprs {
+		all = all.union(s.bound(expr, as))
+	}
+	return all
+}
+
+func (s *static) boundOfCall(call *hclsyntax.FunctionCallExpr, as reading) bound {
+	switch {
+	case call.ExpandFinal || len(call.Args) == 0:
+	case call.Name == "try", call.Name == "merge" && as == asForEach:
+		return s.boundOfAny(as, call.Args...)
+	case call.Name == "toset" && as >= asForEach:
+		return s.bound(call.Args[0], asElements)
+	case call.Name == "length" && as == asCount:
+		if b := s.bound(call.Args[0], asForEach); b.found {
+			return indexesBelow(len(b.keys))
+		}
+		return s.bound(call.Args[0], asLength)
+	}
+	return bound{}
+}
+
+// boundOfAddress follows a reference to a local's value, or to the count or for_each of a block.
+func (s *static) boundOfAddress(address string, as reading) bound {
+	key := boundKey{address, as}
+	if _, started := s.bounds[key]; started || s.module.IsPinned(address) {
+		return s.bounds[key]
+	}
+	s.bounds[key] = bound{} // which is also the answer in a cycle
+	if local := s.module.LocalAt[address]; local != nil {
+		s.bounds[key] = s.bound(local, as)
+	} else if block := s.module.Blocks[address]; block != nil {
+		if repetition := block.Attributes[map[reading]string{asLength: "count", asForEach: "for_each"}[as]]; repetition != nil {
+			s.bounds[key] = s.boundOf(repetition)
 		}
 	}
-	return through(s, expr, "for_each", func(next hcl.Expression) ([]string, bool) { return s.keys(next, inToSet) })
+	return s.bounds[key]
+}
+
+func keysOf(value cty.Value, as reading) bound {
+	isMapping := tfexpr.IsMapping(value)
+	switch {
+	case as == asCount:
+		var count int
+		if number, err := convert.Convert(value, cty.Number); err != nil || gocty.FromCtyValue(number, &count) != nil || count > largestCount {
+			return bound{}
+		}
+		return indexesBelow(count)
+	case !value.CanIterateElements(), as == asElements && isMapping, as == asForEach && !isMapping && !value.Type().IsSetType() && value.LengthInt() > 0:
+		return bound{}
+	case as == asLength:
+		return indexesBelow(value.LengthInt())
+	}
+	b := bound{found: true}
+	for key, element := range value.Elements() {
+		if !isMapping {
+			key = element
+		}
+		if !key.IsKnown() || key.IsNull() || key.Type() != cty.String {
+			return bound{}
+		}
+		b.keys = append(b.keys, tfexpr.Literal(key))
+	}
+	return b
 }

@@ -2,20 +2,14 @@
 package refs
 
 import (
-	"bytes"
-	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/fspath"
 	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 )
@@ -25,8 +19,16 @@ type Module struct {
 	*tffiles.Dir
 	index
 	*static
+	// InRun marks a module that may be rewritten. The others are only read.
+	InRun bool
+	// MayHaveState marks a directory with a backend or a local state.
+	MayHaveState bool
+	// Callers holds the calls that were found. There may be more elsewhere.
+	Callers []Call
 	// Frozen holds the files that are never rewritten, with a description of each. They are not in the index.
 	Frozen map[*tffiles.File]string
+	// Shared holds, with links followed, the path of each file that other modules of the run have too, through links.
+	Shared map[*tffiles.File]string
 	// Pinned holds the addresses that a frozen file declares or mentions.
 	Pinned map[string]Pin
 	// Blocks holds resources, data sources, calls and variables by the address that expressions use.
@@ -35,28 +37,61 @@ type Module struct {
 	// LocalAt holds the locals that are not pinned.
 	LocalAt map[string]hcl.Expression
 	Moved   []Moved
+	// Imports holds the import blocks of callers, by the address in this module that they lead to or through.
+	Imports map[string][]Import
+
+	tree     *Tree
+	realPath string
+	children map[string]*Module // the local ones, by the call's address
+	lineage  []*Module
+	// movesTo and movesFrom hold the moves of the module and of its callers, by the address here at which they end or start.
+	movesTo, movesFrom map[string][]placedMove
+	asCalled           *calledValues
+	state              *pulledState
 }
 
-// Pin is where a frozen file has an address.
-type Pin struct {
-	File  *tffiles.File
-	Place hcl.Range
-}
-
-// Read parses a directory. The error is hcl.Diagnostics if a file does not parse.
-func Read(ctx context.Context, path string) (*Module, error) {
+func (t *Tree) read(path string) (*Module, error) {
+	realPath := fspath.Real(path)
+	t.byPath[realPath] = nil
+	if err := t.ctx.Err(); err != nil {
+		return nil, err
+	}
 	dir, diags := tffiles.Read(path)
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	if len(dir.Files) == 0 {
-		return nil, fmt.Errorf("%q has no Terraform files; run the command in the directory that holds them, or name it with --dir", path)
-	}
 	m := &Module{
-		Dir: dir, index: newIndex(), Frozen: map[*tffiles.File]string{}, Pinned: map[string]Pin{},
+		Dir: dir, index: newIndex(), tree: t, realPath: realPath, MayHaveState: mayHaveState(dir),
+		Frozen: map[*tffiles.File]string{}, Shared: map[*tffiles.File]string{}, Pinned: map[string]Pin{},
 		Blocks: map[string]*tffiles.Block{}, ResourceAt: map[string]*tffiles.Resource{}, LocalAt: map[string]hcl.Expression{},
+		Imports: map[string][]Import{}, children: map[string]*Module{}, movesTo: map[string][]placedMove{}, movesFrom: map[string][]placedMove{},
 	}
-	for _, file := range dir.Files {
+	m.static = m.newStatic(tfexpr.NewEvaluator(t.ctx), nil)
+	t.byPath[realPath] = m
+	return m, nil
+}
+
+var backendBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}}}
+
+func mayHaveState(dir *tffiles.Dir) bool {
+	for _, settings := range dir.BlocksOf("terraform") {
+		if content, _, _ := settings.Body.PartialContent(backendBlocks); len(content.Blocks) > 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc([]string{"terraform.tfstate", "terraform.tfstate.d"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir.Path, name))
+		return err == nil
+	})
+}
+
+func (m *Module) hasResources() bool {
+	return slices.ContainsFunc(m.Resources, func(r *tffiles.Resource) bool { return r.Kind == "resource" })
+}
+
+// analyse fills in the index. It comes after all of the run is read, which decides whether a linked file is frozen.
+func (m *Module) analyse() hcl.Diagnostics {
+	for _, file := range m.Files {
 		if description := m.whyFrozen(file); description != "" {
 			m.Frozen[file] = description
 			for address, place := range Mentions(file.Path, file.Bytes) {
@@ -65,13 +100,9 @@ func Read(ctx context.Context, path string) (*Module, error) {
 		} else {
 			m.addFile(file)
 		}
-		m.Moved = append(m.Moved, movedBlocks(file)...)
 	}
-	if diags := m.declare(); diags.HasErrors() {
-		return nil, diags
-	}
-	m.static = &static{tfexpr.NewEvaluator(ctx), m.LocalAt, map[string]cty.Value{}}
-	return m, nil
+	m.Moved = movedBlocks(m.Dir)
+	return m.declare()
 }
 
 func (m *Module) declare() (diags hcl.Diagnostics) {
@@ -113,64 +144,4 @@ func (m *Module) declare() (diags hcl.Diagnostics) {
 		}
 	}
 	return diags
-}
-
-// IsPinned reports whether a frozen file declares or mentions the address.
-func (m *Module) IsPinned(address string) bool { return m.Pinned[address].File != nil }
-
-func (m *Module) whyFrozen(file *tffiles.File) string {
-	hasTwin := func(other *tffiles.File) bool {
-		return other.Shadowed && strings.TrimSuffix(other.Path, ".tf")+".tofu" == file.Path
-	}
-	switch info, err := os.Lstat(file.Path); {
-	case file.IsJSON():
-		return "a JSON file"
-	case file.Override:
-		return "an override file"
-	case file.Shadowed || slices.ContainsFunc(m.Files, hasTwin):
-		return "one of a .tf and .tofu pair"
-	case err == nil && info.Mode()&fs.ModeSymlink != 0:
-		return "a link to a file that other directories may share"
-	case generatedHeader.Match(file.Bytes):
-		return "a generated file"
-	}
-	return ""
-}
-
-var (
-	// The comments that Go's convention, and so tfmodgen, and Terragrunt put at the top of their files.
-	generatedHeader = regexp.MustCompile(`\A\x{FEFF}?(#|//) (Code generated .* DO NOT EDIT|Generated by Terragrunt)`)
-	dottedNames     = regexp.MustCompile(`[\pL_][\pL\pN_-]*(\.[\pL_][\pL\pN_-]*)+`)
-)
-
-// Mentions finds whatever looks like an address in a text. It may find too much, but not too little.
-func Mentions(path string, text []byte) map[string]hcl.Range {
-	found := map[string]hcl.Range{}
-	line, counted := 1, 0
-	for _, span := range dottedNames.FindAllIndex(text, -1) {
-		line, counted = line+bytes.Count(text[counted:span[0]], []byte("\n")), span[0]
-		start := hcl.Pos{Line: line, Column: span[0] - bytes.LastIndexByte(text[:span[0]], '\n'), Byte: span[0]}
-		names := strings.Split(string(text[span[0]:span[1]]), ".")
-		if names[0] == "resource" && len(names) > 2 {
-			names = names[1:]
-		}
-		found[names[0]+"."+names[1]] = hcl.Range{Filename: path, Start: start, End: start}
-	}
-	return found
-}
-
-// ModuleDir gives the folder of a call's module, or "" if it is neither local nor installed.
-func (m *Module) ModuleDir(call *tffiles.Block) string {
-	if source, _ := call.Literal("source"); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-		return filepath.Join(m.Path, source)
-	}
-	var installed struct{ Modules []struct{ Key, Dir string } }
-	text, _ := os.ReadFile(filepath.Join(m.Path, ".terraform", "modules", "modules.json"))
-	_ = json.Unmarshal(text, &installed)
-	for _, module := range installed.Modules {
-		if module.Key == call.Name {
-			return filepath.Join(m.Path, module.Dir)
-		}
-	}
-	return ""
 }

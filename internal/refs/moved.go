@@ -7,36 +7,88 @@ import (
 	"tfmodgen/internal/tffiles"
 )
 
-// Moved is a moved block of the user's, or a removed block, which goes nowhere.
-type Moved struct{ From, To Endpoint }
+// Moved is a moved block of the user's, or a removed block, which has no To.
+type Moved struct {
+	From, To Endpoint
+	Place    hcl.Range
+}
 
-// Endpoint is a resource or a call of this directory, with the key that follows it or "".
-type Endpoint struct{ Address, Key string }
+// Endpoint is a resource or a call, with the key that follows it or "".
+type Endpoint struct {
+	Address, Key string
+	// Inner is what the address goes on to inside a call, or nil.
+	Inner *Endpoint
+}
 
-var historyBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "moved"}, {Type: "removed"}}}
+// String spells the address and its key.
+func (e Endpoint) String() string {
+	if e.Key == "" {
+		return e.Address
+	}
+	return e.Address + "[" + e.Key + "]"
+}
 
-func movedBlocks(file *tffiles.File) (found []Moved) {
-	content, _, _ := file.Body.PartialContent(historyBlocks)
-	for _, block := range content.Blocks {
+func movedBlocks(dir *tffiles.Dir) (found []Moved) {
+	for _, block := range append(dir.BlocksOf("moved"), dir.BlocksOf("removed")...) {
 		attributes := tffiles.Attributes(block.Body)
-		found = append(found, Moved{endpointOf(attributes["from"]), endpointOf(attributes["to"])})
+		found = append(found, Moved{endpointIn(attributes["from"]), endpointIn(attributes["to"]), block.DefRange})
 	}
 	return found
 }
 
-func endpointOf(attribute *hcl.Attribute) Endpoint {
+func endpointIn(attribute *hcl.Attribute) Endpoint {
 	if attribute == nil {
 		return Endpoint{}
 	}
-	traversal, diags := hcl.AbsTraversalForExpr(attribute.Expr)
-	if diags.HasErrors() {
-		return Endpoint{}
+	traversal, _ := hcl.AbsTraversalForExpr(attribute.Expr)
+	return endpointOf(traversal)
+}
+
+func endpointOf(traversal hcl.Traversal) (e Endpoint) {
+	var steps int
+	if e.Address, steps = AddressOf(traversal); steps == 0 {
+		return e
 	}
-	address, steps := AddressOf(traversal)
-	if steps < len(traversal) {
-		if index, ok := traversal[steps].(hcl.TraverseIndex); ok {
-			return Endpoint{address, tfexpr.Literal(index.Key)}
+	rest := traversal[steps:]
+	if len(rest) > 0 {
+		if index, ok := rest[0].(hcl.TraverseIndex); ok {
+			e.Key, rest = tfexpr.Literal(index.Key), rest[1:]
 		}
 	}
-	return Endpoint{Address: address}
+	if len(rest) > 0 {
+		e.Inner = new(endpointOf(rest))
+	}
+	return e
+}
+
+// placedMove is a move whose ends were followed into local children.
+type placedMove struct {
+	Moved
+	// in holds the block. from holds From.Address, and is nil if that is inside a call that is gone or not local.
+	in, from *Module
+}
+
+// placeMoves tells each module of the moves that start or end in it.
+func (m *Module) placeMoves() {
+	for _, moved := range m.Moved {
+		move := placedMove{Moved: moved, in: m}
+		var to *Module
+		move.from, move.From = m.resolve(moved.From)
+		if to, move.To = m.resolve(moved.To); to != nil {
+			to.movesTo[move.To.Address] = append(to.movesTo[move.To.Address], move)
+		}
+		if move.from != nil {
+			move.from.movesFrom[move.From.Address] = append(move.from.movesFrom[move.From.Address], move)
+		}
+	}
+}
+
+// resolve gives the innermost part of an endpoint, and the module that holds it if that is known.
+func (m *Module) resolve(e Endpoint) (*Module, Endpoint) {
+	for ; e.Inner != nil; e = *e.Inner {
+		if m != nil {
+			m = m.children[e.Address]
+		}
+	}
+	return m, e
 }

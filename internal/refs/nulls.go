@@ -46,8 +46,10 @@ func isConstructor(expr hclsyntax.Expression) bool {
 	return ok
 }
 
-// ShowsNull reports whether the files themselves provide for a null in a value: by the word, or by an optional attribute.
-func (m *Module) ShowsNull(expr hcl.Expression, seen map[hcl.Range]bool) (found bool) {
+// ShowsNull reports whether the files provide for a null in a value, here or in a caller: by the word, or by an optional attribute.
+func (m *Module) ShowsNull(expr hcl.Expression) bool { return m.showsNull(expr, map[hcl.Range]bool{}) }
+
+func (m *Module) showsNull(expr hcl.Expression, seen map[hcl.Range]bool) (found bool) {
 	node, isNative := expr.(hclsyntax.Node)
 	if !isNative || seen[expr.Range()] {
 		return false
@@ -60,37 +62,31 @@ func (m *Module) ShowsNull(expr hcl.Expression, seen map[hcl.Range]bool) (found 
 		case *hclsyntax.FunctionCallExpr:
 			found = found || node.Name == "one" || node.Name == "optional" && len(node.Args) == 1
 		case *hclsyntax.ScopeTraversalExpr:
-			for _, origin := range m.origins(m.UseAt[node]) {
-				found = found || m.ShowsNull(origin, seen)
-			}
+			found = found || m.UseAt[node] != nil && m.originShowsNull(m.UseAt[node], seen)
 		}
 		return nil
 	})
 	return found
 }
 
-// origins gives the expressions that define a bound name, a local or a variable.
-func (m *Module) origins(u *Use) (origins []hcl.Expression) {
-	if u == nil {
-		return nil
-	}
-	if bound := u.Scope.Find(u.Expr.Traversal.RootName()); bound != nil {
-		if loop, ok := bound.Binder.(*hclsyntax.ForExpr); ok {
-			return []hcl.Expression{loop.CollExpr}
-		}
-		if block, ok := bound.Binder.(*hclsyntax.Block); ok && block.Body.Attributes["for_each"] != nil {
-			return []hcl.Expression{block.Body.Attributes["for_each"].Expr}
-		}
+func (m *Module) originShowsNull(u *Use, seen map[hcl.Range]bool) bool {
+	if collection := u.Collection(); collection != nil {
+		return m.showsNull(collection, seen)
 	}
 	if local := m.LocalAt[u.Address]; local != nil {
-		return []hcl.Expression{local}
+		return m.showsNull(local, seen)
 	}
-	if variable := m.Blocks[u.Address]; variable != nil && strings.HasPrefix(u.Address, "var.") {
-		for _, name := range []string{"type", "default"} {
-			if attribute := variable.Attributes[name]; attribute != nil {
-				origins = append(origins, attribute.Expr)
-			}
+	variable := m.Blocks[u.Address]
+	if variable == nil || !strings.HasPrefix(u.Address, "var.") {
+		return false
+	}
+	for _, name := range []string{"type", "default"} {
+		if attribute := variable.Attributes[name]; attribute != nil && m.showsNull(attribute.Expr, seen) {
+			return true
 		}
 	}
-	return origins
+	return slices.ContainsFunc(m.Callers, func(call Call) bool {
+		argument := call.Attributes[variable.Name]
+		return argument != nil && call.In.showsNull(argument.Expr, seen)
+	})
 }

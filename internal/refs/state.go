@@ -4,23 +4,26 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"tfmodgen/internal/tfexpr"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// State holds the instance keys of a state's managed resources, and none of their values.
+// State holds the instance keys of a state's managed resources and calls, and none of their values.
 type State struct {
-	// keys is by module address, which is "" for the root, and then by TYPE.NAME. An instance with no key has "".
+	// keys is by module instance, which is "" for the root, and then by address. An instance with no key has "".
 	keys map[string]map[string][]string
-	// Own is set for the state of the directory itself, which is then its root module.
-	Own bool
+	// root is the module that the state was pulled from, or nil for one from a file.
+	root *Module
+	// instances remembers the answers of instancesOf.
+	instances map[*Module][]string
 }
 
 // stateFile is both the output of `show -json` and a state file of version 4.
@@ -62,7 +65,7 @@ func ParseState(text []byte) (*State, error) {
 	if file.PlannedValues != nil || !strings.HasPrefix(file.FormatVersion, "1.") && !strings.HasPrefix(file.FormatVersion, "0.") && file.Version != 4 {
 		return nil, errors.New("it is neither the output of `terraform show -json` for a state nor a state file of version 4")
 	}
-	state := &State{keys: map[string]map[string][]string{}}
+	state := EmptyState()
 	for _, resource := range file.Resources {
 		for _, instance := range resource.Instances {
 			state.add(resource.Module, resource, instance.IndexKey)
@@ -70,6 +73,11 @@ func ParseState(text []byte) (*State, error) {
 	}
 	state.addModule(file.Values.RootModule)
 	return state, nil
+}
+
+// EmptyState is the state of a directory that was never applied.
+func EmptyState() *State {
+	return &State{keys: map[string]map[string][]string{}, instances: map[*Module][]string{}}
 }
 
 func (s *State) addModule(module stateModule) {
@@ -91,73 +99,86 @@ func (s *State) add(module string, resource stateResource, index jsontext.Value)
 	} else if index.Kind() == '"' && json.Unmarshal(index, &key) == nil {
 		key = tfexpr.Quote(key)
 	}
+	s.addKey(module, resource.Type+"."+resource.Name, key)
+}
+
+func (s *State) addKey(module, address, key string) {
 	if s.keys[module] == nil {
 		s.keys[module] = map[string][]string{}
+		if caller, call := lastCall(module); call.Address != "" {
+			s.addKey(caller, call.Address, call.Key)
+		}
 	}
-	address := resource.Type + "." + resource.Name
 	s.keys[module][address] = append(s.keys[module][address], key)
 }
 
-// KeysInStates gives a resource's keys in all the states, also those that a pending move will give it.
-// found is false if a state has no sign of this directory, and so says nothing about the resource.
-func (m *Module) KeysInStates(address string, states []*State) (keys []string, found bool) {
-	addresses := []string{address}
-	for i := 0; i < len(addresses); i++ {
-		for _, moved := range m.Moved {
-			switch {
-			case moved.To.Address != addresses[i]:
-			case moved.To.Key != "":
-				keys = append(keys, moved.To.Key)
-			case strings.HasPrefix(moved.From.Address, "module.") && !slices.ContainsFunc(states, func(s *State) bool { return s.holds(address) }):
-				return nil, false // It may still be inside that module.
-			case !slices.Contains(addresses, moved.From.Address):
-				addresses = append(addresses, moved.From.Address)
-			}
+// lastCall parts the address of a module instance into that of its caller and the call. The root has no call.
+func lastCall(module string) (caller string, call Endpoint) {
+	traversal, _ := hclsyntax.ParseTraversalAbs([]byte(module), "", hcl.InitialPos)
+	start := 0
+	for next := 0; next < len(traversal); next += 2 {
+		if _, isKey := traversal[next].(hcl.TraverseIndex); isKey {
+			next--
+		} else {
+			start = next
 		}
 	}
-	for _, state := range states {
-		modules := m.instancesIn(state)
-		if len(modules) == 0 {
-			return nil, false
-		}
-		for _, module := range modules {
-			for _, address := range addresses {
-				keys = append(keys, state.keys[module][address]...)
-			}
-		}
+	if start > 0 {
+		caller = module[:traversal[start].SourceRange().Start.Byte]
 	}
-	// The user has a move for the instance with no key, so it is not left behind.
-	if slices.ContainsFunc(m.Moved, func(moved Moved) bool { return moved.From == Endpoint{Address: address} }) {
-		keys = slices.DeleteFunc(keys, func(key string) bool { return key == "" })
-	}
-	return keys, len(states) > 0
+	return caller, endpointOf(traversal[start:])
 }
 
-func (s *State) holds(address string) bool {
-	for _, resources := range s.keys {
-		if resources[address] != nil {
+// keysOf gives the keys of an address in all the instances of a module, or for nil in all modules.
+func (s *State) keysOf(m *Module, address string) (keys []string) {
+	for _, instance := range s.instancesOf(m) {
+		keys = append(keys, s.keys[instance][address]...)
+	}
+	return keys
+}
+
+func (s *State) shows(m *Module) bool { return len(s.instancesOf(m)) > 0 }
+
+// instancesOf lists the module instances that may be m. A state does not record sources, so where the calls do not
+// tell, it takes those that share an address with m. An instance too many only adds moves that do nothing.
+func (s *State) instancesOf(m *Module) []string {
+	if _, isListed := s.instances[m]; !isListed {
+		s.instances[m] = nil
+		for instance, addresses := range s.keys {
+			isMatch := true
+			switch known := s.moduleOf(instance); {
+			case m == nil:
+			case m == s.root:
+				isMatch = known == m && m.hasAnyOf(addresses)
+			default:
+				isMatch = known == m || known == nil && m.hasAnyOf(addresses)
+			}
+			if isMatch {
+				s.instances[m] = append(s.instances[m], instance)
+			}
+		}
+	}
+	return s.instances[m]
+}
+
+// moduleOf follows the calls from the root, and gives nil where they do not lead to a local module.
+func (s *State) moduleOf(instance string) *Module {
+	if instance == "" || s.root == nil {
+		return s.root
+	}
+	traversal, _ := hclsyntax.ParseTraversalAbs([]byte(instance), "", hcl.InitialPos)
+	caller, call := s.root.resolve(endpointOf(traversal))
+	if caller == nil {
+		return nil
+	}
+	return caller.children[call.Address]
+}
+
+func (m *Module) hasAnyOf(addresses map[string][]string) bool {
+	for address := range addresses {
+		if m.Blocks[address] != nil || m.movesFrom[address] != nil {
 			return true
 		}
 	}
 	return false
-}
-
-// instancesIn lists the modules of a state that may be this directory: those that share a resource with it.
-// A state does not record sources, but a module too many only adds moves that do nothing.
-func (m *Module) instancesIn(state *State) (modules []string) {
-	for module, resources := range state.keys {
-		call, _, _ := strings.Cut(strings.TrimPrefix(module, "module."), ".")
-		call, _, _ = strings.Cut(call, "[")
-		if state.Own && (module == "" || m.Blocks["module."+call] != nil) {
-			return []string{""}
-		}
-		for address := range resources {
-			wasHere := func(moved Moved) bool { return moved.From.Address == address }
-			if m.ResourceAt[address] != nil || slices.ContainsFunc(m.Moved, wasHere) {
-				modules = append(modules, module)
-				break
-			}
-		}
-	}
-	return modules
 }

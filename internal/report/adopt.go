@@ -12,6 +12,8 @@ import (
 	"tfmodgen/internal/adopt"
 	"tfmodgen/internal/engine"
 	"tfmodgen/internal/english"
+	"tfmodgen/internal/fspath"
+	"tfmodgen/internal/rewrite"
 )
 
 // adoptReport is the JSON form of a run.
@@ -26,6 +28,7 @@ type adoptReport struct {
 	Files        []string             `json:"files"`
 	Diff         string               `json:"diff"`
 	Warnings     []string             `json:"warnings"`
+	NotEntered   []string             `json:"not_entered"`
 }
 
 type adoptedResource struct {
@@ -54,7 +57,7 @@ type leftResource struct {
 
 func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
 	result := run.Result
-	report := adoptReport{Dir: run.Dir, Out: run.Out, Write: run.Write, Warnings: run.Warnings, LeftByReason: map[adopt.Reason]int{}}
+	report := adoptReport{Dir: run.Dir, Out: run.Out, Write: run.Write, Warnings: run.Warnings, NotEntered: result.NotEntered, LeftByReason: map[adopt.Reason]int{}}
 	for _, r := range result.Adopted {
 		moves := make([]instanceMove, len(r.Moves))
 		for i, move := range r.Moves {
@@ -69,11 +72,13 @@ func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
 	for _, module := range result.Modules {
 		report.Modules = append(report.Modules, module.Dir())
 	}
+	base := commonDir(result.Changes)
+	leadsOut := slices.ContainsFunc(result.Changes, func(c rewrite.Change) bool { return !filepath.IsLocal(c.Path) })
 	for _, change := range result.Changes {
 		// patch and git refuse a name that leads out of the folder in which they run.
 		name := change.Path
-		if !filepath.IsLocal(name) {
-			name = filepath.Base(name)
+		if leadsOut {
+			name, _ = filepath.Rel(base, fspath.Real(name))
 		}
 		diff, err := change.Diff(filepath.ToSlash(name))
 		if err != nil {
@@ -82,6 +87,17 @@ func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
 		report.Files, report.Diff = append(report.Files, change.Path), report.Diff+diff
 	}
 	return report, nil
+}
+
+// commonDir gives the innermost directory that holds all the files.
+func commonDir(changes []rewrite.Change) (dir string) {
+	for _, change := range changes {
+		path := fspath.Real(change.Path)
+		for dir = cmp.Or(dir, filepath.Dir(path)); !fspath.Contains(dir, path) && dir != filepath.Dir(dir); {
+			dir = filepath.Dir(dir)
+		}
+	}
+	return dir
 }
 
 // Adopt prints the diff or the JSON, and what stays and why.
@@ -133,6 +149,9 @@ func (p Printer) saySummary(report adoptReport) {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[reason], reason))
 		}
 		p.Say("Left %d: %s.", len(report.Left), strings.Join(parts, ", "))
+	}
+	if len(report.NotEntered) > 0 {
+		p.Say("Did not enter %s: %s. Add --recursive to adopt there too.", english.Count(len(report.NotEntered), "child module"), strings.Join(report.NotEntered, ", "))
 	}
 	if adopted > 0 && report.Write {
 		p.Say("Next, run terraform init and terraform plan: it should show only moves.")

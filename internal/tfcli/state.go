@@ -6,9 +6,9 @@ import (
 	"github.com/hashicorp/go-version"
 )
 
-// ShowState gives the output of `show -json` for the selected workspace of an initialised directory.
-func (c CLI) ShowState(ctx context.Context, dir string) ([]byte, error) {
-	return c.runAsUser(ctx, dir, "show", "-json", "-no-color")
+// PullState gives the state of the selected workspace, or nothing if there is none. Unlike `show`, this starts no provider.
+func (c CLI) PullState(ctx context.Context, dir string) ([]byte, error) {
+	return c.runAsUser(ctx, dir, "state", "pull")
 }
 
 // ProgramVersion gives the version that runs in a directory, which a version manager may choose by it.

@@ -2,6 +2,7 @@ package tfexpr
 
 import (
 	"context"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -60,9 +61,9 @@ func (e *Evaluator) Value(expr hcl.Expression, roots map[string]cty.Value) (cty.
 	return value, nil
 }
 
-// jsonValue leaves strings and collections unknown: they may hold templates, which hcl would evaluate with no budget.
+// jsonValue leaves collections and templates unknown, as hcl would evaluate them with no budget.
 func jsonValue(expr hcl.Expression) cty.Value {
-	if value, _ := expr.Value(nil); value.Type() == cty.Bool || value.Type() == cty.Number {
+	if value, _ := expr.Value(nil); value.Type().IsPrimitiveType() && !strings.Contains(textOf(value), "{") {
 		return value
 	}
 	return cty.DynamicVal

@@ -63,6 +63,34 @@ func (d *Dir) declare(file *File, body hcl.Body) hcl.Diagnostics {
 	return diags
 }
 
+// RawBlock is a top-level block of a type that Dir has no list for.
+type RawBlock struct {
+	*hcl.Block
+	File *File
+	// Syntax is nil in a JSON file.
+	Syntax *hclsyntax.Block
+}
+
+// BlocksOf lists the top-level blocks of a type, which has the named labels.
+func (d *Dir) BlocksOf(blockType string, labels ...string) (found []RawBlock) {
+	wanted := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: blockType, LabelNames: labels}}}
+	for _, file := range d.Files {
+		if file.IsJSON() {
+			content, _, _ := file.Body.PartialContent(wanted)
+			for _, block := range content.Blocks {
+				found = append(found, RawBlock{block, file, nil})
+			}
+			continue
+		}
+		for _, block := range file.Syntax.Blocks {
+			if block.Type == blockType && len(block.Labels) == len(labels) {
+				found = append(found, RawBlock{block.AsHCLBlock(), file, block})
+			}
+		}
+	}
+	return found
+}
+
 // Attributes gives a body's arguments, whatever blocks stand beside them.
 func Attributes(body hcl.Body) hcl.Attributes {
 	// The result is complete in spite of the complaint about blocks.

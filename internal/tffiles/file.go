@@ -1,14 +1,14 @@
 package tffiles
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
 )
 
 // File is one configuration file. Every range in it is an offset into Bytes.
@@ -57,11 +57,9 @@ func Parse(path string, src []byte) (*File, hcl.Diagnostics) {
 	var diags hcl.Diagnostics
 	name, isJSON := strings.CutSuffix(filepath.Base(path), ".json")
 	if isJSON {
-		// Unlike the native parser, this one refuses a byte-order mark.
-		text := bytes.TrimPrefix(src, []byte("\uFEFF"))
-		parsed, diags = hcljson.ParseWithStartPos(text, path, hcl.Pos{Line: 1, Column: 1, Byte: len(src) - len(text)})
+		parsed, diags = tfexpr.ParseJSON(src, path)
 	} else {
-		parsed, diags = hclsyntax.ParseConfig(src, path, hcl.InitialPos)
+		parsed, diags = tfexpr.ParseConfig(src, path)
 	}
 	if diags.HasErrors() {
 		return nil, diags

@@ -24,7 +24,7 @@ func Dirs(root string, suffixes ...string) ([]string, error) {
 				return err
 			}
 			name := entry.Name()
-			hidden := path != start && (strings.HasPrefix(name, ".") || name == "node_modules")
+			hidden := path != start && IsSkipped(name)
 			switch {
 			case entry.IsDir():
 				real := fspath.Real(path)
@@ -49,3 +49,6 @@ func Dirs(root string, suffixes ...string) ([]string, error) {
 	slices.Sort(dirs)
 	return slices.Compact(dirs), nil
 }
+
+// IsSkipped reports whether a directory of this name holds no configuration of the user's own.
+func IsSkipped(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }

@@ -18,7 +18,7 @@ func TestRealResourcesOnlyMove(t *testing.T) {
 		// These have a sensitive input, whose mark 1.3 would take for a change.
 		rig.OldestTerraform: {
 			"random_pet.protected": "lifecycle", "tls_self_signed_cert.ca": "version", "tls_cert_request.leaf": "version",
-			"local_file.inventory": "version", "local_sensitive_file.password": "version",
+			"local_file.inventory": "version", "local_file.note": "version", "local_sensitive_file.password": "version",
 		},
 	} {
 		t.Run(tool, func(t *testing.T) {
@@ -34,13 +34,13 @@ func TestRealResourcesOnlyMove(t *testing.T) {
 			require.Equal(t, state, w.read("terraform.tfstate"))
 			require.Empty(t, w.adopt("--write").Diff, "a second run")
 			w.run(w.tool, "fmt", "-check")
-			require.Equal(t, 18-len(left), w.requireOnlyMoves())
+			require.Equal(t, 19-len(left), w.requireOnlyMoves())
 			terraform.Apply(t, options)
 			require.Equal(t, outputs, terraform.OutputAll(t, options))
 
 			// From nothing, the data source must still wait for the file that it reads.
 			require.NoError(t, os.Remove(filepath.Join(w.dir, "terraform.tfstate")))
-			require.NoError(t, os.Remove(filepath.Join(w.dir, "inventory.txt")))
+			require.NoError(t, os.Remove(filepath.Join(w.dir, "note.txt")))
 			terraform.Plan(t, options)
 		})
 	}

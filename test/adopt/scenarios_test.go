@@ -50,14 +50,15 @@ func TestHouseRulesChangeNothing(t *testing.T) {
 
 	result := w.adopt("--write", "--exclude", "contract_markers.same")
 	left := map[string]string{"contract_nested.opaque": "house_rules", "contract_markers.plain": "lifecycle", "contract_markers.other": "lifecycle"}
-	for _, name := range strings.Fields("other_fixed lacks_fixed lacks_default null_default lacks_required sets_hidden invalid unsure") {
+	for _, name := range strings.Fields("other_fixed lacks_fixed lacks_default null_default lacks_required sets_hidden invalid") {
 		left["contract_attributes."+name] = "house_rules"
 	}
 	require.Equal(t, left, result.reasons())
+	require.Regexp(t, `only a plan can tell whether the validation of .* holds for contract_attributes.unsure`, result.Warnings)
 
 	w.write("tfmodgen.hcl", w.read("tfmodgen.hcl")+result.Left[len(result.Left)-1].Config)
 	require.Empty(t, w.adopt("--write", "contract_markers.other").Left, "with the printed block")
-	require.Equal(t, 3, w.requireOnlyMoves())
+	require.Equal(t, 4, w.requireOnlyMoves())
 }
 
 func TestChildModuleTakesKeysFromAllItsCallers(t *testing.T) {

@@ -81,8 +81,10 @@ type report struct {
 		Address, File string
 		Moves         []struct{ From, To string }
 	}
-	Left []struct{ Address, File, Reason, Message, Config string }
-	Diff string
+	Left       []struct{ Address, File, Reason, Message, Config string }
+	Diff       string
+	Warnings   []string
+	NotEntered []string `json:"not_entered"`
 }
 
 func (r report) reasons() map[string]string {
@@ -100,13 +102,18 @@ func (w *workdir) adopt(args ...string) (r report) {
 	return r
 }
 
+func (w *workdir) plan(args ...string) (plan tfjson.Plan) {
+	w.t.Helper()
+	w.run(w.tool, append([]string{"plan", "-no-color", "-out=plan"}, args...)...)
+	require.NoError(w.t, json.Unmarshal([]byte(w.run(w.tool, "show", "-json", "plan")), &plan))
+	return plan
+}
+
 // requireOnlyMoves plans, wants no resource and no output to change, and returns the number of moves.
 // A sensitive mark that comes or goes counts: Terraform plans an update for it.
 func (w *workdir) requireOnlyMoves() (moves int) {
 	w.t.Helper()
-	w.run(w.tool, "plan", "-no-color", "-out=plan")
-	var plan tfjson.Plan
-	require.NoError(w.t, json.Unmarshal([]byte(w.run(w.tool, "show", "-json", "plan")), &plan))
+	plan := w.plan()
 	for _, change := range plan.ResourceChanges {
 		if !change.Change.Actions.NoOp() {
 			details, _ := json.Marshal(change.Change)

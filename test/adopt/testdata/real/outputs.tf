@@ -34,5 +34,5 @@ output "subject" {
 }
 
 output "inventory" {
-  value = data.local_file.inventory.content
+  value = data.local_file.note.content
 }

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tfmodgen/internal/engine"
+)
+
+// addScopeFlags adds --recursive and --state, and makes the --dir of sourceFlags repeatable.
+func addScopeFlags(cmd *cobra.Command, scope *engine.Scope) {
+	var repeatable pflag.FlagSet
+	repeatable.StringArrayVar(&scope.Dirs, "dir", nil, "")
+	flags := cmd.Flags()
+	flags.Lookup("dir").Value = repeatable.Lookup("dir").Value
+	flags.Lookup("dir").DefValue = "[]"
+	flags.Lookup("dir").Usage = "the `directory` to rewrite (repeatable, for roots that share child modules or linked files; default the current one)"
+	flags.BoolVar(&scope.Recursive, "recursive", false, "rewrite the local child modules too")
+	flags.StringArrayVar(&scope.States, "state", nil, "take instance keys from this `file`, a state or its show -json (repeatable; default each directory's own state)")
+}
+
+// firstDir gives the first --dir, or "". With any, the schemas are those of the directories.
+func firstDir(scope engine.Scope) string {
+	if len(scope.Dirs) == 0 {
+		return ""
+	}
+	return scope.Dirs[0]
+}

@@ -25,6 +25,7 @@ type Config struct {
 	Tests         *bool            // nil if not set
 	Providers     []*Provider
 	Modules       []*Module
+	Blueprints    []*Blueprint
 }
 
 // Load reads the file at path. Its errors are hcl.Diagnostics, unless the file cannot be read.
@@ -45,7 +46,9 @@ func Parse(src []byte, path string) (*Config, error) {
 	d := &decoder{src: src, dir: baseDir(path)}
 	content := d.content(file.Body, []string{"out", "min_terraform", "tests", "library_source"},
 		hcl.BlockHeaderSchema{Type: "provider", LabelNames: []string{"name"}},
-		hcl.BlockHeaderSchema{Type: "module", LabelNames: []string{"type glob"}})
+		hcl.BlockHeaderSchema{Type: "module", LabelNames: []string{"type glob"}},
+		hcl.BlockHeaderSchema{Type: "blueprint", LabelNames: []string{"name"}})
+	d.hasBlueprints = len(content.Blocks.OfType("blueprint")) > 0
 	config := &Config{
 		Path:         path,
 		Dir:          d.dir,
@@ -59,12 +62,14 @@ func Parse(src []byte, path string) (*Config, error) {
 	if address := content.Attributes["library_source"]; address != nil {
 		config.LibrarySource = parsed(d, address.Expr, "Invalid library_source", ParseLibrarySource)
 	}
-	for _, block := range content.Blocks {
-		if block.Type == "provider" {
-			config.Providers = append(config.Providers, d.provider(block, config.Providers))
-		} else {
-			config.Modules = append(config.Modules, d.module(block))
-		}
+	for _, block := range content.Blocks.OfType("provider") {
+		config.Providers = append(config.Providers, d.provider(block, config.Providers))
+	}
+	for _, block := range content.Blocks.OfType("module") {
+		config.Modules = append(config.Modules, d.module(block))
+	}
+	for _, block := range content.Blocks.OfType("blueprint") {
+		config.Blueprints = append(config.Blueprints, d.blueprint(block, config))
 	}
 	if d.diags.HasErrors() {
 		return nil, d.diags

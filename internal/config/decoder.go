@@ -1,9 +1,9 @@
 package config
 
 import (
-	"fmt"
 	"path/filepath"
-	"strings"
+
+	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
@@ -14,12 +14,12 @@ type decoder struct {
 	src   []byte
 	dir   string
 	diags hcl.Diagnostics
+	// hasBlueprints allows a provider that is there only for them.
+	hasBlueprints bool
 }
 
 func (d *decoder) fail(place hcl.Range, summary, detail string, args ...any) {
-	d.diags = append(d.diags, &hcl.Diagnostic{
-		Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &place,
-	})
+	d.diags = append(d.diags, tfexpr.ErrorAt(place, summary, detail, args...)...)
 }
 
 func (d *decoder) content(body hcl.Body, attributes []string, blocks ...hcl.BlockHeaderSchema) *hcl.BodyContent {
@@ -66,9 +66,4 @@ func (d *decoder) list(attribute *hcl.Attribute) []hcl.Expression {
 	items, diags := hcl.ExprList(attribute.Expr)
 	d.diags = append(d.diags, diags...)
 	return items
-}
-
-// source returns an expression as it was written, with Unix line ends.
-func (d *decoder) source(expr hcl.Expression) string {
-	return strings.ReplaceAll(string(expr.Range().SliceBytes(d.src)), "\r\n", "\n")
 }

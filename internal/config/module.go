@@ -9,14 +9,21 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
 )
 
 // Module is a `module` block: house rules for the types that its glob matches.
 type Module struct {
 	Glob         Glob
+	Except       []Glob
 	Kind         schema.Kind
 	Rules        []*Rule
+	Sets         []*Rule
 	Example      []*Rule
+	Only         []*Rule // nil if not set
+	Outputs      *Outputs
+	Variables    []*Variable
+	Locals       []*Local
 	MaxDepth     *int
 	JSONSchema   *bool
 	Many         *bool
@@ -37,13 +44,17 @@ const (
 	Hide    Action = "hide"
 	Expose  Action = "expose"
 	Example Action = "example"
+	Set     Action = "set"
+	Only    Action = "only"
+	Output  Action = "outputs"
 )
 
 // Rule is one action on one input.
 type Rule struct {
 	Action     Action
-	Path       string // dotted, from the top of the type
-	Value      cty.Value
+	Path       string    // dotted, from the top of the type
+	Value      cty.Value // cty.NilVal for a Set, which has only Code
+	Code       tfexpr.Code
 	Range      hcl.Range
 	ValueRange hcl.Range
 }
@@ -68,49 +79,73 @@ type Validation struct {
 	ErrorMessage  hclsyntax.Expression
 	ConditionText string
 	MessageText   string
+	File          []byte // that the ranges point into
 	Range         hcl.Range
 }
 
+// interfaceSettings are the arguments that module and blueprint blocks share.
+var interfaceSettings = []string{"defaults", "require", "hide", "only", "expose", "example", "outputs", "many", "json_schema", "tests"}
+
+var validationBlock = hcl.BlockHeaderSchema{Type: "validation", LabelNames: []string{"input"}}
+
 func (d *decoder) module(block *hcl.Block) *Module {
-	content := d.content(block.Body,
-		[]string{"kind", "defaults", "fixed", "require", "hide", "expose", "example", "max_depth", "many", "json_schema", "min_terraform", "tests"},
-		hcl.BlockHeaderSchema{Type: "lifecycle"},
-		hcl.BlockHeaderSchema{Type: "validation", LabelNames: []string{"input"}})
+	content := d.content(block.Body, append([]string{"kind", "except", "fixed", "set", "max_depth", "min_terraform"}, interfaceSettings...),
+		validationBlock, hcl.BlockHeaderSchema{Type: "lifecycle"},
+		hcl.BlockHeaderSchema{Type: "variable", LabelNames: []string{"name"}}, hcl.BlockHeaderSchema{Type: "locals"})
 	attributes := content.Attributes
-	module := &Module{
-		Glob:         d.glob(block.Labels[0], block.LabelRanges[0]),
-		Kind:         schema.Resource,
-		Example:      d.valueRules(Example, attributes),
-		MaxDepth:     optional[int](d, attributes["max_depth"]),
-		JSONSchema:   optional[bool](d, attributes["json_schema"]),
-		Many:         optional[bool](d, attributes["many"]),
-		MinTerraform: d.minTerraform(attributes["min_terraform"]),
-		Tests:        optional[bool](d, attributes["tests"]),
-	}
+	module := d.rules(content)
+	module.Glob, module.Except = d.glob(block.Labels[0], block.LabelRanges[0]), d.globs(attributes["except"])
+	module.MaxDepth, module.MinTerraform = optional[int](d, attributes["max_depth"]), d.minTerraform(attributes["min_terraform"])
+	module.Sets = d.valueRules(Set, attributes)
 	if kind := attributes["kind"]; kind != nil {
 		module.Kind = parsed(d, kind.Expr, "Invalid kind", schema.ParseKind)
 	}
 	if module.MaxDepth != nil && *module.MaxDepth < 0 {
 		d.fail(attributes["max_depth"].Expr.Range(), "Invalid max_depth", "Give the number of levels of blocks to keep: 0 or more.")
 	}
-	module.Rules = append(d.valueRules(Default, attributes), d.valueRules(Fix, attributes)...)
-	for _, action := range []Action{Require, Hide, Expose} {
-		for _, item := range d.list(attributes[string(action)]) {
-			module.Rules = append(module.Rules, &Rule{Action: action, Path: decode[string](d, item), Range: item.Range()})
-		}
-	}
-	d.checkContradictions(module.Rules)
-	for _, nested := range content.Blocks {
-		switch {
-		case nested.Type == "validation":
-			module.Validations = append(module.Validations, d.validation(nested))
-		case module.Kind != schema.Resource:
+	d.declarations(block.Body.(*hclsyntax.Body), module)
+	for _, nested := range content.Blocks.OfType("lifecycle") {
+		if module.Kind != schema.Resource {
 			d.fail(nested.DefRange, "Lifecycle outside a resource", `Only modules of kind = "resource" have these lifecycle settings.`)
-		default:
-			d.lifecycle(nested, &module.Lifecycle)
 		}
+		d.lifecycle(nested, &module.Lifecycle)
 	}
 	return module
+}
+
+// rules reads what module and blueprint blocks share.
+func (d *decoder) rules(content *hcl.BodyContent) *Module {
+	attributes := content.Attributes
+	module := &Module{
+		Kind:       schema.Resource,
+		Rules:      append(d.valueRules(Default, attributes), d.valueRules(Fix, attributes)...),
+		Example:    d.valueRules(Example, attributes),
+		Only:       d.pathRules(Only, attributes["only"]),
+		Outputs:    d.outputs(attributes["outputs"]),
+		JSONSchema: optional[bool](d, attributes["json_schema"]),
+		Many:       optional[bool](d, attributes["many"]),
+		Tests:      optional[bool](d, attributes["tests"]),
+	}
+	for _, action := range []Action{Require, Hide, Expose} {
+		module.Rules = append(module.Rules, d.pathRules(action, attributes[string(action)])...)
+	}
+	d.checkContradictions(module.Rules)
+	for _, nested := range content.Blocks.OfType("validation") {
+		module.Validations = append(module.Validations, d.validation(nested, nested.Labels[0], nested.LabelRanges[0]))
+	}
+	return module
+}
+
+// pathRules is nil only if the argument is not set.
+func (d *decoder) pathRules(action Action, attribute *hcl.Attribute) []*Rule {
+	if attribute == nil {
+		return nil
+	}
+	rules := []*Rule{}
+	for _, item := range d.list(attribute) {
+		rules = append(rules, &Rule{Action: action, Path: decode[string](d, item), Range: item.Range()})
+	}
+	return rules
 }
 
 func (d *decoder) valueRules(action Action, attributes hcl.Attributes) []*Rule {
@@ -122,11 +157,12 @@ func (d *decoder) valueRules(action Action, attributes hcl.Attributes) []*Rule {
 	d.diags = append(d.diags, diags...)
 	var rules []*Rule
 	for _, pair := range pairs {
-		value, diags := pair.Value.Value(nil)
-		d.diags = append(d.diags, diags...)
-		rules = append(rules, &Rule{
-			Action: action, Path: decode[string](d, pair.Key), Value: value, Range: pair.Key.Range(), ValueRange: pair.Value.Range(),
-		})
+		rule := &Rule{Action: action, Path: decode[string](d, pair.Key), Code: d.code(pair.Value), Range: pair.Key.Range(), ValueRange: pair.Value.Range()}
+		if action != Set {
+			rule.Value, diags = pair.Value.Value(nil)
+			d.diags = append(d.diags, diags...)
+		}
+		rules = append(rules, rule)
 	}
 	return rules
 }
@@ -172,9 +208,9 @@ func (d *decoder) lifecycle(block *hcl.Block, lifecycle *Lifecycle) {
 	}
 }
 
-func (d *decoder) validation(block *hcl.Block) *Validation {
+func (d *decoder) validation(block *hcl.Block, variable string, place hcl.Range) *Validation {
 	attributes := d.content(block.Body, []string{"condition", "error_message"}).Attributes
-	validation := &Validation{Variable: block.Labels[0], Range: block.LabelRanges[0]}
+	validation := &Validation{Variable: variable, File: d.src, Range: place}
 	condition, message := attributes["condition"], attributes["error_message"]
 	if condition == nil || message == nil {
 		d.fail(block.DefRange, "Incomplete validation", "A validation block needs both condition and error_message.")
@@ -185,6 +221,6 @@ func (d *decoder) validation(block *hcl.Block) *Validation {
 	}
 	validation.Condition = condition.Expr.(hclsyntax.Expression)
 	validation.ErrorMessage = message.Expr.(hclsyntax.Expression)
-	validation.ConditionText, validation.MessageText = d.source(condition.Expr), d.source(message.Expr)
+	validation.ConditionText, validation.MessageText = d.code(condition.Expr).String(), d.code(message.Expr).String()
 	return validation
 }

@@ -86,7 +86,9 @@ func (d *decoder) provider(block *hcl.Block, earlier []*Provider) *Provider {
 		provider.SingleBlocks = parsed(d, style.Expr, "Invalid single_blocks", ParseBlockStyle)
 	}
 	for _, name := range []string{"include", "kinds"} {
-		if list := attributes[name]; list != nil && len(d.list(list)) == 0 {
+		if list := attributes[name]; list != nil && len(d.list(list)) == 0 && name == "include" && d.hasBlueprints {
+			provider.Include = []Glob{}
+		} else if list != nil && len(d.list(list)) == 0 {
 			d.fail(list.Range, "Empty "+name, "List at least one, or leave %s out to get all.", name)
 		}
 	}

@@ -32,15 +32,13 @@ type renderer struct {
 // Module returns a module's files, by path inside its folder.
 func Module(module *model.Module, ownership Ownership, library *config.LibrarySource) Files {
 	r := renderer{module, ownership, library}
-	files := Files{
-		"main.tf":                r.hclFile(r.main),
-		"variables.tf":           r.hclFile(r.variables),
-		"outputs.tf":             r.hclFile(r.outputs),
-		"versions.tf":            r.hclFile(r.versions),
-		"README.md":              r.readme(),
-		"examples/basic/main.tf": r.hclFile(r.example),
+	files := r.code()
+	files["README.md"] = r.readme()
+	// A blueprint may bring an example and a test of its own.
+	if files["examples/basic/main.tf"] == nil {
+		files["examples/basic/main.tf"] = r.hclFile(r.example)
 	}
-	if !module.NoTests {
+	if !module.NoTests && files["tests/example.tftest.hcl"] == nil {
 		files["tests/example.tftest.hcl"] = r.hclFile(r.exampleTest)
 	}
 	if module.Many {
@@ -57,6 +55,13 @@ func Module(module *model.Module, ownership Ownership, library *config.LibrarySo
 		files["many/"+inputsSchemaName], files["many/"+itemsSchemaName] = r.manyInputsSchema(), r.itemsSchema()
 	}
 	return files
+}
+
+func (r renderer) code() Files {
+	if r.Blueprint != nil {
+		return r.blueprintCode()
+	}
+	return Files{"main.tf": r.hclFile(r.main), "variables.tf": r.hclFile(r.variables), "outputs.tf": r.hclFile(r.outputs), "versions.tf": r.hclFile(r.versions)}
 }
 
 func (r renderer) hclFile(write func(*body)) []byte {

@@ -23,8 +23,9 @@ func (r renderer) exampleValues(block *body) {
 }
 
 func (r renderer) call(file *body, source string) *body {
-	call := file.adjacentBlock("module", r.Type)
+	call := file.adjacentBlock("module", r.Name())
 	call.set("source", tfexpr.Quote(source))
+	r.passProviders(call, false)
 	call.gap()
 	return call
 }

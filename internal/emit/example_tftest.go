@@ -1,6 +1,9 @@
 package emit
 
-import "tfmodgen/internal/schema"
+import (
+	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
+)
 
 // exampleTest plans the module itself, with the example's values. A test that named the example would make
 // init and validate load the module as a child too, and with it whatever Terragrunt generates into a root.
@@ -9,7 +12,12 @@ func (r renderer) exampleTest(file *body) {
 		r.ephemeralTest(file)
 		return
 	}
-	file.emptyBlock("mock_provider", r.Provider.LocalName())
+	for _, requirement := range r.Requirements() {
+		file.emptyBlock("mock_provider", requirement.Name)
+		for _, alias := range requirement.Aliases {
+			file.block("mock_provider", requirement.Name).set("alias", tfexpr.Quote(alias))
+		}
+	}
 	run := file.block("run", "example")
 	run.set("command", "plan")
 	if len(r.Example) > 0 {

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"bytes"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -14,6 +16,34 @@ type body struct {
 	hasItems bool
 	// gapWanted holds back a blank line until it is known that the body goes on.
 	gapWanted bool
+	// isOneLine marks a parsed block of the form `name { a = 1 }`, which must be spread before it can take more.
+	isOneLine bool
+}
+
+// writtenBody continues a block that a person wrote.
+func writtenBody(block *hclwrite.Block) *body {
+	inside := block.Body().BuildTokens(nil)
+	return &body{
+		Body: block.Body(), gapWanted: true, isOneLine: len(inside) == 0 || !bytes.HasSuffix(inside[0].Bytes, []byte("\n")),
+		hasItems: len(bytes.TrimSpace(inside.Bytes())) > 0,
+	}
+}
+
+func (b *body) spread() {
+	inside := b.BuildTokens(nil)
+	attributes := b.Attributes()
+	for name := range attributes {
+		b.RemoveAttribute(name)
+	}
+	b.Clear()
+	b.AppendNewline()
+	for name, attribute := range attributes {
+		b.SetAttributeRaw(name, attribute.Expr().BuildTokens(nil))
+	}
+	if len(attributes) == 0 && len(inside) > 0 {
+		b.AppendUnstructuredTokens(append(inside, tokens{}.marks("\n")...))
+	}
+	b.isOneLine = false
 }
 
 func writeHCL(write func(*body)) []byte {
@@ -26,6 +56,9 @@ func writeHCL(write func(*body)) []byte {
 func (b *body) gap() { b.gapWanted = true }
 
 func (b *body) startItem() {
+	if b.isOneLine {
+		b.spread()
+	}
 	if b.gapWanted && b.hasItems {
 		b.AppendNewline()
 	}

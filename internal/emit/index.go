@@ -24,6 +24,9 @@ var indexHeadings = map[schema.Kind]string{
 
 // Summary gives the plain text that stands beside a module in the index.
 func Summary(module *model.Module) string {
+	if module.Blueprint != nil { // it is in no index
+		return ""
+	}
 	summary := oneLine(module.Text())
 	if end := strings.Index(summary, ". "); end >= 0 {
 		summary = summary[:end+1]

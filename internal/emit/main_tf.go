@@ -4,14 +4,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
 )
 
+func (r renderer) locals(file *body) {
+	if len(r.Locals) == 0 {
+		return
+	}
+	b := file.block("locals")
+	for _, local := range r.Locals {
+		b.setTokens(local.Name, parsed(local.String()))
+	}
+}
+
 func (r renderer) main(file *body) {
+	r.locals(file)
 	if !slices.ContainsFunc(r.Fields, (*model.Field).IsBound) && !r.NeedsProviderArgument() && !r.Lifecycle.IsSet() {
 		file.emptyBlock(string(r.Kind), r.Type, r.Label)
 		return
@@ -21,13 +31,20 @@ func (r renderer) main(file *body) {
 		b.set("provider", r.Provider.LocalName())
 		b.gap()
 	}
-	b.resourceFields(r.Fields, func(field *model.Field) origin { return variableOrigin(field.Binding.Input) })
+	b.resourceFields(r.Fields, resourceOrigin(r.Resource))
 	b.lifecycle(r.Lifecycle)
 }
 
 // resourceFields puts the names that Terraform would take for meta-arguments into a `_` block.
-func (b *body) resourceFields(fields []*model.Field, originOf func(*model.Field) origin) {
-	var ordinary, escaped []*model.Field
+func (b *body) resourceFields(fields []*model.Field, from origin) {
+	ordinary, escaped := splitEscaped(fields)
+	b.fields(ordinary, from)
+	if len(escaped) > 0 {
+		b.block("_").fields(escaped, from)
+	}
+}
+
+func splitEscaped(fields []*model.Field) (ordinary, escaped []*model.Field) {
 	for _, field := range fields {
 		if !field.Escaped {
 			ordinary = append(ordinary, field)
@@ -35,21 +52,20 @@ func (b *body) resourceFields(fields []*model.Field, originOf func(*model.Field)
 			escaped = append(escaped, field)
 		}
 	}
-	b.fields(ordinary, originOf)
-	if len(escaped) > 0 {
-		b.block("_").fields(escaped, originOf)
-	}
+	return ordinary, escaped
 }
 
 // fields writes arguments, then blocks, with timeouts last.
-func (b *body) fields(fields []*model.Field, originOf func(*model.Field) origin) {
+func (b *body) fields(fields []*model.Field, from origin) {
 	for _, field := range fields {
 		switch {
 		case field.Syntax == model.Block || !field.IsBound():
 		case field.Binding.Literal != cty.NilVal:
 			b.setValue(field.Name, field.Binding.Literal)
+		case field.Binding.Expressions != nil || field.Binding.HoldsExpression:
+			b.setTokens(field.Name, parsed(from.field(field).argument(field)))
 		default:
-			b.set(field.Name, originOf(field).attributeValue(field, 1))
+			b.set(field.Name, from.field(field).argument(field))
 		}
 	}
 	for _, isTimeouts := range []bool{false, true} {
@@ -59,9 +75,9 @@ func (b *body) fields(fields []*model.Field, originOf func(*model.Field) origin)
 			case field.Binding.Literal != cty.NilVal:
 				b.literalBlocks(field)
 			default:
-				from := originOf(field)
-				element := from.element(field, field.Iterator+".value", field.Iterator+".key")
-				b.dynamic(field, from.elements(field)).filledBlock("content", field.Fields, element.field)
+				blocks := from.field(field)
+				element := blocks.element(field, field.Iterator+".value", field.Iterator+".key")
+				b.dynamic(field, blocks.elements(field)).filledBlock("content", field.Fields, element)
 			}
 		}
 	}
@@ -69,16 +85,20 @@ func (b *body) fields(fields []*model.Field, originOf func(*model.Field) origin)
 
 func (b *body) dynamic(block *model.Field, elements string) *body {
 	dynamic := b.block("dynamic", block.Name)
-	dynamic.set("for_each", elements)
+	if block.Binding.Expressions != nil {
+		dynamic.setTokens("for_each", parsed(elements))
+	} else {
+		dynamic.set("for_each", elements)
+	}
 	if block.Iterator != block.Name {
 		dynamic.set("iterator", block.Iterator)
 	}
 	return dynamic
 }
 
-func (b *body) filledBlock(keyword string, fields []*model.Field, originOf func(*model.Field) origin) {
+func (b *body) filledBlock(keyword string, fields []*model.Field, from origin) {
 	if slices.ContainsFunc(fields, (*model.Field).IsBound) {
-		b.block(keyword).fields(fields, originOf)
+		b.block(keyword).fields(fields, from)
 	} else {
 		b.emptyBlock(keyword)
 	}
@@ -88,9 +108,9 @@ func (b *body) literalBlocks(block *model.Field) {
 	for _, object := range block.Objects(block.Binding.Literal) {
 		fields := boundTo(block.Fields, object.AsValueMap())
 		if tfexpr.IsIdentifier(block.Name) {
-			b.filledBlock(block.Name, fields, nil)
+			b.filledBlock(block.Name, fields, origin{})
 		} else { // only a dynamic block can have such a name
-			b.dynamic(block, "[1]").filledBlock("content", fields, nil)
+			b.dynamic(block, "[1]").filledBlock("content", fields, origin{})
 		}
 	}
 }
@@ -122,7 +142,7 @@ func (b *body) lifecycleSettings(lifecycle model.Lifecycle) {
 	}
 	var ignored []string
 	for _, path := range lifecycle.IgnoreChanges {
-		ignored = append(ignored, string(hclwrite.TokensForTraversal(path).Bytes()))
+		ignored = append(ignored, tfexpr.Spell(path))
 	}
 	if lifecycle.IgnoreAllChanges {
 		b.set("ignore_changes", "all")

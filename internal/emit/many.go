@@ -44,7 +44,7 @@ func (r renderer) groupDescriptions(group inputGroup) (items, defaults string) {
 	if group.writeOnly {
 		return "The write-only inputs of the items, by the same keys.", "Write-only inputs for every item that does not set them itself."
 	}
-	return "The inputs of each `" + r.Type + "`, by a key of your choice.", "Inputs for every item that does not set them itself."
+	return "The inputs of each `" + r.Name() + "`, by a key of your choice.", "Inputs for every item that does not set them itself."
 }
 
 func (r renderer) manyVariables(file *body) {
@@ -52,17 +52,17 @@ func (r renderer) manyVariables(file *body) {
 		items, defaults := r.groupDescriptions(group)
 		itemsType, defaultsType := tokens{}.text("any"), tokens{}.text("any")
 		if group.canBeMapped() {
-			itemsType = tokens{}.call("map").groupType(group).marks(")")
+			itemsType = tokens{}.call("map").groupType(group, false).marks(")")
 		}
 		if group.canBeObject() {
-			defaultsType = tokens{}.groupType(group)
+			defaultsType = tokens{}.groupType(group, true)
 		}
 		file.groupVariable(group, "items", items, itemsType)
 		file.groupVariable(group, "defaults", defaults, defaultsType)
 	}
 }
 
-func (t tokens) groupType(group inputGroup) tokens {
+func (t tokens) groupType(group inputGroup, isDefaults bool) tokens {
 	if t = t.call("object").marks("{"); len(group.variables) > 0 {
 		t = t.marks("\n")
 	}
@@ -70,6 +70,10 @@ func (t tokens) groupType(group inputGroup) tokens {
 	model.MoveForFromFront(variables, func(v *model.Variable) string { return v.Name })
 	for _, variable := range variables {
 		key, remark := t.key(variable.Name).call("optional").variableType(variable, model.Deprecation(variable.Field.Docs))
+		// A written variable may take null as a value, so passing null does not bring back its default.
+		if isDefaults && variable.Declaration != nil && model.IsPresent(variable.Default) {
+			key = key.marks(",").text(inlineValue(variable.Default))
+		}
 		t = key.marks(")").endLine(remark)
 	}
 	return t.marks("})")
@@ -112,6 +116,7 @@ func (r renderer) manyMain(file *body) {
 	call := file.block("module", model.Label)
 	call.set("source", `"../"`)
 	call.set("for_each", instances)
+	r.passProviders(call, true)
 	call.gap()
 	for _, variable := range ordinary.variables {
 		call.set(variable.Name, "each.value."+variable.Name)
@@ -126,18 +131,21 @@ func (r renderer) manyMain(file *body) {
 }
 
 func (r renderer) manyOutputs(file *body) {
-	byKey := func(name, description string, sensitive bool) {
-		r.output(file, name, description, sensitive, tokens{}.text("{ for key, instance in module."+model.Label+" : key => instance."+name+" }"))
+	byKey := func(output model.Output, description string) {
+		output.Description = description
+		r.output(file, &output, tokens{}.text("{ for key, instance in module."+model.Label+" : key => instance."+output.Name+" }"))
 	}
 	for _, output := range r.Outputs {
-		byKey(output.Name, "The `"+output.Name+"` of each item, by key.", output.Sensitive)
+		byKey(*output, "The `"+output.Name+"` of each item, by key.")
 	}
-	byKey(r.AllOutputs, "All outputs of each item as one object, by key.", r.HasSensitiveOutput())
+	if all := r.allOutputs(); all != nil {
+		byKey(*all, "All outputs of each item as one object, by key.")
+	}
 }
 
 // manyVersions names the provider, so that a caller can pass a configuration of it.
 func (r renderer) manyVersions(file *body) {
-	r.requirements(file, "tflint-ignore: terraform_unused_required_providers")
+	r.requirements(file, "tflint-ignore: terraform_unused_required_providers", true)
 }
 
 func (r renderer) manySource() string {
@@ -149,7 +157,7 @@ func (r renderer) manySource() string {
 
 func (r renderer) manyReadme() []byte {
 	p := newPage(r.ownership)
-	p.paragraph("# Many ", prose(r.Type))
+	p.paragraph("# Many ", prose(r.Name()))
 	p.paragraph("Calls [the module](../README.md) once for each entry of `items`, for callers such as Terragrunt that cannot use `for_each`.")
 	p.hcl(func(file *body) {
 		call := r.call(file, r.manySource())

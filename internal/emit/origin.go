@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
 )
@@ -17,6 +19,26 @@ type origin struct {
 	untyped bool
 	// notNull means that Terraform has already refused null here, or put a default in its place.
 	notNull bool
+	// bare is expr without the parentheses that it needs inside another expression, or "" if it has none.
+	bare string
+	// resource is the origin of the resource that holds the field. It is nil in a validation, which sees a variable as it is passed.
+	resource *origin
+	// isModule marks the origin of a primary resource, each of whose fields has a variable.
+	isModule bool
+}
+
+func resourceOrigin(resource *model.Resource) origin {
+	from := origin{isModule: true}
+	if member := resource.Inputs; member != nil && member.Binding.Input != nil {
+		switch from = variableOrigin(member.Binding.Input); {
+		case member.Shape == model.Map:
+			from = from.element(member, "each.value", "each.key")
+		case resource.MayLackInputs:
+			from.expr, from.untyped = "merge("+from.expr+", {})", true
+		}
+	}
+	from.resource = &from
+	return from
 }
 
 func variableOrigin(variable *model.Variable) origin {
@@ -29,19 +51,62 @@ func variableOrigin(variable *model.Variable) origin {
 
 // element moves to one object of a field, given the expressions for that object and for its key.
 func (o origin) element(field *model.Field, value, key string) origin {
-	o.expr = value
+	o.expr, o.bare = value, ""
 	if o.writeOnly != "" && field.Shape != model.Object {
 		o.writeOnly += "[" + key + "]"
 	}
 	return o
 }
 
-// field moves to a field of the object.
+// field moves to a field of the object, as its set rules leave it.
 func (o origin) field(field *model.Field) origin {
-	inner := origin{untyped: o.untyped}
-	switch {
+	inner := o.given(field)
+	if o.resource == nil {
+		return inner
+	}
+	for _, expression := range field.Binding.Expressions {
+		inner.bare = o.fill(expression, inner.expr)
+		inner.expr, inner.untyped, inner.notNull = expression.Operand(inner.bare), true, false
+	}
+	return inner
+}
+
+// fill gives a rule's code with the resource's values in its slots.
+func (o origin) fill(expression *model.Expression, input string) string {
+	return expression.Fill(func(slot model.Slot) string {
+		if slot.Path == nil {
+			return input
+		}
+		read := *o.resource
+		for _, field := range slot.Path {
+			read = read.given(field)
+		}
+		// Only a top-level input has a mark of its own, and a copy of a secret must stay hidden too.
+		if leaf := slot.Path.Last(); leaf.Sensitive && (leaf.Binding.Input == nil || !leaf.Binding.Input.Sensitive) {
+			return "sensitive(" + read.expr + ")"
+		}
+		return read.expr
+	})
+}
+
+// given moves to a field of the object, as a blueprint, a caller or a constant rule gives it.
+func (o origin) given(field *model.Field) origin {
+	inner := origin{untyped: o.untyped, resource: o.resource}
+	switch written := field.Binding.Written; {
+	case written != nil && written.Expr != nil && o.resource != nil:
+		return origin{expr: written.Operand(written.String()), untyped: true, resource: o.resource}
+	case !field.IsInput():
+		value := field.Value
+		if value == cty.NilVal {
+			value = field.Default()
+		}
+		return origin{expr: inlineValue(value), untyped: true, resource: o.resource}
+	case o.isModule:
+		inner = variableOrigin(field.Binding.Input)
+		inner.resource = o.resource
+		return inner
 	case field.NestedWriteOnly && o.writeOnly != "":
-		return origin{expr: "try(" + member(o.writeOnly, field.Name) + ", null)", untyped: true}
+		return origin{expr: "try(" + member(o.writeOnly, field.Name) + ", null)", untyped: true, resource: o.resource}
 	case o.untyped:
 		// try would do, but it makes its whole result unknown if one leaf is.
 		inner.expr = "lookup(" + o.expr + ", " + tfexpr.Quote(field.Name) + ", " + inlineValue(field.Default()) + ")"
@@ -67,6 +132,14 @@ func (o origin) elements(block *model.Field) string {
 // isNull compares with null, and drops the mark that the result gets from any sensitive leaf inside the value.
 func isNull(expr string) string { return "nonsensitive(sensitive(" + expr + " == null))" }
 
+// argument is attributeValue for an argument of a block.
+func (o origin) argument(field *model.Field) string {
+	if o.bare != "" && !o.addsTo(field) {
+		return o.bare
+	}
+	return o.attributeValue(field, 1)
+}
+
 // attributeValue gives what an attribute is assigned: the caller's value, with write-only and fixed fields merged in.
 // depth keeps the names in nested for expressions apart.
 func (o origin) attributeValue(field *model.Field, depth int) string {
@@ -82,7 +155,7 @@ func (o origin) attributeValue(field *model.Field, depth int) string {
 	for _, inner := range field.Fields {
 		switch {
 		case !element.overrides(field, inner):
-		case inner.IsInput():
+		case inner.IsInput() || inner.Role == model.Derived:
 			added = append(added, objectKey(inner.Name)+" = "+element.field(inner).attributeValue(inner, depth+1))
 		case inner.Role == model.Fixed:
 			added = append(added, objectKey(inner.Name)+" = "+inlineValue(inner.Value))
@@ -117,13 +190,13 @@ func (o origin) overrides(object, inner *model.Field) bool {
 	// No type constraint has filled in what is left out, or dropped what is hidden.
 	loose := o.untyped && !object.NestedWriteOnly
 	switch inner.Role {
-	case model.Fixed:
+	case model.Fixed, model.Derived:
 		return true
 	case model.Hidden:
 		return loose || object.Syntax == model.ObjectAttribute
 	case model.ReadOnly:
 		return false
 	default:
-		return inner.NestedWriteOnly && !object.NestedWriteOnly || loose && (inner.HasDefault() || object.Syntax == model.ObjectAttribute) || o.addsTo(inner)
+		return inner.Binding.Expressions != nil || inner.NestedWriteOnly && !object.NestedWriteOnly || loose && (inner.HasDefault() || object.Syntax == model.ObjectAttribute) || o.addsTo(inner)
 	}
 }

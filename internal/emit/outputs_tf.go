@@ -6,39 +6,77 @@ import (
 	"tfmodgen/internal/tfexpr"
 )
 
+// outputs reads the primary resource once, into a local. Terraform decodes the whole resource
+// anew for each expression that names it, which would be most of a module's cost in a plan.
 func (r renderer) outputs(file *body) {
-	all := tokens{}.marks("{")
-	if len(r.Outputs) > 0 {
-		all = all.marks("\n")
-	}
+	file.block("locals").setTokens(r.ResultsLocal, results(r.Resource))
 	for _, output := range r.Outputs {
-		r.output(file, output.Name, output.Description, output.Sensitive, tokens{}.text(r.result(output.Field)))
-		all = all.key(objectKey(output.Field.Name)).text(r.result(output.Field)).marks("\n")
+		switch {
+		case output.IsWritten:
+		case output.Member != nil:
+			r.output(file, output, results(output.Member))
+		default:
+			r.output(file, output, tokens{}.text(r.result(output.Field.Name)))
+		}
 	}
-	r.output(file, r.AllOutputs, r.allOutputsDescription(), r.HasSensitiveOutput(), all.marks("}"))
-}
-
-// result reads a field of the wrapped block. Straight after a resource's address, Terraform
-// refuses .count and takes ["name"] for an instance key; a list of one hides the address from it.
-func (r renderer) result(field *model.Field) string {
-	if field.Name == "count" || !tfexpr.IsIdentifier(field.Name) {
-		return member("["+r.Reference()+"][0]", field.Name)
+	if all := r.allOutputs(); all != nil {
+		r.output(file, all, tokens{}.text("local."+r.ResultsLocal))
 	}
-	return member(r.Reference(), field.Name)
 }
 
-func (r renderer) allOutputsDescription() string {
-	return "All other outputs of the `" + r.Type + "`, as one object."
+// results gives a resource's attributes as an object, or as null, a list or a map of them.
+// It names each attribute, since reading the whole resource would read the deprecated ones too.
+func results(resource *model.Resource) tokens {
+	object := tokens{}.marks("{")
+	if len(resource.Results) > 0 {
+		object = object.marks("\n")
+	}
+	for _, result := range resource.Results {
+		object = object.key(objectKey(result.Field.Name)).text(member("r", result.Field.Name)).marks("\n")
+	}
+	object = object.marks("}")
+	switch address := resource.Reference(); resource.Instances {
+	case model.One:
+		return append(tokens{}.marks("[").text("for r in ["+address+"] :"), object...).marks("][").text("0").marks("]")
+	case model.AtMostOne:
+		return append(tokens{}.call("one").marks("[").text("for r in "+address+" :"), object...).marks("])")
+	case model.Counted:
+		return append(tokens{}.marks("[").text("for r in "+address+" :"), object...).marks("]")
+	default:
+		return append(tokens{}.marks("{").text("for k, r in "+address+" : k =>"), object...).marks("}")
+	}
 }
 
-func (r renderer) output(file *body, name, description string, sensitive bool, value tokens) {
-	b := file.block("output", name)
-	b.set("description", tfexpr.Quote(description))
+// result reads one attribute of the primary resource, or of each of its instances.
+func (r renderer) result(name string) string {
+	switch local := "local." + r.ResultsLocal; r.Instances {
+	case model.One:
+		return member(local, name)
+	case model.AtMostOne:
+		return "one(" + member(local+"[*]", name) + ")"
+	case model.Counted:
+		return member(local+"[*]", name)
+	default:
+		return "{ for k, r in " + local + " : k => " + member("r", name) + " }"
+	}
+}
+
+// allOutputs is nil if a blueprint writes an output of that name.
+func (r renderer) allOutputs() *model.Output {
+	if r.AllOutputs == "" {
+		return nil
+	}
+	return &model.Output{Name: r.AllOutputs, Description: "All attributes of the `" + r.Type + "`, as one object.", Sensitive: r.HasSensitiveOutput()}
+}
+
+func (r renderer) output(file *body, output *model.Output, value tokens) {
+	b := file.block("output", output.Name)
+	b.set("description", tfexpr.Quote(output.Description))
 	b.setTokens("value", value)
-	if sensitive {
+	if output.Sensitive {
 		b.set("sensitive", "true")
 	}
-	if r.Kind == schema.Ephemeral {
+	if r.Kind == schema.Ephemeral || output.Ephemeral {
 		b.set("ephemeral", "true")
 	}
 }

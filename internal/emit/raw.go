@@ -12,7 +12,7 @@ func Raw(resource *model.Resource, label string, arguments map[string]cty.Value)
 	return writeHCL(func(file *body) {
 		b := file.block(string(resource.Kind), resource.Type, label)
 		b.set("provider", resource.Provider.LocalName())
-		b.resourceFields(boundTo(resource.Fields, passedOn(resource.Fields, model.Block, arguments)), nil)
+		b.resourceFields(boundTo(resource.Fields, passedOn(resource.Fields, model.Block, arguments)), origin{})
 	})
 }
 

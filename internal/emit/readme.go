@@ -28,10 +28,15 @@ func (r renderer) readme() []byte {
 		p.paragraph("For many instances in one call, use [`many/`](many/README.md).")
 	}
 	r.schemaSection(p, "inputs", r.Dir(), inputsSchemaName)
-	r.limitsSection(p)
-	r.houseRulesSection(p)
+	if r.Blueprint != nil {
+		r.blueprintSections(p)
+		r.limitsSection(p)
+	} else {
+		r.limitsSection(p)
+		r.houseRulesSection(p)
+	}
 	newReference(r, p).write()
-	if r.Kind == schema.Resource {
+	if r.Kind == schema.Resource && r.Instances == model.One {
 		r.importSection(p)
 	}
 	if len(r.Variables) > 0 {
@@ -53,6 +58,10 @@ func (r renderer) usualSource() string {
 }
 
 func (r renderer) introduction(p *page) {
+	if r.Blueprint != nil {
+		r.blueprintIntroduction(p)
+		return
+	}
 	p.paragraph("# ", prose(r.Type))
 	wrapped, release := code(r.Type), providerRelease(r.Provider.Address.String(), r.Provider.Version)
 	if link := typePage(r.Target); link != "" {
@@ -135,21 +144,7 @@ func (r renderer) limitsSection(p *page) {
 	}
 }
 
-func (r renderer) houseRulesSection(p *page) {
-	var rules []string
-	var addFixed func(fields []*model.Field, above string)
-	addFixed = func(fields []*model.Field, above string) {
-		for _, field := range fields {
-			if field.Role == model.Fixed {
-				rules = append(rules, code(above+field.Name)+" is always "+shownValue(field)+".")
-			} else if field.IsInput() && field.Shape != model.Plain {
-				addFixed(field.Fields, above+field.Name+".")
-			}
-		}
-	}
-	if r.HasHouseRules {
-		addFixed(r.Fields, "")
-	}
+func (r renderer) validationRules() (rules []string) {
 	for _, variable := range r.Variables {
 		for _, validation := range variable.Validations {
 			rule := code(variable.Name) + " must meet " + code(validation.ConditionText) + "."
@@ -158,6 +153,14 @@ func (r renderer) houseRulesSection(p *page) {
 			}
 			rules = append(rules, rule)
 		}
+	}
+	return rules
+}
+
+func (r renderer) houseRulesSection(p *page) {
+	rules := r.validationRules()
+	if r.HasHouseRules {
+		rules = append(settingsOf(r.Resource), rules...)
 	}
 	if len(rules) == 0 && !r.Lifecycle.IsSet() {
 		return
@@ -181,6 +184,9 @@ func shownValue(field *model.Field) string {
 
 func (r renderer) importSection(p *page) {
 	p.paragraph("## Import")
+	if len(r.Resources) > 1 {
+		p.paragraph("Each resource is imported by itself, at its address in the table above. This is for the first.")
+	}
 	if len(r.Identity) > 0 {
 		p.paragraph("By identity, on Terraform 1.12 or later. Before that, give `id` in its place, in the form that the provider documents.")
 	} else {
@@ -188,7 +194,7 @@ func (r renderer) importSection(p *page) {
 	}
 	p.hcl(func(file *body) {
 		b := file.block("import")
-		b.set("to", "module."+r.Type+"."+r.Reference())
+		b.set("to", "module."+r.Name()+"."+r.Reference())
 		if len(r.Identity) == 0 {
 			b.set("id", `"<id>"`)
 			return

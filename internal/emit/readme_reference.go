@@ -80,18 +80,22 @@ func (r *reference) outputList() {
 	r.page.paragraph("### Read-Only\n")
 	for _, output := range r.Outputs {
 		label := shapeName(output.Field, output.Field.Nesting)
-		if output.Field.Role != model.Hidden {
+		if output.Field.Role != model.Hidden && output.Member == nil {
 			label = r.linked(label, output.Field, output.Name, "")
 		}
 		description := output.Field.Text()
-		if variable := output.Field.Binding.Input; variable != nil && variable.Name == output.Name {
+		if output.Member != nil || output.IsWritten {
+			description = output.Description
+		} else if variable := output.Field.Binding.Input; variable != nil && variable.Name == output.Name {
 			description = ""
 		} else if variable != nil {
 			description = "The resulting value of the input " + code(variable.Name) + "."
 		}
 		r.item(output.Name, label+flag(output.Sensitive, "Sensitive"), description)
 	}
-	r.item(r.AllOutputs, "Object"+flag(r.HasSensitiveOutput(), "Sensitive"), r.allOutputsDescription())
+	if all := r.allOutputs(); all != nil {
+		r.item(all.Name, "Object"+flag(all.Sensitive, "Sensitive"), all.Description)
+	}
 }
 
 // pendingSections writes each section just ahead of those that it is the first to link to.
@@ -131,7 +135,7 @@ func (r *reference) inputLabel(field *model.Field, path, companion string) strin
 	if field.NestedWriteOnly && companion != "" {
 		label += ", set in " + code(companion)
 	}
-	if field.HasDefault() {
+	if field.HasDefault() && !field.IsOpened() {
 		label += ", default " + shownValue(field)
 	}
 	return label

@@ -3,14 +3,36 @@ package emit
 import (
 	"fmt"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
 )
 
 func (r renderer) variables(file *body) {
 	for _, variable := range r.Variables {
-		file.block("variable", variable.Name).variable(variable)
+		if variable.Declaration == nil {
+			file.block("variable", variable.Name).variable(variable)
+		} else if !variable.IsWritten {
+			file.declaredVariable(variable.Declaration)
+		}
 	}
+}
+
+// declaredVariable copies a house rule's block, and gives it the description that tflint wants if it has none.
+func (b *body) declaredVariable(declaration *config.Variable) {
+	file, _ := hclwrite.ParseConfig([]byte(declaration.Text+"\n"), "", hcl.InitialPos) // parsed once already
+	block := file.Body().Blocks()[0]
+	if declaration.Description == "" {
+		described := writtenBody(block)
+		described.gapWanted = false
+		described.set("description", `"Read by a house rule."`)
+	}
+	b.gap()
+	b.startItem()
+	b.AppendBlock(block)
 }
 
 func (b *body) variable(variable *model.Variable) {

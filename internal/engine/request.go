@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"tfmodgen/internal/blueprint"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/hints"
 	"tfmodgen/internal/model"
@@ -47,6 +48,9 @@ func (e *Engine) Request(ctx context.Context, from Source, selection Selection) 
 	}
 	selection.apply(&request)
 	e.restoreExtras(request.Providers)
+	if request.Blueprints, err = e.readBlueprints(); err != nil {
+		return request, err
+	}
 	return request, errors.Join(e.loadHints(request.Providers), e.loadDescriptions(request.Providers))
 }
 
@@ -114,4 +118,15 @@ func (e *Engine) loadHints(providers []*model.Provider) error {
 		}
 	}
 	return nil
+}
+
+func (e *Engine) readBlueprints() (folders []*blueprint.Folder, err error) {
+	for _, settings := range e.Config.Blueprints {
+		folder, err := blueprint.Read(settings, e.Out)
+		if err != nil {
+			return nil, err
+		}
+		folders = append(folders, folder)
+	}
+	return folders, nil
 }

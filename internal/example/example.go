@@ -14,9 +14,12 @@ import (
 // Choose gives a module the smallest useful call: the required inputs, and whatever the user has set.
 func Choose(m *model.Module) {
 	m.Example = map[string]cty.Value{}
-	arguments := Arguments(m, m.Hints())
+	maker := newExampleMaker()
+	for _, resource := range m.Resources {
+		maker.learn(resource, resource.Hints())
+	}
 	for _, variable := range m.Variables {
-		if value, isSet := arguments[variable.Field.Name]; isSet {
+		if value := maker.value(variable.Field, variable.Field.Example); value != cty.NilVal {
 			if part, isNeeded := partOf(variable, variable.Field, value); isNeeded {
 				m.Example[variable.Name] = part
 			}
@@ -27,7 +30,8 @@ func Choose(m *model.Module) {
 
 // Arguments gives the example that the module would have with these hints, by schema name and with write-only values in place.
 func Arguments(m *model.Module, learned *hints.Type) map[string]cty.Value {
-	maker := newExampleMaker(m, learned)
+	maker := newExampleMaker()
+	maker.learn(m.Resource, learned)
 	arguments := map[string]cty.Value{}
 	for _, field := range m.Fields {
 		if value := maker.value(field, field.Example); value != cty.NilVal {

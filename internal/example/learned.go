@@ -57,14 +57,15 @@ func LearnedValue(field *model.Field, value cty.Value) cty.Value {
 	return converted
 }
 
-func newExampleMaker(m *model.Module, learned *hints.Type) exampleMaker {
-	if len(learned.Example)+len(learned.Allowed) == 0 {
-		return exampleMaker{}
-	}
-	maker := exampleMaker{learned: map[*model.Field]cty.Value{}, wanted: map[*model.Field]bool{}, allowed: map[*model.Field][]string{}}
+func newExampleMaker() exampleMaker {
+	return exampleMaker{learned: map[*model.Field]cty.Value{}, wanted: map[*model.Field]bool{}, allowed: map[*model.Field][]string{}}
+}
+
+// learn takes in the hints for one resource.
+func (e exampleMaker) learn(m *model.Resource, learned *hints.Type) {
 	for dotted, choices := range learned.Allowed {
 		if path := m.Lookup(dotted); path != nil {
-			maker.allowed[path.Last()] = choices
+			e.allowed[path.Last()] = choices
 		}
 	}
 	excluded := excludedByGroup(m, learned.Groups)
@@ -76,22 +77,25 @@ func newExampleMaker(m *model.Module, learned *hints.Type) exampleMaker {
 		if value = LearnedValue(path.Last(), value); value == cty.NilVal {
 			continue
 		}
-		maker.learned[path.Last()] = value
+		e.learned[path.Last()] = value
 		for _, field := range path {
-			maker.wanted[field] = maker.wanted[field] || !value.IsNull()
+			e.wanted[field] = e.wanted[field] || !value.IsNull()
+		}
+		// A member that a call can do without stays out of the example.
+		if member := m.Inputs; member != nil && member.Shape == model.Object && member.HasDefault() && !value.IsNull() {
+			e.wanted[member] = true
 		}
 	}
-	return maker
 }
 
 // excludedByGroup finds the inputs that must stay out because the user has chosen another of their group.
-func excludedByGroup(m *model.Module, groups []hints.Group) map[*model.Field]bool {
+func excludedByGroup(m *model.Resource, groups []hints.Group) map[*model.Field]bool {
 	excluded := map[*model.Field]bool{}
 	for _, group := range groups {
 		var others []*model.Field
 		isChosen := false
 		for _, dotted := range group.Of {
-			if path := m.Lookup(dotted); path != nil && (model.IsPresent(usersValue(path)) || path.Last().NotNull || holdsExample(path.Last())) {
+			if path := m.Lookup(dotted); path != nil && (model.IsPresent(usersValue(path)) || path.Last().NotNull || path.Last().Role == model.Derived || path.Last().Binding.Written != nil || holdsExample(path.Last())) {
 				isChosen = true
 			} else if path != nil {
 				others = append(others, path.Last())

@@ -49,6 +49,8 @@ const (
 	Fixed
 	// Hidden fields could be set on the raw type, but not through this module.
 	Hidden
+	// Derived fields are no inputs: the module makes their values, as their Binding says.
+	Derived
 )
 
 // Field is an attribute or a block, at any depth.
@@ -97,17 +99,6 @@ type Field struct {
 	Inexpressible bool
 }
 
-// Binding says where a resource takes a field's value from. The zero value sets nothing.
-type Binding struct {
-	// Input is the variable that holds the value, at the field's own path.
-	Input *Variable
-	// Literal is cty.NilVal if there is none.
-	Literal cty.Value
-}
-
-// IsBound reports whether the resource sets the field.
-func (f *Field) IsBound() bool { return f.Binding.Input != nil || f.Binding.Literal != cty.NilVal }
-
 // IsSettled reports whether the user has decided the field's value in the example, so that no hint may.
 func (f *Field) IsSettled() bool { return f.Example != cty.NilVal || f.Value != cty.NilVal }
 
@@ -134,7 +125,7 @@ func (f *Field) IsSingle() bool {
 	return f.Nesting == Object || f.Syntax == Block && f.MaxItems == 1
 }
 
-// HoldsSensitive reports whether the field, or anything under it, is sensitive.
+// HoldsSensitive reports whether the field, or anything under it, is sensitive or made from a secret.
 func (f *Field) HoldsSensitive() bool {
-	return f.Sensitive || slices.ContainsFunc(f.Fields, (*Field).HoldsSensitive)
+	return f.Sensitive || f.Binding.Sensitive || slices.ContainsFunc(f.Fields, (*Field).HoldsSensitive)
 }

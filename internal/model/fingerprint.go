@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -32,8 +33,23 @@ func short(sum hash.Hash) string { return hex.EncodeToString(sum.Sum(nil)[:5]) }
 
 func (m *Module) hashInputs() hash.Hash {
 	sum := sha256.New()
-	fmt.Fprintf(sum, "%q", m.Provider.Version)
-	Visit(m.Fields, func(field *Field, path Path) bool {
+	for _, resource := range m.Resources {
+		resource.hashInputs(sum)
+	}
+	for _, local := range m.Locals {
+		fmt.Fprintf(sum, "%q=%q", local.Name, local)
+	}
+	if m.Blueprint != nil {
+		for _, file := range m.Blueprint.Code.Files {
+			fmt.Fprintf(sum, "%q", bytes.ReplaceAll(file.Bytes, []byte("\r\n"), []byte("\n")))
+		}
+	}
+	return sum
+}
+
+func (r *Resource) hashInputs(sum hash.Hash) {
+	fmt.Fprintf(sum, "%q", r.Provider.Version)
+	Visit(r.Fields, func(field *Field, path Path) bool {
 		if field.Role == ReadOnly {
 			return false
 		}
@@ -42,9 +58,11 @@ func (m *Module) hashInputs() hash.Hash {
 			fmt.Fprint(sum, field.Type.FriendlyName())
 		}
 		hashValue(sum, field, field.Value)
-		return field.IsInput()
+		for _, expression := range field.Binding.Expressions {
+			fmt.Fprintf(sum, "%q", expression)
+		}
+		return field.IsInput() || field.Binding.HoldsExpression
 	})
-	return sum
 }
 
 func hashValue(sum hash.Hash, field *Field, value cty.Value) {

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/schema"
 )
 
@@ -22,9 +23,16 @@ type Module struct {
 	Resources []*Resource
 	// Variables holds the required ones first, and each group by name.
 	Variables []*Variable
-	Outputs   []*Output
-	// AllOutputs names the output that holds the primary's outputs as one object.
-	AllOutputs      string
+	// Locals are those of house rules.
+	Locals []*config.Local
+	// Outputs holds the named ones. The others can be read only through AllOutputs.
+	Outputs []*Output
+	// AllOutputs names the output that holds the primary's Results as one object. It is "" if a blueprint writes that name.
+	AllOutputs string
+	// ResultsLocal names the local that the primary's outputs are read from.
+	ResultsLocal string
+	// Blueprint is nil for a plain module.
+	Blueprint       *Blueprint
 	RequiredVersion string // the oldest Terraform that runs the module, such as "1.3"
 	NoTests         bool
 	JSONSchema      bool
@@ -55,7 +63,7 @@ func (m *Module) Variable(name string) *Variable {
 
 // HasSensitiveOutput reports whether the object of all outputs is sensitive.
 func (m *Module) HasSensitiveOutput() bool {
-	return slices.ContainsFunc(m.Outputs, func(o *Output) bool { return o.Sensitive })
+	return slices.ContainsFunc(m.Results, func(o *Output) bool { return o.Sensitive })
 }
 
 // Resource is a resource, data or ephemeral block in a module.
@@ -67,6 +75,9 @@ type Resource struct {
 	Fields    []*Field
 	Identity  []IdentityField
 	Lifecycle Lifecycle
+	// Results lists what can be read of the resource.
+	Results []*Output
+	Member
 }
 
 // Reference is how the module's own code refers to the block.
@@ -91,12 +102,17 @@ func (r *Resource) HasImplicitID() bool {
 	return id != nil && id.Role == Hidden && id.Type == cty.String && id.Computed && id.Description == ""
 }
 
-// Output is one top-level field, as the module gives it back.
+// Output is one top-level field, as the module gives it back. For a blueprint's other outputs, Field only describes the value.
 type Output struct {
 	Name        string
 	Field       *Field
 	Description string
 	Sensitive   bool
+	Ephemeral   bool
+	// Member is the resource whose Results the output holds, or nil.
+	Member *Resource
+	// IsWritten marks an output in a blueprint's own code.
+	IsWritten bool
 }
 
 // IdentityField is one part of the identity by which a resource is imported.
@@ -137,4 +153,5 @@ const (
 	BelowMaxDepth
 	AboveMinTerraform
 	NeverSettable
+	InClosedBlock
 )

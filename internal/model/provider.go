@@ -26,7 +26,7 @@ type Provider struct {
 	SingleBlocks config.BlockStyle
 	MinTerraform *version.Version // nil for no limit
 	Tests        *bool            // nil if not set
-	// Include, Exclude and Kinds choose the types. An empty Include or Kinds means all.
+	// Include, Exclude and Kinds choose the types. A nil Include, or an empty Kinds, means all.
 	Include, Exclude []config.Glob
 	Kinds            []schema.Kind
 	// Hints is what `gen --learn` found out, or nil.

@@ -28,16 +28,26 @@ type Variable struct {
 	IsCompanion bool
 	Limits      []Limit
 	Validations []Validation
+	// Declaration is the block that a person wrote, in a house rule or, if IsWritten, in the blueprint. It is nil for a generated variable.
+	Declaration *config.Variable
+	IsWritten   bool
 }
 
 // Required reports whether a call must set the variable.
 func (v *Variable) Required() bool { return v.Default == cty.NilVal }
 
 // Nullable reports whether null reaches the module. Otherwise Terraform refuses it, or takes the default.
-func (v *Variable) Nullable() bool { return !v.Required() && v.Default.IsNull() }
+func (v *Variable) Nullable() bool {
+	if v.Declaration != nil {
+		return v.Declaration.Nullable
+	}
+	return !v.Required() && v.Default.IsNull()
+}
 
 // WriteOnly reports whether the variable's value never reaches a plan or state.
-func (v *Variable) WriteOnly() bool { return v.IsCompanion || v.Field.WriteOnly }
+func (v *Variable) WriteOnly() bool {
+	return v.IsCompanion || v.Field.WriteOnly || v.Declaration != nil && v.Ephemeral
+}
 
 // KeysInside returns the fields that a caller can set inside an object of this variable, by name.
 func (v *Variable) KeysInside(object *Field) []*Field {

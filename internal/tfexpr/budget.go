@@ -98,8 +98,6 @@ func (b *budget) meterCall(expr *hclsyntax.FunctionCallExpr) func(*hcl.EvalConte
 	switch {
 	case (name == "try" || name == "can") && !expr.ExpandFinal:
 		return catching(name, expr.Args, args)
-	case !isKnown:
-		return func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) { return cty.DynamicVal, nil }
 	}
 	return func(scope *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		call, values := *expr, make([]cty.Value, len(args))
@@ -109,7 +107,13 @@ func (b *budget) meterCall(expr *hclsyntax.FunctionCallExpr) func(*hcl.EvalConte
 			if values[i], diags = arg.Value(scope); diags.HasErrors() {
 				return cty.DynamicVal, diags
 			}
+			if values[i].IsNull() && refusesNull(name) {
+				return cty.DynamicVal, ErrorAt(arg.Range(), "Invalid function argument", "The function %s takes no null.", name)
+			}
 			call.Args[i] = &hclsyntax.LiteralValueExpr{Val: values[i], SrcRange: arg.Range()}
+		}
+		if !isKnown {
+			return cty.DynamicVal, nil
 		}
 		if last := len(values) - 1; expr.ExpandFinal && lengthOf(values[last]) > 0 {
 			values = slices.Concat(values[:last], values[last].AsValueSlice())

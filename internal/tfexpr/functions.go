@@ -1,6 +1,7 @@
 package tfexpr
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -62,4 +63,15 @@ func stringTest(has func(text, part string) bool) function.Function {
 			return cty.BoolVal(has(args[0].AsString(), args[1].AsString())), nil
 		},
 	})
+}
+
+// nullTolerant lists the functions of Terraform and OpenTofu that take null for some argument.
+var nullTolerant = []string{
+	"can", "coalesce", "coalescelist", "contains", "ephemeralasnull", "format", "formatlist", "issensitive", "jsonencode", "lookup", "merge",
+	"nonsensitive", "sensitive", "tobool", "tolist", "tomap", "tonumber", "toset", "tostring", "try", "type", "yamlencode", "convert",
+}
+
+// refusesNull holds for nearly every built-in function, even one whose result the evaluator cannot work out.
+func refusesNull(function string) bool {
+	return !slices.Contains(nullTolerant, function) && !strings.Contains(function, "::")
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/hcl/v2"
 )
 
@@ -16,6 +18,8 @@ type Provider struct {
 	Source string
 	// Version is the constraint, or "".
 	Version string
+	// Aliases holds the names in configuration_aliases, without the provider's.
+	Aliases []string
 	Range   hcl.Range
 }
 
@@ -36,6 +40,10 @@ func (d *Dir) requireProviders(file *File, body hcl.Body) hcl.Diagnostics {
 					provider.Source = value
 				case ok && key == "version":
 					provider.Version = value
+				case key == "configuration_aliases":
+					for _, reference := range pair.Value.Variables() {
+						provider.Aliases = append(provider.Aliases, tfexpr.Referenced(reference, attribute.Name))
+					}
 				}
 			}
 			d.Providers = append(d.Providers, provider)

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/example"
 	"tfmodgen/internal/model"
@@ -15,7 +17,17 @@ import (
 )
 
 // builder is a module in the making.
-type builder struct{ *model.Module }
+type builder struct {
+	*model.Module
+	roots []*root
+	names *namer // of the variables
+	// locals holds those of house rules and of a blueprint.
+	locals map[string]hcl.Expression
+}
+
+func newBuilder(module *model.Module) *builder {
+	return &builder{Module: module, locals: map[string]hcl.Expression{}}
+}
 
 // ReadDocs returns what the provider says of a type, without building its module.
 func ReadDocs(target model.Target) (schema.Docs, error) {
@@ -29,19 +41,14 @@ func ReadDocs(target model.Target) (schema.Docs, error) {
 // BuildModule builds one module, by those of the rules that match it. The error is a
 // *TooNewError if min_terraform rules the module out.
 func BuildModule(target model.Target, blocks []*config.Module) (*model.Module, error) {
-	m, err := readModule(target)
+	m, rules, err := readRuled(target, blocks)
 	if err != nil {
-		return nil, err
-	}
-	rules := rulesFor(m, blocks)
-	m.applyLearnedRoles(rules)
-	if err := m.applyRules(rules); err != nil {
 		return nil, err
 	}
 	m.placeFields()
 	m.addLearnedRules()
 	m.addVariables()
-	m.addOutputs()
+	m.addOutputs(rules.outputs)
 	if err := m.addValidations(rules); err != nil {
 		return nil, err
 	}
@@ -49,13 +56,24 @@ func BuildModule(target model.Target, blocks []*config.Module) (*model.Module, e
 	if err := m.addIdentity(); err != nil {
 		return nil, err
 	}
-	if err := m.applyExamples(rules.examples); err != nil {
-		return nil, err
-	}
 	example.Choose(m.Module)
 	m.addLearnedProblem()
 	m.MismatchedHints = m.mismatchedHints()
 	return m.Module, nil
+}
+
+// readRuled gives a module its fields, as the schema, the hints and the house rules decide them.
+func readRuled(target model.Target, blocks []*config.Module) (*builder, *houseRules, error) {
+	m, err := readModule(target)
+	if err != nil {
+		return nil, nil, err
+	}
+	rules := rulesFor(m, blocks)
+	m.applyLearnedRoles(rules)
+	if err := m.applyRules(rules); err != nil {
+		return nil, nil, err
+	}
+	return m, rules, m.applyExamples(rules.examples)
 }
 
 // ReadResource returns a type with its fields, before any rule or hint.
@@ -75,7 +93,8 @@ func readModule(target model.Target) (*builder, error) {
 	}
 	reader := fieldReader{style: target.Provider.SingleBlocks}
 	resource := &model.Resource{Target: target, Docs: block.Docs, Label: model.Label, Fields: reader.blockFields(block)}
-	m := &builder{&model.Module{Resource: resource, Resources: []*model.Resource{resource}}}
+	m := newBuilder(&model.Module{Resource: resource, Resources: []*model.Resource{resource}})
+	m.roots = m.nameFields(reservedVariables)
 	if reader.err != nil {
 		return nil, fmt.Errorf("%s %s: %w", target.Kind.Noun(), target.Type, reader.err)
 	}
@@ -110,31 +129,6 @@ func whyInexpressible(field *model.Field) string {
 	default:
 		return ""
 	}
-}
-
-// placeFields decides where each value comes from and how it is spelled, once it is settled which fields are inputs.
-func (m *builder) placeFields() {
-	for _, field := range m.Fields {
-		field.Escaped = slices.Contains(metaArguments, field.Name)
-	}
-	model.Visit(m.Fields, func(field *model.Field, path model.Path) bool {
-		if field.IsInput() && field.WriteOnly && len(path) > 1 {
-			model.Visit([]*model.Field{field}, func(inner *model.Field, _ model.Path) bool {
-				inner.NestedWriteOnly = true
-				return true
-			})
-			for _, outer := range path[:len(path)-1] {
-				outer.HoldsWriteOnly = true
-			}
-		}
-		return field.IsInput() && !field.WriteOnly
-	})
-	model.Visit(m.Fields, func(field *model.Field, path model.Path) bool {
-		if field.Syntax == model.Block {
-			field.Iterator = iteratorFor(path)
-		}
-		return field.Syntax == model.Block
-	})
 }
 
 func (m *builder) addIdentity() error {

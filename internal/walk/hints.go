@@ -107,14 +107,13 @@ func (m *builder) holdsFixed(group hints.Group) bool {
 
 // spellMembers names a group's inputs as seen from one of them: siblings by name, others by path.
 func (m *builder) spellMembers(members []model.Path, from model.Path) []string {
-	names := newNamer(m.Type, m.Fields, reservedVariables)
 	spelled := make([]string, len(members))
 	for i, path := range members {
 		if len(path) > 1 && slices.Equal(path[:len(path)-1], from[:len(from)-1]) {
 			spelled[i] = path.Last().Name
 			continue
 		}
-		spelled[i] = variableName(names, path[0]) + strings.TrimPrefix(path.String(), path[0].Name)
+		spelled[i] = m.rootOf(path[0]).name + strings.TrimPrefix(path.String(), path[0].Name)
 	}
 	return spelled
 }

@@ -7,8 +7,10 @@ import (
 	"runtime"
 	"slices"
 
+	"tfmodgen/internal/blueprint"
 	"tfmodgen/internal/model"
 
+	"github.com/hashicorp/hcl/v2"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -22,6 +24,14 @@ type Library struct {
 	Warnings []string
 	// Dropped names the hints that were not used because they no longer fit the schema.
 	Dropped []string
+	// Broken holds the blueprints that do not fit the schemas of a Lenient request. Any other request fails on the first.
+	Broken []BrokenBlueprint
+}
+
+// BrokenBlueprint is a blueprint, and what keeps it from being built.
+type BrokenBlueprint struct {
+	*blueprint.Folder
+	Diagnostics hcl.Diagnostics
 }
 
 // Build selects the request's types and builds their modules.
@@ -30,25 +40,33 @@ func (r Request) Build(ctx context.Context) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.BuildTargets(ctx, targets)
+	return r.build(ctx, targets, r.SelectBlueprints())
 }
 
 // BuildTargets builds the modules of the given types, in their order, on all cores.
 func (r Request) BuildTargets(ctx context.Context, targets []model.Target) (*Library, error) {
+	return r.build(ctx, targets, nil)
+}
+
+func (r Request) build(ctx context.Context, targets []model.Target, folders []*blueprint.Folder) (*Library, error) {
 	if err := checkPaths(targets); err != nil {
 		return nil, err
 	}
 	if err := r.checkRules(); err != nil {
 		return nil, err
 	}
-	modules := make([]*model.Module, len(targets))
-	failures := make([]error, len(targets))
+	modules := make([]*model.Module, len(targets)+len(folders))
+	failures := make([]error, len(modules))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, target := range targets {
+	for i := range modules {
 		workers.Go(func() error {
-			if ctx.Err() == nil {
-				modules[i], failures[i] = BuildModule(target, r.Rules)
+			switch {
+			case ctx.Err() != nil:
+			case i < len(targets):
+				modules[i], failures[i] = BuildModule(targets[i], r.Rules)
+			default:
+				modules[i], failures[i] = BuildBlueprint(folders[i-len(targets)], r.Providers, r.Rules)
 			}
 			return ctx.Err()
 		})
@@ -59,7 +77,9 @@ func (r Request) BuildTargets(ctx context.Context, targets []model.Target) (*Lib
 
 	library := &Library{}
 	for _, provider := range r.Providers {
-		isUsed := slices.ContainsFunc(targets, func(t model.Target) bool { return t.Provider == provider })
+		isUsed := slices.ContainsFunc(modules, func(m *model.Module) bool {
+			return m != nil && slices.ContainsFunc(m.Resources, func(r *model.Resource) bool { return r.Provider == provider })
+		})
 		if isUsed && provider.VersionConstraint() == "" && !provider.Address.IsBuiltIn() {
 			library.warn("the version of %s is not known, so its modules accept any; give it with --provider-version, or as version in the provider block", provider.Address)
 		}
@@ -75,6 +95,13 @@ func (r Request) BuildTargets(ctx context.Context, targets []model.Target) (*Lib
 		if tooNew, ok := errors.AsType[*TooNewError](failures[i]); ok {
 			library.warn("%s", tooNew)
 			continue
+		}
+		if diags, hasPlace := errors.AsType[hcl.Diagnostics](failures[i]); hasPlace && r.Lenient && i >= len(targets) {
+			library.Broken = append(library.Broken, BrokenBlueprint{folders[i-len(targets)], diags})
+			continue
+		}
+		if unfit, isUnfit := errors.AsType[*unfitRuleError](failures[i]); isUnfit {
+			return nil, unfit.withOthers(failures[i+1:]).diagnostics()
 		}
 		if failures[i] != nil {
 			return nil, failures[i]
@@ -103,12 +130,14 @@ func (l *Library) add(module *model.Module) {
 		l.warn("%s: max_depth leaves out %d of its optional blocks; its README lists them", module.Dir(), cut)
 	}
 	inputs := 0
-	model.Visit(module.Fields, func(field *model.Field, _ model.Path) bool {
-		if field.IsInput() {
-			inputs++
-		}
-		return field.IsInput()
-	})
+	for _, resource := range module.Resources {
+		model.Visit(resource.Fields, func(field *model.Field, _ model.Path) bool {
+			if field.IsInput() {
+				inputs++
+			}
+			return field.IsInput()
+		})
+	}
 	if inputs > slowModuleInputs {
 		l.warn("%s has %d nested inputs, and Terraform is slow to load it; max_depth in a module block cuts it down", module.Dir(), inputs)
 	}

@@ -61,10 +61,10 @@ func identifierPart(name string) string {
 }
 
 // iteratorFor names the iterator of the block that ends path.
-func iteratorFor(path model.Path) string {
+func iteratorFor(path model.Path, shadowed []string) string {
 	block, above := path[len(path)-1], path[:len(path)-1]
 	name := block.Name
-	if !tfexpr.IsIdentifier(name) || slices.Contains(unusableIterators, name) {
+	if !tfexpr.IsIdentifier(name) || slices.Contains(unusableIterators, name) || slices.Contains(shadowed, name) {
 		name = "block_" + identifierPart(name)
 	}
 	// Only a write-only value reads the iterators of enclosing blocks: their keys find it in the companion variable.

@@ -1,9 +1,9 @@
 package walk
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
@@ -16,7 +16,11 @@ import (
 // houseRules is what the matching module blocks add up to for one type, later ones overriding earlier ones.
 type houseRules struct {
 	byField      map[*model.Field]*config.Rule
+	sets         map[*model.Field][]*config.Rule
+	declarations declarations
 	examples     []*config.Rule
+	only         []*config.Rule
+	outputs      *config.Outputs
 	validations  map[*model.Field][]*config.Validation
 	maxDepth     *int
 	minTerraform *version.Version
@@ -26,12 +30,20 @@ type houseRules struct {
 }
 
 func matches(block *config.Module, target model.Target) bool {
-	return block.Kind == target.Kind && block.Glob.Matches(target.Type)
+	return block.Kind == target.Kind && block.Glob.Matches(target.Type) && !config.AnyMatches(block.Except, target.Type)
+}
+
+func newHouseRules(provider *model.Provider) *houseRules {
+	rules := &houseRules{
+		byField: map[*model.Field]*config.Rule{}, sets: map[*model.Field][]*config.Rule{}, validations: map[*model.Field][]*config.Validation{},
+		outputs: &config.Outputs{All: true}, minTerraform: provider.MinTerraform, tests: true,
+	}
+	override(&rules.tests, provider.Tests)
+	return rules
 }
 
 func rulesFor(m *builder, blocks []*config.Module) *houseRules {
-	rules := &houseRules{minTerraform: m.Provider.MinTerraform, tests: true}
-	override(&rules.tests, m.Provider.Tests)
+	rules := newHouseRules(m.Provider)
 	for _, block := range blocks {
 		if matches(block, m.Target) {
 			rules.add(m, block)
@@ -41,19 +53,31 @@ func rulesFor(m *builder, blocks []*config.Module) *houseRules {
 }
 
 func (h *houseRules) add(m *builder, block *config.Module) {
-	if h.byField == nil {
-		h.byField, h.validations = map[*model.Field]*config.Rule{}, map[*model.Field][]*config.Validation{}
-	}
 	for _, rule := range block.Rules {
 		path, found := m.resolve(rule.Path)
 		switch {
 		case !found || repeats(h.byField[path.Last()], rule, block):
-		case m.Kind == schema.Resource && len(path) == 1 && path[0].Name == "id" && path[0].Role == model.Hidden && block.Glob.Pattern != m.Type && rule.Action != config.Hide:
+		case m.Kind == schema.Resource && m.Blueprint == nil && len(path) == 1 && path[0].Name == "id" && path[0].Role == model.Hidden && block.Glob.Pattern != m.Type && rule.Action != config.Hide:
 			m.Warnings = append(m.Warnings, fmt.Sprintf(`%s: resources that match %q get no "id" input, because providers refuse it on nearly all `+
 				`resources, set or not; name a type in full to insist`, rule.Range, block.Glob.Pattern))
 		default:
 			h.byField[path.Last()] = rule
+			if sets := h.sets[path.Last()]; rule.Action == config.Fix || rule.Action == config.Expose && len(sets) > 0 && !readsInput(sets[0]) {
+				delete(h.sets, path.Last())
+			}
 		}
+	}
+	for _, rule := range block.Sets {
+		if path, found := m.resolve(rule.Path); found && readsInput(rule) {
+			h.sets[path.Last()] = append(h.sets[path.Last()], rule)
+		} else if found {
+			h.sets[path.Last()] = []*config.Rule{rule}
+		}
+	}
+	h.declarations.variables = append(h.declarations.variables, block.Variables...)
+	h.declarations.locals = append(h.declarations.locals, block.Locals...)
+	if h.outputs = cmp.Or(block.Outputs, h.outputs); block.Only != nil {
+		h.only = block.Only
 	}
 	h.examples = append(h.examples, block.Example...)
 	own := map[*model.Field][]*config.Validation{}
@@ -82,6 +106,24 @@ func (h *houseRules) add(m *builder, block *config.Module) {
 	}
 }
 
+// reaches reports whether a rule names a field or something inside it.
+func (h *houseRules) reaches(field *model.Field) bool {
+	return h.byField[field] != nil || h.sets[field] != nil || len(h.byField)+len(h.sets) > 0 && slices.ContainsFunc(field.Fields, h.reaches)
+}
+
+// valueRuleInside returns a rule that gives or demands a value somewhere below a field, or nil.
+func (h *houseRules) valueRuleInside(field *model.Field) (found *config.Rule) {
+	model.Visit(field.Fields, func(inner *model.Field, _ model.Path) bool {
+		if rule := h.byField[inner]; rule != nil && rule.Action != config.Hide && rule.Action != config.Expose {
+			found = rule
+		} else if sets := h.sets[inner]; sets != nil {
+			found = sets[0]
+		}
+		return found == nil
+	})
+	return found
+}
+
 // repeats reports whether a rule only repeats what an earlier one implies, and so must not replace it.
 func repeats(earlier, rule *config.Rule, block *config.Module) bool {
 	if earlier == nil {
@@ -95,30 +137,4 @@ func override(setting, given *bool) {
 	if given != nil {
 		*setting = *given
 	}
-}
-
-// resolve follows a dotted path to something that the raw type lets one set. If there is
-// no such thing, it returns the fields as far as the path goes. A path may start with the
-// variable's name where that differs from the schema's.
-func (m *builder) resolve(dotted string) (path model.Path, found bool) {
-	if top, _, _ := strings.Cut(dotted, "."); model.Find(m.Fields, top) == nil {
-		if field := m.renamedField(top); field != nil {
-			dotted = field.Name + dotted[len(top):]
-		}
-	}
-	path, found = model.Resolve(m.Fields, dotted)
-	if i := slices.IndexFunc(path, func(f *model.Field) bool { return f.Role == model.ReadOnly || f.Inexpressible }); i >= 0 {
-		return path[:i], false
-	}
-	return path, found
-}
-
-func (m *builder) renamedField(variable string) *model.Field {
-	names := newNamer(m.Type, m.Fields, reservedVariables)
-	for _, field := range m.Fields {
-		if variableName(names, field) == variable {
-			return field
-		}
-	}
-	return nil
 }

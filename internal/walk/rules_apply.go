@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,18 +9,33 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/tfexpr"
 )
 
+func (m *builder) applySettings(rules *houseRules) {
+	m.Many, m.JSONSchema, m.NoTests = rules.many, rules.jsonSchema, !rules.tests
+}
+
 func (m *builder) applyRules(rules *houseRules) error {
-	m.Many, m.JSONSchema, m.NoTests, m.Lifecycle = rules.many, rules.jsonSchema, !rules.tests, rules.lifecycle
+	m.applySettings(rules)
+	m.Lifecycle = rules.lifecycle
 	if err := m.leaveOutTooNew(rules.minTerraform); err != nil {
 		return err
 	}
-	if m.HasHouseRules = len(rules.byField) > 0; m.HasHouseRules {
+	if m.HasHouseRules = len(rules.byField)+len(rules.sets) > 0; m.HasHouseRules {
 		for _, field := range m.Fields {
 			if _, err := m.settle(model.Path{field}, rules); err != nil {
 				return err
 			}
+		}
+	}
+	if err := cmp.Or(m.declareForValidations(rules), m.checkReads(rules)); err != nil {
+		return err
+	}
+	if rules.only != nil {
+		m.HasHouseRules = true
+		if err := m.keepOnly(rules.only, m.neededByRules(rules)); err != nil {
+			return err
 		}
 	}
 	if rules.maxDepth != nil {
@@ -30,20 +46,22 @@ func (m *builder) applyRules(rules *houseRules) error {
 
 // settle applies the rules to the field that ends path, innermost first, so that a value for
 // a block is checked against the block as the rules leave it. It returns the rule, if there
-// is one, whose fixed value needs the enclosing object to be there.
-func (m *builder) settle(path model.Path, rules *houseRules) (*config.Rule, error) {
-	field := path.Last()
-	if field.Inexpressible {
+// is one, that gives a value even if the caller does not, and so needs the enclosing object to be there.
+func (m *builder) settle(path model.Path, rules *houseRules) (always *config.Rule, err error) {
+	field, sets := path.Last(), rules.sets[path.Last()]
+	if field.Inexpressible && sets != nil {
+		return nil, m.unfit(sets[0], "%q cannot be set, since it is write-only and min_terraform is below %s.", path, withWriteOnly)
+	} else if field.Inexpressible {
 		return nil, nil
 	}
-	var fixedInside *config.Rule
 	for _, inner := range field.Fields {
-		fixed, err := m.settle(append(path, inner), rules)
+		inside, err := m.settle(append(path, inner), rules)
 		if err != nil {
 			return nil, err
 		}
-		if fixed != nil && field.IsSingle() {
-			fixedInside = fixed
+		field.Binding.HoldsExpression = field.Binding.HoldsExpression || inner.Binding.HoldsExpression || inner.Binding.Expressions != nil
+		if inside != nil && field.IsSingle() && (always == nil || wrapsInput(always)) {
+			always = inside
 		}
 	}
 	rule := rules.byField[field]
@@ -51,27 +69,46 @@ func (m *builder) settle(path model.Path, rules *houseRules) (*config.Rule, erro
 		if err := m.applyRule(rule, path); err != nil {
 			return nil, err
 		}
-		if rule.Action == config.Fix {
-			if field.Value.IsNull() {
-				return nil, nil
-			}
-			return rule, nil
+	}
+	switch {
+	case rule != nil && rule.Action == config.Fix:
+		if always = rule; field.Value.IsNull() {
+			always = nil
+		}
+	case always != nil && wrapsInput(always) && field.Role != model.Required && !field.HasDefault() && hasRequired(field):
+		always = nil // a rule that only wraps an input is no reason to make a caller write the block
+	case always != nil:
+		if err := m.keepPresent(field, rule, always); err != nil {
+			return nil, err
 		}
 	}
-	if fixedInside == nil {
-		return nil, nil
+	if field.Role == model.Fixed && field.Binding.HoldsExpression {
+		field.Role = model.Derived
 	}
-	return fixedInside, m.keepPresent(field, rule, fixedInside)
+	if sets == nil {
+		return always, nil
+	}
+	alwaysSets, err := m.applySets(path, rules)
+	if alwaysSets && always == nil {
+		always = sets[0]
+	}
+	return always, err
+}
+
+func wrapsInput(rule *config.Rule) bool { return rule.Action == config.Set && readsInput(rule) }
+
+func hasRequired(field *model.Field) bool {
+	return slices.ContainsFunc(field.Fields, func(inner *model.Field) bool { return inner.Role == model.Required })
 }
 
 func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 	field := path.Last()
 	wasRequired := field.Role == model.Required
 	if rule.Value != cty.NilVal && rule.Value.IsNull() && wasRequired {
-		return errorAt(rule.ValueRange, "Invalid value", "%s requires %q, so it cannot be null.", m.Type, rule.Path)
+		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "%s requires %q, so it cannot be null.", m.Type, rule.Path)
 	}
 	if rule.Action == config.Default && len(path) > 1 && slices.ContainsFunc(path[1:], func(f *model.Field) bool { return f.WriteOnly }) {
-		return errorAt(rule.Range, "Default for a write-only value", "%q is passed apart from its block, and cannot have a default. Use fixed, or let callers pass it.", rule.Path)
+		return tfexpr.ErrorAt(rule.Range, "Default for a write-only value", "%q is passed apart from its block, and cannot have a default. Use fixed, or let callers pass it.", rule.Path)
 	}
 	switch rule.Action {
 	case config.Default:
@@ -89,7 +126,7 @@ func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 		}
 	case config.Hide:
 		if wasRequired {
-			return errorAt(rule.Range, "Required input hidden", "%s requires %q. Give it a value in fixed, or take it out of hide.", m.Type, rule.Path)
+			return tfexpr.ErrorAt(rule.Range, "Required input hidden", "%s requires %q. Give it a value in fixed, or take it out of hide.", m.Type, rule.Path)
 		}
 		m.hide(path, model.HiddenByRule, "a house rule hides it")
 	case config.Expose:
@@ -98,14 +135,13 @@ func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 		}
 	}
 	if err != nil {
-		return errorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.Type, err)
+		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.Type, err)
 	}
 	return nil
 }
 
 // keepPresent sees to it that an object with a fixed value inside is there even if the caller leaves it out.
 func (m *builder) keepPresent(field *model.Field, own, fixedInside *config.Rule) (err error) {
-	needsCaller := slices.ContainsFunc(field.Fields, func(inner *model.Field) bool { return inner.Role == model.Required })
 	field.NotNull = true
 	if field.Shape == model.List {
 		field.MinItems = 1
@@ -115,14 +151,14 @@ func (m *builder) keepPresent(field *model.Field, own, fixedInside *config.Rule)
 		field.Role = model.Fixed
 		field.Value, err = conform(field, cty.EmptyObjectVal, field.Name, asFixed)
 	case field.HasDefault() && !isEmptyList(field.Value), own != nil && own.Action == config.Require:
-	case needsCaller:
+	case hasRequired(field):
 		field.Role, field.Value = model.Required, cty.NilVal
 	default:
 		field.Role = model.Optional
 		field.Value, err = conform(field, cty.EmptyObjectVal, field.Name, asDefault)
 	}
 	if err != nil {
-		return errorAt(fixedInside.Range, "Fixed value in a hidden block", "In %s, %s Fix that too, or do not hide %q.", m.Type, err, field.Name)
+		return tfexpr.ErrorAt(fixedInside.Range, "Fixed value in a hidden block", "In %s, %s Fix that too, or do not hide %q.", m.Type, err, field.Name)
 	}
 	return nil
 }
@@ -139,7 +175,7 @@ func (m *builder) cutBelow(maxDepth int, rules *houseRules) {
 	var isRuled func(field *model.Field) bool
 	isRuled = func(field *model.Field) bool {
 		rule := rules.byField[field]
-		return rule != nil && rule.Action != config.Hide || slices.ContainsFunc(field.Fields, isRuled)
+		return rule != nil && rule.Action != config.Hide || rules.sets[field] != nil || slices.ContainsFunc(field.Fields, isRuled)
 	}
 	model.Visit(m.Fields, func(field *model.Field, path model.Path) bool {
 		if len(path) > maxDepth && field.Role == model.Optional && (field.Syntax == model.Block || field.Syntax == model.NestedAttribute) && !isRuled(field) {

@@ -44,6 +44,9 @@ func (r Request) checkRules() error {
 		if len(matched) == 0 {
 			return noMatch(block.Glob, all)
 		}
+		if err := r.checkGlobs(block.Except, all, anyKind); err != nil && !r.OtherProviders && r.AllProviders {
+			return err
+		}
 		diags = append(diags, checkClaims(block, matched)...)
 	}
 	if diags.HasErrors() {
@@ -81,9 +84,9 @@ func checkClaims(block *config.Module, matched []model.Target) (diags hcl.Diagno
 		switch {
 		case held[i] || problems[i] == nil:
 		case len(matched) == 1:
-			diags = append(diags, errorAt(claim.place, "Unknown path", "%s", problems[i])...)
+			diags = append(diags, tfexpr.ErrorAt(claim.place, "Unknown path", "%s", problems[i])...)
 		default:
-			diags = append(diags, errorAt(claim.place, "Unknown path", "None of the %d types that match %q has this path. %s", len(matched), block.Glob.Pattern, problems[i])...)
+			diags = append(diags, tfexpr.ErrorAt(claim.place, "Unknown path", "None of the %d types that match %q has this path. %s", len(matched), block.Glob.Pattern, problems[i])...)
 		}
 	}
 	return diags
@@ -91,11 +94,19 @@ func checkClaims(block *config.Module, matched []model.Target) (diags hcl.Diagno
 
 func claimsOf(block *config.Module) []claim {
 	var claims []claim
-	for _, rule := range slices.Concat(block.Rules, block.Example) {
+	for _, rule := range slices.Concat(block.Rules, block.Sets, block.Only, block.Example) {
+		if rule.Action == config.Example && slices.ContainsFunc(block.Variables, func(v *config.Variable) bool { return v.Name == rule.Path }) {
+			continue
+		}
 		claims = append(claims, claim{rule.Range, func(m *builder) *pathProblem { return m.checkInput(rule.Path) }})
 	}
 	for _, validation := range block.Validations {
 		claims = append(claims, claim{validation.Range, func(m *builder) *pathProblem { return m.checkInput(validation.Variable) }})
+	}
+	if block.Outputs != nil && block.Glob.Pattern != "" { // a blueprint's are checked once it has them
+		for _, rule := range block.Outputs.Names {
+			claims = append(claims, claim{rule.Range, func(m *builder) *pathProblem { return m.checkOutput(rule.Path) }})
+		}
 	}
 	if ignore := block.Lifecycle.IgnoreChanges; ignore != nil {
 		for _, path := range ignore.Paths {
@@ -114,9 +125,9 @@ func (m *builder) checkInput(dotted string) *pathProblem {
 }
 
 func (m *builder) explainMissing(path model.Path, name string) *pathProblem {
-	where, fields := m.Type, m.Fields
+	where, fields, names := m.Name(), m.Fields, m.inputNames()
 	if len(path) > 0 {
-		where, fields = where+"."+path.String(), path.Last().Fields
+		where, fields, names = where+"."+path.String(), path.Last().Fields, model.InputNames(path.Last().Fields)
 	}
 	switch {
 	case len(path) > 0 && path.Last().Shape == model.Plain:
@@ -124,7 +135,7 @@ func (m *builder) explainMissing(path model.Path, name string) *pathProblem {
 	case model.Find(fields, name) != nil:
 		return &pathProblem{cause: fmt.Sprintf("%q of %s cannot be set.", name, where)}
 	default:
-		return &pathProblem{fmt.Sprintf("%s has no input %q.", where, name), suggest.Sentence(name, model.InputNames(fields))}
+		return &pathProblem{fmt.Sprintf("%s has no input %q.", where, name), suggest.Sentence(name, names)}
 	}
 }
 

@@ -150,11 +150,11 @@ func (m *builder) applyExamples(given []*config.Rule) error {
 			continue
 		}
 		if !path.IsInput() {
-			return errorAt(rule.Range, "Not an input", "The module of %s does not take %q, so its example cannot set it.", m.Type, rule.Path)
+			return tfexpr.ErrorAt(rule.Range, "Not an input", "The module of %s does not take %q, so its example cannot set it.", m.Type, rule.Path)
 		}
 		value, err := conform(path.Last(), rule.Value, rule.Path, asExample)
 		if err != nil {
-			return errorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.Type, err)
+			return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.Type, err)
 		}
 		path.Last().Example = value
 	}

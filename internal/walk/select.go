@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
+	"tfmodgen/internal/blueprint"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/suggest"
+	"tfmodgen/internal/tfexpr"
 )
 
 // Request says which modules to build, and by which rules.
@@ -24,6 +24,8 @@ type Request struct {
 	// Kinds, if there are any, take the place of each provider's Kinds.
 	Kinds []schema.Kind
 	Rules []*config.Module
+	// Blueprints are all those of the configuration. Globs and Exclude choose among them by name.
+	Blueprints []*blueprint.Folder
 	// AllProviders is set when Providers are all that Rules were written for,
 	// so that a rule which matches none of them is a mistake.
 	AllProviders bool
@@ -51,22 +53,39 @@ func (r Request) Select() ([]model.Target, error) {
 			return nil, err
 		}
 		for _, target := range targets {
-			if r.wantsKindOf(target) && (len(include) == 0 || config.AnyMatches(include, target.Type)) &&
+			if r.wantsKindOf(target) && (include == nil || config.AnyMatches(include, target.Type)) &&
 				!config.AnyMatches(provider.Exclude, target.Type) && !config.AnyMatches(r.Exclude, target.Type) {
 				selected = append(selected, target)
 			}
 		}
 	}
-	if err := r.checkGlobs(r.Globs, all, r.wantsKindOf); err != nil {
+	if err := r.checkGlobs(r.forTypes(r.Globs), all, r.wantsKindOf); err != nil {
 		return nil, err
 	}
-	if err := r.checkGlobs(r.Exclude, all, anyKind); err != nil {
+	if err := r.checkGlobs(r.forTypes(r.Exclude), all, anyKind); err != nil {
 		return nil, err
 	}
-	if len(selected) == 0 && !r.Lenient {
+	if len(selected)+len(r.SelectBlueprints()) == 0 && !r.Lenient {
 		return nil, errors.New("no type is left: the provider has none of these kinds, or all that match are excluded; widen --kind, --exclude or their settings in " + config.FileName)
 	}
 	return selected, nil
+}
+
+// SelectBlueprints lists the blueprints that the request asks for. A run for some providers
+// passes over one that needs others, unless a glob names it in full.
+func (r Request) SelectBlueprints() []*blueprint.Folder {
+	return slices.DeleteFunc(slices.Clone(r.Blueprints), func(folder *blueprint.Folder) bool {
+		isNamed := slices.ContainsFunc(r.Globs, func(glob config.Glob) bool { return glob.Pattern == folder.Name })
+		return len(r.Globs) > 0 && !config.AnyMatches(r.Globs, folder.Name) || config.AnyMatches(r.Exclude, folder.Name) ||
+			len(r.Kinds) > 0 && !slices.Contains(r.Kinds, schema.Resource) || !r.AllProviders && !isNamed && !hasSchemasFor(folder, r.Providers)
+	})
+}
+
+// forTypes leaves out the globs that match a blueprint, and so need not match a type.
+func (r Request) forTypes(globs []config.Glob) []config.Glob {
+	return slices.DeleteFunc(slices.Clone(globs), func(glob config.Glob) bool {
+		return slices.ContainsFunc(r.Blueprints, func(folder *blueprint.Folder) bool { return glob.Matches(folder.Name) })
+	})
 }
 
 func (r Request) wantsKindOf(t model.Target) bool {
@@ -106,7 +125,7 @@ func noMatch(glob config.Glob, targets []model.Target) error {
 	if glob.Range == nil {
 		return fmt.Errorf("no type matches %q.%s", glob.Pattern, advice)
 	}
-	return errorAt(*glob.Range, "No such type", "No type matches %q.%s", glob.Pattern, advice)
+	return tfexpr.ErrorAt(*glob.Range, "No such type", "No type matches %q.%s", glob.Pattern, advice)
 }
 
 // globsLike cuts names after as many words as a pattern such as aws_s4_* has, to find a near pattern.
@@ -139,8 +158,4 @@ func checkPaths(targets []model.Target) error {
 		dirs[dir] = target
 	}
 	return nil
-}
-
-func errorAt(place hcl.Range, summary, detail string, args ...any) hcl.Diagnostics {
-	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &place}}
 }

@@ -35,15 +35,18 @@ func isBelow(oldest *version.Version, needed string) bool {
 
 func (m *builder) oldestTerraform() string {
 	hasWriteOnly := false
-	model.Visit(m.Fields, func(field *model.Field, _ model.Path) bool {
-		isSet := field.IsInput() || field.Role == model.Fixed
-		hasWriteOnly = hasWriteOnly || isSet && field.WriteOnly
-		return isSet
-	})
+	for _, resource := range m.blocks() {
+		visitWithBodies(resource.Fields, func(field *model.Field, _ model.Path) bool {
+			isSet := field.IsBound() || field.Role == model.Fixed
+			hasWriteOnly = hasWriteOnly || isSet && field.WriteOnly
+			return isSet
+		})
+	}
 	switch {
 	case hasWriteOnly:
 		return withWriteOnly
-	case m.Kind == schema.Ephemeral:
+	case slices.ContainsFunc(m.blocks(), func(r *model.Resource) bool { return r.Kind == schema.Ephemeral }),
+		slices.ContainsFunc(m.Variables, func(v *model.Variable) bool { return v.Ephemeral }):
 		return withEphemeral
 	case m.validatesAcrossVariables():
 		return withCrossValidation

@@ -35,55 +35,28 @@ func (m *builder) checkValidation(validation *config.Validation, own *model.Vari
 			for i, variable := range m.Variables {
 				names[i] = "var." + variable.Name
 			}
-			return errorAt(reference.SourceRange(), "Unknown variable", "A validation can read only the module's variables, and that of %s has no such variable.%s",
+			return tfexpr.ErrorAt(reference.SourceRange(), "Unknown variable", "A validation can read only the module's variables, and that of %s has no such variable.%s",
 				m.Type, suggest.Sentence("var."+referencedVariable(reference), names))
 		}
 		if variable != own && isBelow(rules.minTerraform, withCrossValidation) {
-			return errorAt(reference.SourceRange(), "Validation too new", "Reading another variable needs Terraform %s, which is above min_terraform.", withCrossValidation)
+			return tfexpr.ErrorAt(reference.SourceRange(), "Validation too new", "Reading another variable needs Terraform %s, which is above min_terraform.", withCrossValidation)
 		}
-		if problem := m.checkReadInside(variable, reference[2:]); problem != nil {
-			return errorAt(reference.SourceRange(), "Unknown path", "%s", problem)
+		path, missing := follow(variable.Field, reference[2:], asPassed)
+		if i := slices.IndexFunc(path, func(f *model.Field) bool { return !variable.Carries(f) }); i > 0 {
+			path, missing = path[:i], path[i].Name
+		}
+		if missing != "" {
+			return tfexpr.ErrorAt(reference.SourceRange(), "Unknown path", "%s", m.explainMissing(path, missing))
 		}
 	}
 	if !slices.ContainsFunc(validation.Condition.Variables(), func(r hcl.Traversal) bool { return referencedVariable(r) == own.Name }) {
-		return errorAt(validation.Condition.Range(), "Invalid validation", "The condition must read var.%s, the variable that it checks.", own.Name)
-	}
-	return nil
-}
-
-// checkReadInside finds a misspelled key in a reference such as var.metadata.namspace.
-func (m *builder) checkReadInside(variable *model.Variable, steps hcl.Traversal) *pathProblem {
-	path := model.Path{variable.Field}
-	wantsIndex := variable.Field.Shape != model.Object
-	for _, step := range steps {
-		name, _ := tfexpr.StepName(step)
-		if path.Last().Shape == model.Plain {
-			break
-		}
-		if wantsIndex {
-			wantsIndex = false
-			continue
-		}
-		inner := model.Find(path.Last().Fields, name)
-		if inner == nil || !variable.Carries(inner) {
-			return m.explainMissing(path, name)
-		}
-		path, wantsIndex = append(path, inner), inner.Shape != model.Object
+		return tfexpr.ErrorAt(validation.Condition.Range(), "Invalid validation", "The condition must read var.%s, the variable that it checks.", own.Name)
 	}
 	return nil
 }
 
 func references(validation *config.Validation) []hcl.Traversal {
 	return append(validation.Condition.Variables(), validation.ErrorMessage.Variables()...)
-}
-
-// referencedVariable returns NAME for var.NAME, and "" for any other reference.
-func referencedVariable(reference hcl.Traversal) string {
-	if reference.RootName() != "var" || len(reference) < 2 {
-		return ""
-	}
-	name, _ := tfexpr.StepName(reference[1])
-	return name
 }
 
 // testsForNull reports whether a condition itself says what is to happen when the variable is null.

@@ -8,17 +8,18 @@ import (
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tfexpr"
 )
 
 const companionSuffix = "_write_only"
 
 func (m *builder) addVariables() {
-	names := newNamer(m.Type, m.Fields, reservedVariables)
-	for _, field := range m.Fields {
-		name := variableName(names, field)
+	for _, r := range m.roots {
+		name, field := r.name, r.field
+		if r.declaration != nil {
+			m.Variables = append(m.Variables, declaredVariable(r))
+			continue
+		}
 		if !field.IsInput() {
-			bind(field, nil)
 			continue
 		}
 		variable := &model.Variable{
@@ -33,11 +34,11 @@ func (m *builder) addVariables() {
 		m.describeVariable(variable)
 		setVariableType(variable)
 		variable.Limits = limitsOf(variable)
-		bind(field, variable)
+		bind(variable)
 		m.Variables = append(m.Variables, variable)
 		if field.HoldsWriteOnly {
 			companion := &model.Variable{
-				Name: names.fresh(name + companionSuffix), Field: field, Description: describeCompanion(variable),
+				Name: m.names.fresh(name + companionSuffix), Field: field, Description: describeCompanion(variable),
 				Default: cty.NullVal(cty.DynamicPseudoType), Ephemeral: true, IsCompanion: true,
 			}
 			setVariableType(companion)
@@ -53,18 +54,6 @@ func (m *builder) addVariables() {
 			return -1
 		}
 		return 1
-	})
-}
-
-// bind says where a top-level field, and all inside it, get their values from.
-func bind(top *model.Field, variable *model.Variable) {
-	model.Visit([]*model.Field{top}, func(field *model.Field, _ model.Path) bool {
-		if field.IsInput() {
-			field.Binding.Input = variable
-		} else if field.Role == model.Fixed && !field.Value.IsNull() {
-			field.Binding.Literal = field.Value
-		}
-		return field.IsInput()
 	})
 }
 
@@ -99,13 +88,6 @@ func readingRank(field *model.Field) (rank int) {
 	return rank
 }
 
-func variableName(names *namer, field *model.Field) string {
-	if tfexpr.IsIdentifier(field.Name) && !slices.Contains(reservedVariables, field.Name) {
-		return field.Name
-	}
-	return names.fresh(field.Name)
-}
-
 func limitsOf(v *model.Variable) []model.Limit {
 	var limits []model.Limit
 	model.Visit([]*model.Field{v.Field}, func(field *model.Field, path model.Path) bool {
@@ -122,20 +104,4 @@ func limitsOf(v *model.Variable) []model.Limit {
 		return true
 	})
 	return limits
-}
-
-func (m *builder) addOutputs() {
-	names := newNamer(m.Type, m.Fields, nil)
-	for _, field := range m.Fields {
-		// Reading a deprecated field warns, and the other two never hold a result.
-		if field.Deprecated || field.WriteOnly || field.Name == "timeouts" {
-			continue
-		}
-		name := field.Name
-		if !tfexpr.IsIdentifier(name) {
-			name = names.fresh(name)
-		}
-		m.Outputs = append(m.Outputs, &model.Output{Name: name, Field: field, Description: m.describeOutput(field), Sensitive: field.HoldsSensitive()})
-	}
-	m.AllOutputs = names.fresh(model.Label)
 }

@@ -1,0 +1,167 @@
+package emit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/tfexpr"
+)
+
+// blueprintIntroduction starts with the blueprint's own README, which is Markdown already.
+func (r renderer) blueprintIntroduction(p *page) {
+	if own := r.Blueprint.Files["README.md"]; own != nil {
+		p.gap()
+		p.Write(withUnixLines(own))
+	} else {
+		p.paragraph("# ", prose(r.Name()))
+	}
+	var releases []string
+	for _, requirement := range r.Requirements() {
+		if provider := requirement.Provider; provider != nil {
+			releases = append(releases, providerRelease(provider.Address.String(), provider.Version))
+		}
+	}
+	p.paragraph("Generated from the blueprint ", code(r.Name()), " and the schema of ", strings.Join(releases, " and "), ". Needs Terraform ", r.RequiredVersion, " or later.")
+}
+
+func (r renderer) blueprintSections(p *page) {
+	r.resourceTable(p)
+	r.wiringDiagram(p)
+	p.paragraph("## What it always does")
+	for _, resource := range r.Resources {
+		settings := settingsOf(resource)
+		if written := resource.Written.Syntax.Body; len(settings) == 0 && !resource.Lifecycle.IsSet() && !slices.ContainsFunc(written.Blocks, isLifecycle) {
+			continue
+		}
+		p.paragraph(code(resource.Reference()), ":")
+		p.gap()
+		for _, setting := range settings {
+			p.line("- ", setting)
+		}
+		for _, block := range resource.Written.Syntax.Body.Blocks {
+			if isLifecycle(block) {
+				p.line("- It has ", code(tfexpr.Text(resource.Written.File.Bytes, block.Range())), ".")
+			}
+		}
+		if resource.Lifecycle.IsSet() {
+			p.line("- House rules give it ", code(string(writeHCL(func(file *body) { file.lifecycle(resource.Lifecycle) }))), ".")
+		}
+	}
+	if rules := r.validationRules(); len(rules) > 0 {
+		p.paragraph("It checks its inputs:")
+		p.paragraph("- ", strings.Join(rules, "\n- "))
+	}
+}
+
+func isLifecycle(block *hclsyntax.Block) bool { return block.Type == "lifecycle" }
+
+func (r renderer) resourceTable(p *page) {
+	p.paragraph("## Resources")
+	p.paragraph("| Resource | Made | Its inputs |\n|---|---|---|")
+	for _, resource := range r.Resources {
+		address, inputs := code(resource.Reference()), "none"
+		if link := typePage(resource.Target); link != "" {
+			address = "[" + address + "](" + link + ")"
+		}
+		if resource.Inputs == nil {
+			inputs = "the top-level ones"
+		} else if variable := resource.Inputs.Binding.Input; variable != nil {
+			inputs = code(variable.Name)
+		}
+		p.line("| ", address, " | ", strings.ReplaceAll(whenMade(resource), "|", `\|`), " | ", inputs, " |")
+	}
+}
+
+func whenMade(resource *model.Resource) string {
+	for _, name := range []string{"for_each", "count"} {
+		repetition := resource.Written.Attributes[name]
+		switch {
+		case repetition == nil:
+		case resource.Inputs != nil && resource.Inputs.Shape == model.Map:
+			return "for each entry of " + code(resource.Inputs.Name)
+		default:
+			text := oneLine(tfexpr.Text(resource.Written.File.Bytes, repetition.Expr.Range()))
+			if resource.Inputs != nil && slices.Contains([]string{" == null ? 0 : 1", " != null ? 1 : 0"}, strings.TrimPrefix(text, "var."+resource.Inputs.Name)) {
+				return "if " + code(resource.Inputs.Name) + " is set"
+			}
+			return "by " + code(name+" = "+text)
+		}
+	}
+	return "always"
+}
+
+// wiringDiagram draws an arrow to each block from those that it reads. Addresses are identifiers, so they need no escaping.
+func (r renderer) wiringDiagram(p *page) {
+	p.paragraph("```mermaid\nflowchart LR")
+	nodes := map[string]string{}
+	node := func(address, opening, closing string) string {
+		if nodes[address] == "" {
+			nodes[address] = fmt.Sprint("n", len(nodes))
+			p.line("  ", nodes[address], opening, `"`, address, `"`, closing)
+		}
+		return nodes[address]
+	}
+	isConditional := map[string]bool{}
+	for _, resource := range r.Resources {
+		node(resource.Reference(), "[", "]")
+		isConditional[resource.Reference()] = resource.Instances != model.One
+	}
+	for _, wire := range r.Blueprint.Wiring {
+		from, to, arrow := node(wire.From, "([", "])"), node(wire.To, "([", "])"), " --> "
+		if isConditional[wire.To] {
+			arrow = " -.-> "
+		}
+		p.line("  ", from, arrow, to)
+	}
+	p.line("```")
+	p.paragraph("An arrow leads to a block from one that it reads or waits for. It is dotted where the resource is optional or repeated.")
+}
+
+// settingsOf puts into sentences the values that a resource gets from its blueprint and from house rules.
+func settingsOf(resource *model.Resource) (settings []string) {
+	var add func(fields []*model.Field, above string)
+	add = func(fields []*model.Field, above string) {
+		for _, field := range fields {
+			path, written := above+field.Name, field.Binding.Written
+			if value := settingOf(field); value != "" && !slices.Contains(settings, code(path)+value) {
+				settings = append(settings, code(path)+value)
+			}
+			if written != nil && !written.Opened {
+				for _, bodyFields := range written.Bodies {
+					add(bodyFields, path+".")
+				}
+			} else if field.IsInput() || field.Role == model.Derived {
+				add(field.Fields, path+".")
+			}
+		}
+	}
+	add(resource.Fields, "")
+	for _, precondition := range resource.Preconditions {
+		settings = append(settings, "Its arguments must meet "+code(precondition.Condition.String())+".")
+	}
+	return settings
+}
+
+func settingOf(field *model.Field) string {
+	var steps []string
+	if written := field.Binding.Written; written != nil && written.Expr != nil {
+		steps = append(steps, code(written.String()))
+	} else if !field.IsInput() && field.Value != cty.NilVal && field.Role != model.Hidden {
+		steps = append(steps, "always "+shownValue(field))
+	}
+	for _, expression := range field.Binding.Expressions {
+		steps = append(steps, code(expression.String()))
+	}
+	switch {
+	case len(steps) == 0:
+		return ""
+	case field.Role != model.Fixed && (field.Sensitive || field.WriteOnly):
+		return " is made by the module, as a sensitive value."
+	}
+	return " is " + strings.Join(steps, ", passed as `input` to ") + "."
+}

@@ -1,0 +1,69 @@
+package model
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/tfexpr"
+)
+
+// Binding says where a resource takes a field's value from. The zero value sets nothing.
+type Binding struct {
+	// Input is the variable that holds the value, at the field's own path.
+	Input *Variable
+	// Literal is cty.NilVal if there is none.
+	Literal cty.Value
+	// Written is what a blueprint's own code says of the field, or nil.
+	Written *Written
+	// Expressions come from `set` rules. The first one's `input` is what is written, else what the
+	// caller gave, else the field's Value; each further one takes the result of the one before.
+	Expressions []*Expression
+	// HoldsExpression is set if a field further down has Expressions.
+	HoldsExpression bool
+	// Sensitive is set if the value is made from a secret.
+	Sensitive bool
+}
+
+// IsBound reports whether the resource sets the field, once it has the object around it.
+func (f *Field) IsBound() bool {
+	return f.IsInput() || f.Role == Derived || f.Binding.Literal != cty.NilVal
+}
+
+// IsOpened reports whether the field is a block that a blueprint writes once, so that its other fields are inputs.
+func (f *Field) IsOpened() bool { return f.Binding.Written != nil && f.Binding.Written.Opened }
+
+// Written is an argument or a block in a blueprint.
+type Written struct {
+	// Code is an argument's expression. Its Expr is nil for blocks.
+	tfexpr.Code
+	Range hcl.Range
+	// Opened marks a block that is written once. The field's own Fields say what is in it.
+	Opened bool
+	// Bodies holds the fields of each block that is repeated or dynamic, in file order. None is an input.
+	Bodies [][]*Field
+}
+
+// Expression is a house rule's code, cut where it reads the resource's values.
+type Expression struct {
+	tfexpr.Code
+	// Slots are in the order of the text.
+	Slots []Slot
+}
+
+// Slot is a piece of an Expression that stands for a value of the resource.
+type Slot struct {
+	Range hcl.Range
+	// Path is the field that var.NAME reads, or nil for `input`.
+	Path Path
+}
+
+// Fill gives the expression's text, with what value returns in each slot.
+func (e *Expression) Fill(value func(Slot) string) (text string) {
+	rest := e.Expr.Range()
+	for _, slot := range e.Slots {
+		before := rest
+		before.End, rest.Start = slot.Range.Start, slot.Range.End
+		text += tfexpr.Text(e.File, before) + value(slot)
+	}
+	return text + tfexpr.Text(e.File, rest)
+}

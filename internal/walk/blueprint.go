@@ -1,0 +1,228 @@
+package walk
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/blueprint"
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/example"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/schema"
+	"tfmodgen/internal/suggest"
+	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/tffiles"
+)
+
+// blueprintBuilder is the module of a blueprint in the making. Each of the blueprint's blocks is first built as
+// its plain module would be. What the blueprint wrote is laid over that, and the inputs that are left are joined.
+type blueprintBuilder struct {
+	*builder
+	// parts holds the blocks that have a schema, in file order.
+	parts   []*part
+	primary *part
+	// reads holds the fields whose inputs the blueprint's own code reads.
+	reads map[*model.Field]model.Path
+	// rejectsNull holds the written expressions that must give a value.
+	rejectsNull map[hcl.Range]bool
+	diags       hcl.Diagnostics
+}
+
+// part is one resource, data or ephemeral block of a blueprint.
+type part struct {
+	*builder
+	rules *houseRules
+}
+
+func (b *blueprintBuilder) fail(place hcl.Range, summary, detail string, args ...any) {
+	b.diags = append(b.diags, tfexpr.ErrorAt(place, summary, detail, args...)...)
+}
+
+// note keeps an error that has a place, and gives one to any other.
+func (b *blueprintBuilder) note(err error, place hcl.Range) {
+	if unfit, isUnfit := errors.AsType[*unfitRuleError](err); isUnfit {
+		b.diags = append(b.diags, unfit.diagnostics()...)
+	} else if diags, hasPlace := errors.AsType[hcl.Diagnostics](err); hasPlace {
+		b.diags = append(b.diags, diags...)
+	} else if err != nil {
+		b.fail(place, "Cannot build the blueprint", "%s.", err)
+	}
+}
+
+// BuildBlueprint builds a blueprint's module, by the house rules that match its resources. The error is hcl.Diagnostics.
+func BuildBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks []*config.Module) (*model.Module, error) {
+	b := &blueprintBuilder{
+		builder: newBuilder(&model.Module{Blueprint: &model.Blueprint{Folder: folder}}),
+		reads:   map[*model.Field]model.Path{}, rejectsNull: map[hcl.Range]bool{},
+	}
+	for _, local := range folder.Code.Locals {
+		b.locals[local.Name] = local.Expr
+	}
+	var own *houseRules
+	for _, step := range []func(){
+		func() { b.addRequirements(providers) },
+		func() { b.addParts(blocks) },
+		b.choosePrimary,
+		b.addRoots,
+		func() { own = b.ownRules() },
+		b.findReads,
+		func() { b.settleInputs(own) },
+		b.checkRuleReads,
+		b.checkAttributeReads,
+		func() { b.finish(own) },
+	} {
+		if step(); b.diags.HasErrors() {
+			return nil, b.diags
+		}
+	}
+	return b.Module, nil
+}
+
+func (b *blueprintBuilder) addParts(blocks []*config.Module) {
+	for _, written := range b.Blueprint.Code.Resources {
+		provider := b.providerOf(written)
+		if provider == nil {
+			continue
+		}
+		target := model.Target{Provider: provider, Kind: schema.Kind(written.Kind), Type: written.Type}
+		if types := provider.Schema.Types(target.Kind); !slices.Contains(types, target.Type) {
+			b.fail(written.Syntax.LabelRanges[0], "Unknown type", "%s has no %s %q.%s", provider.Address, target.Kind.Noun(), target.Type, suggest.Sentence(target.Type, types))
+			continue
+		}
+		resource, rules, err := readRuled(target, blocks)
+		if err != nil {
+			b.note(err, written.DefRange)
+			continue
+		}
+		p := &part{resource, rules}
+		p.Label, p.Written, p.Instances = written.Name, written, b.instancesOf(written)
+		b.addPreconditions(p, blocks)
+		b.overlayResource(p)
+		b.parts = append(b.parts, p)
+	}
+}
+
+func (b *blueprintBuilder) instancesOf(written *tffiles.Resource) model.Instances {
+	count := written.Attributes["count"]
+	switch {
+	case written.Attributes["for_each"] != nil:
+		return model.Keyed
+	case count == nil:
+		return model.One
+	}
+	if value, _ := newScope(b.locals, nil).value(count.Expr, nil); isAtMost(value, 1) {
+		return model.AtMostOne
+	}
+	return model.Counted
+}
+
+func (b *blueprintBuilder) choosePrimary() {
+	var addresses []string
+	named := b.Blueprint.Primary
+	for _, p := range b.parts {
+		if p.Kind != schema.Resource {
+			b.Blueprint.DataSources = append(b.Blueprint.DataSources, p.Resource)
+			continue
+		}
+		if addresses = append(addresses, p.Reference()); b.primary == nil && (named == nil || named.Path == p.Reference()) {
+			b.primary, b.Resource, b.Resources = p, p.Resource, slices.Insert(b.Resources, 0, p.Resource)
+		} else {
+			b.Resources = append(b.Resources, p.Resource)
+		}
+	}
+	switch {
+	case b.primary != nil:
+	case named != nil:
+		b.fail(named.Range, "Unknown primary", "The blueprint has no resource %q.%s", named.Path, suggest.Sentence(named.Path, addresses))
+	default:
+		b.fail(b.Blueprint.Range, "Blueprint with no resource", "Write at least one resource block of a provider into a .tf file in %s.", b.Blueprint.Source)
+	}
+}
+
+// members lists the resources other than the primary.
+func (b *blueprintBuilder) members() []*part {
+	return slices.DeleteFunc(slices.Clone(b.parts), func(p *part) bool { return p == b.primary || p.Kind != schema.Resource })
+}
+
+// finish does for the joined inputs what BuildModule does for those of one type.
+func (b *blueprintBuilder) finish(own *houseRules) {
+	for _, p := range b.parts {
+		p.addLearnedRules()
+		b.HasHouseRules = b.HasHouseRules || p.HasHouseRules
+		b.Warnings = append(b.Warnings, p.Warnings...)
+		b.addOmissions(p)
+		for _, mismatched := range p.mismatchedHints() {
+			b.MismatchedHints = append(b.MismatchedHints, p.Type+"."+mismatched)
+		}
+	}
+	b.findSecrets()
+	b.addWiring()
+	b.placeFields()
+	b.addVariables()
+	b.checkCompanionReads()
+	b.addBlueprintOutputs(own.outputs)
+	b.note(b.addValidations(own), b.Blueprint.Range)
+	b.raiseVersion(b.oldestTerraform())
+	b.note(b.addIdentity(), b.Blueprint.Range)
+	for _, p := range b.parts {
+		for _, r := range p.roots {
+			if r.declaration != nil && r.field.Example != cty.NilVal {
+				b.root(r.name).field.Example = r.field.Example
+			}
+		}
+	}
+	b.note(b.applyExamples(own.examples), b.Blueprint.Range)
+	for name := range b.Blueprint.Files {
+		if b.Many && strings.HasPrefix(name, "many/") {
+			b.fail(b.Blueprint.Range, "Clash of names", "many = true writes the folder many/, and the blueprint has one of its own. Rename that.")
+			return
+		}
+	}
+	example.Choose(b.Module)
+}
+
+// addOmissions gives a resource's omissions the paths that a caller would use, less those that the blueprint writes itself.
+func (b *blueprintBuilder) addOmissions(p *part) {
+	for _, omission := range p.Omissions {
+		field := p.Lookup(omission.Path).Last()
+		if p.Kind != schema.Resource || field.IsInput() && omission.Cause != model.InClosedBlock || field.Binding.Written != nil {
+			continue
+		}
+		if p.Inputs != nil {
+			omission.Path = p.Inputs.Name + "." + omission.Path
+		}
+		b.Omissions = append(b.Omissions, omission)
+	}
+}
+
+// eachAttribute goes through the arguments of a body and its blocks, in file order.
+func eachAttribute(body *hclsyntax.Body, visit func(*hclsyntax.Attribute)) {
+	for _, attribute := range inFileOrder(body) {
+		visit(attribute)
+	}
+	for _, block := range body.Blocks {
+		eachAttribute(block.Body, visit)
+	}
+}
+
+func inFileOrder(body *hclsyntax.Body) []*hclsyntax.Attribute {
+	return slices.SortedFunc(maps.Values(body.Attributes), func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
+}
+
+// codeBlocks lists the top-level blocks whose arguments are evaluated.
+func (b *blueprintBuilder) codeBlocks() (blocks []*hclsyntax.Block) {
+	for _, file := range b.Blueprint.Code.Files {
+		for _, block := range file.Syntax.Blocks {
+			if !slices.Contains([]string{"terraform", "moved", "removed"}, block.Type) {
+				blocks = append(blocks, block)
+			}
+		}
+	}
+	return blocks
+}

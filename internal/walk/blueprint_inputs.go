@@ -1,0 +1,254 @@
+package walk
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
+)
+
+// ownRules checks the paths in the blueprint block, and carries out its expose, on which the code may rely.
+func (b *blueprintBuilder) ownRules() *houseRules {
+	block := b.Blueprint.Rules
+	for _, claim := range claimsOf(block) {
+		if problem := claim.problem(b.builder); problem != nil {
+			b.fail(claim.place, "Unknown path", "%s", problem)
+		}
+	}
+	own := newHouseRules(b.Provider)
+	own.outputs = &config.Outputs{ReadOnly: true}
+	own.add(b.builder, block)
+	b.applySettings(own)
+	for _, rule := range block.Rules {
+		path, found := b.resolve(rule.Path)
+		switch {
+		case !found:
+		case b.isDeclared(path[0]):
+			b.fail(rule.Range, "Rule for a written variable", "Change the variable block of %q instead.", path[0].Name)
+		case rule.Action == config.Expose && path.Last().Role != model.Hidden && !path.Last().IsInput():
+			b.fail(rule.Range, "Contradicts a house rule", "A house rule gives the value of %q. Put the type into that block's except.", rule.Path)
+		case rule.Action == config.Expose:
+			for _, field := range path {
+				if field.Role == model.Hidden {
+					field.Role = model.Optional
+				}
+			}
+		}
+	}
+	for field, validations := range own.validations {
+		if b.isDeclared(field) {
+			b.fail(validations[0].Range, "Rule for a written variable", "Put this validation into the variable block of %q.", field.Name)
+		}
+	}
+	return own
+}
+
+// settleInputs decides which fields are inputs, and which of those are required.
+func (b *blueprintBuilder) settleInputs(own *houseRules) {
+	for _, p := range append(b.members(), b.primary) {
+		b.settleWritten(p, own)
+	}
+	for _, r := range b.roots {
+		if r.declaration == nil {
+			b.applyOwnRules(model.Path{r.field}, own)
+		}
+	}
+	reads := slices.SortedFunc(maps.Values(b.reads), func(x, y model.Path) int { return cmp.Compare(x.String(), y.String()) })
+	if own.only != nil {
+		needed := slices.DeleteFunc(slices.Clone(reads), func(path model.Path) bool { return path.Last().IsOpened() })
+		b.note(b.keepOnly(own.only, append(needed, b.neededByRules(own)...)), b.Blueprint.Range)
+	}
+	isOptional := map[*model.Field]bool{}
+	for _, p := range b.members() {
+		isOptional[p.Inputs] = b.markOptional(p)
+	}
+	for _, path := range reads {
+		if field := path.Last(); field.Role == model.Optional && !field.HasDefault() && (isOptional[field] || !field.IsOpened()) && b.failsWithout(path) {
+			field.Role = model.Required
+			for _, outer := range slices.Backward(path[:len(path)-1]) {
+				if outer.HasDefault() && !outer.IsOpened() && !givesRequired(outer) {
+					outer.Role, outer.Value = model.Required, cty.NilVal
+				}
+			}
+		}
+	}
+	for _, r := range b.roots {
+		if r.field.IsOpened() {
+			b.settleOpened(r.field, isOptional[r.field])
+		}
+	}
+}
+
+// settleWritten takes away the input of a written field, unless the blueprint reads it.
+func (b *blueprintBuilder) settleWritten(p *part, own *houseRules) {
+	model.Visit(p.Fields, func(field *model.Field, _ model.Path) bool {
+		if field.Binding.Written == nil || field.IsOpened() {
+			return field.IsOpened()
+		}
+		switch rule := p.rules.byField[field]; {
+		case b.reads[field] == nil:
+			if rule := own.byField[field]; rule != nil && rule.Action != config.Hide {
+				b.fail(rule.Range, "Not an input", "The blueprint writes %q at %s, and does not read that input.", rule.Path, field.Binding.Written.Range)
+			}
+			field.Role = model.Derived
+		case rule == nil || rule.Action != config.Require:
+			field.Role, field.MinItems = model.Optional, 0
+		}
+		return false
+	})
+}
+
+// applyOwnRules goes innermost first, so that a default for an object is checked against what is left in it.
+func (b *blueprintBuilder) applyOwnRules(path model.Path, own *houseRules) {
+	field := path.Last()
+	if !own.reaches(field) {
+		return
+	}
+	for _, inner := range field.Fields {
+		b.applyOwnRules(append(slices.Clip(path), inner), own)
+	}
+	switch rule := own.byField[field]; {
+	case rule == nil || rule.Action == config.Expose:
+	case rule.Action == config.Hide:
+		b.hideInput(path, rule)
+	case !path.IsInput():
+		b.fail(rule.Range, "Not an input", "The module does not take %q. Name it in expose too, if it is deprecated or hidden.", rule.Path)
+	default:
+		b.note(b.applyRule(rule, path), rule.Range)
+	}
+}
+
+func (b *blueprintBuilder) hideInput(path model.Path, rule *config.Rule) {
+	switch field := path.Last(); {
+	case !field.IsInput():
+	case b.reads[field] != nil:
+		b.fail(rule.Range, "Hidden input is read", "The blueprint's code reads %q. Take it out of there, or out of hide.", path)
+	case field.IsOpened():
+		for _, inner := range field.Fields {
+			b.hideInput(append(slices.Clip(path), inner), rule)
+		}
+	case field.Role == model.Required:
+		b.fail(rule.Range, "Required input hidden", "%q is required. Write it in the blueprint, or take it out of hide.", path)
+	default:
+		b.note(b.takeAway(path, "the blueprint hides it"), rule.Range)
+	}
+}
+
+// markOptional reports whether a member's count reads its variable, which is then null by default.
+func (b *blueprintBuilder) markOptional(p *part) bool {
+	count := p.Written.Attributes["count"]
+	if count == nil || !slices.ContainsFunc(referencesThrough(b.locals, count.Expr), func(r hcl.Traversal) bool { return referencedVariable(r) == p.Inputs.Name }) {
+		return false
+	}
+	without, diags := newScope(b.locals, map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}).value(count.Expr, nil)
+	if p.MayLackInputs = !diags.HasErrors() && !isAtMost(without, 0); !diags.HasErrors() && !p.MayLackInputs {
+		p.Inputs.Description += " It is made only if this is set."
+	}
+	return true
+}
+
+// isAtMost also holds for an unknown number with such a bound, as `unknown ? 1 : 0` gives.
+func isAtMost(number cty.Value, most int64) bool {
+	if number.Type() != cty.Number || number.IsNull() {
+		return false
+	}
+	bound, _ := number.Range().NumberUpperBound()
+	return bound.IsKnown() && bound.LessThanOrEqualTo(cty.NumberIntVal(most)).True()
+}
+
+// settleOpened gives a member or an opened block the role that follows from what is left in it.
+func (b *blueprintBuilder) settleOpened(field *model.Field, isOptionalMember bool) {
+	for _, inner := range field.Fields {
+		if inner.IsOpened() {
+			b.settleOpened(inner, false)
+		}
+	}
+	switch {
+	case !slices.ContainsFunc(field.Fields, (*model.Field).IsInput) && b.reads[field] == nil:
+		field.Role, field.Value = model.Derived, cty.NilVal
+	case field.Role == model.Required, isOptionalMember && !field.HasDefault():
+	default:
+		if !field.HasDefault() {
+			field.Value = cty.EmptyObjectVal
+		}
+		if !givesRequired(field) {
+			field.Role, field.Value = model.Required, cty.NilVal
+		}
+	}
+}
+
+// givesRequired reports whether a field's default has all that is required inside it.
+func givesRequired(field *model.Field) bool {
+	_, err := conform(field, field.Value, "", asDefault)
+	return err == nil
+}
+
+// failsWithout reports whether some expression fails, or leaves a required argument null, because an input is left out.
+func (b *blueprintBuilder) failsWithout(path model.Path) bool {
+	failing := b.failuresWith(path, leftOut(path.Last()))
+	if len(failing) == 0 {
+		return false
+	}
+	anyway := b.failuresWith(path, cty.DynamicVal)
+	return slices.ContainsFunc(failing, func(place hcl.Range) bool { return !slices.Contains(anyway, place) })
+}
+
+// failuresWith evaluates all the blueprint's code with one input known.
+func (b *blueprintBuilder) failuresWith(path model.Path, value cty.Value) (places []hcl.Range) {
+	for i := len(path) - 2; i >= 0; i-- {
+		members := map[string]cty.Value{}
+		for _, sibling := range path[i].Fields {
+			members[sibling.Name] = cty.DynamicVal
+		}
+		members[path[i+1].Name] = value
+		switch value = cty.ObjectVal(members); path[i].Shape {
+		case model.List:
+			value = cty.TupleVal([]cty.Value{value})
+		case model.Map:
+			value = cty.ObjectVal(map[string]cty.Value{"key": value})
+		}
+	}
+	values := newScope(b.locals, map[string]cty.Value{b.rootOf(path[0]).name: value})
+	for _, block := range b.codeBlocks() {
+		if block.Type != "variable" {
+			places = append(places, b.failuresIn(block.Body, values, map[string]cty.Value{}, true)...)
+		}
+	}
+	return places
+}
+
+// failuresIn passes over a block that is repeated no times, since Terraform does not evaluate it.
+func (b *blueprintBuilder) failuresIn(body *hclsyntax.Body, values *scope, names map[string]cty.Value, isTop bool) (places []hcl.Range) {
+	if count := body.Attributes["count"]; count != nil && isTop {
+		if number, _ := values.value(count.Expr, nil); isAtMost(number, 0) {
+			return nil
+		}
+	}
+	if forEach := body.Attributes["for_each"]; forEach != nil {
+		if elements, _ := values.value(forEach.Expr, names); elements.IsKnown() && !elements.IsNull() && elements.CanIterateElements() {
+			all := elements.AsValueSlice()
+			if len(all) == 0 {
+				return nil
+			}
+			if isTop {
+				names["each"] = cty.ObjectVal(map[string]cty.Value{"key": cty.UnknownVal(cty.String), "value": all[0]})
+			}
+		}
+	}
+	for name, attribute := range body.Attributes {
+		place := attribute.Expr.Range()
+		if value, diags := values.value(attribute.Expr, names); diags.HasErrors() || value.IsNull() && (b.rejectsNull[place] || name == "for_each" || name == "count" && isTop) {
+			places = append(places, place)
+		}
+	}
+	for _, block := range body.Blocks {
+		places = append(places, b.failuresIn(block.Body, values, names, false)...)
+	}
+	return places
+}

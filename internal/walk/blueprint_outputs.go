@@ -1,0 +1,74 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/tffiles"
+)
+
+var instanceShapes = map[model.Instances]model.Shape{model.One: model.Object, model.AtMostOne: model.Object, model.Counted: model.List, model.Keyed: model.Map}
+
+// addBlueprintOutputs gives the primary's outputs, one for each member, and those that are written, which win.
+func (b *blueprintBuilder) addBlueprintOutputs(choice *config.Outputs) {
+	b.addOutputs(choice)
+	offered := slices.Clone(b.Results)
+	members := b.members()
+	for _, p := range members {
+		output := memberOutput(p)
+		// The name is chosen by the primary's read-only attributes alone, so that `outputs` renames nothing.
+		output.Name = memberName(p, b.primary, members)
+		if i := slices.IndexFunc(b.Results, func(o *model.Output) bool { return o.Name == output.Name }); output.Name == b.AllOutputs ||
+			i >= 0 && isChosen(b.Results[i], &config.Outputs{ReadOnly: true}) {
+			output.Name = p.Type + "_" + p.Label
+		}
+		b.Outputs = slices.DeleteFunc(b.Outputs, func(o *model.Output) bool { return o.Name == output.Name })
+		if offered = append(offered, output); choice.ReadOnly || isChosen(output, choice) {
+			b.Outputs = append(b.Outputs, output)
+		}
+	}
+	for _, block := range b.Blueprint.Code.Outputs {
+		output := writtenOutput(block)
+		b.Outputs = append(slices.DeleteFunc(b.Outputs, func(o *model.Output) bool { return o.Name == block.Name }), output)
+		if offered = append(offered, output); block.Name == b.AllOutputs {
+			b.AllOutputs = ""
+		}
+	}
+	slices.SortFunc(b.Outputs, func(x, y *model.Output) int { return strings.Compare(x.Name, y.Name) })
+	for _, rule := range choice.Names {
+		if problem := missingOutput(b.Name(), rule.Path, offered); problem != nil {
+			b.fail(rule.Range, "Unknown output", "%s", problem)
+		}
+	}
+}
+
+func memberOutput(p *part) *model.Output {
+	p.addResults()
+	shape := instanceShapes[p.Instances]
+	field := &model.Field{Name: p.Inputs.Name, Syntax: model.NestedAttribute, Nesting: shape, Shape: shape}
+	for _, result := range p.Results {
+		field.Fields = append(field.Fields, result.Field)
+	}
+	description := map[model.Instances]string{
+		model.One: "The attributes of `%s`.", model.AtMostOne: "The attributes of `%s`, or null if it is not made.",
+		model.Counted: "The attributes of each `%s`, in order.", model.Keyed: "The attributes of each `%s`, by key.",
+	}[p.Instances]
+	return &model.Output{Field: field, Member: p.Resource, Description: fmt.Sprintf(description, p.Reference()), Sensitive: field.HoldsSensitive()}
+}
+
+func writtenOutput(block *tffiles.Block) *model.Output {
+	isTrue := func(name string) bool {
+		return block.Attributes[name] != nil && hcl.ExprAsKeyword(block.Attributes[name].Expr) == "true"
+	}
+	description, _ := block.Literal("description")
+	return &model.Output{
+		Name: block.Name, Field: &model.Field{Name: block.Name, Type: cty.DynamicPseudoType, AnyType: true},
+		Description: description, Sensitive: isTrue("sensitive"), Ephemeral: isTrue("ephemeral"), IsWritten: true,
+	}
+}

@@ -1,0 +1,152 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/blueprint"
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/tffiles"
+)
+
+// candidates lists the library's providers that a local name in a blueprint can stand for.
+func candidates(folder *blueprint.Folder, name string, providers []*model.Provider) []*model.Provider {
+	address, _ := schema.ParseAddress(folder.Code.ProviderSource(name))
+	isDeclared := slices.ContainsFunc(folder.Code.Providers, func(p *tffiles.Provider) bool { return p.Name == name })
+	fitting := slices.DeleteFunc(slices.Clone(providers), func(p *model.Provider) bool {
+		// A blueprint need not repeat a source that tfmodgen.hcl gives.
+		return p.Address.Name != address.Name || isDeclared && p.Address != address
+	})
+	for _, isPreferred := range []func(*model.Provider) bool{
+		func(p *model.Provider) bool {
+			return slices.ContainsFunc(folder.Providers, func(block *config.Provider) bool { return block.Name == p.Folder })
+		},
+		func(p *model.Provider) bool { return allows(writtenConstraint(folder, name), p.Version) },
+		func(p *model.Provider) bool { return p.Folder == name },
+	} {
+		if slices.ContainsFunc(fitting, isPreferred) {
+			fitting = slices.DeleteFunc(fitting, func(p *model.Provider) bool { return !isPreferred(p) })
+		}
+	}
+	return fitting
+}
+
+// hasSchemasFor reports whether every managed resource of a blueprint has its provider among these.
+func hasSchemasFor(folder *blueprint.Folder, providers []*model.Provider) bool {
+	return !slices.ContainsFunc(folder.Code.Resources, func(r *tffiles.Resource) bool {
+		return needsSchema(folder, r) && len(candidates(folder, r.ProviderName(), providers)) == 0
+	})
+}
+
+func needsSchema(folder *blueprint.Folder, written *tffiles.Resource) bool {
+	return written.Kind == string(schema.Resource) && folder.Code.ProviderSource(written.ProviderName()) != tffiles.BuiltInProvider
+}
+
+func writtenConstraint(folder *blueprint.Folder, name string) string {
+	for _, provider := range folder.Code.Providers {
+		if provider.Name == name {
+			return provider.Version
+		}
+	}
+	return ""
+}
+
+// allows is true where either is missing or cannot be read, which Terraform then reports.
+func allows(constraint, exact string) bool {
+	constraints, constraintErr := version.NewConstraint(constraint)
+	parsed, versionErr := version.NewVersion(exact)
+	return constraintErr != nil || versionErr != nil || constraints.Check(parsed)
+}
+
+func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
+	folder := b.Blueprint.Folder
+	for _, written := range folder.Code.Providers {
+		b.require(written.Name).Aliases = written.Aliases
+	}
+	for _, written := range folder.Code.Resources {
+		name := written.ProviderName()
+		if folder.Code.ProviderSource(name) == tffiles.BuiltInProvider {
+			continue
+		}
+		requirement := b.require(name)
+		switch fitting := candidates(folder, name, providers); {
+		case requirement.Provider != nil, len(fitting) == 0 && !needsSchema(folder, written):
+		case len(fitting) == 0:
+			b.fail(written.DefRange, "No schema for the provider", "%s has no provider block for %s. Add one, with include = [] if you want none of its plain modules.", config.FileName, requirement.Source)
+			return
+		case len(fitting) > 1:
+			b.fail(folder.Range, "Several providers fit", "Say which block is meant for %s: providers = [%q].", requirement.Source, fitting[0].Folder)
+			return
+		case !allows(requirement.Constraint, fitting[0].Version):
+			declared := folder.Code.Providers[slices.IndexFunc(folder.Code.Providers, func(p *tffiles.Provider) bool { return p.Name == name })]
+			b.fail(declared.Range, "Provider version not allowed", "The module is generated from %s %s. Widen this constraint, or change the version in %s.", requirement.Source, fitting[0].Version, config.FileName)
+			return
+		default:
+			requirement.Provider = fitting[0]
+			requirement.Constraint = joinConstraints(requirement.Constraint, fitting[0].VersionConstraint())
+			if !slices.ContainsFunc(folder.Code.Providers, func(p *tffiles.Provider) bool { return p.Name == name }) {
+				requirement.Source = fitting[0].Address.String()
+			}
+		}
+	}
+	slices.SortFunc(b.Blueprint.Requirements, func(a, b model.Requirement) int { return strings.Compare(a.Name, b.Name) })
+}
+
+func joinConstraints(constraints ...string) string {
+	return strings.Join(slices.Compact(slices.DeleteFunc(constraints, func(c string) bool { return c == "" })), ", ")
+}
+
+// require returns the requirement of a local name, which is valid until the next call.
+func (b *blueprintBuilder) require(name string) *model.Requirement {
+	all := &b.Blueprint.Requirements
+	if i := slices.IndexFunc(*all, func(r model.Requirement) bool { return r.Name == name }); i >= 0 {
+		return &(*all)[i]
+	}
+	*all = append(*all, model.Requirement{Name: name, Source: b.Blueprint.Code.ProviderSource(name), Constraint: writtenConstraint(b.Blueprint.Folder, name)})
+	return &(*all)[len(*all)-1]
+}
+
+func (b *blueprintBuilder) providerOf(written *tffiles.Resource) *model.Provider {
+	for _, requirement := range b.Blueprint.Requirements {
+		if requirement.Name == written.ProviderName() {
+			return requirement.Provider
+		}
+	}
+	return nil
+}
+
+// newestMinor bounds the search for the oldest Terraform 1.x that a constraint allows.
+const newestMinor = 40
+
+// raiseVersion sets the module's oldest Terraform to what it needs, or to what the blueprint asks for if that is newer.
+func (b *blueprintBuilder) raiseVersion(needed string) {
+	var written []string
+	var place hcl.Range
+	for _, file := range b.Blueprint.Code.Files {
+		for _, block := range file.Syntax.Blocks {
+			if required := block.Body.Attributes["required_version"]; block.Type == "terraform" && required != nil && !strings.HasSuffix(file.Path, ".tofu") {
+				written, place = append(written, tfexpr.String(required.Expr)), required.Range()
+			}
+		}
+	}
+	constraint := joinConstraints(written...)
+	for minor := range newestMinor {
+		release := fmt.Sprint("1.", minor)
+		if !allows(constraint, release+".0") && !allows(constraint, release+".99") && !strings.Contains(constraint, release+".") {
+			continue
+		}
+		if !isBelow(version.Must(version.NewVersion(release)), needed) {
+			b.RequiredVersion = release
+			return
+		}
+		b.Blueprint.RaisesVersion = true
+	}
+	b.fail(place, "Terraform version not allowed", "The module needs Terraform %s or later. Widen this constraint, or set min_terraform to leave out what is too new.", needed)
+}

@@ -1,0 +1,188 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/refs"
+	"tfmodgen/internal/suggest"
+	"tfmodgen/internal/tfexpr"
+)
+
+// eachRead goes through the references to variables in the blueprint's code. In a member that is a map, each.value is one too.
+// The steps are those after the variable, and through a map's key.
+func (b *blueprintBuilder) eachRead(visit func(name string, steps hcl.Traversal, place hcl.Range)) {
+	maps := map[*hclsyntax.Block]string{}
+	for _, p := range b.members() {
+		if p.Inputs.Shape == model.Map {
+			maps[p.Written.Syntax] = p.Inputs.Name
+		}
+	}
+	for _, block := range b.codeBlocks() {
+		eachAttribute(block.Body, func(attribute *hclsyntax.Attribute) {
+			for _, reference := range attribute.Expr.Variables() {
+				if name := referencedVariable(reference); name != "" {
+					visit(name, reference[2:], reference.SourceRange())
+				} else if tfexpr.Referenced(reference, "each") == "value" && maps[block] != "" {
+					visit(maps[block], reference[1:], reference.SourceRange())
+				}
+			}
+		})
+	}
+}
+
+// readRoot also takes the name of a companion, which has the fields of its variable.
+func (b *blueprintBuilder) readRoot(name string) *root {
+	return cmp.Or(b.root(name), b.root(strings.TrimSuffix(name, companionSuffix)))
+}
+
+func (b *blueprintBuilder) findReads() {
+	b.eachRead(func(name string, steps hcl.Traversal, place hcl.Range) {
+		read := b.readRoot(name)
+		if read == nil {
+			b.fail(place, "Unknown input", "The module has no input %q.%s Declare a variable, if it is no argument of %s.", name, suggest.Sentence(name, b.inputNames()), b.Type)
+			return
+		}
+		if read.declaration != nil {
+			return
+		}
+		path, missing := follow(read.field, steps, asPassed)
+		if missing != "" {
+			b.fail(place, "Unknown input", "%q has no input %q.%s", path, missing, suggest.Sentence(missing, model.InputNames(path.Last().Fields)))
+		}
+		for i, field := range path {
+			if b.reads[field] = path[:i+1]; !field.IsInput() {
+				b.fail(place, "Not an input", "%q is read here, and a caller cannot set it: %s.", path[:i+1], whyNoInput(field))
+				return
+			}
+		}
+	})
+}
+
+func whyNoInput(field *model.Field) string {
+	switch {
+	case field.Role == model.ReadOnly:
+		return "the provider does. Read it from the resource"
+	case field.Role == model.Hidden:
+		return "it is deprecated, or hidden by a rule. Name it in expose to open it"
+	default:
+		return "a house rule gives its value. Read it from the resource"
+	}
+}
+
+// checkCompanionReads refuses a write-only value that is read from the variable that does not carry it, and the reverse.
+func (b *blueprintBuilder) checkCompanionReads() {
+	b.eachRead(func(name string, steps hcl.Traversal, place hcl.Range) {
+		variable := b.Variable(name)
+		if variable == nil {
+			b.fail(place, "Unknown input", "The module has no input %q.%s", name, suggest.Sentence(name, b.inputNames()))
+			return
+		}
+		if path, _ := follow(variable.Field, steps, asPassed); variable.Declaration == nil && !variable.Carries(path.Last()) {
+			b.fail(place, "Not an input", "Write-only values, and only those, are passed in var.%s%s. Read %q from the other variable.", path[0].Binding.Input.Name, companionSuffix, path)
+		}
+	})
+}
+
+// target finds the block that a reference is to, and gives the steps after its address and instance key.
+func (b *blueprintBuilder) target(reference hcl.Traversal) (*part, hcl.Traversal) {
+	address, length := refs.AddressOf(reference)
+	for _, p := range b.parts {
+		if p.Written.Address() == address {
+			if p.Instances != model.One {
+				length++
+			}
+			return p, reference[min(length, len(reference)):]
+		}
+	}
+	return nil, nil
+}
+
+// checkAttributeReads finds references to attributes that a resource lacks, as after an upgrade of its provider.
+func (b *blueprintBuilder) checkAttributeReads() {
+	for _, block := range b.codeBlocks() {
+		eachAttribute(block.Body, func(attribute *hclsyntax.Attribute) {
+			for _, reference := range attribute.Expr.Variables() {
+				p, steps := b.target(reference)
+				if p == nil {
+					continue
+				}
+				whole := &model.Field{Name: p.Type, Shape: model.Object, Nesting: model.Object, Fields: p.Fields}
+				if path, missing := follow(whole, steps, asReturned); missing != "" {
+					var names []string
+					for _, field := range path.Last().Fields {
+						names = append(names, field.Name)
+					}
+					b.fail(reference.SourceRange(), "Unknown attribute", "%s has no attribute %q.%s", path, missing, suggest.Sentence(missing, names))
+				}
+			}
+		})
+	}
+}
+
+// findSecrets marks the written fields that are made from a secret, so that their outputs can be sensitive.
+// Terraform refuses a root module, as under Terragrunt, whose outputs are not.
+func (b *blueprintBuilder) findSecrets() {
+	for isChanged := true; isChanged; {
+		isChanged = false
+		for _, p := range b.parts {
+			check := func(name string, attribute *hclsyntax.Attribute) {
+				if field := model.Find(p.Fields, name); field != nil && !field.Binding.Sensitive && b.readsSecret(p, attribute.Expr) {
+					field.Binding.Sensitive, isChanged = true, true
+				}
+			}
+			for name, attribute := range p.Written.Syntax.Body.Attributes {
+				check(name, attribute)
+			}
+			for _, block := range p.Written.Syntax.Body.Blocks {
+				eachAttribute(block.Body, func(attribute *hclsyntax.Attribute) { check(tfexpr.BlockName(block), attribute) })
+			}
+		}
+	}
+}
+
+func (b *blueprintBuilder) readsSecret(p *part, expr hcl.Expression) bool {
+	references := referencesThrough(b.locals, expr)
+	if forEach := p.Written.Attributes["for_each"]; forEach != nil && slices.ContainsFunc(references, func(r hcl.Traversal) bool { return tfexpr.Referenced(r, "each") == "value" }) {
+		references = append(references, referencesThrough(b.locals, forEach.Expr)...)
+	}
+	return callsSensitive(b.locals, expr) || slices.ContainsFunc(references, func(reference hcl.Traversal) bool {
+		if read := b.root(referencedVariable(reference)); read != nil {
+			return read.field.Sensitive
+		}
+		other, steps := b.target(reference)
+		if other == nil {
+			return false
+		}
+		whole := &model.Field{Shape: model.Object, Nesting: model.Object, Fields: other.Fields}
+		path, _ := follow(whole, steps, asReturned)
+		return path.Last().HoldsSensitive() || slices.ContainsFunc(path, func(f *model.Field) bool { return f.Sensitive || f.Binding.Sensitive })
+	})
+}
+
+// addWiring records which resources, data sources and module calls refer to which.
+func (b *blueprintBuilder) addWiring() {
+	bodies, addresses := map[string]*hclsyntax.Body{}, []string{}
+	for _, resource := range b.Blueprint.Code.Resources {
+		bodies[resource.Address()], addresses = resource.Syntax.Body, append(addresses, resource.Address())
+	}
+	for _, call := range b.Blueprint.Code.Calls {
+		bodies["module."+call.Name], addresses = call.Syntax.Body, append(addresses, "module."+call.Name)
+	}
+	isKnown := map[model.Wire]bool{}
+	for _, to := range addresses {
+		eachAttribute(bodies[to], func(attribute *hclsyntax.Attribute) {
+			for _, reference := range referencesThrough(b.locals, attribute.Expr) {
+				from, _ := refs.AddressOf(reference)
+				if wire := (model.Wire{From: from, To: to}); bodies[from] != nil && !isKnown[wire] {
+					isKnown[wire], b.Blueprint.Wiring = true, append(b.Blueprint.Wiring, wire)
+				}
+			}
+		})
+	}
+}

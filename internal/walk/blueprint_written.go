@@ -1,0 +1,269 @@
+package walk
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
+)
+
+// overlayResource marks the fields that a block of the blueprint writes.
+func (b *blueprintBuilder) overlayResource(p *part) {
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: p.Written.DefRange}
+	for name, attribute := range p.Written.Syntax.Body.Attributes {
+		if !slices.Contains(metaArguments, name) {
+			body.Attributes[name] = attribute
+		}
+	}
+	for _, block := range p.Written.Syntax.Body.Blocks {
+		switch {
+		case block.Type == "_":
+			maps.Copy(body.Attributes, block.Body.Attributes)
+			body.Blocks = append(body.Blocks, block.Body.Blocks...)
+		case block.Type == "lifecycle":
+			b.joinLifecycle(p, block.Body)
+		case !slices.Contains(metaArguments, block.Type):
+			body.Blocks = append(body.Blocks, block)
+		}
+	}
+	b.overlay(p, body, p.Fields, nil, p.Kind == schema.Resource)
+}
+
+// overlay lays a written body over its fields. In one that is not open, what is not written is no input either.
+func (b *blueprintBuilder) overlay(p *part, body *hclsyntax.Body, fields []*model.Field, above model.Path, isOpen bool) {
+	find := func(name string, place hcl.Range) model.Path {
+		if field := model.Find(fields, name); field != nil && field.Role != model.ReadOnly {
+			return append(slices.Clip(above), field)
+		}
+		b.fail(place, "Unknown argument", "%s", p.explainMissing(above, name))
+		return nil
+	}
+	for _, attribute := range inFileOrder(body) {
+		if path := find(attribute.Name, attribute.NameRange); path != nil {
+			b.overlayArgument(p, path, attribute)
+		}
+	}
+	var names []string
+	byName := map[string][]*hclsyntax.Block{}
+	for _, block := range body.Blocks {
+		name := tfexpr.BlockName(block)
+		if byName[name] = append(byName[name], block); len(byName[name]) == 1 {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		if path := find(name, byName[name][0].DefRange()); path != nil {
+			b.overlayBlocks(p, path, byName[name], isOpen)
+		}
+	}
+	for _, field := range fields {
+		path := append(slices.Clip(above), field)
+		switch {
+		case field.Binding.Written != nil || !field.IsInput():
+		case isOpen:
+			p.hideUnwanted(path)
+		case field.Role == model.Required:
+			b.fail(body.SrcRange, "Missing argument", "%s requires %q, and this block is not opened for callers to set it. Write it here.", p.Type, path)
+		default:
+			b.note(closeInput(field), body.SrcRange)
+		}
+	}
+}
+
+// hideUnwanted keeps deprecated arguments, id and tags_all closed, unless a rule names them.
+func (p *part) hideUnwanted(path model.Path) {
+	field := path.Last()
+	isUnwanted := field.Deprecated || len(path) == 1 && (field.Name == "id" || field.Name == "tags_all")
+	if isUnwanted && field.Role == model.Optional && !p.rules.reaches(field) {
+		field.Role = model.Hidden
+	}
+	for _, inner := range field.Fields {
+		if inner.IsInput() {
+			p.hideUnwanted(append(path, inner))
+		}
+	}
+}
+
+// ruled gives the field that the rules know, since a body that is not open has copies.
+func (p *part) ruled(path model.Path) *model.Field { return p.Lookup(path.String()).Last() }
+
+func (b *blueprintBuilder) overlayArgument(p *part, path model.Path, attribute *hclsyntax.Attribute) {
+	field, place := path.Last(), attribute.Expr.Range()
+	rule := p.rules.byField[p.ruled(path)]
+	field.Binding.Written = &model.Written{Code: tfexpr.Code{Expr: attribute.Expr, File: p.Written.File.Bytes}, Range: attribute.Range()}
+	b.rejectsNull[place] = field.Role == model.Required
+	switch {
+	case field.Syntax == model.Block:
+		b.fail(attribute.NameRange, "Block written as an argument", "Write %s { … }, with no equals sign.", field.Name)
+	case field.WriteOnly && field.Inexpressible:
+		b.fail(attribute.NameRange, "Argument too new", "%q is write-only, which needs Terraform %s. Raise min_terraform, or take it out.", path, withWriteOnly)
+	case field.Role == model.Required && tfexpr.IsNull(attribute.Expr):
+		b.fail(place, "Missing argument", "%q is required, so it cannot be null.", path)
+	case rule != nil && rule.Action == config.Fix:
+		value, _ := newScope(b.locals, nil).value(attribute.Expr, nil)
+		if !value.IsWhollyKnown() || !isSameValue(field, value, rule.Value) {
+			b.fail(place, "Contradicts a house rule", "The rule at %s fixes %q. Take this argument out, or put the type into that block's except.", rule.Range, path)
+		}
+	default:
+		if inside := p.rules.valueRuleInside(p.ruled(path)); inside != nil {
+			b.fail(place, "House rule cannot be applied", "The rule at %s is for %q, inside this value. Leave the argument to the caller, or put the type into that block's except.", inside.Range, inside.Path)
+		}
+	}
+}
+
+func isSameValue(field *model.Field, a, b cty.Value) bool {
+	a, errA := conform(field, a, "", asFixed)
+	b, errB := conform(field, b, "", asFixed)
+	return errA == nil && errB == nil && a.RawEquals(b)
+}
+
+func (b *blueprintBuilder) overlayBlocks(p *part, path model.Path, blocks []*hclsyntax.Block, isOpen bool) {
+	field, first := path.Last(), blocks[0]
+	rule, sets := p.rules.byField[p.ruled(path)], p.rules.sets[p.ruled(path)]
+	if len(sets) > 0 {
+		rule = sets[0]
+	}
+	isDynamic := func(block *hclsyntax.Block) bool { return block.Type == "dynamic" }
+	field.Binding.Written = &model.Written{Range: first.DefRange()}
+	switch {
+	case field.Syntax == model.NestedAttribute || field.Shape == model.Plain && !field.AnyType:
+		b.fail(first.DefRange(), "Argument written as a block", "Write %s = …, with an equals sign.", field.Name)
+	case rule != nil && (rule.Action == config.Fix || rule.Action == config.Set):
+		b.fail(first.DefRange(), "Contradicts a house rule", "The rule at %s gives %q as a whole. Take this block out, or put the type into that block's except.", rule.Range, path)
+	case field.NotNull && (rule == nil || rule.Action != config.Require) && !slices.ContainsFunc(blocks, func(block *hclsyntax.Block) bool { return !isDynamic(block) }):
+		b.fail(first.DefRange(), "House rule cannot be applied", "A rule always sets something inside %q, and a dynamic block may make none. Write a plain block, or put the type into the rule's except.", path)
+	case field.Shape == model.Plain:
+	case len(blocks) == 1 && !isDynamic(first) && isOpen && field.IsInput() && field.Syntax == model.Block:
+		if model.IsPresent(field.Example) && field.Shape == model.List {
+			field.Example = append(field.Example.AsValueSlice(), cty.NilVal)[0]
+		}
+		field.Binding.Written.Opened = true
+		field.Role, field.Shape, field.MinItems, field.MaxItems = model.Optional, model.Object, 0, 0
+		field.Value, field.NotNull = cty.NilVal, false
+		b.overlay(p, first.Body, field.Fields, path, true)
+	default:
+		for _, block := range blocks {
+			body := tfexpr.BlockContent(block)
+			if body == nil {
+				b.fail(block.DefRange(), "Missing content", "A dynamic block needs a content block.")
+				return
+			}
+			copied := *field
+			copied.Fields = copyFields(field.Fields)
+			b.overlay(p, body, copied.Fields, append(slices.Clip(path[:len(path)-1]), &copied), false)
+			field.Binding.Written.Bodies = append(field.Binding.Written.Bodies, copied.Fields)
+		}
+		if isOpen {
+			p.listUnset(path, field.Binding.Written.Bodies)
+		}
+	}
+}
+
+func copyFields(fields []*model.Field) []*model.Field {
+	copies := make([]*model.Field, len(fields))
+	for i, field := range fields {
+		copies[i] = new(*field)
+	}
+	return copies
+}
+
+// listUnset notes what none of the bodies of a repeated or dynamic block sets.
+func (p *part) listUnset(path model.Path, bodies [][]*model.Field) {
+	for i, field := range path.Last().Fields {
+		var inner [][]*model.Field
+		isSet := false
+		for _, body := range bodies {
+			if isSet = isSet || body[i].Role != model.Hidden || body[i].Binding.Written != nil; body[i].Binding.Written != nil {
+				inner = append(inner, body[i].Binding.Written.Bodies...)
+			}
+		}
+		if below := append(slices.Clip(path), field); inner != nil {
+			p.listUnset(below, inner)
+		} else if !isSet && field.IsInput() && !field.Deprecated {
+			p.Omissions = append(p.Omissions, model.Omission{Path: below.String(), Cause: model.InClosedBlock, Reason: "the blueprint writes its block several times, or as dynamic"})
+		}
+	}
+}
+
+// joinLifecycle makes the house rules' lifecycle one that can take the place of the written settings.
+func (b *blueprintBuilder) joinLifecycle(p *part, written *hclsyntax.Body) {
+	for name, isRuled := range map[string]bool{"prevent_destroy": p.Lifecycle.PreventDestroy, "create_before_destroy": p.Lifecycle.CreateBeforeDestroy} {
+		if attribute := written.Attributes[name]; isRuled && attribute != nil && hcl.ExprAsKeyword(attribute.Expr) != "true" {
+			b.fail(attribute.Range(), "Contradicts a house rule", "A module block for %s sets %s. Take this out, or put the type into that block's except.", p.Type, name)
+		}
+	}
+	ignored := written.Attributes["ignore_changes"]
+	if ignored == nil {
+		return
+	}
+	isRuled := len(p.Lifecycle.IgnoreChanges) > 0
+	p.Lifecycle.IgnoreAllChanges = p.Lifecycle.IgnoreAllChanges || isRuled && hcl.ExprAsKeyword(ignored.Expr) == "all"
+	items, _ := hcl.ExprList(ignored.Expr)
+	for _, item := range items {
+		path, diags := hcl.AbsTraversalForExpr(item)
+		switch {
+		case diags.HasErrors():
+			b.fail(item.Range(), "Invalid ignore_changes", "Write a path without quotes around it.")
+		case model.Find(p.Fields, path.RootName()) == nil:
+			b.fail(item.Range(), "Unknown argument", "%s", p.explainMissing(nil, path.RootName()))
+		case isRuled && !slices.ContainsFunc(p.Lifecycle.IgnoreChanges, func(other hcl.Traversal) bool { return tfexpr.Spell(other) == tfexpr.Spell(path) }):
+			p.Lifecycle.IgnoreChanges = append(p.Lifecycle.IgnoreChanges, path)
+		}
+	}
+}
+
+// addPreconditions carries the validations of house rules over to a resource, with example values that meet them.
+func (b *blueprintBuilder) addPreconditions(p *part, blocks []*config.Module) {
+	if len(p.rules.validations) == 0 {
+		return
+	}
+	plain, err := BuildModule(p.Target, blocks)
+	if err != nil {
+		b.note(err, p.Written.DefRange)
+		return
+	}
+	for _, r := range slices.Clone(p.roots) {
+		for _, validation := range p.rules.validations[r.field] {
+			condition, err := p.cutExpression(tfexpr.Code{Expr: validation.Condition, File: validation.File}, p.rules.declarations, false)
+			b.note(err, validation.Range)
+			message, err := p.cutExpression(tfexpr.Code{Expr: validation.ErrorMessage, File: validation.File}, p.rules.declarations, false)
+			b.note(err, validation.Range)
+			precondition := model.Precondition{Condition: condition, Message: message}
+			if r.field.Role != model.Required && !testsForNull(validation.Condition, r.name) {
+				precondition.UnlessNull = r.field
+			}
+			p.Preconditions = append(p.Preconditions, precondition)
+			r.field.Example = plain.Example[r.name]
+		}
+	}
+}
+
+// checkRuleReads refuses a rule that reads a written block, which has no value as a whole.
+func (b *blueprintBuilder) checkRuleReads() {
+	for _, p := range b.parts {
+		expressions := expressionsOf(p.Resource)
+		for i := range p.Preconditions {
+			precondition := &p.Preconditions[i]
+			expressions = append(expressions, precondition.Condition, precondition.Message)
+			if precondition.UnlessNull != nil && precondition.UnlessNull.IsOpened() {
+				precondition.UnlessNull = nil
+			}
+		}
+		for _, expression := range expressions {
+			for _, slot := range expression.Slots {
+				for _, field := range slot.Path {
+					if written := field.Binding.Written; written != nil && written.Expr == nil && (!written.Opened || field == slot.Path.Last()) {
+						b.fail(written.Range, "House rule cannot be applied", "The rule at %s reads %q, which is written here as a block. Let the rule read an argument of a block that is written once, or put the type into its except.", slot.Range, slot.Path)
+					}
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package walk
+
+import (
+	"slices"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/suggest"
+	"tfmodgen/internal/tfexpr"
+)
+
+// addResults lists what can be read of the resource, and returns the namer that has set those names aside.
+func (m *builder) addResults() *namer {
+	names := newNamer(m.Type, m.Fields, nil)
+	for _, field := range m.Fields {
+		// Reading a deprecated field warns, and the other two never hold a result.
+		if field.Deprecated || field.WriteOnly || field.Name == "timeouts" {
+			continue
+		}
+		name := field.Name
+		if !tfexpr.IsIdentifier(name) {
+			name = names.fresh(name)
+		}
+		m.Results = append(m.Results, &model.Output{Name: name, Field: field, Description: m.describeOutput(field), Sensitive: field.HoldsSensitive()})
+	}
+	return names
+}
+
+func (m *builder) addOutputs(choice *config.Outputs) {
+	m.AllOutputs = m.addResults().fresh(model.Label)
+	m.Outputs = slices.DeleteFunc(slices.Clone(m.Results), func(output *model.Output) bool { return !isChosen(output, choice) })
+	m.ResultsLocal = model.Label
+	for m.locals[m.ResultsLocal] != nil {
+		m.ResultsLocal += "_results"
+	}
+}
+
+func isChosen(output *model.Output, choice *config.Outputs) bool {
+	if choice.ReadOnly {
+		return output.Field.Role == model.ReadOnly || output.Name == "id"
+	}
+	return choice.All || slices.ContainsFunc(choice.Names, func(rule *config.Rule) bool { return rule.Path == output.Name })
+}
+
+func (m *builder) checkOutput(name string) *pathProblem {
+	if m.Results == nil {
+		m.addResults()
+	}
+	return missingOutput(m.Type, name, m.Results)
+}
+
+func missingOutput(module, name string, outputs []*model.Output) *pathProblem {
+	names := []string{model.Label}
+	for _, output := range outputs {
+		names = append(names, output.Name)
+	}
+	if slices.Contains(names, name) {
+		return nil
+	}
+	return &pathProblem{module + " has no output " + tfexpr.Quote(name) + ".", suggest.Sentence(name, names)}
+}

@@ -106,7 +106,7 @@ func (s *survey) visit(path, top string) {
 		}
 	}
 	for _, call := range dir.Calls {
-		if source, _ := call.Literal("source"); strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+		if source, isLocal := call.LocalSource(); isLocal {
 			s.visit(filepath.Join(path, source), top)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -112,6 +113,12 @@ func (b *Block) Literal(name string) (string, bool) {
 		return "", false
 	}
 	return literal(attribute.Expr)
+}
+
+// LocalSource returns a call's source, and whether that is a path which Terraform reads in place.
+func (b *Block) LocalSource() (source string, isLocal bool) {
+	source, _ = b.Literal("source")
+	return source, strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
 }
 
 func literal(expr hcl.Expression) (string, bool) {

@@ -3,7 +3,6 @@ package verify
 import (
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -53,10 +52,10 @@ func readFolder(path string) *folderSummary {
 		}
 	}
 	for _, call := range dir.Calls {
-		source, _ := call.Literal("source")
+		source, isLocal := call.LocalSource()
 		switch _, isSet := call.Attributes["source"]; {
 		case !isSet && call.File.Override:
-		case strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../"):
+		case isLocal:
 			f.Calls = append(f.Calls, source)
 		default:
 			f.fail(&call.DefRange, fmt.Sprintf("module %q has no local source, and verify downloads no modules", call.Name))

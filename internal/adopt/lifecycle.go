@@ -7,6 +7,7 @@ import (
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/rewrite"
+	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -66,7 +67,7 @@ func enabledArgument(resource *hclsyntax.Block) *hclsyntax.Attribute {
 func readSetting(attribute *hclsyntax.Attribute, lifecycle *model.Lifecycle) bool {
 	flag, isFlag := map[string]*bool{"create_before_destroy": &lifecycle.CreateBeforeDestroy, "prevent_destroy": &lifecycle.PreventDestroy}[attribute.Name]
 	if isFlag {
-		v, _ := attribute.Expr.Value(nil)
+		v, _ := tfexpr.Evaluate(attribute.Expr, nil)
 		*flag = v.RawEquals(cty.True) || v.RawEquals(cty.StringVal("true"))
 		return *flag || v.RawEquals(cty.False) || v.RawEquals(cty.StringVal("false"))
 	}
@@ -80,8 +81,8 @@ func readSetting(attribute *hclsyntax.Attribute, lifecycle *model.Lifecycle) boo
 	for _, item := range items {
 		path, more := hcl.AbsTraversalForExpr(item)
 		// The quoted form of Terraform 0.11.
-		if text, _ := item.Value(nil); more.HasErrors() && text.IsKnown() && text.Type() == cty.String {
-			path, more = hclsyntax.ParseTraversalAbs([]byte(text.AsString()), "", hcl.InitialPos)
+		if text := tfexpr.String(item); more.HasErrors() && text != "" {
+			path, more = hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 		}
 		diags, lifecycle.IgnoreChanges = append(diags, more...), append(lifecycle.IgnoreChanges, path)
 	}

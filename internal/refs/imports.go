@@ -3,7 +3,6 @@ package refs
 import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
@@ -53,10 +52,8 @@ func namesIn(expr hcl.Expression) (names hcl.Traversal) {
 		steps, _ = hcl.AbsTraversalForExpr(expr)
 	default:
 		// JSON holds the address as a string.
-		if text, _ := expr.Value(nil); text.Type() == cty.String {
-			if inner, diags := tfexpr.Parse(text.AsString()); !diags.HasErrors() {
-				return namesIn(inner)
-			}
+		if inner, diags := tfexpr.Parse(tfexpr.String(expr)); !diags.HasErrors() {
+			return namesIn(inner)
 		}
 	}
 	for _, step := range steps {

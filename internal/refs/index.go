@@ -3,7 +3,6 @@ package refs
 import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tfexpr"
@@ -185,11 +184,8 @@ func (w *expressionIndexer) Exit(node hclsyntax.Node) hcl.Diagnostics {
 }
 
 func (w *expressionIndexer) addQuoted(text *hclsyntax.TemplateExpr) {
-	if value, diags := text.Value(nil); !diags.HasErrors() && value.Type() == cty.String {
-		traversal, diags := hclsyntax.ParseTraversalAbs([]byte(value.AsString()), "", hcl.InitialPos)
-		if !diags.HasErrors() {
-			w.add(&Use{Expr: &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: text.SrcRange}})
-		}
+	if traversal, diags := hclsyntax.ParseTraversalAbs([]byte(tfexpr.String(text)), "", hcl.InitialPos); !diags.HasErrors() {
+		w.add(&Use{Expr: &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: text.SrcRange}})
 	}
 }
 

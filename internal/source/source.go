@@ -20,6 +20,8 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tfcli"
+	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/tffiles"
 )
 
 // Loader reads schemas. Every provider that it returns has the settings that Config holds for it.
@@ -106,6 +108,11 @@ func (l *Loader) Dir(ctx context.Context, dir string) ([]*model.Provider, error)
 	}
 	if !slices.ContainsFunc(entries, isConfiguration) {
 		return nil, fmt.Errorf("there is no schema to read: %q has no Terraform files; use --provider NAMESPACE/NAME, --schema FILE, --dir DIR, or provider blocks in %s", dir, config.FileName)
+	}
+	// Terraform has no limit of its own, and would crash.
+	_, diags := tffiles.Read(dir)
+	if i := slices.IndexFunc(diags, tfexpr.IsTooDeep); i >= 0 {
+		return nil, diags[i : i+1]
 	}
 	l.Status("Reading the provider schemas of " + dir)
 	dump, err := l.CLI.DumpDir(ctx, dir)

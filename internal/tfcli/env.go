@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tfmodgen/internal/fspath"
+	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -80,6 +81,9 @@ func (env environment) list() (entries []string) {
 // names by relative paths, through a copy of that file. One that HCL 2 cannot parse is used as it is.
 func (env environment) anchorMirrors(scratch string) error {
 	text, _ := os.ReadFile(env["TF_CLI_CONFIG_FILE"])
+	if _, diags := tfexpr.ParseConfig(text, env["TF_CLI_CONFIG_FILE"]); slices.ContainsFunc(diags, tfexpr.IsTooDeep) {
+		return diags
+	}
 	file, diags := hclwrite.ParseConfig(text, "", hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil

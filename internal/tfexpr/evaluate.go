@@ -63,7 +63,7 @@ func (e *Evaluator) Value(expr hcl.Expression, roots map[string]cty.Value) (cty.
 
 // jsonValue leaves collections and templates unknown, as hcl would evaluate them with no budget.
 func jsonValue(expr hcl.Expression) cty.Value {
-	if value, _ := expr.Value(nil); value.Type().IsPrimitiveType() && !strings.Contains(textOf(value), "{") {
+	if value, _ := expr.Value(nil); value.Type().IsPrimitiveType() && !strings.Contains(textOf(value), "${") && !strings.Contains(textOf(value), "%{") {
 		return value
 	}
 	return cty.DynamicVal

@@ -39,7 +39,7 @@ func ParseJSON(src []byte, filename string) (*hcl.File, hcl.Diagnostics) {
 	decoder := jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	for previous := ""; ; {
 		token, err := decoder.ReadToken()
-		tooDeep := decoder.StackDepth() > MaxDepth
+		isTooDeep := decoder.StackDepth() > MaxDepth
 		switch {
 		case err != nil:
 			// hcl has the better message, but goes on after a mistake, into text whose depth is not known.
@@ -54,18 +54,23 @@ func ParseJSON(src []byte, filename string) (*hcl.File, hcl.Diagnostics) {
 				lex = hclsyntax.LexExpression
 			}
 			previous = token.String()
-			tooDeep = lineTooDeep(lex, []byte(previous)) > 0
+			isTooDeep = lineTooDeep(lex, []byte(previous)) > 0
 		}
-		if tooDeep {
+		if isTooDeep {
 			return nil, depthError(filename, 1+bytes.Count(text[:decoder.InputOffset()], []byte("\n")))
 		}
 	}
 }
 
+type tooDeep struct{}
+
+// IsTooDeep tells the diagnostic for text that nests deeper than MaxDepth.
+func IsTooDeep(diag *hcl.Diagnostic) bool { return diag.Extra == tooDeep{} }
+
 // The message has no Subject, since the line that would be quoted may be the whole file.
 func depthError(filename string, line int) hcl.Diagnostics {
 	return hcl.Diagnostics{{
-		Severity: hcl.DiagError, Summary: "Nested too deep",
+		Severity: hcl.DiagError, Summary: "Nested too deep", Extra: tooDeep{},
 		Detail: fmt.Sprintf("%s:%d: the limit is %d levels of brackets, blocks, templates and operators. Move parts into local values.", filename, line, MaxDepth),
 	}}
 }

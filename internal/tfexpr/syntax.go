@@ -8,8 +8,8 @@ import (
 
 // KeyName gives the key of an object's item, if it is constant.
 func KeyName(item hclsyntax.ObjectConsItem) (string, bool) {
-	key, diags := item.KeyExpr.Value(nil)
-	if diags.HasErrors() || key.Type() != cty.String || key.IsNull() {
+	key, diags := Evaluate(item.KeyExpr, nil)
+	if diags.HasErrors() || !key.IsKnown() || key.Type() != cty.String || key.IsNull() {
 		return "", false
 	}
 	return key.AsString(), true

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/tfexpr"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -122,7 +124,7 @@ func (b *Block) LocalSource() (source string, isLocal bool) {
 }
 
 func literal(expr hcl.Expression) (string, bool) {
-	value, diags := expr.Value(nil)
+	value, diags := tfexpr.Evaluate(expr, nil)
 	if diags.HasErrors() || value.Type() != cty.String || !value.IsKnown() || value.IsNull() {
 		return "", false
 	}

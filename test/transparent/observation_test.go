@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
@@ -24,13 +25,14 @@ type facts map[string]string
 
 // observation is all that one root module showed of its samples.
 type observation struct {
-	facts    map[string]facts   // by label: the plan, the state and the outputs
-	requests map[string][]facts // by dump.Type.Dir: the configurations that the provider received
-	refused  map[string]bool    // by dump.Type.Dir: taken out after an error
+	facts       map[string]facts    // by label: the plan, the state and the outputs
+	requests    map[string][]facts  // by dump.Type.Dir: the configurations that the provider received
+	refused     map[string]bool     // by dump.Type.Dir: taken out after an error
+	diagnostics []tfjson.Diagnostic // of the plan
 }
 
 func newObservation() observation {
-	return observation{map[string]facts{}, map[string][]facts{}, map[string]bool{}}
+	return observation{facts: map[string]facts{}, requests: map[string][]facts{}, refused: map[string]bool{}}
 }
 
 func (o observation) of(label string) facts {

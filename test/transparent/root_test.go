@@ -123,11 +123,13 @@ func (tr trial) observe(t *testing.T, lib *library) (observation, findings) {
 	seen, refused := newObservation(), findings{}
 	for {
 		require.NoError(t, os.WriteFile(log, nil, 0o644))
-		result := r.run(t, "init", "plan -out=plan", "show -json plan")
+		result := r.run(t, "init", "plan -json -out=plan")
+		seen.diagnostics = readDiagnostics(t, result.Stdout)
 		if result.Code == 0 {
-			seen.readPlan(t, result.Stdout)
+			seen.readPlan(t, r.run(t, "show -json plan").OK(t).Stdout)
 			break
 		}
+		result.Stderr += errorText(seen.diagnostics)
 		blamed := blame(result.Stderr, types)
 		crash := result.Stderr[max(0, strings.Index(result.Stderr, "panic:")):]
 		require.NotEmpty(t, blamed, "%s failed on %s to %s:\n%s", tr.tool, types[0].Dir(), types[len(types)-1].Dir(), excerpt(crash))
@@ -151,12 +153,17 @@ func (tr trial) observe(t *testing.T, lib *library) (observation, findings) {
 	return seen, refused
 }
 
+// liesIn reports whether a message points into a type's file or module.
+func liesIn(message string, typ dump.Type) bool {
+	return strings.Contains(message, " "+rootFile(typ)) || strings.Contains(message, "/"+typ.Dir()+"/")
+}
+
 // blame sorts Terraform's errors by the type in whose file or module they lie.
 func blame(stderr string, types []dump.Type) findings {
 	blamed := findings{}
 	for _, message := range strings.Split("\n"+stderr, "\nError: ")[1:] {
 		for _, typ := range types {
-			if strings.Contains(message, " "+rootFile(typ)) || strings.Contains(message, "/"+typ.Dir()+"/") {
+			if liesIn(message, typ) {
 				blamed[typ.Dir()] = append(blamed[typ.Dir()], excerpt("Error: "+message))
 			}
 		}

@@ -48,11 +48,14 @@ func readTypes(t *testing.T, file string) []dump.Type {
 type library struct {
 	dir   string
 	style randconfig.Style
+	// rules is the tfmodgen.hcl that it was generated with.
+	rules string
 }
 
-func generate(t *testing.T, types []dump.Type, style randconfig.Style, version string) library {
+func generate(t *testing.T, types []dump.Type, style randconfig.Style, version string, rules ...string) library {
 	t.Helper()
 	dir := t.TempDir()
+	rig.Write(t, dir, map[string]string{"tfmodgen.hcl": strings.Join(rules, "\n")})
 	byProvider := map[string][]dump.Type{}
 	for _, typ := range types {
 		byProvider[typ.Provider] = append(byProvider[typ.Provider], typ)
@@ -63,7 +66,7 @@ func generate(t *testing.T, types []dump.Type, style randconfig.Style, version s
 		rig.Write(t, dir, map[string]string{"schema.json": string(text)})
 		rig.Tfmodgen(t, dir, "gen", "--schema", "schema.json", "--provider-version", version, "--out", "modules", "--single-blocks", string(style)).OK(t)
 	}
-	return library{filepath.Join(dir, "modules"), style}
+	return library{filepath.Join(dir, "modules"), style, strings.Join(rules, "\n")}
 }
 
 // sample is one configuration, with the label that it has in every root module.
@@ -125,6 +128,9 @@ func (tr trial) through(t *testing.T, lib library, raw observation) findings {
 	}
 	for _, typ := range typesOf(tr.samples) {
 		if lines := differences(raw.received(typ), seen.received(typ)); planned(typ) && len(lines) > 0 {
+			found[typ.Dir()] = append(found[typ.Dir()], strings.Join(lines, "\n"))
+		}
+		if lines := lib.otherWarnings(typ, raw, seen); planned(typ) && len(lines) > 0 {
 			found[typ.Dir()] = append(found[typ.Dir()], strings.Join(lines, "\n"))
 		}
 	}

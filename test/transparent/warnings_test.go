@@ -1,0 +1,91 @@
+package transparent_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"tfmodgen/test/dump"
+)
+
+// deprecatedValue is what Terraform 1.15 says of an output that holds a deprecated field, set or not.
+const deprecatedValue = "Deprecated value used"
+
+// readDiagnostics picks the diagnostics out of a command's -json lines.
+func readDiagnostics(t *testing.T, lines string) []tfjson.Diagnostic {
+	t.Helper()
+	var diagnostics []tfjson.Diagnostic
+	for line := range strings.Lines(lines) {
+		if strings.HasPrefix(line, "{") && strings.Contains(line, `"type":"diagnostic"`) {
+			diagnostics = append(diagnostics, decodeJSON[struct{ Diagnostic tfjson.Diagnostic }](t, line).Diagnostic)
+		}
+	}
+	return diagnostics
+}
+
+// errorText writes the errors among diagnostics as blame reads them.
+func errorText(diagnostics []tfjson.Diagnostic) string {
+	var text strings.Builder
+	for _, d := range diagnostics {
+		if d.Severity == tfjson.DiagnosticSeverityError {
+			fmt.Fprintf(&text, "\nError: %s\n on %s\n%s\n", d.Summary, placeOf(d), d.Detail)
+		}
+	}
+	return text.String()
+}
+
+func placeOf(d tfjson.Diagnostic) string {
+	if d.Range == nil {
+		return "no file"
+	}
+	return fmt.Sprintf("%s line %d", d.Range.Filename, d.Range.Start.Line)
+}
+
+// warningsOf lists the summaries of the warnings in a type's blocks or module. A sink's are the test's own doing.
+func warningsOf(typ dump.Type, diagnostics []tfjson.Diagnostic) facts {
+	warnings := facts{}
+	for _, d := range diagnostics {
+		isInSink := d.Snippet != nil && d.Snippet.Context != nil && strings.Contains(*d.Snippet.Context, sink.Name)
+		if d.Severity == tfjson.DiagnosticSeverityWarning && !isInSink && liesIn(" "+placeOf(d), typ) {
+			warnings["warning "+d.Summary] = "given"
+		}
+	}
+	return warnings
+}
+
+// deprecatedDepths lists how deep the deprecated parts of a block lie: 0 is the block itself, and 1 a member.
+func deprecatedDepths(block *tfjson.SchemaBlock, depth int) []int {
+	if block.Deprecated {
+		return []int{depth}
+	}
+	var depths []int
+	for _, a := range block.Attributes {
+		inner := &tfjson.SchemaBlock{Deprecated: a.Deprecated}
+		if a.AttributeNestedType != nil {
+			inner.Attributes = a.AttributeNestedType.Attributes
+		}
+		depths = append(depths, deprecatedDepths(inner, depth+1)...)
+	}
+	for _, b := range block.NestedBlocks {
+		depths = append(depths, deprecatedDepths(b.Block, depth+1)...)
+	}
+	return depths
+}
+
+// mayWarn reports whether the library's outputs of a type hold something deprecated: the type
+// itself, or a nested field where they keep the provider's whole shape.
+func (lib library) mayWarn(typ dump.Type) bool {
+	return slices.ContainsFunc(deprecatedDepths(typ.Block, 0), func(depth int) bool { return depth == 0 || depth > 1 && lib.rules == "" })
+}
+
+// otherWarnings describes how the warnings for a type differ between its raw blocks and the library's module.
+func (lib library) otherWarnings(typ dump.Type, raw, module observation) []string {
+	warnings := warningsOf(typ, module.diagnostics)
+	if lib.mayWarn(typ) {
+		delete(warnings, "warning "+deprecatedValue)
+	}
+	return differences(warningsOf(typ, raw.diagnostics), warnings)
+}

@@ -41,6 +41,8 @@ func (c *comparison) outputRemoved(at place, remains *model.Field) {
 		message = "removed: it is now write-only"
 	case remains.Deprecated:
 		message = "removed: it is now deprecated, and reading it would warn"
+	case remains.Withheld:
+		message = "removed: it is a set that now holds a deprecated field, and reading it would warn"
 	}
 	c.add(at, nil, Removed, true, message)
 }
@@ -62,8 +64,7 @@ func (c *comparison) output(at place, old, now *model.Field) {
 		c.add(at, now, ShapeChanged, true, changed(describe(old, old.Nesting), describe(now, now.Nesting)))
 	}
 	pair(old.Fields, now.Fields, fieldName, func(name string, before, after *model.Field) {
-		// A write-only field always reads as null.
-		had, has := before != nil && !before.WriteOnly, after != nil && !after.WriteOnly
+		had, has := isReadable(before), isReadable(after)
 		switch inner := at.into(name, before); {
 		case had && has:
 			c.output(inner, before, after)
@@ -74,3 +75,6 @@ func (c *comparison) output(at place, old, now *model.Field) {
 		}
 	})
 }
+
+// isReadable is false for a write-only field, which always reads as null.
+func isReadable(field *model.Field) bool { return field != nil && !field.WriteOnly && !field.Withheld }

@@ -137,3 +137,14 @@ func TestProviderTextStaysText(t *testing.T) {
 		assert.Contains(t, rendered.String(), "<li><code>x</code> (String) "+literal+"</li>")
 	}
 }
+
+func TestWithheldOutputsAreWellFormedAndListed(t *testing.T) {
+	schemas, err := schema.ReadFile("../../test/testdata/deprecated.json")
+	require.NoError(t, err)
+	settings, err := config.Parse([]byte(`module "*" { outputs = "read_only" }`), "test.hcl")
+	require.NoError(t, err)
+	module, err := walk.BuildModule(build(t, schemas, config.ObjectStyle)[0].Target, settings.Modules)
+	require.NoError(t, err)
+	assert.Contains(t, string(requireWellFormed(t, module)["README.md"]),
+		"leave out `index`, `lid.old`, `rule.filter.old`, `rule.grant`, `rule.legacy`, `rule.old`, `slots.old`, `trays.old`, since")
+}

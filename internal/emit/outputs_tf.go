@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"fmt"
+
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/tfexpr"
@@ -32,7 +34,7 @@ func results(resource *model.Resource) tokens {
 		object = object.marks("\n")
 	}
 	for _, result := range resource.Results {
-		object = object.key(objectKey(result.Field.Name)).text(member("r", result.Field.Name)).marks("\n")
+		object = object.key(objectKey(result.Field.Name)).readable(member("r", result.Field.Name), result.Field, 1).marks("\n")
 	}
 	object = object.marks("}")
 	switch address := resource.Reference(); resource.Instances {
@@ -45,6 +47,38 @@ func results(resource *model.Resource) tokens {
 	default:
 		return append(tokens{}.marks("{").text("for k, r in "+address+" : k =>"), object...).marks("}")
 	}
+}
+
+// readable gives the value at expr without the fields that are withheld from outputs.
+// It never compares the value with null, since that would read all of it.
+func (t tokens) readable(expr string, field *model.Field, depth int) tokens {
+	switch {
+	case !field.HoldsWithheld():
+		return t.text(expr)
+	case field.Nesting == model.Object:
+		return t.text("length("+expr+"[*]) == 0 ? null :").readableObject(expr, field, depth)
+	}
+	element, opening, closing := fmt.Sprint("v", depth), "[", "]"
+	loop := "for " + element + " in " + expr + " :"
+	if field.Nesting == model.Map {
+		loop, opening, closing = "for k, "+element+" in "+expr+" : k =>", "{", "}"
+	}
+	if field.Syntax == model.Block {
+		return t.marks(opening).text(loop).readableObject(element, field, depth).marks(closing)
+	}
+	// Unlike blocks, an attribute and each of its elements may be null.
+	t = t.text("can(length(" + expr + "))").marks("?" + opening).text(loop + " length(" + element + "[*]) == 0 ? null :")
+	return t.readableObject(element, field, depth).marks(closing).text(": null")
+}
+
+func (t tokens) readableObject(expr string, object *model.Field, depth int) tokens {
+	t = t.marks("{\n")
+	for _, field := range object.Fields {
+		if !field.Withheld {
+			t = t.key(objectKey(field.Name)).readable(member(expr, field.Name), field, depth+1).marks("\n")
+		}
+	}
+	return t.marks("}")
 }
 
 // result reads one attribute of the primary resource, or of each of its instances.

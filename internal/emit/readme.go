@@ -125,12 +125,13 @@ func (r renderer) credit(p *page) {
 }
 
 func (r renderer) limitsSection(p *page) {
-	if len(r.Notes)+len(r.Omissions) == 0 {
+	notes := slices.Concat(r.Notes, r.withheldNotes())
+	if len(notes)+len(r.Omissions) == 0 {
 		return
 	}
 	p.paragraph("## Limits")
 	p.gap()
-	for _, note := range r.Notes {
+	for _, note := range notes {
 		p.line("- ", prose(note))
 	}
 	for i, omission := range r.Omissions {
@@ -155,6 +156,24 @@ func (r renderer) validationRules() (rules []string) {
 		}
 	}
 	return rules
+}
+
+func (r renderer) withheldNotes() []string {
+	var notes []string
+	for _, resource := range r.Resources {
+		var paths []string
+		model.Visit(resource.Fields, func(field *model.Field, path model.Path) bool {
+			if field.Withheld {
+				paths = append(paths, path.String())
+			}
+			return true
+		})
+		if len(paths) > 0 {
+			notes = append(notes, "The outputs of `"+resource.Reference()+"` leave out "+model.ListNames(paths, mostOmissionsShown)+
+				", since Terraform warns of any output that holds a deprecated field.")
+		}
+	}
+	return notes
 }
 
 func (r renderer) houseRulesSection(p *page) {

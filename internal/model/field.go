@@ -76,6 +76,8 @@ type Field struct {
 	// NestedWriteOnly marks a write-only field below the top level, and all inside it. It is set through the variable's Companion.
 	NestedWriteOnly bool
 	HoldsWriteOnly  bool
+	// Withheld marks a field that outputs leave out, though they hold its siblings: it is deprecated, or a set with such a field.
+	Withheld bool
 	// AnyType marks a Plain field whose Type no constraint can state.
 	AnyType bool
 	// Escaped marks a top-level name that Terraform would take for a meta-argument.
@@ -128,4 +130,9 @@ func (f *Field) IsSingle() bool {
 // HoldsSensitive reports whether the field, or anything under it, is sensitive or made from a secret.
 func (f *Field) HoldsSensitive() bool {
 	return f.Sensitive || f.Binding.Sensitive || slices.ContainsFunc(f.Fields, (*Field).HoldsSensitive)
+}
+
+// HoldsWithheld reports whether outputs leave out the field, or anything under it.
+func (f *Field) HoldsWithheld() bool {
+	return f.Withheld || slices.ContainsFunc(f.Fields, (*Field).HoldsWithheld)
 }

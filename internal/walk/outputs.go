@@ -9,8 +9,14 @@ import (
 	"tfmodgen/internal/tfexpr"
 )
 
-// addResults lists what can be read of the resource, and returns the namer that has set those names aside.
-func (m *builder) addResults() *namer {
+// addResults lists what a blueprint gives back of a member.
+func (m *builder) addResults() {
+	m.listResults()
+	m.withholdDeprecated(nil)
+}
+
+// listResults lists what can be read of the resource, and returns the namer that has set those names aside.
+func (m *builder) listResults() *namer {
 	names := newNamer(m.Type, m.Fields, nil)
 	for _, field := range m.Fields {
 		// Reading a deprecated field warns, and the other two never hold a result.
@@ -27,7 +33,11 @@ func (m *builder) addResults() *namer {
 }
 
 func (m *builder) addOutputs(choice *config.Outputs) {
-	m.AllOutputs = m.addResults().fresh(model.Label)
+	m.AllOutputs = m.listResults().fresh(model.Label)
+	// The first release gave plain modules the provider's whole shape, and callers may read any of it.
+	if !choice.All || m.Blueprint != nil {
+		m.withholdDeprecated(choice.Names)
+	}
 	m.Outputs = slices.DeleteFunc(slices.Clone(m.Results), func(output *model.Output) bool { return !isChosen(output, choice) })
 	m.ResultsLocal = model.Label
 	for m.locals[m.ResultsLocal] != nil {
@@ -44,7 +54,7 @@ func isChosen(output *model.Output, choice *config.Outputs) bool {
 
 func (m *builder) checkOutput(name string) *pathProblem {
 	if m.Results == nil {
-		m.addResults()
+		m.listResults()
 	}
 	return missingOutput(m.Type, name, m.Results)
 }

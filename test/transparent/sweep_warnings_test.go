@@ -1,0 +1,55 @@
+//go:build sweep
+
+package transparent_test
+
+import (
+	"slices"
+	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+
+	"tfmodgen/test/dump"
+	"tfmodgen/test/randconfig"
+	"tfmodgen/test/replay"
+	"tfmodgen/test/rig"
+)
+
+const readOnlyOutputs = `module "*" { outputs = "read_only" }`
+
+// deprecatedFrom keeps the types that are not deprecated themselves, but have a deprecated field at that depth or deeper.
+func deprecatedFrom(depth int, types []dump.Type) []dump.Type {
+	return slices.DeleteFunc(slices.Clone(types), func(typ dump.Type) bool {
+		return slices.Max(append(deprecatedDepths(typ.Block, 0), 0)) < depth
+	})
+}
+
+// TestSweepWarnings looks for warnings from modules that have deprecated fields: in a plan
+// on the replay provider, and from the real provider while the variables are unknown.
+func TestSweepWarnings(t *testing.T) {
+	eachSource(t, realProviders, func(t *testing.T, s source, types []dump.Type) {
+		nested := deprecatedFrom(2, types)
+		for _, batch := range batches(nested, 30, 4000) {
+			tr := trial{tool: rig.Terraform, samples: samples(t, rig.Terraform, batch, full)}
+			lib := generate(t, batch, randconfig.Objects, replay.Version, readOnlyOutputs)
+			seen, refused := tr.observe(t, &lib)
+			refused.report(t, readOnlyOutputs)
+			assertNoWarnings(t, batch, seen.diagnostics)
+		}
+
+		types = deprecatedFrom(1, types)
+		t.Logf("%d types have deprecated fields, and %d of them nested ones", len(types), len(nested))
+		for _, batch := range batches(types, 150, 30000) {
+			lib := generate(t, batch, randconfig.Objects, s.version, readOnlyOutputs)
+			r := s.callingRoot(t, lib, batch)
+			assertNoWarnings(t, batch, decodeJSON[tfjson.ValidateOutput](t, r.run(t, "init", "validate -json").Stdout).Diagnostics)
+		}
+	})
+}
+
+func assertNoWarnings(t *testing.T, types []dump.Type, diagnostics []tfjson.Diagnostic) {
+	t.Helper()
+	for _, typ := range types {
+		assert.Empty(t, warningsOf(typ, diagnostics), typ.Dir())
+	}
+}

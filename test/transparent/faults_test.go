@@ -42,7 +42,7 @@ var faults = map[string]fault{
 		"a nested write-only value is lost", "main.tf", `try\(var\.list_write_only\[list\.key\]\.pw_wo, null\)`, "null", "pw_wo: raw cty.StringVal",
 	},
 	"contract/d/contract_attributes": {
-		"an output is wired to nothing", "outputs.tf", `value += data\.contract_attributes\.this\.\w+\n}`, "value = null\n}", sink.Name,
+		"an output is wired to nothing", "outputs.tf", `value += local\.this\.\w+\n}`, "value = null\n}", sink.Name,
 	},
 }
 

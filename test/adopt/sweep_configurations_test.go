@@ -4,96 +4,163 @@ package adopt_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"tfmodgen/test/dump"
-	"tfmodgen/test/randconfig"
+	"tfmodgen/test/replay"
+	"tfmodgen/test/replay/wire"
 	"tfmodgen/test/rig"
 )
 
-// TestSweepConfigurations measures the share of resources that are adopted in configurations that people wrote.
-// Each is DIR/PROVIDER/NAME/main.tf. One that can be applied on the replay provider must then plan only moves.
+var mirrored = []string{"aws", "azurerm", "google", "helm", "kubernetes", "local", "random", "tls"}
+
+// TestSweepConfigurations measures the share of resources that are adopted in the folders that TFMODGEN_CONFIGURATIONS
+// lists as PATH does. What can be applied on the replay provider must then plan only moves, and the real providers
+// must find no new error in what is valid.
 func TestSweepConfigurations(t *testing.T) {
-	dir := os.Getenv("TFMODGEN_CONFIGURATIONS")
-	if dir == "" {
+	folders := filepath.SplitList(os.Getenv("TFMODGEN_CONFIGURATIONS"))
+	if len(folders) == 0 {
 		t.Skip("TFMODGEN_CONFIGURATIONS names no folder of configurations")
 	}
-	providers, err := os.ReadDir(dir)
-	require.NoError(t, err)
+	s := &publicSweep{t: t, types: map[string][]dump.Type{}}
 	var adopted, total int
-	for _, provider := range providers {
-		files, err := filepath.Glob(filepath.Join(dir, provider.Name(), "*", "main.tf"))
-		require.NoError(t, err)
-		types, sum := installedTypes(t, provider.Name()), tally{left: map[string]int{}}
-		for _, file := range files {
-			t.Run(provider.Name()+"/"+filepath.Base(filepath.Dir(file)), func(t *testing.T) { sum.add(t, file, types) })
-		}
-		t.Logf("%s: %d configurations, %d of %d resources adopted, left %v, and %d more invalid; %d applied, with %d moves",
-			provider.Name(), len(files), sum.adopted, sum.total, sum.left, sum.invalid, sum.applied, sum.moves)
-		adopted, total = adopted+sum.adopted, total+sum.total
+	for _, folder := range folders {
+		t.Run(filepath.Base(folder), func(t *testing.T) {
+			s.tally = tally{fates: map[string]string{}, before: t.TempDir(), after: t.TempDir()}
+			for _, p := range findPublic(t, folder) {
+				t.Run(p.name, func(t *testing.T) { s.adopt(t, p) })
+			}
+			counts := map[string]int{}
+			for _, fate := range s.fates {
+				counts[fate]++
+			}
+			t.Logf("%d configurations, %d valid, %d applied, with %d moves; resources: %v", s.tried, len(s.valid), s.applied, s.moves, counts)
+			adopted, total = adopted+counts[fateAdopted], total+len(s.fates)-counts[fateInvalid]-counts[fateForeign]
+			for roots := range slices.Chunk(s.valid, 40) {
+				assert.Subset(t, realErrors(t, s.before, roots), realErrors(t, s.after, roots))
+			}
+		})
 	}
 	require.Positive(t, total)
-	assert.GreaterOrEqual(t, 100*adopted, 95*total, "%d of %d are adopted", adopted, total)
+	t.Logf("%d of %d valid resources are adopted", adopted, total)
+	assert.GreaterOrEqual(t, 100*adopted, 97*total)
+}
+
+// The fates of a resource, beside the reasons for which one is left.
+const (
+	fateAdopted = "adopted"
+	fateInvalid = "invalid" // it does not fit the schema, and Terraform refuses its configuration too
+	fateForeign = "of another provider"
+)
+
+type publicSweep struct {
+	t     *testing.T
+	types map[string][]dump.Type // by provider
+	tally
 }
 
 type tally struct {
-	adopted, total, invalid, applied, moves int
-	left                                    map[string]int
+	// fates is by file and address, so that a module with many callers counts once.
+	fates                 map[string]string
+	tried, applied, moves int
+	// valid holds root modules, as paths in the copies under before and after.
+	valid         []string
+	before, after string
 }
 
-func (sum *tally) add(t *testing.T, path string, all []dump.Type) {
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	file, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
-	if diags.HasErrors() {
-		t.Skip("not counted, as it does not parse: ", diags)
-	}
-	mentioned := slices.DeleteFunc(slices.Clone(all), func(typ dump.Type) bool { return !strings.Contains(string(text), typ.Name) })
-	w := replayed(t, rig.Terraform, mentioned)
-	w.write("main.tf", string(text))
-	w.write("stubs.tf", stubs(file.Body.(*hclsyntax.Body), mentioned))
-	schema, err := json.Marshal(dump.Of(mentioned...))
-	require.NoError(t, err)
-	w.write("schema.json", string(schema))
-	valid := w.succeeds("init") && w.succeeds("validate")
-	// A provisioner would run its author's commands.
-	applied := valid && !strings.Contains(string(text), "provisioner") && w.succeeds("apply", "-auto-approve") && w.succeeds("plan", "-detailed-exitcode")
+var typeNames = regexp.MustCompile(`\b([a-z]+)_[a-z0-9_]+`)
 
-	result := w.adopt("--write", "--schema", "schema.json")
-	for _, r := range result.Adopted {
-		if r.File == "main.tf" {
-			sum.adopted++
-			sum.total++
+func (s *publicSweep) typesIn(code string) (mentioned []dump.Type) {
+	names := map[string]bool{}
+	for _, match := range typeNames.FindAllStringSubmatch(code, -1) {
+		if names[match[0]] = true; s.types[match[1]] == nil && slices.Contains(mirrored, match[1]) {
+			s.types[match[1]] = installedTypes(s.t, match[1])
 		}
 	}
-	for _, r := range result.Left {
-		// A resource of another provider has no schema here.
-		if r.File != "main.tf" || !strings.HasPrefix(r.Address, mentioned[0].LocalName()+"_") {
-			continue
+	for name, types := range s.types {
+		for i, typ := range types {
+			// A provider block needs its provider even if no type of it is used.
+			if names[typ.Name] || i == 0 && strings.Contains(code, `provider "`+name+`"`) {
+				mentioned = append(mentioned, typ)
+			}
 		}
-		t.Logf("%s stays: %s", r.Address, r.Message)
-		// An excerpt may lack a required argument or have one of another version. Terraform refuses it too.
-		if r.Reason == "no_schema" && !valid {
-			sum.invalid++
-		} else {
-			sum.left[r.Reason]++
-			sum.total++
-		}
+	}
+	return mentioned
+}
+
+func (s *publicSweep) adopt(t *testing.T, p public) {
+	types := s.typesIn(p.code())
+	if len(types) == 0 {
+		t.Skip("not counted, as it has no type of a provider in the mirror")
+	}
+	copyName := fmt.Sprint("c", s.tried)
+	s.tried++
+	top := filepath.Join(s.after, copyName)
+	w := &workdir{t, filepath.Join(top, p.root), rig.Tool(t, rig.Terraform), replay.Env(t, replay.Install(t, dump.Of(types...)))}
+	w.env[wire.LongListsEnv] = "1"
+	schema, err := json.Marshal(dump.Of(types...))
+	require.NoError(t, err)
+	rig.Write(t, w.env["HOME"], map[string]string{".ssh/id_rsa.pub": "ssh-rsa AAAA", "schema.json": string(schema)})
+
+	// A provisioner would run its author's commands, so the state is made without them.
+	rig.Write(t, top, p.offline(types, false))
+	installed := !p.callsRemote && w.succeeds("init")
+	applied := installed && w.succeeds("apply", "-auto-approve") && w.succeeds("plan", "-refresh=false", "-detailed-exitcode")
+	rig.Write(t, top, p.offline(types, true))
+	valid := applied || installed && w.succeeds("validate")
+	if !valid {
+		require.NoError(t, os.RemoveAll(filepath.Join(w.dir, ".terraform")))
+	}
+	run := rig.Run(t, rig.Command(w.dir, w.env, rig.Build(t, "./cmd/tfmodgen"),
+		"adopt", "--json", "--write", "--recursive", "--schema", filepath.Join(w.env["HOME"], "schema.json"), "--out", filepath.Join(top, "library")))
+	if run.Code == 1 && !valid {
+		t.Skip("not counted, as Terraform refuses it too: ", run.Stderr)
+	}
+	var result report
+	require.NoError(t, json.Unmarshal([]byte(run.OK(t).Stdout), &result))
+	s.count(t, p, result, valid)
+	if valid {
+		rig.Write(t, filepath.Join(s.before, copyName), p.offline(types, true))
+		s.valid = append(s.valid, filepath.Join(copyName, p.root))
 	}
 	if applied {
-		w.run(w.tool, "get")
-		sum.moves += w.requireOnlyMoves()
-		sum.applied++
+		s.moves += w.requireOnlyMoves()
+		s.applied++
+	}
+}
+
+func (s *publicSweep) count(t *testing.T, p public, result report, valid bool) {
+	note := func(file, address, fate string) {
+		key := filepath.Join(p.root, file) + " " + address
+		if filepath.Base(file) != "stubs.tf" && (s.fates[key] == "" || s.fates[key] == fateAdopted) {
+			s.fates[key] = fate
+		}
+	}
+	for _, r := range result.Adopted {
+		note(r.File, r.Address, fateAdopted)
+	}
+	for _, r := range result.Left {
+		assert.NotEqual(t, "validate", r.Reason, "%s had to be put back: %s", r.Address, r.Message)
+		switch provider, _, _ := strings.Cut(r.Address, "_"); {
+		case !slices.Contains(mirrored, provider):
+			note(r.File, r.Address, fateForeign)
+		case r.Reason == "no_schema" && !valid:
+			note(r.File, r.Address, fateInvalid)
+		default:
+			t.Logf("%s stays (%s): %s", r.Address, r.Reason, r.Message)
+			note(r.File, r.Address, r.Reason)
+		}
 	}
 }
 
@@ -101,38 +168,26 @@ func (w *workdir) succeeds(args ...string) bool {
 	return rig.Run(w.t, rig.Command(w.dir, w.env, w.tool, args...)).Code == 0
 }
 
-// stubs declares the variables, resources and data sources that an excerpt reads and leaves out.
-func stubs(body *hclsyntax.Body, types []dump.Type) string {
-	missing := map[string]string{}
-	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
-		reference, ok := node.(*hclsyntax.ScopeTraversalExpr)
-		if !ok {
-			return nil
-		}
-		names := []string{reference.Traversal.RootName()}
-		for _, step := range reference.Traversal[1:] {
-			if attribute, ok := step.(hcl.TraverseAttr); ok {
-				names = append(names, attribute.Name)
-			}
-		}
-		if names[0] != "data" {
-			names = append([]string{"resource"}, names...)
-		}
-		if len(names) < 3 {
-			return nil
-		}
-		if names[1] == "var" {
-			missing["variable "+names[2]] = "variable \"" + names[2] + "\" { default = \"1\" }\n"
-		}
-		for _, typ := range types {
-			if string(typ.Kind) == names[0] && typ.Name == names[1] {
-				missing[strings.Join(names[:3], " ")] = randconfig.New(typ, 1, randconfig.Options{Fill: randconfig.Minimal}).Raw(names[2])
-			}
-		}
-		return nil
-	})
-	for _, block := range body.Blocks {
-		delete(missing, strings.Join(append([]string{block.Type}, block.Labels...), " "))
+// realErrors validates many roots as the modules of one, since a real provider is slow to start. That does not configure it.
+func realErrors(t *testing.T, dir string, roots []string) []string {
+	w := &workdir{t, dir, rig.Tool(t, rig.Terraform), rig.Env(t)}
+	var calls strings.Builder
+	for _, root := range roots {
+		name, _, _ := strings.Cut(root, "/")
+		fmt.Fprintf(&calls, "module %q { source = %q }\n", name, "./"+root)
 	}
-	return strings.Join(slices.Sorted(maps.Values(missing)), "")
+	w.write("main.tf", calls.String())
+	w.run(w.tool, "init", "-no-color")
+	var result tfjson.ValidateOutput
+	require.NoError(t, json.Unmarshal([]byte(rig.Run(t, rig.Command(w.dir, w.env, w.tool, "validate", "-json")).Stdout), &result))
+	found := map[string]bool{}
+	for _, diag := range result.Diagnostics {
+		if diag.Severity == tfjson.DiagnosticSeverityError {
+			require.NotNil(t, diag.Range, "%s: %s", diag.Summary, diag.Detail)
+			name, _, _ := strings.Cut(diag.Range.Filename, "/")
+			found[name+": "+diag.Summary+": "+diag.Detail] = true
+		}
+	}
+	t.Logf("the real providers find %d errors in %d configurations under %s", len(found), len(roots), dir)
+	return slices.Sorted(maps.Keys(found))
 }

@@ -2,11 +2,13 @@ package main
 
 import (
 	"hash/crc32"
+	"os"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/test/dump"
+	"tfmodgen/test/replay/wire"
 )
 
 type place struct {
@@ -80,6 +82,8 @@ func invent(path string, t cty.Type) cty.Value {
 		return cty.NumberIntVal(int64(sum % 100000))
 	case t == cty.Bool:
 		return cty.BoolVal(sum%2 == 0)
+	case t.Equals(cty.List(cty.String)) && os.Getenv(wire.LongListsEnv) != "":
+		return cty.ListVal([]cty.Value{cty.StringVal(path), cty.StringVal(path + "2"), cty.StringVal(path + "3")})
 	case t.IsListType():
 		return cty.ListVal([]cty.Value{invent(path, t.ElementType())})
 	case t.IsSetType():

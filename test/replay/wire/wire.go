@@ -10,6 +10,8 @@ const (
 	LogEnv = "REPLAY_LOG"
 	// EagerEnv, if not empty, makes the computed values of all types but the one it names known in the plan already.
 	EagerEnv = "REPLAY_EAGER_EXCEPT"
+	// LongListsEnv, if not empty, gives a computed list of strings three elements in place of one, as code that picks zones needs.
+	LongListsEnv = "REPLAY_LONG_LISTS"
 )
 
 // Request is a configuration as the provider received it, write-only values included.

@@ -67,7 +67,7 @@ func TestKillLosesNothing(t *testing.T) {
 		for step, isReached := range steps {
 			out := filepath.Join(t.TempDir(), "out")
 			rig.Write(t, out, before)
-			killWhen(t, genVersion(t, out, "2.0.0"), func() bool { return isReached(out) })
+			rig.KillWhen(t, genVersion(t, out, "2.0.0"), func() bool { return isReached(out) })
 
 			left := readTree(t, out)
 			for path := range before {
@@ -86,23 +86,6 @@ func TestKillLosesNothing(t *testing.T) {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func killWhen(t *testing.T, cmd *exec.Cmd, isReached func() bool) {
-	t.Helper()
-	require.NoError(t, cmd.Start())
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
-	for !isReached() {
-		select {
-		case err := <-ended:
-			require.NoError(t, err)
-			return
-		case <-time.After(50 * time.Microsecond):
-		}
-	}
-	_ = cmd.Process.Kill() // it may just have ended
-	<-ended
 }
 
 // A limit on file size makes a write fail part of the way, as a full disk does, and needs no privilege.

@@ -121,6 +121,9 @@ func restore(entries []entry, dirs ...string) (restored []string, err error) {
 		case found == e.Before:
 		case found == e.After && (e.Before == "" || hashOnDisk(e.backup()) == e.Before):
 			replaced = append(replaced, e)
+		case found == e.After:
+			// Only a commit removes the old text of a replaced file, and it was killed while it cleared up.
+			return nil, forget(entries, dirs...)
 		default:
 			edited = e.Path
 		}
@@ -143,16 +146,14 @@ func restore(entries []entry, dirs ...string) (restored []string, err error) {
 	return restored, forget(entries, dirs...)
 }
 
-// forget removes the journals, and then the hidden files that they tell of.
+// forget removes the hidden files, and then the journals that tell of them.
 func forget(entries []entry, dirs ...string) (err error) {
-	for _, dir := range dirs {
-		path := filepath.Join(dir, journalName)
-		if err := errors.Join(removeIfThere(path), removeIfThere(path+nextSuffix)); err != nil {
-			return err
-		}
-	}
 	for _, e := range entries {
 		err = errors.Join(err, removeIfThere(e.next()), removeIfThere(e.backup()))
+	}
+	for _, dir := range dirs {
+		path := filepath.Join(dir, journalName)
+		err = errors.Join(err, removeIfThere(path), removeIfThere(path+nextSuffix))
 	}
 	return err
 }

@@ -129,6 +129,16 @@ func TestTransactionGoesBack(t *testing.T) {
 		assert.Len(t, next.Recovered, 2)
 		assert.Equal(t, before, filesIn(t, dir))
 	})
+	t.Run("not after a kill during the commit", func(t *testing.T) {
+		dir, files := begun(t)
+		files.unlock()
+		require.NoError(t, os.Remove(filepath.Join(dir, ".a.tf.tfmodgen-old")))
+		next, err := Begin(dir)
+		require.NoError(t, err)
+		require.NoError(t, next.Close())
+		assert.Empty(t, next.Recovered)
+		assert.Len(t, filesIn(t, dir), 3)
+	})
 	t.Run("never over an edit", func(t *testing.T) {
 		dir, files := begun(t)
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "a.tf"), []byte("mine {}"), 0o644))

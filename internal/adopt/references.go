@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/english"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
@@ -105,7 +106,7 @@ func fieldNames(fields []*model.Field) string {
 	for i, field := range fields {
 		names[i] = field.Name
 	}
-	return someOf(names)
+	return english.SomeOf(names)
 }
 
 // isSensitiveAnyway reports whether the steps into a field reach something that the provider calls sensitive.

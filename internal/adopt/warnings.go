@@ -10,10 +10,9 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"tfmodgen/internal/config"
+	"tfmodgen/internal/english"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refs"
-	"tfmodgen/internal/schema"
 )
 
 // warnings names what the next plan will not show, and what adopt could not see.
@@ -34,9 +33,9 @@ func (r *run) warnings(adopted []*candidate, modules []*model.Module) (warnings 
 		}
 	}
 	if unread := r.tree.Unread; len(unread) > 0 {
-		warnings = append(warnings, "the search for callers and linked files could not read all of "+someOf(unread))
+		warnings = append(warnings, "the search for callers and linked files could not read all of "+english.SomeOf(unread))
 	}
-	return append(warnings, r.unlistedWarnings(modules)...)
+	return warnings
 }
 
 func addressesOf(adopted []*candidate, matches func(*candidate) bool) (addresses []string) {
@@ -51,13 +50,13 @@ func addressesOf(adopted []*candidate, matches func(*candidate) bool) (addresses
 func keyWarnings(adopted []*candidate) (warnings []string) {
 	const others = "if other workspaces or callers use this directory, give the state of each with --state, or their other instances are replaced"
 	if names := addressesOf(adopted, func(c *candidate) bool { return c.instances.Source == refs.FromState }); names != nil {
-		warnings = append(warnings, "the moved blocks of "+someOf(names)+" cover the instances in the state; "+others)
+		warnings = append(warnings, "the moved blocks of "+english.SomeOf(names)+" cover the instances in the state; "+others)
 	}
 	if names := addressesOf(adopted, func(c *candidate) bool { return c.instances.Source == refs.FromCallers }); names != nil {
-		warnings = append(warnings, "the moved blocks of "+someOf(names)+" cover the instances that the calls found ask for; "+others)
+		warnings = append(warnings, "the moved blocks of "+english.SomeOf(names)+" cover the instances that the calls found ask for; "+others)
 	}
 	if names := addressesOf(adopted, func(c *candidate) bool { return !c.instances.SawState && slices.Contains(c.instances.Keys, "0") }); names != nil {
-		warnings = append(warnings, "no state was read, so if the count of "+someOf(names)+" was added since the last apply, its instance is replaced; give the state with --state")
+		warnings = append(warnings, "no state was read, so if the count of "+english.SomeOf(names)+" was added since the last apply, its instance is replaced; give the state with --state")
 	}
 	return warnings
 }
@@ -73,7 +72,7 @@ func (p *planner) callerWarnings() []string {
 		for i, caller := range callers {
 			paths[i] = caller.Path
 		}
-		found = p.Path + " is called from " + someOf(paths) + "; adopt read no state there, and did not see any other callers'"
+		found = p.Path + " is called from " + english.SomeOf(paths) + "; adopt read no state there, and did not see any other callers'"
 	}
 	return []string{found + " sensitive values, import blocks and moved blocks; run it on each root with --recursive"}
 }
@@ -86,7 +85,7 @@ func validationWarnings(adopted []*candidate) (warnings []string) {
 		}
 	}
 	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
-		warnings = append(warnings, "only a plan can tell whether "+rule+" holds for "+someOf(byRule[rule]))
+		warnings = append(warnings, "only a plan can tell whether "+rule+" holds for "+english.SomeOf(byRule[rule]))
 	}
 	return warnings
 }
@@ -98,21 +97,6 @@ func (p *planner) versionWarnings(adopted []*candidate) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("required_version is %q, but the module of %s needs Terraform %s", required[0].text, newest.Type, newest.RequiredVersion)}
-}
-
-func (r *run) unlistedWarnings(modules []*model.Module) []string {
-	var unlisted []string
-	for _, module := range modules {
-		if provider := module.Provider; r.Request.AllProviders && (config.AnyMatches(provider.Exclude, module.Type) ||
-			len(provider.Include) > 0 && !config.AnyMatches(provider.Include, module.Type) ||
-			len(provider.Kinds) > 0 && !slices.Contains(provider.Kinds, schema.Resource)) {
-			unlisted = append(unlisted, module.Type)
-		}
-	}
-	if len(unlisted) == 0 {
-		return nil
-	}
-	return []string{"add " + someOf(unlisted) + " to the types of the provider blocks in " + config.FileName + ", or the next gen removes modules that are now called"}
 }
 
 func needs(module *model.Module) *version.Version {
@@ -137,17 +121,9 @@ func (p *planner) testFileWarnings(adopted []*candidate) (warnings []string) {
 				}
 			}
 			if len(named) > 0 {
-				warnings = append(warnings, path+" names "+someOf(named)+"; test files are not rewritten")
+				warnings = append(warnings, path+" names "+english.SomeOf(named)+"; test files are not rewritten")
 			}
 		}
 	}
 	return warnings
-}
-
-func someOf(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

@@ -28,12 +28,14 @@ next plan shows only moves. A resource that cannot be carried over faithfully
 stays, with the place and the reason.
 
 Without --write, this prints a diff and changes nothing. It never writes to the
-state. Start from a directory whose plan is empty.
+state. With --prove, it plans before and after, and puts back each resource that
+makes a difference.
 
 ` + sourcesHelp,
 		Example: `  tfmodgen adopt                          # show the diff for all resources
   tfmodgen adopt --write 'aws_s3_bucket.*'
   tfmodgen adopt --write --recursive --dir envs/dev --dir envs/prod
+  tfmodgen adopt --write --prove --moved-file moved.tf
   tfmodgen adopt --write --state dev.json --state prod.json`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return resourceAddresses(cmp.Or(firstDir(f.job.Scope), ".")), cobra.ShellCompDirectiveNoFileComp
@@ -46,7 +48,7 @@ state. Start from a directory whose plan is empty.
 	flags.StringVar(&f.source.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
 	flags.StringSliceVar(&f.selection.exclude, "exclude", nil, "leave out the addresses that match this `glob` (repeatable)")
 	flags.StringVar(&f.selection.singleBlocks, "single-blocks", "", "pass a block that occurs once in this `style`: object or list (default object)")
-	flags.BoolVar(&f.job.Write, "write", false, "write the modules and replace the files")
+	addRewritingFlags(cmd, &f.job.Rewriting)
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	_ = cmd.MarkFlagDirname("out")
 	return cmd
@@ -76,5 +78,5 @@ func (a *app) adopt(ctx context.Context, f *adoptFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
-	return a.Adopt(run, f.asJSON)
+	return findings(run.Proof.HasRemaining(), a.Adopt(run, f.asJSON))
 }

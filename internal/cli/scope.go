@@ -26,3 +26,10 @@ func firstDir(scope engine.Scope) string {
 	}
 	return scope.Dirs[0]
 }
+
+func addRewritingFlags(cmd *cobra.Command, how *engine.Rewriting) {
+	flags := cmd.Flags()
+	flags.BoolVar(&how.Write, "write", false, "replace the files, all or none, and validate them")
+	flags.BoolVar(&how.Prove, "prove", false, "with --write: plan before and after, and put back what makes a difference")
+	flags.StringVar(&how.MovedFile, "moved-file", "", "append the moved blocks to this `file` of each directory (default below each block)")
+}

@@ -49,7 +49,7 @@ func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := adopt.Options{Out: run.Out, MovedFile: run.MovedFile}
+	options := adopt.Options{Out: run.Out, MovedFile: run.MovedFile, LibrarySource: run.Config.LibrarySource}
 	options.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
 	if err != nil || len(selected) == 0 {
 		return &adopt.Result{NotEntered: tree.NotEntered}, err

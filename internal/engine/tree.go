@@ -65,6 +65,7 @@ func (e *Engine) treeRequest(ctx context.Context, tree *refs.Tree, from Source, 
 	if !e.readsDir(from) {
 		return e.Request(ctx, from, selection)
 	}
+	from.Pinned = true
 	for i, root := range tree.Roots {
 		from.Dir = initialisedDir(root)
 		next, err := e.Request(ctx, from, selection)

@@ -60,6 +60,9 @@ type Outcome struct {
 	Unplanned []int
 }
 
+// HasRemaining is false for nil, which stands for no check.
+func (o *Outcome) HasRemaining() bool { return o != nil && len(o.Remaining) > 0 }
+
 // Run writes as much of the rewrite as makes no difference. After an error, the caller must put the files back.
 func Run(ctx context.Context, job Job) (*Outcome, error) {
 	t := &trial{Job: job, outcome: &Outcome{Method: job.Method}}

@@ -29,6 +29,7 @@ type adoptReport struct {
 	Diff         string               `json:"diff"`
 	Warnings     []string             `json:"warnings"`
 	NotEntered   []string             `json:"not_entered"`
+	Proof        proofReport          `json:"proof"`
 }
 
 type adoptedResource struct {
@@ -58,6 +59,7 @@ type leftResource struct {
 func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
 	result := run.Result
 	report := adoptReport{Dir: run.Dir, Out: run.Out, Write: run.Write, Warnings: run.Warnings, NotEntered: result.NotEntered, LeftByReason: map[adopt.Reason]int{}}
+	report.Proof = newProofReport(run.Proof)
 	for _, r := range result.Adopted {
 		moves := make([]instanceMove, len(r.Moves))
 		for i, move := range r.Moves {
@@ -113,7 +115,7 @@ func (p Printer) Adopt(run *engine.Adoption, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	if !asJSON {
+	if !asJSON && !run.Proof.HasRemaining() {
 		p.sayLeft(report.Left)
 	}
 	for _, warning := range report.Warnings {
@@ -136,6 +138,9 @@ func (p Printer) saySummary(report adoptReport) {
 	adopted, total := len(report.Adopted), english.Count(len(report.Adopted)+len(report.Left), "resource")
 	changes := fmt.Sprintf("%s, and %s in %s", english.Count(len(report.Files), "file"), english.Count(len(report.Modules), "module"), report.Out)
 	switch {
+	case len(report.Proof.Remaining) > 0:
+		p.sayProof(report.Proof)
+		return
 	case adopted == 0:
 		p.Say("Nothing to adopt.")
 	case report.Write:
@@ -154,6 +159,7 @@ func (p Printer) saySummary(report adoptReport) {
 		p.Say("Did not enter %s: %s. Add --recursive to adopt there too.", english.Count(len(report.NotEntered), "child module"), strings.Join(report.NotEntered, ", "))
 	}
 	if adopted > 0 && report.Write {
-		p.Say("Next, run terraform init and terraform plan: it should show only moves.")
+		p.Say("Security scanners miss findings behind modules; scan the copy that tfmodgen inline --to DIR writes.")
+		p.sayProof(report.Proof)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -42,9 +41,17 @@ func Main(m *testing.M) {
 
 // Path joins parts to the project's root.
 func Path(parts ...string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(file), "..", ".."}, parts...)...)
+	return filepath.Join(append([]string{root}, parts...)...)
 }
+
+// root is asked of Go, as the path of this file is lost under -trimpath.
+var root = func() string {
+	goMod, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		panic(err)
+	}
+	return filepath.Dir(strings.TrimSpace(string(goMod)))
+}()
 
 // Tool returns the path of a pinned program, and fails the test if it is missing.
 func Tool(t testing.TB, name string) string {

@@ -74,6 +74,8 @@ type member struct {
 	name      string
 	value     *value
 	block     *tfjson.SchemaBlockType // set if value is a sequence of bodies
+	attribute *tfjson.SchemaAttribute // set for an attribute of a block
+	opened    bool                    // a block that a blueprint writes once, or a member: an object in every style
 	writeOnly bool
 	rawOnly   bool // a null that the module's caller leaves out
 }
@@ -165,7 +167,7 @@ func (g *generator) body(block *tfjson.SchemaBlock, outer scope) *value {
 			in.mayBeEphemeral = in.mayBeEphemeral || a.WriteOnly
 			if a.Required || g.wanted() {
 				g.made++
-				body.members = append(body.members, member{name: name, value: g.attribute(a, in), writeOnly: a.WriteOnly})
+				body.members = append(body.members, member{name: name, value: g.attribute(a, in), attribute: a, writeOnly: a.WriteOnly})
 			}
 		} else if b := block.NestedBlocks[name]; b != nil && expressible(name, b) {
 			in.untyped = in.untyped || outer.top && mayBeUntyped(dump.BlockType(b.Block))

@@ -20,9 +20,12 @@ const (
 
 // Raw writes the configuration as a resource, data or ephemeral block with static nested blocks. The text is not
 // formatted; hclwrite.Format does that.
-func (c Config) Raw(label string) string {
+func (c Config) Raw(label string) string { return c.block(label, "") }
+
+// block takes a line of meta-arguments.
+func (c Config) block(label, meta string) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s %q %q {\n", c.Type.Kind, c.Type.Name, label)
+	fmt.Fprintf(&out, "%s %q %q {\n%s", c.Type.Kind, c.Type.Name, label, meta)
 	if prefix, _, _ := strings.Cut(c.Type.Name, "_"); prefix != c.Type.LocalName() {
 		fmt.Fprintf(&out, "provider = %s\n", c.Type.LocalName())
 	}
@@ -100,14 +103,25 @@ func writeExpression(out *strings.Builder, v *value) {
 
 // Call writes the configuration as a call of the type's module, which was generated in the given style.
 func (c Config) Call(label, source string, style Style) string {
-	var arguments []member
+	return call(label, source, c.arguments(style))
+}
+
+func (c Config) arguments(style Style) (arguments []member) {
 	for _, m := range c.body.members {
-		name := variableName(c.Type, m.name)
-		arguments = append(arguments, member{name: name, value: input(m, style)})
-		if secrets := secretInput(m, style); secrets != nil && !m.writeOnly {
-			arguments = append(arguments, member{name: name + "_write_only", value: secrets})
-		}
+		arguments = append(arguments, argumentsFor(variableName(c.Type, m.name), m, style)...)
 	}
+	return arguments
+}
+
+func argumentsFor(variable string, m member, style Style) []member {
+	arguments := []member{{name: variable, value: input(m, style)}}
+	if secrets := secretInput(m, style); secrets != nil && !m.writeOnly {
+		arguments = append(arguments, member{name: variable + "_write_only", value: secrets})
+	}
+	return arguments
+}
+
+func call(label, source string, arguments []member) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "module %q {\nsource = %q\n", label, source)
 	writeBody(&out, arguments)
@@ -115,7 +129,7 @@ func (c Config) Call(label, source string, style Style) string {
 }
 
 func unwrapped(m member, style Style) bool {
-	return m.block != nil && single(m.block) && style == Objects
+	return m.opened || m.block != nil && single(m.block) && style == Objects
 }
 
 // input is m's value as the module takes it, without the write-only values inside unless m is one itself.

@@ -13,7 +13,7 @@ import (
 // origin is where a module's code finds the value of a field.
 type origin struct {
 	expr string
-	// writeOnly is the same place in the companion variable. It may not exist there, so it is read with try.
+	// writeOnly is the same place in the companion variable. It may not exist there.
 	writeOnly string
 	// untyped means that objects are as the caller wrote them, and may lack keys.
 	untyped bool
@@ -106,7 +106,9 @@ func (o origin) given(field *model.Field) origin {
 		inner.resource = o.resource
 		return inner
 	case field.NestedWriteOnly && o.writeOnly != "":
-		return origin{expr: "try(" + member(o.writeOnly, field.Name) + ", null)", untyped: true, resource: o.resource}
+		// The object may be missing. try around the value itself would make all of it unknown if one part is, and drop its mark.
+		bare := "can(keys(" + o.writeOnly + ")) ? lookup(" + o.writeOnly + ", " + tfexpr.Quote(field.Name) + ", null) : null"
+		return origin{expr: "(" + bare + ")", bare: bare, untyped: true, resource: o.resource}
 	case o.untyped:
 		// try would do, but it makes its whole result unknown if one leaf is.
 		inner.expr = "lookup(" + o.expr + ", " + tfexpr.Quote(field.Name) + ", " + inlineValue(field.Default()) + ")"

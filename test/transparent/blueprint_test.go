@@ -179,7 +179,7 @@ func TestPlantedBlueprintFaultsAreFound(t *testing.T) {
 		{name: "a set rule is skipped", pattern: `-\$\{var\.suffix\}"`, replacement: `"`},
 		{name: "an optional member is never made", pattern: `(m\d == null \? 0 :) 1`, replacement: "$1 0"},
 		{name: "the entries of a map are mixed up", pattern: `for_each = (var\.m\d)\n`, replacement: "for_each = { for k, v in $1 : k => $1[\"a\"] }\n"},
-		{name: "a member's blocks are dropped", pattern: `(for_each = )((?:var\.m\d|each\.value)\.(?:marker|one)\[\*\])`, replacement: "${1}[]"},
+		{name: "an opened block ignores an input", pattern: `= (var(?:\.\w+)+\.(?:a|user))\n`, replacement: "= $1 == null ? null : \"planted\"\n"},
 	}
 	planted := map[string]string{}
 	for i, call := range tr.calls {
@@ -190,7 +190,7 @@ func TestPlantedBlueprintFaultsAreFound(t *testing.T) {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		for j := range faults {
-			if f := faults[(i+j)%len(faults)]; regexp.MustCompile(f.pattern).Match(text) {
+			if f := faults[(len(faults)-1-j+i%2)%len(faults)]; regexp.MustCompile(f.pattern).Match(text) {
 				planted[call.Name] = f.name
 				require.NoError(t, os.WriteFile(path, regexp.MustCompile(f.pattern).ReplaceAll(text, []byte(f.replacement)), 0o644))
 				break

@@ -73,7 +73,7 @@ func (tr blueprintTrial) generate(t *testing.T) *library {
 	dir := t.TempDir()
 	rig.Write(t, dir, files)
 	rig.Tfmodgen(t, dir, "gen").OK(t)
-	return &library{filepath.Join(dir, "modules"), tr.style}
+	return &library{dir: filepath.Join(dir, "modules"), style: tr.style}
 }
 
 func (tr blueprintTrial) source(i int) string {

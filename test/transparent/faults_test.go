@@ -39,7 +39,7 @@ var faults = map[string]fault{
 		"a whole block is hidden for one secret in it", "variables.tf", `variable "one" \{`, "$0\nsensitive = true", "sensitive.one",
 	},
 	"contract/r/contract_nested_write_only": {
-		"a nested write-only value is lost", "main.tf", `try\(var\.list_write_only\[list\.key\]\.pw_wo, null\)`, "null", "pw_wo: raw cty.StringVal",
+		"a nested write-only value is lost", "main.tf", `lookup\(var\.list_write_only\[list\.key\], "pw_wo", null\)`, "null", "pw_wo: raw cty.StringVal",
 	},
 	"contract/d/contract_attributes": {
 		"an output is wired to nothing", "outputs.tf", `value += local\.this\.\w+\n}`, "value = null\n}", sink.Name,

@@ -179,7 +179,7 @@ func (r renderer) withheldNotes() []string {
 func (r renderer) houseRulesSection(p *page) {
 	rules := r.validationRules()
 	if r.HasHouseRules {
-		rules = append(settingsOf(r.Resource), rules...)
+		rules = slices.Concat(settingsOf(r.Resource), r.localSettings(), rules)
 	}
 	if len(rules) == 0 && !r.Lifecycle.IsSet() {
 		return
@@ -195,7 +195,7 @@ func (r renderer) houseRulesSection(p *page) {
 
 // shownValue spells a field's default or fixed value, unless it is a secret.
 func shownValue(field *model.Field) string {
-	if field.Sensitive || field.WriteOnly {
+	if isSecret(field) {
 		return "a sensitive value"
 	}
 	return code(inlineValue(field.Value))

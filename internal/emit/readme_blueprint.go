@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/tfexpr"
@@ -51,6 +50,10 @@ func (r renderer) blueprintSections(p *page) {
 		if resource.Lifecycle.IsSet() {
 			p.line("- House rules give it ", code(string(writeHCL(func(file *body) { file.lifecycle(resource.Lifecycle) }))), ".")
 		}
+	}
+	if locals := r.localSettings(); len(locals) > 0 {
+		p.paragraph("In those:")
+		p.paragraph("- ", strings.Join(locals, "\n- "))
 	}
 	if rules := r.validationRules(); len(rules) > 0 {
 		p.paragraph("It checks its inputs:")
@@ -120,48 +123,4 @@ func (r renderer) wiringDiagram(p *page) {
 	}
 	p.line("```")
 	p.paragraph("An arrow leads to a block from one that it reads or waits for. It is dotted where the resource is optional or repeated.")
-}
-
-// settingsOf puts into sentences the values that a resource gets from its blueprint and from house rules.
-func settingsOf(resource *model.Resource) (settings []string) {
-	var add func(fields []*model.Field, above string)
-	add = func(fields []*model.Field, above string) {
-		for _, field := range fields {
-			path, written := above+field.Name, field.Binding.Written
-			if value := settingOf(field); value != "" && !slices.Contains(settings, code(path)+value) {
-				settings = append(settings, code(path)+value)
-			}
-			if written != nil && !written.Opened {
-				for _, bodyFields := range written.Bodies {
-					add(bodyFields, path+".")
-				}
-			} else if field.IsInput() || field.Role == model.Derived {
-				add(field.Fields, path+".")
-			}
-		}
-	}
-	add(resource.Fields, "")
-	for _, precondition := range resource.Preconditions {
-		settings = append(settings, "Its arguments must meet "+code(precondition.Condition.String())+".")
-	}
-	return settings
-}
-
-func settingOf(field *model.Field) string {
-	var steps []string
-	if written := field.Binding.Written; written != nil && written.Expr != nil {
-		steps = append(steps, code(written.String()))
-	} else if !field.IsInput() && field.Value != cty.NilVal && field.Role != model.Hidden {
-		steps = append(steps, "always "+shownValue(field))
-	}
-	for _, expression := range field.Binding.Expressions {
-		steps = append(steps, code(expression.String()))
-	}
-	switch {
-	case len(steps) == 0:
-		return ""
-	case field.Role != model.Fixed && (field.Sensitive || field.WriteOnly):
-		return " is made by the module, as a sensitive value."
-	}
-	return " is " + strings.Join(steps, ", passed as `input` to ") + "."
 }

@@ -37,3 +37,8 @@ provider "random" {
   schema  = "schemas/random-3.9.0.json.gz"
   include = ["random_password"]
 }
+
+blueprint "app" {
+  require = ["spec.template.spec.container.image"]
+  example = { name = "web", "spec.template.spec.container.image" = "nginx:1.27" }
+}

@@ -73,18 +73,16 @@ func (s *jsonSchema) notNull() *jsonSchema {
 	return s
 }
 
-// add gives an object a key. Terraform takes null for a key that is left out.
 func (s *jsonSchema) add(key string, value *jsonSchema, required bool) {
 	if s.Properties[key] = value; required {
 		s.Required = append(s.Required, key)
-		value.notNull()
 	}
 }
 
 func (s *jsonSchema) annotate(field *model.Field, description string, fallback cty.Value) *jsonSchema {
 	s.Description, s.Deprecated, s.DeprecationMessage = description, field.Deprecated, model.Deprecation(field.Docs)
 	if fallback != cty.NilVal && !fallback.IsNull() && !field.HoldsSensitive() && !field.WriteOnly {
-		s.Default, _ = ctyjson.SimpleJSONValue{Value: fallback}.MarshalJSON() // a default is known and finite
+		s.Default, _ = ctyjson.SimpleJSONValue{Value: fallback}.MarshalJSON() // one that JSON cannot hold is left out
 	}
 	return s
 }
@@ -126,15 +124,19 @@ func (f *schemaFile) define(name string, object *jsonSchema) *jsonSchema {
 func (f *schemaFile) inputs(variables []*model.Variable, withRequired bool) *jsonSchema {
 	object := closedObject()
 	for _, variable := range variables {
-		value := f.value(variable.Type, variable.Limits).annotate(variable.Field, variable.Description, variable.Default)
-		object.add(variable.Name, value, withRequired && variable.Required())
+		value := f.value(variable.Type, variable).annotate(variable.Field, variable.Description, variable.Default)
+		isRequired := withRequired && variable.Required()
+		if isRequired && !variable.Nullable() {
+			value.notNull()
+		}
+		object.add(variable.Name, value, isRequired)
 	}
 	return object
 }
 
-func (f *schemaFile) value(ty *model.Type, limits []model.Limit) *jsonSchema {
-	value := f.unlimited(ty, limits)
-	for _, limit := range limits {
+func (f *schemaFile) value(ty *model.Type, variable *model.Variable) *jsonSchema {
+	value := f.unlimited(ty, variable)
+	for _, limit := range variable.Limits {
 		switch {
 		case limit.Path.Last() != ty.Field:
 		case limit.NotNull:
@@ -148,14 +150,19 @@ func (f *schemaFile) value(ty *model.Type, limits []model.Limit) *jsonSchema {
 	return value
 }
 
-func (f *schemaFile) unlimited(ty *model.Type, limits []model.Limit) *jsonSchema {
+func (f *schemaFile) unlimited(ty *model.Type, variable *model.Variable) *jsonSchema {
 	field := ty.Field
 	if field.Shape == model.Plain {
 		return f.plain(field, field.Type)
 	}
 	object := closedObject()
 	for _, key := range ty.Keys {
-		object.add(key.Field.Name, f.value(&key, limits).annotate(key.Field, key.Field.Describe(), key.Default), !key.Optional)
+		value := f.value(&key, variable).annotate(key.Field, key.Field.Describe(), key.Default)
+		// A provider takes null for an argument that is left out. What a written variable makes of it is not known.
+		if !key.Optional && variable.Declaration == nil {
+			value.notNull()
+		}
+		object.add(key.Field.Name, value, !key.Optional)
 	}
 	value := f.define(field.Name, object)
 	if field.Shape != model.Object {
@@ -216,7 +223,7 @@ func (r renderer) manyInputsSchema() []byte {
 		root.add("items"+group.suffix, items, false)
 		root.add("defaults"+group.suffix, defaults, false)
 		for _, variable := range group.variables {
-			if variable.Required() {
+			if variable.Required() && !variable.Nullable() {
 				root.AllOf = append(root.AllOf, requiredOfItems(variable.Name, group.suffix))
 			}
 		}
@@ -229,7 +236,7 @@ func (r renderer) manyInputsSchema() []byte {
 func requiredOfItems(name, suffix string) *jsonSchema {
 	having := func(key string, value *jsonSchema) *jsonSchema {
 		object := &jsonSchema{Properties: map[string]*jsonSchema{}}
-		object.add(key, value, true)
+		object.add(key, value.notNull(), true)
 		return object
 	}
 	everyItem := &jsonSchema{Additional: encodeSchema(having(name, &jsonSchema{}))}

@@ -81,7 +81,7 @@ func terraformVerdicts(t *testing.T, dir string, env map[string]string, samples 
 	require.NoError(t, json.Unmarshal([]byte(terraform("show", "-json", "plan").OK(t).Stdout), &plan))
 	planned := map[string]string{}
 	for _, change := range plan.ResourceChanges {
-		planned[sampleName.FindString(change.Address)] += encode(t, change.Change.After)
+		planned[sampleName.FindString(change.Address)] += change.Address + encode(t, change.Change.After)
 	}
 	for name, s := range samples {
 		if verdicts[name] == "" && strings.Contains(encode(t, s.inputs), misspelling) && !strings.Contains(planned[name], misspelling) {

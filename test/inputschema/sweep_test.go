@@ -11,3 +11,5 @@ func TestSweepContractSchema(t *testing.T) {
 func TestSweepKubernetes(t *testing.T) {
 	checkTypes(t, resources(t, "schemas", "kubernetes-3.1.0.json.gz"), 1)
 }
+
+func TestSweepBlueprint(t *testing.T) { checkBlueprint(t, 200) }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/model"
 )
 
 type listFlags struct {
@@ -22,7 +21,7 @@ func (a *app) listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list [TYPE-GLOB...]",
 		Short: "Show the types that a provider offers",
-		Long: `Show each type that matches a glob, with its kind and its module's folder.
+		Long: `Show each type and blueprint that matches a glob, with its kind and its module's folder.
 With no glob it shows all that the providers offer, whatever tfmodgen.hcl includes.
 
 ` + sourcesHelp,
@@ -42,14 +41,14 @@ func (a *app) list(ctx context.Context, f *listFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
-	targets, err := a.offeredTypes(ctx, &f.source, selection)
+	offer, err := a.offered(ctx, &f.source, selection)
 	if err != nil {
 		return err
 	}
-	return a.List(targets, f.asJSON)
+	return a.List(offer, f.asJSON)
 }
 
-func (a *app) offeredTypes(ctx context.Context, f *sourceFlags, selection engine.Selection) ([]model.Target, error) {
+func (a *app) offered(ctx context.Context, f *sourceFlags, selection engine.Selection) (*engine.Offer, error) {
 	e, err := a.open(f.Options)
 	if err != nil {
 		return nil, err
@@ -57,20 +56,23 @@ func (a *app) offeredTypes(ctx context.Context, f *sourceFlags, selection engine
 	return e.Offered(ctx, f.Source, selection)
 }
 
-// completeTypes offers type names if they can be had from a dump or the cache. A key press must never install a provider.
+// completeTypes offers the names of types and blueprints if they can be had from a dump or the cache. A key press must never install a provider.
 func (a *app) completeTypes(f *sourceFlags) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
 		var names []string
 		if f.Schema != "-" {
 			noPrograms, cancel := context.WithCancel(cmd.Context())
 			cancel()
-			targets, _ := a.offeredTypes(noPrograms, f, engine.Selection{})
-			for _, target := range targets {
-				if strings.HasPrefix(target.Type, prefix) {
+			if offer, err := a.offered(noPrograms, f, engine.Selection{}); err == nil {
+				for _, target := range offer.Types {
 					names = append(names, target.Type)
+				}
+				for _, folder := range offer.Blueprints {
+					names = append(names, folder.Name)
 				}
 			}
 		}
+		names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
 		slices.Sort(names)
 		return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
 	}

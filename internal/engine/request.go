@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"tfmodgen/internal/blueprint"
@@ -54,8 +55,14 @@ func (e *Engine) Request(ctx context.Context, from Source, selection Selection) 
 	return request, errors.Join(e.loadHints(request.Providers), e.loadDescriptions(request.Providers))
 }
 
-// Offered lists the selected types among all that the providers have, whatever the configuration includes.
-func (e *Engine) Offered(ctx context.Context, from Source, selection Selection) ([]model.Target, error) {
+// Offer is what gen can make modules of.
+type Offer struct {
+	Types      []model.Target
+	Blueprints []*blueprint.Folder
+}
+
+// Offered lists the selected blueprints, and types among all that the providers have, whatever the configuration includes.
+func (e *Engine) Offered(ctx context.Context, from Source, selection Selection) (*Offer, error) {
 	defer e.Progress.Clear()
 	request, err := e.load(ctx, from)
 	if err != nil {
@@ -65,7 +72,11 @@ func (e *Engine) Offered(ctx context.Context, from Source, selection Selection) 
 		provider.Include, provider.Exclude, provider.Kinds = nil, nil, nil
 	}
 	selection.apply(&request)
-	return request.Select()
+	if request.Blueprints, err = e.readBlueprints(); err != nil {
+		e.Warn(fmt.Sprintf("the blueprints are not listed: %v", err))
+	}
+	types, err := request.Select()
+	return &Offer{types, request.SelectBlueprints()}, err
 }
 
 // readsDir reports whether the schemas are those of an initialised working directory.

@@ -2,15 +2,23 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"text/tabwriter"
 
-	"tfmodgen/internal/model"
+	"tfmodgen/internal/engine"
 	"tfmodgen/internal/schema"
 	"tfmodgen/internal/walk"
 )
 
 type listReport struct {
-	Types []listedType `json:"types"`
+	Types      []listedType      `json:"types"`
+	Blueprints []listedBlueprint `json:"blueprints"`
+}
+
+type listedBlueprint struct {
+	Name   string `json:"name"`
+	Source string `json:"source"`
+	Module string `json:"module"`
 }
 
 type listedType struct {
@@ -22,10 +30,10 @@ type listedType struct {
 	Deprecated      bool        `json:"deprecated"`
 }
 
-// List prints types with their kinds and folders.
-func (p Printer) List(targets []model.Target, asJSON bool) error {
+// List prints types and blueprints with their kinds and folders.
+func (p Printer) List(offer *engine.Offer, asJSON bool) error {
 	var report listReport
-	for _, target := range targets {
+	for _, target := range offer.Types {
 		docs, err := walk.ReadDocs(target)
 		if err != nil {
 			return err
@@ -34,6 +42,9 @@ func (p Printer) List(targets []model.Target, asJSON bool) error {
 			Type: target.Type, Kind: target.Kind, Module: target.Dir(), Deprecated: docs.Deprecated,
 			Provider: target.Provider.Address.String(), ProviderVersion: target.Provider.Version,
 		})
+	}
+	for _, folder := range offer.Blueprints {
+		report.Blueprints = append(report.Blueprints, listedBlueprint{folder.Name, filepath.ToSlash(folder.Source), folder.Name})
 	}
 	if asJSON {
 		return printJSON(p.Stdout, report)
@@ -45,6 +56,9 @@ func (p Printer) List(targets []model.Target, asJSON bool) error {
 			row += " (deprecated)"
 		}
 		_, _ = fmt.Fprintln(table, row)
+	}
+	for _, listed := range report.Blueprints {
+		_, _ = fmt.Fprintf(table, "%s\tblueprint\t%s\n", listed.Name, listed.Module)
 	}
 	return table.Flush()
 }

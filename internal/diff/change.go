@@ -108,6 +108,8 @@ type Report struct {
 	// Changes is sorted by module, with each module's breaking changes first.
 	Changes []*Change
 	Bump    Bump
+	// MajorUpgrade is set if callers of the old modules cannot simply take the new provider.
+	MajorUpgrade bool
 	// Calls is nil until FindCallers.
 	Calls *Calls
 }

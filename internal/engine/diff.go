@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/diff"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/walk"
@@ -27,7 +29,7 @@ func (e *Engine) Diff(ctx context.Context, oldSide, newSide string, selection Se
 	if err != nil {
 		return nil, err
 	}
-	if old, now, err = pairProviders(old, now, e.Warn); err != nil {
+	if old, now, err = e.pairProviders(old, now); err != nil {
 		return nil, err
 	}
 	// A glob may match on one side only, but one that matches on neither is a mistake.
@@ -70,7 +72,22 @@ func (e *Engine) Diff(ctx context.Context, oldSide, newSide string, selection Se
 	} else if _, err := request.BuildTargets(ctx, nil); err != nil {
 		e.warnOfRefusal(err)
 	}
-	return diff.Compare(oldLibrary.Modules, newLibrary.Modules), nil
+	changes := diff.Compare(oldLibrary.Modules, newLibrary.Modules)
+	for i := range old {
+		changes.MajorUpgrade = changes.MajorUpgrade || isMajorUpgrade(old[i].Version, now[i].Version, changes)
+	}
+	return changes, nil
+}
+
+// isMajorUpgrade goes by the changes where a side is a dump, which has no version.
+func isMajorUpgrade(from, to string, changes *diff.Report) bool {
+	before, beforeErr := version.NewVersion(from)
+	after, afterErr := version.NewVersion(to)
+	if beforeErr != nil || afterErr != nil {
+		return changes.Breaking() > 0
+	}
+	old, now := before.Segments(), after.Segments()
+	return now[0] > old[0] || now[0] == 0 && old[0] == 0 && now[1] > old[1]
 }
 
 func (e *Engine) warnOfRefusal(err error) {
@@ -95,7 +112,7 @@ func (e *Engine) loadSide(ctx context.Context, side string) ([]*model.Provider, 
 }
 
 // pairProviders keeps the providers that both sides have: a working directory's dump often holds others.
-func pairProviders(old, now []*model.Provider, warn func(string)) (oldPaired, nowPaired []*model.Provider, err error) {
+func (e *Engine) pairProviders(old, now []*model.Provider) (oldPaired, nowPaired []*model.Provider, err error) {
 	for _, exact := range []bool{true, false} {
 		old = slices.DeleteFunc(old, func(before *model.Provider) bool {
 			i := slices.IndexFunc(now, func(after *model.Provider) bool {
@@ -105,10 +122,10 @@ func pairProviders(old, now []*model.Provider, warn func(string)) (oldPaired, no
 				return false
 			}
 			if !exact {
-				warn(fmt.Sprintf("comparing %s with %s, which has another source", before.Schema.Address, now[i].Schema.Address))
+				e.Warn(fmt.Sprintf("comparing %s with %s, which has another source", before.Schema.Address, now[i].Schema.Address))
 			}
 			// Only one of them may have found its block in the configuration.
-			if before.Folder == before.Address.Name {
+			if !slices.ContainsFunc(e.Config.Providers, func(block *config.Provider) bool { return block.Name == before.Folder }) {
 				before.Folder = now[i].Folder
 			}
 			now[i].Folder = before.Folder
@@ -125,7 +142,7 @@ func pairProviders(old, now []*model.Provider, warn func(string)) (oldPaired, no
 		return nil, nil, fmt.Errorf("OLD and NEW have no provider in common (%s); give two versions of one provider", strings.Join(alone, ", "))
 	}
 	if len(alone) > 0 {
-		warn("on one side only, and not compared: " + strings.Join(alone, ", "))
+		e.Warn("on one side only, and not compared: " + strings.Join(alone, ", "))
 	}
 	return oldPaired, nowPaired, nil
 }

@@ -22,6 +22,7 @@ type diffReport struct {
 	Breaking      int            `json:"breaking"`
 	Compatible    int            `json:"compatible"`
 	Bump          diff.Bump      `json:"bump"`
+	MajorUpgrade  bool           `json:"major_upgrade"`
 	NextVersion   string         `json:"next_version,omitempty"`
 	Changes       []*diff.Change `json:"changes"`
 	Calls         *coverage      `json:"calls,omitempty"`
@@ -38,7 +39,7 @@ type DiffOptions struct {
 func (p Printer) Diff(changes *diff.Report, options DiffOptions, format Format) error {
 	report := diffReport{
 		FormatVersion: 1, Old: options.Old, New: options.New, Breaking: changes.Breaking(), Compatible: len(changes.Changes) - changes.Breaking(),
-		Bump: changes.Bump, Changes: changes.Changes,
+		Bump: changes.Bump, MajorUpgrade: changes.MajorUpgrade, Changes: changes.Changes,
 	}
 	if found := changes.Calls; found != nil {
 		report.Calls = newCoverage(found.Checked, found.Unchecked, func(locate.Origin) string { return "the changes from OLD on only" })
@@ -99,6 +100,9 @@ func (r diffReport) summary() []string {
 		}
 		lines = append(lines, fmt.Sprintf("%s will break, and %d more may.", english.Count(tally[true], "call"), tally[false]),
 			fmt.Sprintf("Checked %s of the library%s.", english.Count(r.Calls.Checked, "call"), r.Calls.uncheckedClause()))
+	}
+	if r.MajorUpgrade {
+		lines = append(lines, "To upgrade in stages, add a second provider block with another label and the new version to tfmodgen.hcl: callers then move to its folder one by one.")
 	}
 	switch {
 	case r.Bump == diff.None:

@@ -22,14 +22,18 @@ func addTerraformFlags(cmd *cobra.Command, cli *tfcli.CLI) {
 	_ = cmd.MarkFlagDirname("plugin-dir")
 }
 
+func addConfigFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "config", "", "the configuration `file` (default "+config.FileName+", if it exists)")
+	_ = cmd.MarkFlagFilename("config", "hcl")
+}
+
 // engineFlags are the flags of every command that reads a schema.
 type engineFlags struct{ engine.Options }
 
 func (f *engineFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.ConfigPath, "config", "", "the configuration `file` (default "+config.FileName+", if it exists)")
+	addConfigFlag(cmd, &f.ConfigPath)
 	cmd.Flags().BoolVar(&f.NoCache, "no-cache", false, "neither read nor write the cache of schemas")
 	addTerraformFlags(cmd, &f.CLI)
-	_ = cmd.MarkFlagFilename("config", "hcl")
 }
 
 // open starts the engine on the app's streams.

@@ -4,14 +4,19 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/schema"
 )
 
 // Glob is a well-formed pattern for type names, with *, ? and [a-z].
 type Glob struct {
 	Pattern string
-	Range   *hcl.Range // nil if it came from the command line
+	// Kind is set by a prefix such as "data." in include or exclude. It is "" for any kind.
+	Kind  schema.Kind
+	Range *hcl.Range // nil if it came from the command line
 }
 
 // ParseGlobs checks patterns from the command line.
@@ -35,6 +40,31 @@ func (g Glob) Matches(name string) bool {
 // AnyMatches reports whether one of the globs matches name.
 func AnyMatches(globs []Glob, name string) bool {
 	return slices.ContainsFunc(globs, func(g Glob) bool { return g.Matches(name) })
+}
+
+// Selects reports whether the glob matches a type of this kind.
+func (g Glob) Selects(kind schema.Kind, name string) bool {
+	return (g.Kind == "" || g.Kind == kind) && g.Matches(name)
+}
+
+// AnySelects reports whether one of the globs matches a type of this kind.
+func AnySelects(globs []Glob, kind schema.Kind, name string) bool {
+	return slices.ContainsFunc(globs, func(g Glob) bool { return g.Selects(kind, name) })
+}
+
+// typeGlobs reads a list in which a glob may start with a kind and a dot. No type has a dot in its name.
+func (d *decoder) typeGlobs(attribute *hcl.Attribute) []Glob {
+	globs := d.globs(attribute)
+	for i, glob := range globs {
+		if prefix, pattern, hasKind := strings.Cut(glob.Pattern, "."); hasKind {
+			kind, err := schema.ParseKind(prefix)
+			if err != nil {
+				d.fail(*glob.Range, "Invalid kind", "%s.", err)
+			}
+			globs[i].Kind, globs[i].Pattern = kind, pattern
+		}
+	}
+	return globs
 }
 
 func (d *decoder) glob(pattern string, place hcl.Range) Glob {

@@ -141,8 +141,8 @@ func (run *Adoption) unlistedWarnings() []string {
 	var unlisted []string
 	for _, module := range run.Result.Modules {
 		if len(run.Config.Providers) > 0 && !slices.ContainsFunc(run.Config.Providers, func(block *config.Provider) bool {
-			return block.Name == module.Provider.Folder && !config.AnyMatches(block.Exclude, module.Type) &&
-				(len(block.Include) == 0 || config.AnyMatches(block.Include, module.Type)) && (len(block.Kinds) == 0 || slices.Contains(block.Kinds, module.Kind))
+			return block.Name == module.Provider.Folder && !config.AnySelects(block.Exclude, module.Kind, module.Type) &&
+				(block.Include == nil || config.AnySelects(block.Include, module.Kind, module.Type)) && (len(block.Kinds) == 0 || slices.Contains(block.Kinds, module.Kind))
 		}) {
 			unlisted = append(unlisted, module.Type)
 		}

@@ -53,8 +53,8 @@ func (r Request) Select() ([]model.Target, error) {
 			return nil, err
 		}
 		for _, target := range targets {
-			if r.wantsKindOf(target) && (include == nil || config.AnyMatches(include, target.Type)) &&
-				!config.AnyMatches(provider.Exclude, target.Type) && !config.AnyMatches(r.Exclude, target.Type) {
+			if r.wantsKindOf(target) && (include == nil || config.AnySelects(include, target.Kind, target.Type)) &&
+				!config.AnySelects(provider.Exclude, target.Kind, target.Type) && !config.AnyMatches(r.Exclude, target.Type) {
 				selected = append(selected, target)
 			}
 		}
@@ -102,7 +102,7 @@ func (r Request) checkGlobs(globs []config.Glob, targets []model.Target, wanted 
 		return nil
 	}
 	for _, glob := range globs {
-		if !slices.ContainsFunc(targets, func(t model.Target) bool { return wanted(t) && glob.Matches(t.Type) }) {
+		if !slices.ContainsFunc(targets, func(t model.Target) bool { return wanted(t) && glob.Selects(t.Kind, t.Type) }) {
 			return noMatch(glob, targets)
 		}
 	}

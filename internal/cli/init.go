@@ -1,44 +1,104 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/engine"
 	"tfmodgen/internal/english"
 	"tfmodgen/internal/starter"
 )
 
+type initFlags struct {
+	source          engine.Source
+	options         engine.Options
+	config          string
+	dirs            []string
+	blueprint, name string
+	json            bool
+}
+
+// blueprintOnlyFlags are those that plain init, which reads no schema, has no use for.
+var blueprintOnlyFlags = []string{"name", "schema", "provider", "provider-version", "terraform", "plugin-dir", "no-cache"}
+
 func (a *app) initCommand() *cobra.Command {
-	var path string
-	var dirs []string
-	var asJSON bool
+	var f initFlags
 	cmd := &cobra.Command{
 		Use:   "init [DIR...]",
-		Short: "Write a starter " + config.FileName + " from what a directory already uses",
+		Short: "Write a starter " + config.FileName + " from the code you have, or a starter blueprint",
 		Long: `Write ` + config.FileName + ` with the providers and the resource, data and ephemeral types
 that are used in and below each DIR (default: the current directory) and in the
 local modules called from there. Versions come from lock files, else from
-required_providers. It needs no Terraform, and never overwrites a file.`,
+required_providers. It needs no Terraform, and never overwrites a file.
+
+With --blueprint TYPE, write blueprints/NAME/main.tf instead: that resource type,
+and the children that its schema suggests, wired and optional. A blueprint block
+is added to ` + config.FileName + `. The schema comes from where gen takes it.`,
 		Example: `  tfmodgen init && tfmodgen gen
   tfmodgen init ../live/prod ../live/staging
-  tfmodgen init --config -    # print it`,
-		RunE: func(_ *cobra.Command, args []string) error {
-			if dirs = append(dirs, args...); len(dirs) == 0 {
-				dirs = []string{"."}
+  tfmodgen init --config -    # print it
+  tfmodgen init --blueprint aws_s3_bucket --provider hashicorp/aws@6.46.0`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.dirs = append(f.dirs, args...)
+			if cmd.Flags().Changed("blueprint") {
+				return a.writeStarterBlueprint(cmd.Context(), &f)
 			}
-			return a.writeStarter(dirs, path, asJSON)
+			if i := slices.IndexFunc(blueprintOnlyFlags, cmd.Flags().Changed); i >= 0 {
+				return fmt.Errorf("--%s goes with --blueprint TYPE", blueprintOnlyFlags[i])
+			}
+			if len(f.dirs) == 0 {
+				f.dirs = []string{"."}
+			}
+			return a.writeStarter(f.dirs, f.config, f.json)
 		},
 	}
-	cmd.Flags().StringVar(&path, "config", config.FileName, "the `file` to write, or - for standard output")
-	cmd.Flags().StringArrayVar(&dirs, "dir", nil, "a `directory` to read, the same as DIR (repeatable)")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print what was found as JSON")
+	flags := cmd.Flags()
+	flags.StringVar(&f.config, "config", config.FileName, "the `file` to write, or - to print instead of writing")
+	flags.StringArrayVar(&f.dirs, "dir", nil, "a `directory` to read, the same as DIR (repeatable)")
+	flags.BoolVar(&f.json, "json", false, "print what was found as JSON")
+	flags.StringVar(&f.blueprint, "blueprint", "", "write a starter blueprint for this resource `type`")
+	flags.StringVar(&f.name, "name", "", "the blueprint's `name` (default the type without its provider)")
+	addSchemaFlags(cmd, &f.source)
+	addLoaderFlags(cmd, &f.options)
 	_ = cmd.MarkFlagDirname("dir")
 	return cmd
+}
+
+func (a *app) writeStarterBlueprint(ctx context.Context, f *initFlags) error {
+	if len(f.dirs) > 1 {
+		return errors.New("--blueprint reads its schema from one directory; name only that one")
+	}
+	f.source.Dir = cmp.Or(f.dirs...)
+	prints := f.config == "-"
+	if _, err := os.Stat(f.config); err == nil && !prints {
+		f.options.ConfigPath = f.config
+	} else if !prints {
+		// A new file starts from nothing, whatever the current directory holds.
+		f.options.ConfigPath = os.DevNull
+	}
+	e, err := a.open(f.options)
+	if err != nil {
+		return err
+	}
+	blueprint, err := e.StarterBlueprint(ctx, f.source, f.blueprint)
+	if err != nil {
+		return err
+	}
+	name, path := cmp.Or(f.name, blueprint.DefaultName()), "-"
+	if !prints {
+		if path, err = e.AddBlueprint(blueprint, name, f.config, f.source); err != nil {
+			return err
+		}
+	}
+	return a.StarterBlueprint(blueprint, name, path, f.config, f.json)
 }
 
 func (a *app) writeStarter(dirs []string, path string, asJSON bool) error {
@@ -46,10 +106,12 @@ func (a *app) writeStarter(dirs []string, path string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	text := starter.Render(providers)
+	text := starter.Render(providers, engine.IsNewLibrary(path))
 	switch {
 	case path != "-":
-		if err := createFile(path, text); err != nil {
+		if err := engine.CreateFile(path, text); errors.Is(err, fs.ErrExist) {
+			return fmt.Errorf("%s exists already and was left as it is; to see what init would write, run it with --config -", path)
+		} else if err != nil {
 			return err
 		}
 		types := 0
@@ -64,19 +126,4 @@ func (a *app) writeStarter(dirs []string, path string, asJSON bool) error {
 		return a.InitJSON(path, providers)
 	}
 	return err
-}
-
-func createFile(path string, text []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists already and was left as it is; to see what init would write, run it with --config -", path)
-	} else if err != nil {
-		return err
-	}
-	_, err = file.Write(text)
-	if err = errors.Join(err, file.Close()); err != nil {
-		// Half a file would stop the next run.
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
 }

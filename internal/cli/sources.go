@@ -32,8 +32,12 @@ type engineFlags struct{ engine.Options }
 
 func (f *engineFlags) register(cmd *cobra.Command) {
 	addConfigFlag(cmd, &f.ConfigPath)
-	cmd.Flags().BoolVar(&f.NoCache, "no-cache", false, "neither read nor write the cache of schemas")
-	addTerraformFlags(cmd, &f.CLI)
+	addLoaderFlags(cmd, &f.Options)
+}
+
+func addLoaderFlags(cmd *cobra.Command, options *engine.Options) {
+	cmd.Flags().BoolVar(&options.NoCache, "no-cache", false, "neither read nor write the cache of schemas")
+	addTerraformFlags(cmd, &options.CLI)
 }
 
 // open starts the engine on the app's streams.
@@ -49,14 +53,18 @@ type sourceFlags struct {
 }
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.Schema, "schema", "", "read a saved dump from this `file` (.json or .json.gz), or - for standard input")
-	flags.StringVar(&f.ProviderVersion, "provider-version", "", "the `version` of the provider in --schema")
-	flags.StringArrayVar(&f.Providers, "provider", nil, "install and read this provider, as `NAMESPACE/NAME[@CONSTRAINT]` (repeatable)")
-	flags.StringVar(&f.Dir, "dir", "", "an initialised Terraform working `directory`")
+	addSchemaFlags(cmd, &f.Source)
+	cmd.Flags().StringVar(&f.Dir, "dir", "", "an initialised Terraform working `directory`")
 	f.engineFlags.register(cmd)
-	_ = cmd.MarkFlagFilename("schema", "json", "gz")
 	_ = cmd.MarkFlagDirname("dir")
+}
+
+func addSchemaFlags(cmd *cobra.Command, source *engine.Source) {
+	flags := cmd.Flags()
+	flags.StringVar(&source.Schema, "schema", "", "read a saved dump from this `file` (.json or .json.gz), or - for standard input")
+	flags.StringVar(&source.ProviderVersion, "provider-version", "", "the `version` of the provider in --schema")
+	flags.StringArrayVar(&source.Providers, "provider", nil, "install and read this provider, as `NAMESPACE/NAME[@CONSTRAINT]` (repeatable)")
+	_ = cmd.MarkFlagFilename("schema", "json", "gz")
 }
 
 // selectionFlags narrow a request to some types, and say how their blocks are passed.

@@ -1,4 +1,4 @@
-// Package starter makes a first tfmodgen.hcl from what Terraform directories already use.
+// Package starter makes a first tfmodgen.hcl from what Terraform directories already use, and a first blueprint from a schema.
 package starter
 
 import (
@@ -29,7 +29,11 @@ type Provider struct {
 	Version string        `json:"version"`
 	Types   []string      `json:"types"`
 	Kinds   []schema.Kind `json:"kinds"`
+	// Schema is the path of a dump to read, or "".
+	Schema string `json:"-"`
 
+	// used holds each type with its kind in front, such as data.aws_vpc.
+	used []string
 	// constraints come from one directory and the modules that it calls: those of another root may contradict them.
 	constraints   []string
 	constrainedBy string
@@ -102,6 +106,7 @@ func (s *survey) visit(path, top string) {
 		}
 		if provider := s.named(dir.ProviderSource(resource.ProviderName()), resource.DefRange); provider != nil {
 			provider.Types = append(provider.Types, resource.Type)
+			provider.used = append(provider.used, resource.Kind+"."+resource.Type)
 			provider.Kinds = append(provider.Kinds, schema.Kind(resource.Kind))
 		}
 	}
@@ -167,6 +172,7 @@ func (s *survey) finish() []*Provider {
 			provider.Version = locked.String()
 		}
 		provider.Types = slices.Compact(slices.Sorted(slices.Values(provider.Types)))
+		provider.used = slices.Compact(slices.Sorted(slices.Values(provider.used)))
 		provider.Kinds = slices.DeleteFunc(slices.Clone(schema.Kinds), func(kind schema.Kind) bool { return !slices.Contains(provider.Kinds, kind) })
 	}
 	return slices.SortedFunc(maps.Values(s.providers), func(a, b *Provider) int { return cmp.Compare(a.Name, b.Name) })

@@ -80,8 +80,7 @@ func (b *blueprintBuilder) overlay(p *part, body *hclsyntax.Body, fields []*mode
 // hideUnwanted keeps deprecated arguments, id and tags_all closed, unless a rule names them.
 func (p *part) hideUnwanted(path model.Path) {
 	field := path.Last()
-	isUnwanted := field.Deprecated || len(path) == 1 && (field.Name == "id" || field.Name == "tags_all")
-	if isUnwanted && field.Role == model.Optional && !p.rules.reaches(field) {
+	if isUnwanted(path) && field.Role == model.Optional && !p.rules.reaches(field) {
 		field.Role = model.Hidden
 	}
 	for _, inner := range field.Fields {

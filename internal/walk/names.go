@@ -73,3 +73,16 @@ func iteratorFor(path model.Path, shadowed []string) string {
 	}
 	return name
 }
+
+// IsReserved reports whether Terraform refuses a variable of this name.
+func IsReserved(name string) bool { return slices.Contains(reservedVariables, name) }
+
+// IsOpened reports whether a blueprint that leaves out a top-level field gets an input for it, with no rule that asks.
+func IsOpened(field *model.Field) bool {
+	return field.Role == model.Required || field.Role == model.Optional && !isUnwanted(model.Path{field})
+}
+
+func isUnwanted(path model.Path) bool {
+	field := path.Last()
+	return field.Deprecated || len(path) == 1 && (field.Name == "id" || field.Name == "tags_all")
+}

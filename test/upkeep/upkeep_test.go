@@ -30,6 +30,11 @@ terraform {
 }
 resource "random_pet" "a" {}
 resource "terraform_data" "a" {}
+data "kubernetes_secret_v1" "unread" {
+  count    = 0
+  provider = k8s
+  metadata { name = "a" }
+}
 resource "kubernetes_namespace_v1" "a" {
   provider = k8s
   metadata { name = "a" }
@@ -40,7 +45,7 @@ resource "kubernetes_namespace_v1" "a" {
 	rig.Tfmodgen(t, dir, "init").OK(t)
 	var generated struct{ Modules []string }
 	require.NoError(t, json.Unmarshal([]byte(rig.Tfmodgen(t, dir, "gen", "--json").OK(t).Stdout), &generated))
-	assert.Equal(t, []string{"kubernetes/r/kubernetes_namespace_v1", "random/r/random_pet"}, generated.Modules)
+	assert.ElementsMatch(t, []string{"kubernetes/d/kubernetes_secret_v1", "kubernetes/r/kubernetes_namespace_v1", "random/r/random_pet"}, generated.Modules)
 
 	// The modules must fit the versions that the directory has locked.
 	rig.Write(t, dir, map[string]string{"calls.tf": `

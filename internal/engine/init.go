@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/fspath"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/outdir"
+	"tfmodgen/internal/schema"
+	"tfmodgen/internal/starter"
+)
+
+// StarterBlueprint finds a resource type, and the children that its schema suggests.
+func (e *Engine) StarterBlueprint(ctx context.Context, from Source, typeName string) (*starter.Blueprint, error) {
+	offer, err := e.Offered(ctx, from, Selection{Globs: []config.Glob{{Pattern: typeName}}, Kinds: []schema.Kind{schema.Resource}})
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(offer.Types, func(t model.Target) bool { return t.Type == typeName })
+	if i < 0 {
+		return nil, fmt.Errorf("--blueprint takes the name of one resource type, and %q is not one; tfmodgen list shows them", typeName)
+	}
+	return starter.NewBlueprint(offer.Types[i])
+}
+
+// AddBlueprint writes a starter into the blueprints folder and names it in the configuration, which it makes if need be.
+// It returns the path of the code, and changes nothing if it fails.
+func (e *Engine) AddBlueprint(blueprint *starter.Blueprint, name, configPath string, from Source) (string, error) {
+	src, err := os.ReadFile(configPath)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	if !schema.IsPlainName(name) {
+		return "", fmt.Errorf("--name: %q is not a plain identifier; it names a folder, so use letters, digits, _ and -", name)
+	}
+	dir := filepath.Join(filepath.Dir(configPath), config.BlueprintsFolder, name)
+	text := starter.Configure(src, name, e.missingProvider(blueprint.Primary.Provider, src == nil, configPath, from))
+	if _, err := config.Parse(text, configPath); err != nil {
+		return "", fmt.Errorf("%s has a block named %q already; choose another name with --name", configPath, name)
+	}
+	if _, err := os.Lstat(dir); err == nil {
+		return "", fmt.Errorf("%s exists already and was left as it is; choose another name with --name, or print the starter with --config -", dir)
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	code := filepath.Join(dir, "main.tf")
+	if err = CreateFile(code, blueprint.Code()); err == nil && src == nil {
+		err = CreateFile(configPath, text)
+	} else if err == nil {
+		err = appendToFile(configPath, len(src), text[len(src):])
+	}
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return code, nil
+}
+
+// missingProvider gives the provider block that gen will need, or nil. A configuration with no such block at all reads
+// its schemas from elsewhere, and a first one would take every other module out of the library.
+func (e *Engine) missingProvider(provider *model.Provider, isNewConfig bool, configPath string, from Source) *starter.Provider {
+	isConfigured := slices.ContainsFunc(e.Config.Providers, func(block *config.Provider) bool { return block.Name == provider.Folder })
+	if isConfigured || !isNewConfig && len(e.Config.Providers) == 0 {
+		return nil
+	}
+	block := &starter.Provider{Name: provider.Folder, Source: provider.Address.String(), Version: provider.Version}
+	if from.Schema != "" && from.Schema != "-" {
+		relative, _ := filepath.Rel(fspath.Real(filepath.Dir(configPath)), fspath.Real(from.Schema))
+		block.Schema = filepath.ToSlash(cmp.Or(relative, fspath.Real(from.Schema)))
+	}
+	return block
+}
+
+// IsNewLibrary reports whether no modules have been generated where a starter configuration at this path would put them.
+func IsNewLibrary(configPath string) bool {
+	_, err := os.Stat(filepath.Join(filepath.Dir(configPath), DefaultOut, outdir.ManifestName))
+	return err != nil
+}
+
+// CreateFile never overwrites. Its error is fs.ErrExist if there is a file already.
+func CreateFile(path string, text []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	if err = errors.Join(err, file.Close()); err != nil {
+		// Half a file would stop the next run.
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}
+
+func appendToFile(path string, size int, text []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Truncate(path, int64(size)))
+	}
+	return nil
+}

@@ -38,6 +38,8 @@ type Call struct {
 	Dir string
 	// Generated is set for a call that tfmodgen wrote, such as an example.
 	Generated bool
+	// OfGenerated is set for a call of a module that tfmodgen wrote.
+	OfGenerated bool
 	// Repeated is set for a call with count or for_each.
 	Repeated bool
 	Range    hcl.Range

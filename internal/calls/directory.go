@@ -21,6 +21,7 @@ type directory struct {
 	names []string
 	// variables is nil if it holds no module, or one that does not parse.
 	variables *Type
+	generated bool
 	diags     hcl.Diagnostics
 	// files is empty unless they call modules or read data: the syntax trees of a whole library take gigabytes.
 	files *tffiles.Dir
@@ -58,6 +59,7 @@ func readDirectory(at site) *directory {
 	}
 	if !diags.HasErrors() && (len(files.Files) > 0 || skipped) {
 		dir.variables = inputsOf(files)
+		dir.generated = skipped || isGenerated(files.Files[0].Bytes)
 		if len(files.Calls) > 0 || decodes {
 			dir.files = files
 		}
@@ -112,7 +114,7 @@ func (s site) name(path string) string {
 	return path
 }
 
-// original gives the file that Terragrunt copies to path, or else path. The copy may be stale or absent.
+// original gives the file that is copied to path, or else path. The copy may be stale or absent.
 func (s site) original(path string) string {
 	for _, folder := range slices.Backward(s.copies) {
 		if relative, err := filepath.Rel(folder.to, path); err == nil && filepath.IsLocal(relative) && exists(filepath.Join(folder.from, relative)) {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/fspath"
 	"tfmodgen/internal/locate"
 	"tfmodgen/internal/tffiles"
@@ -39,9 +41,18 @@ type scanner struct {
 	stackBlocks int
 }
 
+func newScanner(ctx context.Context, options Options) *scanner {
+	return &scanner{
+		ctx: ctx, options: options, finder: locate.NewFinder(options.Library), directories: map[string]func() *directory{},
+		callers: map[string][]string{}, data: map[dataKey]Value{}, gruntFiles: map[string]parsedFile{}, templates: map[string]bool{},
+	}
+}
+
 // Options say which modules a Scan finds and enters.
 type Options struct {
 	Library locate.Library
+	// Blueprints are read in place of the modules made from them, so that a finding points at the file to edit.
+	Blueprints []*config.Blueprint
 	// EnterDownloaded also lists the calls inside the remote modules that are installed.
 	EnterDownloaded bool
 }
@@ -52,11 +63,9 @@ func Scan(ctx context.Context, roots []string, options Options) (*Found, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &scanner{
-		ctx: ctx, options: options, finder: locate.NewFinder(options.Library), directories: map[string]func() *directory{}, callers: map[string][]string{},
-		data: map[dataKey]Value{}, gruntFiles: map[string]parsedFile{}, templates: map[string]bool{},
-	}
-	dirs := s.readAll(paths)
+	s := newScanner(ctx, options)
+	// A blueprint and its module may both be among the paths.
+	dirs := withoutRepeats(s.readAll(paths))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -123,7 +132,7 @@ func (s *scanner) inParallel(n int, job func(i int)) {
 // readAll parses directories, and notes who calls whom, which says what path.root may be.
 func (s *scanner) readAll(paths []string) []*directory {
 	dirs := make([]*directory, len(paths))
-	s.inParallel(len(paths), func(i int) { dirs[i] = s.read(paths[i]) })
+	s.inParallel(len(paths), func(i int) { dirs[i] = s.read(s.asWritten(paths[i])) })
 	dirs = slices.DeleteFunc(dirs, func(dir *directory) bool { return dir == nil })
 	for _, dir := range dirs {
 		for _, block := range dir.files.Calls {
@@ -134,6 +143,17 @@ func (s *scanner) readAll(paths []string) []*directory {
 		}
 	}
 	return dirs
+}
+
+// asWritten gives the folder of a blueprint for the folder that gen copies it to, and any other path as it is.
+func (s *scanner) asWritten(path string) string {
+	for _, blueprint := range s.options.Blueprints {
+		module := site{copies: []copiedFolder{{blueprint.Source, filepath.Join(s.options.Library.Dir, blueprint.Name)}}}
+		if real := fspath.Real(path); module.original(real) != real {
+			return module.original(real)
+		}
+	}
+	return path
 }
 
 // visit evaluates the directories that the user named.
@@ -175,9 +195,9 @@ func (s *scanner) follow(found *Found, visited []*directory) {
 		s.resolve(calls)
 		var paths []string
 		for _, call := range calls {
-			if real := fspath.Real(call.Module.Dir); s.enters(call) && !seen[real] {
+			if real := fspath.Real(s.asWritten(call.Module.Dir)); s.enters(call) && !seen[real] {
 				seen[real] = true
-				paths = append(paths, real)
+				paths = append(paths, call.Module.Dir)
 				if call.Form == Unit && call.Module.Origin == locate.Downloaded {
 					s.finder.AddRoot(real)
 				}
@@ -212,7 +232,7 @@ func (s *scanner) resolve(calls []*Call) {
 		}
 		switch dir := s.read(siteOf(call).name(call.Module.Dir)); {
 		case dir.variables != nil:
-			call.Variables = dir.variables
+			call.Variables, call.OfGenerated = dir.variables, dir.generated
 			if len(call.added) > 0 {
 				call.Variables = &Type{Fields: maps.Clone(dir.variables.Fields)}
 				maps.Copy(call.Variables.Fields, call.added)

@@ -17,7 +17,16 @@ var notInputs = []string{"source", "version", "providers", "count", "for_each", 
 // terraform reads a directory as a Terraform module.
 func (s *scanner) terraform(dir *directory) Found {
 	e, variables := s.directoryEvaluator(dir)
-	var calls []*Call
+	calls := e.evaluateAll(dir)
+	reads := e.readsByCall()
+	for _, call := range calls {
+		call.Reads = reads[call.Name]
+	}
+	return Found{Calls: calls, Assignments: variables.assignments(), Broken: dir.diags}
+}
+
+// evaluateAll gives the module calls, having evaluated all else too for the keys and outputs that it uses.
+func (e *evaluator) evaluateAll(dir *directory) (calls []*Call) {
 	for _, block := range dir.files.Calls {
 		if !block.File.Override {
 			calls = append(calls, e.moduleCall(dir, block))
@@ -29,14 +38,15 @@ func (s *scanner) terraform(dir *directory) Found {
 	for _, file := range dir.files.Files {
 		e.shareOthers(file)
 	}
+	return calls
+}
+
+func (l *ledger) readsByCall() map[string][]Read {
 	reads := map[string][]Read{}
-	for _, read := range e.reads {
+	for _, read := range l.reads {
 		reads[read.Call] = append(reads[read.Call], read)
 	}
-	for _, call := range calls {
-		call.Reads = reads[call.Name]
-	}
-	return Found{Calls: calls, Assignments: variables.assignments(), Broken: dir.diags}
+	return reads
 }
 
 func (s *scanner) directoryEvaluator(dir *directory) (*evaluator, *variables) {

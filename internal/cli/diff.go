@@ -30,7 +30,8 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: `Compare the modules that two versions of a provider give, after the house rules in
 tfmodgen.hcl. OLD and NEW are each a schema dump (- for standard input) or
 NAMESPACE/NAME@VERSION. With no glob, the types are those that tfmodgen.hcl
-includes, or else all.
+includes, or else all. Its blueprints are compared too, and what the upgrade
+breaks in their own code is named by file and line.
 
 Exits 2 if any change is breaking.`,
 		Example: `  tfmodgen diff hashicorp/kubernetes@2.37.1 hashicorp/kubernetes@3.1.0
@@ -95,7 +96,7 @@ func (a *app) diff(ctx context.Context, f *diffFlags, oldSide, newSide string, g
 		return err
 	}
 	if found != nil {
-		changes.FindCallers(found)
+		changes.FindCallers(found, e.Out)
 	}
 	options := report.DiffOptions{Old: oldSide, New: newSide, LibraryVersion: current, BreakingOnly: f.breakingOnly}
 	return findings(changes.Breaking() > 0 || f.requireChecked && len(changes.Calls.Unchecked) > 0, a.Diff(changes, options, format))

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,15 +17,11 @@ import (
 
 // Caller is a place in the user's code that a change breaks.
 type Caller struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
+	Place
 	// Call is module.NAME, or the path of a terragrunt.hcl.
 	Call string `json:"call"`
 	// CallFile holds the call itself. File may be another, with a local or a reference to an output.
 	CallFile string `json:"call_file"`
-	// Certain is false where the outcome depends on something that cannot be read statically.
-	Certain bool `json:"certain"`
 }
 
 // Calls says which calls were compared with the changes.
@@ -49,11 +46,12 @@ type use struct {
 }
 
 // FindCallers fills in the Callers of the breaking changes, and says which calls were checked.
-func (r *Report) FindCallers(found *calls.Found) {
+// out is the library's folder.
+func (r *Report) FindCallers(found *calls.Found, out string) {
 	uses := map[string][]use{}
 	r.Calls = &Calls{}
 	for _, call := range slices.Concat(found.Calls, found.Dependencies) {
-		folder, many := libraryFolder(call)
+		folder, many := r.libraryFolder(call, fspath.Real(out))
 		if folder != "" {
 			uses[folder] = append(uses[folder], use{call, many})
 		}
@@ -72,11 +70,7 @@ func (r *Report) FindCallers(found *calls.Found) {
 		}
 		for _, use := range uses[change.Module] {
 			for _, hit := range use.hits(change) {
-				start := hit.place.Start
-				change.Callers = append(change.Callers, Caller{
-					File: filepath.ToSlash(hit.place.Filename), Line: start.Line, Column: start.Column,
-					Call: use.Address(), CallFile: filepath.ToSlash(use.Range.Filename), Certain: hit.certain,
-				})
+				change.Callers = append(change.Callers, Caller{hit.asPlace(), use.Address(), filepath.ToSlash(use.Range.Filename)})
 			}
 		}
 		rank := map[bool]int{true: 0, false: 1}
@@ -90,7 +84,7 @@ func (r *Report) FindCallers(found *calls.Found) {
 var plainFolder = regexp.MustCompile(`(?:^|/)([^/]+/[rde]/[^/]+(?:/many)?)$`)
 
 // libraryFolder gives the folder of the module that a call is of, or "". A module's own example and many/ do not count.
-func libraryFolder(call *calls.Call) (folder string, many bool) {
+func (r *Report) libraryFolder(call *calls.Call, out string) (folder string, many bool) {
 	module, source := call.Module, locate.Path(call.Source)
 	if module.Origin == locate.LocalPath {
 		source = filepath.ToSlash(module.Dir)
@@ -101,6 +95,13 @@ func libraryFolder(call *calls.Call) (folder string, many bool) {
 		folder = module.Library.Dir
 	case match != nil:
 		folder = match[1]
+	default:
+		// A blueprint's name alone is too common: its folder must be generated, or lie in one named as the library's.
+		dir, isMany := strings.CutSuffix(source, "/many")
+		inLibrary := call.Variables == nil && path.Base(path.Dir(dir)) == filepath.Base(out)
+		if slices.Contains(r.blueprints, path.Base(dir)) && (call.OfGenerated || inLibrary) {
+			return path.Base(dir), isMany
+		}
 	}
 	return strings.CutSuffix(folder, "/many")
 }
@@ -111,8 +112,8 @@ func (u use) hits(change *Change) []hit {
 		return u.inputHits(change)
 	case change.Part == Output:
 		return u.outputHits(change)
-	case change.Effect == Removed:
-		return []hit{{u.Range, true}}
+	case change.Part == Module && change.Effect != TerraformVersion:
+		return []hit{{u.Range, change.Effect == Removed}}
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func (u use) stepsPast(at place, steps []string) ([]string, bool) {
 		// Each output is a map by item.
 		steps = slices.Concat(steps[:1], steps[2:])
 	}
-	if len(steps) > 0 && steps[0] == at.module.AllOutputs && at.names[0] != at.module.AllOutputs {
+	if len(steps) > 0 && steps[0] == at.module.AllOutputs && at.alsoInAll {
 		steps = steps[1:]
 	}
 	for i, name := range at.names {
@@ -56,7 +56,7 @@ func (u use) stepsPast(at place, steps []string) ([]string, bool) {
 
 // breaksRead says whether an expression that takes these steps past the changed field stops working.
 func (c *Change) breaksRead(steps []string) (breaks, certain bool) {
-	if c.Effect == Removed {
+	if c.Effect == Removed || c.Effect == NowDeprecated {
 		return true, true
 	}
 	if len(steps) == 0 || c.Effect == NowSensitive {

@@ -19,7 +19,12 @@ const (
 	Module Part = "module"
 	Input  Part = "input"
 	Output Part = "output"
+	// Code is a blueprint's own code, which callers do not see.
+	Code Part = "code"
 )
+
+// BlueprintKind stands where a plain module has the kind of its type.
+const BlueprintKind schema.Kind = "blueprint"
 
 // Effect is what happened to it.
 type Effect string
@@ -38,6 +43,8 @@ const (
 	NotEphemeral     Effect = "not-ephemeral"
 	NowDeprecated    Effect = "deprecated"
 	TerraformVersion Effect = "terraform-version"
+	// Refused is for Code that gen will not accept.
+	Refused Effect = "refused"
 )
 
 // Change is one difference. What lies inside something added, removed or retyped is not listed again.
@@ -53,6 +60,8 @@ type Change struct {
 	Breaking bool     `json:"breaking"`
 	Message  string   `json:"message"`
 	Callers  []Caller `json:"callers"`
+	// Places holds the lines that a change to Code is about.
+	Places []Place `json:"places,omitempty"`
 
 	at place
 	// after is the field as it is now, if it is still there.
@@ -66,10 +75,12 @@ type place struct {
 	names  []string
 	// fields holds the old field for each name. The last is nil for a field that is new.
 	fields []*model.Field
+	// alsoInAll is set for a named output that a caller can read through the output `this` too.
+	alsoInAll bool
 }
 
 func (p place) into(name string, old *model.Field) place {
-	return place{p.module, p.part, append(slices.Clip(p.names), name), append(slices.Clip(p.fields), old)}
+	return place{p.module, p.part, append(slices.Clip(p.names), name), append(slices.Clip(p.fields), old), p.alsoInAll}
 }
 
 // Bump is the part of a semantic version that goes up.
@@ -112,6 +123,8 @@ type Report struct {
 	MajorUpgrade bool
 	// Calls is nil until FindCallers.
 	Calls *Calls
+
+	blueprints []string
 }
 
 // Breaking counts the breaking changes.
@@ -127,6 +140,11 @@ func (r *Report) Breaking() (n int) {
 func sortChanges(changes []*Change) {
 	rank := map[bool]int{true: 0, false: 1}
 	slices.SortStableFunc(changes, func(a, b *Change) int {
-		return cmp.Or(cmp.Compare(a.Module, b.Module), rank[a.Breaking]-rank[b.Breaking], cmp.Compare(a.Path, b.Path), cmp.Compare(a.Effect, b.Effect))
+		return cmp.Or(cmp.Compare(a.Module, b.Module), rank[a.Breaking]-rank[b.Breaking], rank[a.Part == Code]-rank[b.Part == Code],
+			cmp.Compare(a.Path, b.Path), cmp.Compare(a.Effect, b.Effect), slices.CompareFunc(a.Places, b.Places, comparePlaces))
 	})
+}
+
+func comparePlaces(a, b Place) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
 }

@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
@@ -17,7 +19,7 @@ type comparison struct {
 }
 
 // Compare lists what changes for callers when the modules before are replaced by those after. Modules pair by folder.
-func Compare(before, after []*model.Module) *Report {
+func Compare(ctx context.Context, before, after []*model.Module, blueprints []BlueprintPair) (*Report, error) {
 	c := &comparison{}
 	pair(before, after, (*model.Module).Dir, func(_ string, old, now *model.Module) {
 		switch {
@@ -29,17 +31,30 @@ func Compare(before, after []*model.Module) *Report {
 			c.module(old, now)
 		}
 	})
-	sortChanges(c.changes)
-	report := &Report{Changes: c.changes, Bump: None}
-	switch {
-	case report.Breaking() > 0:
-		report.Bump = Major
-	case len(c.changes) > 0:
-		report.Bump = Minor
-	case c.reworded:
-		report.Bump = Patch
+	report := &Report{}
+	for _, blueprint := range blueprints {
+		if err := c.blueprint(ctx, blueprint); err != nil {
+			return nil, err
+		}
+		report.blueprints = append(report.blueprints, blueprint.Name)
 	}
-	return report
+	sortChanges(c.changes)
+	report.Changes, report.Bump = c.changes, c.bump()
+	return report, ctx.Err()
+}
+
+// bump goes by the interfaces: a blueprint's own code can often be mended without callers noticing.
+func (c *comparison) bump() Bump {
+	visible := slices.DeleteFunc(slices.Clone(c.changes), func(change *Change) bool { return change.Part == Code })
+	switch {
+	case slices.ContainsFunc(visible, func(change *Change) bool { return change.Breaking }):
+		return Major
+	case len(visible) > 0:
+		return Minor
+	case c.reworded || len(c.changes) > 0:
+		return Patch
+	}
+	return None
 }
 
 // pair calls visit once for each name, with nil for the side that lacks it.
@@ -63,8 +78,12 @@ func pair[Item any](before, after []*Item, nameOf func(*Item) string, visit func
 func fieldName(field *model.Field) string { return field.Name }
 
 func (c *comparison) add(at place, after *model.Field, effect Effect, breaking bool, message string) {
+	kind := at.module.Kind
+	if at.module.Blueprint != nil {
+		kind = BlueprintKind
+	}
 	c.changes = append(c.changes, &Change{
-		Module: at.module.Dir(), Kind: at.module.Kind, Type: at.module.Type, Part: at.part, Path: strings.Join(at.names, "."),
+		Module: at.module.Dir(), Kind: kind, Type: at.module.Name(), Part: at.part, Path: strings.Join(at.names, "."),
 		Effect: effect, Breaking: breaking, Message: message, at: at, after: after,
 	})
 }
@@ -72,7 +91,7 @@ func (c *comparison) add(at place, after *model.Field, effect Effect, breaking b
 func (c *comparison) module(old, now *model.Module) {
 	at := place{module: old, part: Module}
 	c.docs(at, old.Docs, now.Docs)
-	c.reworded = c.reworded || old.Provider.VersionConstraint() != now.Provider.VersionConstraint()
+	c.reworded = c.reworded || !slices.EqualFunc(old.Requirements(), now.Requirements(), func(a, b model.Requirement) bool { return a.Constraint == b.Constraint })
 	if version.Must(version.NewVersion(now.RequiredVersion)).GreaterThan(version.Must(version.NewVersion(old.RequiredVersion))) {
 		message := fmt.Sprintf("needs Terraform %s, was %s", now.RequiredVersion, old.RequiredVersion)
 		// With min_terraform, the library has said that its callers have that version.

@@ -46,6 +46,8 @@ func (c *comparison) inputRemoved(at place, remains *model.Field) {
 		message = "removed: it is now read-only"
 	case remains.WriteOnly && remains.Role == model.Hidden:
 		message = "removed: it is now write-only, which min_terraform rules out"
+	case remains.Deprecated && remains.Role == model.Hidden:
+		message = "removed: it is now deprecated; name it in expose to keep it"
 	case remains.NestedWriteOnly:
 		message = "moved to the _write_only variable: it is now write-only"
 	}

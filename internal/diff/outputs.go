@@ -1,27 +1,58 @@
 package diff
 
-import "tfmodgen/internal/model"
+import (
+	"slices"
+
+	"tfmodgen/internal/model"
+)
+
+func outputName(output *model.Output) string { return output.Name }
 
 func (c *comparison) outputs(old, now *model.Module) {
 	root := place{module: old, part: Output}
-	pair(old.Outputs, now.Outputs, func(o *model.Output) string { return o.Name }, func(name string, before, after *model.Output) {
+	// covered holds the fields whose changes are told under their named output, and not again under `this`.
+	covered := map[*model.Field]bool{}
+	isResult := func(m *model.Module, name string) bool {
+		return slices.ContainsFunc(m.Results, func(result *model.Output) bool { return result.Name == name })
+	}
+	pair(old.Outputs, now.Outputs, outputName, func(name string, before, after *model.Output) {
 		if before == nil {
 			c.add(root.into(name, nil), after.Field, Added, false, "added")
+			covered[after.Field] = !isResult(old, name)
 			return
 		}
 		at := root.into(name, before.Field)
-		if after == nil {
+		at.alsoInAll = slices.Contains(old.Results, before) && (after != nil || !isResult(now, name))
+		switch covered[before.Field] = at.alsoInAll; {
+		case after != nil:
+			c.sensitivity(at, before.Sensitive, after.Sensitive)
+			c.output(at, before.Field, after.Field)
+		case before.Member == nil && isResult(now, name):
+			c.add(at, nil, Removed, true, "removed: it is no longer read-only; read it through "+now.AllOutputs)
+		default:
 			c.outputRemoved(at, model.Find(now.Fields, before.Field.Name))
-			return
 		}
-		c.sensitivity(at, before.Sensitive, after.Sensitive)
-		c.output(at, before.Field, after.Field)
 	})
-	if all := root.into(old.AllOutputs, nil); old.AllOutputs != now.AllOutputs {
-		c.add(all, nil, Removed, true, "renamed to "+now.AllOutputs)
-	} else {
-		c.sensitivity(all, old.HasSensitiveOutput(), now.HasSensitiveOutput())
+	if old.AllOutputs == "" {
+		return
 	}
+	all := root.into(old.AllOutputs, &model.Field{Nesting: model.Object})
+	if old.AllOutputs != now.AllOutputs {
+		c.add(all, nil, Removed, true, "renamed to "+now.AllOutputs)
+		return
+	}
+	c.sensitivity(all, old.HasSensitiveOutput(), now.HasSensitiveOutput())
+	pair(old.Results, now.Results, outputName, func(name string, before, after *model.Output) {
+		switch {
+		case before == nil && !covered[after.Field]:
+			c.add(all.into(name, nil), after.Field, Added, false, "added")
+		case before == nil || covered[before.Field]:
+		case after == nil:
+			c.outputRemoved(all.into(name, before.Field), model.Find(now.Fields, before.Field.Name))
+		default:
+			c.output(all.into(name, before.Field), before.Field, after.Field)
+		}
+	})
 }
 
 // sensitivity is for whole outputs. A sensitive one can no longer drive for_each or be a plain output of a root module.
@@ -63,7 +94,11 @@ func (c *comparison) output(at place, old, now *model.Field) {
 	if old.Nesting != now.Nesting {
 		c.add(at, now, ShapeChanged, true, changed(describe(old, old.Nesting), describe(now, now.Nesting)))
 	}
-	pair(old.Fields, now.Fields, fieldName, func(name string, before, after *model.Field) {
+	c.outputFields(at, old.Fields, now.Fields)
+}
+
+func (c *comparison) outputFields(at place, old, now []*model.Field) {
+	pair(old, now, fieldName, func(name string, before, after *model.Field) {
 		had, has := isReadable(before), isReadable(after)
 		switch inner := at.into(name, before); {
 		case had && has:

@@ -35,6 +35,11 @@ func (e *Engine) Diff(ctx context.Context, oldSide, newSide string, selection Se
 	// A glob may match on one side only, but one that matches on neither is a mistake.
 	both := walk.Request{Providers: slices.Concat(old, now)}
 	selection.apply(&both)
+	if both.Blueprints, err = e.readBlueprints(); err != nil {
+		return nil, err
+	}
+	// A blueprint counts as a match even if it also needs providers that are not compared.
+	both.AllProviders = true
 	if _, err := both.Select(); err != nil {
 		return nil, err
 	}
@@ -51,7 +56,13 @@ func (e *Engine) Diff(ctx context.Context, oldSide, newSide string, selection Se
 		return nil, err
 	}
 
+	blueprints, err := e.blueprintPairs(ctx, both, old, now)
+	if err != nil {
+		return nil, err
+	}
+
 	request := both
+	request.AllProviders, request.Blueprints = false, nil
 	request.Rules, request.Lenient = e.Config.Modules, true
 	request.Providers = old
 	oldLibrary, err := request.Build(ctx)
@@ -63,16 +74,19 @@ func (e *Engine) Diff(ctx context.Context, oldSide, newSide string, selection Se
 	if err != nil {
 		return nil, err
 	}
-	if len(oldLibrary.Modules)+len(newLibrary.Modules) == 0 {
+	if len(oldLibrary.Modules)+len(newLibrary.Modules)+len(blueprints) == 0 {
 		return nil, fmt.Errorf("%s includes no type of either side; name the types to compare with a glob", e.Config.Path)
 	}
-	request.Lenient = false
-	if _, err := request.Select(); err != nil && len(selection.Globs) == 0 {
+	request.Lenient, request.Blueprints = false, both.Blueprints
+	if _, err := request.Select(); err != nil && len(selection.Globs) == 0 && len(oldLibrary.Modules)+len(newLibrary.Modules) > 0 {
 		e.warnOfRefusal(err)
 	} else if _, err := request.BuildTargets(ctx, nil); err != nil {
 		e.warnOfRefusal(err)
 	}
-	changes := diff.Compare(oldLibrary.Modules, newLibrary.Modules)
+	changes, err := diff.Compare(ctx, oldLibrary.Modules, newLibrary.Modules, blueprints)
+	if err != nil {
+		return nil, err
+	}
 	for i := range old {
 		changes.MajorUpgrade = changes.MajorUpgrade || isMajorUpgrade(old[i].Version, now[i].Version, changes)
 	}

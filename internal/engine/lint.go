@@ -12,7 +12,7 @@ import (
 
 // Lint checks the calls in and below dirs.
 func (e *Engine) Lint(ctx context.Context, dirs []string) (*calls.Found, []lint.Finding, error) {
-	found, err := calls.Scan(ctx, dirs, calls.Options{Library: e.localLibrary()})
+	found, err := calls.Scan(ctx, dirs, e.scanOptions(false))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -22,7 +22,7 @@ func (e *Engine) Lint(ctx context.Context, dirs []string) (*calls.Found, []lint.
 
 // Callers finds the calls in and below dirs that an upgrade may break.
 func (e *Engine) Callers(ctx context.Context, dirs []string) (*calls.Found, error) {
-	found, err := calls.Scan(ctx, dirs, calls.Options{Library: e.localLibrary(), EnterDownloaded: true})
+	found, err := calls.Scan(ctx, dirs, e.scanOptions(true))
 	if err != nil {
 		return nil, fmt.Errorf("--callers: %w", err)
 	}
@@ -32,6 +32,7 @@ func (e *Engine) Callers(ctx context.Context, dirs []string) (*calls.Found, erro
 	return found, nil
 }
 
-func (e *Engine) localLibrary() locate.Library {
-	return locate.Library{Source: e.Config.LibrarySource, Dir: fspath.Real(e.Out)}
+func (e *Engine) scanOptions(enterDownloaded bool) calls.Options {
+	library := locate.Library{Source: e.Config.LibrarySource, Dir: fspath.Real(e.Out)}
+	return calls.Options{Library: library, Blueprints: e.Config.Blueprints, EnterDownloaded: enterDownloaded}
 }

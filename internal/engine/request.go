@@ -103,7 +103,7 @@ func (e *Engine) load(ctx context.Context, from Source) (request walk.Request, e
 		}
 	case !e.readsDir(from):
 		request.AllProviders = true
-		request.Providers, err = e.loader.Configured(ctx)
+		request.Providers, err = e.loader.Configured(ctx, e.Config.Providers)
 	default:
 		request.Providers, err = e.loader.Dir(ctx, cmp.Or(from.Dir, "."))
 		if err == nil && from.Pinned {

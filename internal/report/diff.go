@@ -120,8 +120,11 @@ func (r diffReport) notes() []string {
 	return r.Calls.notes
 }
 
-func verdict(caller diff.Caller) string {
-	if caller.Certain {
+func verdict(breaking bool, place diff.Place) string {
+	if !breaking {
+		return "warns"
+	}
+	if place.Certain {
 		return "breaks"
 	}
 	return "may break"
@@ -140,7 +143,10 @@ func (r diffReport) text() string {
 		}
 		lines = append(lines, fmt.Sprintf("  %-8s  %s: %s", mark, strings.TrimSpace(row.parts+" "+row.Path), row.Message))
 		for _, caller := range row.Callers {
-			lines = append(lines, fmt.Sprintf("              %s:%d: %s %s", caller.File, caller.Line, verdict(caller), caller.Call))
+			lines = append(lines, fmt.Sprintf("              %s:%d: %s %s", caller.File, caller.Line, verdict(true, caller.Place), caller.Call))
+		}
+		for _, place := range row.Places {
+			lines = append(lines, fmt.Sprintf("              %s:%d: %s", place.File, place.Line, verdict(row.Breaking, place)))
 		}
 		if i == len(rows)-1 || rows[i+1].Module != row.Module {
 			lines = append(lines, "")
@@ -152,7 +158,7 @@ func (r diffReport) text() string {
 func (r diffReport) markdown() string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "## Module interfaces: %s → %s\n\n%s\n", markdownCode(r.Old), markdownCode(r.New), strings.Join(r.summary(), " "))
-	var notes, called, breaking, compatible []string
+	var notes, code, called, breaking, compatible []string
 	for _, note := range r.notes() {
 		notes = append(notes, "- "+markdownText.Replace(note)+"\n")
 	}
@@ -164,7 +170,10 @@ func (r diffReport) markdown() string {
 		cells := fmt.Sprintf("%s | %s | %s |\n", markdownCode(row.Module), field, markdownText.Replace(row.Message))
 		for _, caller := range row.Callers {
 			place := markdownCode(fmt.Sprintf("%s:%d", caller.File, caller.Line))
-			called = append(called, fmt.Sprintf("| %s | %s %s | %s", place, verdict(caller), markdownCode(caller.Call), cells))
+			called = append(called, fmt.Sprintf("| %s | %s %s | %s", place, verdict(true, caller.Place), markdownCode(caller.Call), cells))
+		}
+		for _, place := range row.Places {
+			code = append(code, fmt.Sprintf("| %s | %s | %s", markdownCode(fmt.Sprintf("%s:%d", place.File, place.Line)), verdict(row.Breaking, place), cells))
 		}
 		if row.Breaking {
 			breaking = append(breaking, "| "+cells)
@@ -173,6 +182,7 @@ func (r diffReport) markdown() string {
 		}
 	}
 	const columns = "| Module | Part | Change |\n|---|---|---|\n"
+	markdownTable(&page, "### Blueprints to change\n\n| Place | Effect | Module | Part | Change |\n|---|---|---|---|---|\n", code, "")
 	markdownTable(&page, "### Calls to change\n\n| Place | Call | Module | Part | Change |\n|---|---|---|---|---|\n", called, "")
 	markdownTable(&page, "### Calls not checked in full\n\n", notes, "")
 	markdownTable(&page, "### Breaking changes\n\n"+columns, breaking, "")

@@ -135,9 +135,9 @@ func isConfiguration(entry os.DirEntry) bool {
 }
 
 // Configured gets the providers of the configuration's provider blocks, with their choice of types.
-func (l *Loader) Configured(ctx context.Context) ([]*model.Provider, error) {
+func (l *Loader) Configured(ctx context.Context, blocks []*config.Provider) ([]*model.Provider, error) {
 	var providers []*model.Provider
-	for _, block := range l.Config.Providers {
+	for _, block := range blocks {
 		provider, err := l.configured(ctx, block)
 		if err != nil {
 			return nil, hcl.Diagnostics{{

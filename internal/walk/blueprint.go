@@ -57,6 +57,17 @@ func (b *blueprintBuilder) note(err error, place hcl.Range) {
 
 // BuildBlueprint builds a blueprint's module, by the house rules that match its resources. The error is hcl.Diagnostics.
 func BuildBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks []*config.Module) (*model.Module, error) {
+	b := newBlueprintBuilder(folder)
+	steps := []func(){func() { b.addRequirements(providers) }, func() { b.addParts(blocks) }, b.choosePrimary}
+	for _, step := range append(steps, b.interfaceSteps()...) {
+		if step(); b.diags.HasErrors() {
+			return nil, b.diags
+		}
+	}
+	return b.Module, nil
+}
+
+func newBlueprintBuilder(folder *blueprint.Folder) *blueprintBuilder {
 	b := &blueprintBuilder{
 		builder: newBuilder(&model.Module{Blueprint: &model.Blueprint{Folder: folder}}),
 		reads:   map[*model.Field]model.Path{}, rejectsNull: map[hcl.Range]bool{},
@@ -64,11 +75,13 @@ func BuildBlueprint(folder *blueprint.Folder, providers []*model.Provider, block
 	for _, local := range folder.Code.Locals {
 		b.locals[local.Name] = local.Expr
 	}
+	return b
+}
+
+// interfaceSteps follow the choice of the primary.
+func (b *blueprintBuilder) interfaceSteps() []func() {
 	var own *houseRules
-	for _, step := range []func(){
-		func() { b.addRequirements(providers) },
-		func() { b.addParts(blocks) },
-		b.choosePrimary,
+	return []func(){
 		b.addRoots,
 		func() { own = b.ownRules() },
 		b.findReads,
@@ -76,12 +89,7 @@ func BuildBlueprint(folder *blueprint.Folder, providers []*model.Provider, block
 		b.checkRuleReads,
 		b.checkAttributeReads,
 		func() { b.finish(own) },
-	} {
-		if step(); b.diags.HasErrors() {
-			return nil, b.diags
-		}
 	}
-	return b.Module, nil
 }
 
 func (b *blueprintBuilder) addParts(blocks []*config.Module) {

@@ -87,7 +87,7 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 		case !allows(requirement.Constraint, fitting[0].Version):
 			declared := folder.Code.Providers[slices.IndexFunc(folder.Code.Providers, func(p *tffiles.Provider) bool { return p.Name == name })]
 			b.fail(declared.Range, "Provider version not allowed", "The module is generated from %s %s. Widen this constraint, or change the version in %s.", requirement.Source, fitting[0].Version, config.FileName)
-			return
+			requirement.Provider = fitting[0]
 		default:
 			requirement.Provider = fitting[0]
 			requirement.Constraint = joinConstraints(requirement.Constraint, fitting[0].VersionConstraint())

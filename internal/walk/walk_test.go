@@ -45,6 +45,10 @@ func build(t *testing.T, settings, typ, code string) (*model.Module, error) {
 			return nil, err
 		}
 		folders = append(folders, folder)
+		// diff goes on where gen stops, and must refuse the same blueprints.
+		_, refusals := FitBlueprint(folder, request.Providers, request.Rules)
+		_, err = BuildBlueprint(folder, request.Providers, request.Rules)
+		require.Equal(t, err != nil, refusals.HasErrors(), "%v; %v", err, refusals)
 	}
 	library, err := request.build(t.Context(), targets, folders)
 	if err != nil {

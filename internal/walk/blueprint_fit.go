@@ -1,0 +1,51 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/blueprint"
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/tffiles"
+)
+
+// FitBlueprint passes over what BuildBlueprint refuses, so that one run names all of it and still gives an interface.
+// The module is for comparing, not for writing. It is nil if the primary is refused.
+func FitBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks []*config.Module) (*model.Module, hcl.Diagnostics) {
+	b := newBlueprintBuilder(folder)
+	b.addRequirements(providers)
+	b.addParts(blocks)
+	refusals := slices.Clone(b.diags)
+	b.choosePrimary()
+	first := slices.IndexFunc(folder.Code.Resources, func(r *tffiles.Resource) bool { return needsSchema(folder, r) })
+	if b.primary == nil || folder.Primary == nil && b.primary.Written != folder.Code.Resources[first] {
+		if refusals == nil {
+			return nil, b.diags
+		}
+		return nil, refusals
+	}
+	for _, step := range b.interfaceSteps() {
+		b.diags = nil
+		step()
+		refusals = append(refusals, slices.DeleteFunc(b.diags, func(diag *hcl.Diagnostic) bool { return b.followsFrom(refusals, diag) })...)
+	}
+	return b.Module, refusals
+}
+
+// followsFrom reports whether an error is at the place of an earlier one, or inside a block that was passed over.
+func (b *blueprintBuilder) followsFrom(earlier hcl.Diagnostics, diag *hcl.Diagnostic) bool {
+	for _, refusal := range earlier {
+		if refusal.Subject == nil || diag.Subject == nil {
+			continue
+		}
+		isInRefusedBlock := func(r *tffiles.Resource) bool {
+			return r.Syntax.LabelRanges[0] == *refusal.Subject && r.Syntax.Range().Overlaps(*diag.Subject)
+		}
+		if *refusal.Subject == *diag.Subject || slices.ContainsFunc(b.Blueprint.Code.Resources, isInRefusedBlock) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,19 +1,13 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"tfmodgen/internal/adopt"
 	"tfmodgen/internal/engine"
 	"tfmodgen/internal/english"
-	"tfmodgen/internal/fspath"
-	"tfmodgen/internal/rewrite"
 )
 
 // adoptReport is the JSON form of a run.
@@ -56,7 +50,7 @@ type leftResource struct {
 	Config  string       `json:"config"`
 }
 
-func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
+func newAdoptReport(run *engine.Adoption) (_ adoptReport, err error) {
 	result := run.Result
 	report := adoptReport{Dir: run.Dir, Out: run.Out, Write: run.Write, Warnings: run.Warnings, NotEntered: result.NotEntered, LeftByReason: map[adopt.Reason]int{}}
 	report.Proof = newProofReport(run.Proof)
@@ -74,32 +68,8 @@ func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
 	for _, module := range result.Modules {
 		report.Modules = append(report.Modules, module.Dir())
 	}
-	base := commonDir(result.Changes)
-	leadsOut := slices.ContainsFunc(result.Changes, func(c rewrite.Change) bool { return !filepath.IsLocal(c.Path) })
-	for _, change := range result.Changes {
-		// patch and git refuse a name that leads out of the folder in which they run.
-		name := change.Path
-		if leadsOut {
-			name, _ = filepath.Rel(base, fspath.Real(name))
-		}
-		diff, err := change.Diff(filepath.ToSlash(name))
-		if err != nil {
-			return report, err
-		}
-		report.Files, report.Diff = append(report.Files, change.Path), report.Diff+diff
-	}
-	return report, nil
-}
-
-// commonDir gives the innermost directory that holds all the files.
-func commonDir(changes []rewrite.Change) (dir string) {
-	for _, change := range changes {
-		path := fspath.Real(change.Path)
-		for dir = cmp.Or(dir, filepath.Dir(path)); !fspath.Contains(dir, path) && dir != filepath.Dir(dir); {
-			dir = filepath.Dir(dir)
-		}
-	}
-	return dir
+	report.Files, report.Diff, err = diffOf(result.Changes)
+	return report, err
 }
 
 // Adopt prints the diff or the JSON, and what stays and why.
@@ -148,12 +118,8 @@ func (p Printer) saySummary(report adoptReport) {
 	default:
 		p.Say("Would adopt %d of %s: --write writes %s.", adopted, total, changes)
 	}
-	if counts := report.LeftByReason; len(counts) > 0 {
-		var parts []string
-		for _, reason := range slices.SortedFunc(maps.Keys(counts), func(a, b adopt.Reason) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[reason], reason))
-		}
-		p.Say("Left %d: %s.", len(report.Left), strings.Join(parts, ", "))
+	if len(report.Left) > 0 {
+		p.Say("Left %d: %s.", len(report.Left), byReason(report.LeftByReason))
 	}
 	if len(report.NotEntered) > 0 {
 		p.Say("Did not enter %s: %s. Add --recursive to adopt there too.", english.Count(len(report.NotEntered), "child module"), strings.Join(report.NotEntered, ", "))

@@ -54,4 +54,5 @@ func adoptRandom(t *testing.T, tool, style string, types []dump.Type, seed uint6
 	for i := range s.comments {
 		require.Positive(t, strings.Count(after, fmt.Sprintf("remark%d;", i+1)), "comment %d is lost", i+1)
 	}
+	require.Equal(t, moves, w.inlineAll())
 }

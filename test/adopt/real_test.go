@@ -38,6 +38,8 @@ func TestRealResourcesOnlyMove(t *testing.T) {
 			terraform.Apply(t, options)
 			require.Equal(t, outputs, terraform.OutputAll(t, options))
 
+			require.Equal(t, 19-len(left), w.inlineAll())
+
 			// From nothing, the data source must still wait for the file that it reads.
 			require.NoError(t, os.Remove(filepath.Join(w.dir, "terraform.tfstate")))
 			require.NoError(t, os.Remove(filepath.Join(w.dir, "note.txt")))

@@ -40,6 +40,7 @@ func TestHardFormsOnlyMove(t *testing.T) {
 		"contract_attributes.deprecated": "no_output",
 	}, w.adopt("--write").reasons())
 	require.Equal(t, 15, w.requireOnlyMoves())
+	require.Equal(t, 15, w.inlineAll())
 }
 
 func TestHouseRulesChangeNothing(t *testing.T) {
@@ -83,6 +84,7 @@ output "ids" { value = values(random_pet.pet)[*].id }
 	require.Empty(t, w.adopt(append(args, "--state", "terraform.tfstate")...).Left)
 	w.run(w.tool, "get")
 	require.Equal(t, 3, w.requireOnlyMoves())
+	require.Equal(t, 3, w.inlineAll("--recursive"))
 }
 
 func TestStateIsThatOfTheSelectedWorkspace(t *testing.T) {

@@ -31,6 +31,8 @@ type Options struct {
 	States refs.StateSource
 	// Terraform is the version of the program in use, or nil if it is not known.
 	Terraform *version.Version
+	// DefaultRegistry gives the host that the program in use takes for a source that has none.
+	DefaultRegistry func() (string, error)
 	// LibrarySource, if set, is how the calls name their modules. Otherwise they have a relative path.
 	LibrarySource *config.LibrarySource
 	// MovedFile, if set, names the file of each directory that takes the moved blocks.
@@ -206,7 +208,7 @@ func (r *run) result(candidates []candidate) (result *Result, err error) {
 // judge fills in the candidate, or says why it stays. The state comes last, as reading it is slow.
 func (p *planner) judge(c *candidate) *Refusal {
 	for _, check := range []func(*candidate) *Refusal{
-		p.checkFiles, p.findModule, p.checkVersions, p.checkLifecycle, p.checkArguments, p.checkReferences, p.findInstances,
+		p.checkFiles, p.findModule, p.checkHost, p.checkVersions, p.checkLifecycle, p.checkArguments, p.checkReferences, p.findInstances,
 	} {
 		if refusal := check(c); refusal != nil {
 			return refusal

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -48,6 +49,19 @@ func (p *planner) findModule(c *candidate) *Refusal {
 		}
 	}
 	return nil
+}
+
+// checkHost refuses a module whose provider is another one to the program in use, which no provider block here configures.
+func (p *planner) checkHost(c *candidate) *Refusal {
+	source, provider := p.ProviderSource(c.ProviderName()), c.module.Provider
+	own := schema.PublicHost(source)
+	if own == provider.PublicHost {
+		return nil
+	}
+	if usual, err := p.DefaultRegistry(); err == nil && cmp.Or(own, usual) == cmp.Or(provider.PublicHost, usual) {
+		return nil
+	}
+	return refuse(OtherProvider, c.DefRange, "its provider is %s, and the module's is %s, which may be another one; spell them alike, or choose another --out", source, provider.Source())
 }
 
 // relativeSource gives what a call's source starts with: Terraform takes only ./ and ../ for a local path.

@@ -14,6 +14,7 @@ const (
 	FrozenFile         Reason = "file"
 	NoSchema           Reason = "no_schema"
 	Version            Reason = "version"
+	OtherProvider      Reason = "provider"
 	Provisioner        Reason = "provisioner"
 	Lifecycle          Reason = "lifecycle"
 	ReplaceTriggeredBy Reason = "replace_triggered_by"

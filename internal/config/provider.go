@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
 )
 
 // BlockStyle says how a module takes a block that can occur only once.
@@ -32,6 +33,8 @@ func ParseBlockStyle(text string) (BlockStyle, error) {
 type Provider struct {
 	Name   string          // the label, which names the provider's folder
 	Source *schema.Address // nil if it is to be found in Schema
+	// PublicHost is the public registry that the source spells out, or "".
+	PublicHost string
 	// Version is the version of the dump if there is a Schema, and else the constraint to install.
 	Version      string
 	Schema       string
@@ -71,6 +74,7 @@ func (d *decoder) provider(block *hcl.Block, earlier []*Provider) *Provider {
 	}
 	if source := attributes["source"]; source != nil {
 		provider.Source = new(parsed(d, source.Expr, "Invalid provider source", schema.ParseAddress))
+		provider.PublicHost = schema.PublicHost(tfexpr.String(source.Expr))
 	} else if provider.Schema == "" {
 		d.fail(block.DefRange, "Missing provider source", `Set source = "NAMESPACE/NAME" to install the provider, or schema = "FILE" to read a dump.`)
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"sync"
 
 	"tfmodgen/internal/adopt"
 	"tfmodgen/internal/prove"
@@ -57,6 +58,7 @@ func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
 	if options.Request, err = run.treeRequest(ctx, tree, run.Source, Selection{SingleBlocks: run.Selection.SingleBlocks}); err != nil {
 		return nil, err
 	}
+	options.DefaultRegistry = sync.OnceValues(func() (string, error) { return run.CLI.DefaultRegistry(ctx, run.Dir) })
 	// With a saved schema there need be no Terraform, unless one is named.
 	if options.Terraform, err = run.CLI.ProgramVersion(ctx, run.Dir); err != nil && run.CLI.Path != "" {
 		return nil, err

@@ -12,6 +12,8 @@ import (
 	"tfmodgen/internal/hints"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
+	"tfmodgen/internal/source"
+	"tfmodgen/internal/tffiles"
 	"tfmodgen/internal/walk"
 )
 
@@ -22,6 +24,8 @@ type Source struct {
 	Dir                     string
 	// Pinned takes a provider of Dir from its block in the configuration, as gen does, if that names a version or a dump.
 	Pinned bool
+	// spelledIn holds the code that will call the modules, whose spelling of a public host they take.
+	spelledIn []*tffiles.Dir
 }
 
 // Selection narrows a request to some types, and says how their blocks are passed.
@@ -48,6 +52,10 @@ func (e *Engine) Request(ctx context.Context, from Source, selection Selection) 
 		return request, err
 	}
 	selection.apply(&request)
+	for _, dir := range from.spelledIn {
+		source.TakeHosts(request.Providers, dir)
+	}
+	e.keepHosts(request.Providers)
 	e.restoreExtras(request.Providers)
 	if request.Blueprints, err = e.readBlueprints(); err != nil {
 		return request, err

@@ -62,6 +62,9 @@ func (e *Engine) stateSource(ctx context.Context, scope Scope, warn func(string)
 // treeRequest is Request for all the roots of a tree. Where they lock a provider at several
 // versions it takes the oldest, since a module accepts only its own version and later ones.
 func (e *Engine) treeRequest(ctx context.Context, tree *refs.Tree, from Source, selection Selection) (request walk.Request, err error) {
+	for _, m := range tree.Modules {
+		from.spelledIn = append(from.spelledIn, m.Dir)
+	}
 	if !e.readsDir(from) {
 		return e.Request(ctx, from, selection)
 	}

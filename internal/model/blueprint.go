@@ -88,5 +88,5 @@ func (m *Module) Requirements() []Requirement {
 	if m.Blueprint != nil {
 		return m.Blueprint.Requirements
 	}
-	return []Requirement{{Name: m.Provider.LocalName(), Source: m.Provider.Address.String(), Constraint: m.Provider.VersionConstraint(), Provider: m.Provider}}
+	return []Requirement{{Name: m.Provider.LocalName(), Source: m.Provider.Source(), Constraint: m.Provider.VersionConstraint(), Provider: m.Provider}}
 }

@@ -19,8 +19,10 @@ import (
 type Provider struct {
 	Schema  *schema.Provider
 	Address schema.Address
-	Folder  string
-	Version string // "" if it is not known
+	// PublicHost is the public registry that the user spelled out in the source, or "".
+	PublicHost string
+	Folder     string
+	Version    string // "" if it is not known
 	// Constraint, if set, is written instead of the one that follows from Version.
 	Constraint   string
 	SingleBlocks config.BlockStyle
@@ -66,6 +68,9 @@ func (t Target) Described() descriptions.Type {
 	}
 	return t.Provider.Descriptions.Types[hints.Key(t.Kind, t.Type)]
 }
+
+// Source is the provider's source in a module's required_providers.
+func (p *Provider) Source() string { return p.Address.On(p.PublicHost) }
 
 // LocalName is the provider's name in a module's required_providers.
 func (p *Provider) LocalName() string { return p.Address.Name }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 )
@@ -36,7 +37,7 @@ func ParseAddress(text string) (Address, error) {
 	case 3:
 		address = Address{Host: parts[0], Namespace: parts[1], Name: parts[2]}
 	}
-	if address.Host == "registry.terraform.io" || address.Host == "registry.opentofu.org" {
+	if PublicHost(text) != "" {
 		address.Host = ""
 	}
 	// Terraform 0.13 wrote "-" for a provider that was installed without a source.
@@ -51,6 +52,23 @@ func ParseAddress(text string) (Address, error) {
 	}
 	return address, nil
 }
+
+// The public registries. A source with no host means the first to Terraform, and the second to OpenTofu.
+const (
+	TerraformRegistry = "registry.terraform.io"
+	OpenTofuRegistry  = "registry.opentofu.org"
+)
+
+// PublicHost gives the public registry that a source spells out, which an Address leaves out, or "".
+func PublicHost(source string) string {
+	if host, _, _ := strings.Cut(strings.ToLower(source), "/"); host == TerraformRegistry || host == OpenTofuRegistry {
+		return host
+	}
+	return ""
+}
+
+// On gives the address as a source with a public host, or as String does for "".
+func (a Address) On(publicHost string) string { return path.Join(publicHost, a.String()) }
 
 // String gives the address as `source` in required_providers takes it.
 func (a Address) String() string {

@@ -73,7 +73,11 @@ func (l *Loader) Install(ctx context.Context, spec string) (*model.Provider, err
 	if err != nil {
 		return nil, err
 	}
-	return l.install(ctx, address, constraint, l.blockFor(address))
+	provider, err := l.install(ctx, address, constraint, l.blockFor(address))
+	if err == nil {
+		provider.PublicHost = cmp.Or(schema.PublicHost(text), provider.PublicHost)
+	}
+	return provider, err
 }
 
 func (l *Loader) install(ctx context.Context, address schema.Address, constraint string, block *config.Provider) (*model.Provider, error) {
@@ -110,7 +114,7 @@ func (l *Loader) Dir(ctx context.Context, dir string) ([]*model.Provider, error)
 		return nil, fmt.Errorf("there is no schema to read: %q has no Terraform files; use --provider NAMESPACE/NAME, --schema FILE, --dir DIR, or provider blocks in %s", dir, config.FileName)
 	}
 	// Terraform has no limit of its own, and would crash.
-	_, diags := tffiles.Read(dir)
+	files, diags := tffiles.Read(dir)
 	if i := slices.IndexFunc(diags, tfexpr.IsTooDeep); i >= 0 {
 		return nil, diags[i : i+1]
 	}
@@ -127,6 +131,7 @@ func (l *Loader) Dir(ctx context.Context, dir string) ([]*model.Provider, error)
 	for _, found := range schemas {
 		providers = append(providers, l.provider(found, lockedVersion(dump, found.Address), l.blockFor(found.Address)))
 	}
+	TakeHosts(providers, files)
 	return providers, nil
 }
 
@@ -196,7 +201,7 @@ func (l *Loader) provider(found *schema.Provider, providerVersion string, block 
 	}
 	provider.Folder, provider.Constraint, provider.SingleBlocks = block.Name, block.Constraint, block.SingleBlocks
 	if block.Source != nil {
-		provider.Address = *block.Source
+		provider.Address, provider.PublicHost = *block.Source, block.PublicHost
 	}
 	provider.Tests = cmp.Or(block.Tests, provider.Tests)
 	if block.MinTerraform != nil {

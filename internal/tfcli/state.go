@@ -1,7 +1,10 @@
 package tfcli
 
 import (
+	"bytes"
 	"context"
+
+	"tfmodgen/internal/schema"
 
 	"github.com/hashicorp/go-version"
 )
@@ -9,6 +12,15 @@ import (
 // PullState gives the state of the selected workspace, or nothing if there is none. Unlike `show`, this starts no provider.
 func (c CLI) PullState(ctx context.Context, dir string) ([]byte, error) {
 	return c.runAsUser(ctx, dir, "state", "pull")
+}
+
+// DefaultRegistry gives the host that the program takes for a provider's source that has none.
+func (c CLI) DefaultRegistry(ctx context.Context, dir string) (string, error) {
+	text, err := c.runAsUser(ctx, dir, "version")
+	if bytes.Contains(text, []byte("OpenTofu v")) {
+		return schema.OpenTofuRegistry, err
+	}
+	return schema.TerraformRegistry, err
 }
 
 // ProgramVersion gives the version that runs in a directory, which a version manager may choose by it.

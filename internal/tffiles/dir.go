@@ -65,6 +65,17 @@ func Read(path string) (*Dir, hcl.Diagnostics) {
 	return ReadExcept(path, func([]byte) bool { return false })
 }
 
+// ReadAlone reads one file as if its directory had no other.
+func ReadAlone(path string) (*Dir, hcl.Diagnostics) {
+	dir := &Dir{Path: filepath.Dir(path)}
+	file, diags := ReadFile(path)
+	if diags.HasErrors() {
+		return dir, diags
+	}
+	dir.Files = []*File{file}
+	return dir, dir.declare(file, file.Body)
+}
+
 // ReadExcept is Read without the files whose text skip accepts. Parsing costs far more than reading.
 func ReadExcept(path string, skip func(src []byte) bool) (*Dir, hcl.Diagnostics) {
 	dir := &Dir{Path: path}

@@ -92,7 +92,7 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 			requirement.Provider = fitting[0]
 			requirement.Constraint = joinConstraints(requirement.Constraint, fitting[0].VersionConstraint())
 			if !slices.ContainsFunc(folder.Code.Providers, func(p *tffiles.Provider) bool { return p.Name == name }) {
-				requirement.Source = fitting[0].Address.String()
+				requirement.Source = fitting[0].Source()
 			}
 		}
 	}

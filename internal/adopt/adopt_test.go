@@ -2,7 +2,9 @@ package adopt
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -25,6 +27,10 @@ const shopSchema = `{"format_version": "1.0", "provider_schemas": {"registry.ter
       "name": {"type": "string", "optional": true},
       "tags": {"type": ["map", "string"], "optional": true}},
     "block_types": {"lid": {"nesting_mode": "list", "block": {"attributes": {"name": {"type": "string", "optional": true}}}}}}},
+  "shop_crate": {"block": {
+    "attributes": {"id": {"type": "string", "computed": true}, "name": {"type": "string", "optional": true}},
+    "block_types": {"slat": {"nesting_mode": "list", "block": {"attributes": {
+      "name": {"type": "string", "optional": true}, "old": {"type": "string", "optional": true, "deprecated": true}}}}}}},
   "shop_bag": {"block": {"attributes": {"id": {"type": "string", "computed": true}, "name": {"type": "string", "optional": true}}}}
 }}}}`
 
@@ -132,6 +138,90 @@ module "shop_box" {
 }`}).plan(t)
 		assert.Equal(t, want == "left", result.reason() == HouseRules, tags)
 		assert.Equal(t, want == "warned", len(result.Warnings) > 0, tags)
+	}
+}
+
+func TestSetRules(t *testing.T) {
+	const (
+		stamp    = `set = { tags = merge(input, { Team = "a" }) }`
+		fallback = `set = { tags = merge({ Team = "a" }, input) }`
+		team     = "variable \"team\" {\n%s\n}\nset = { name = var.team }"
+	)
+	for _, test := range []struct {
+		rule, body string
+		isAdopted  bool
+	}{
+		{stamp, `tags = { Team = "a", Name = var.x }`, true},
+		{stamp, `tags = merge(var.x, { Team = "a" })`, true},
+		{stamp, `tags = local.stamped`, true},
+		{stamp, `tags = merge({ Team = "a" }, var.x)`, false},
+		{stamp, `tags = { Team = "b" }`, false},
+		{stamp, `tags = var.x`, false},
+		{stamp, ``, false},
+		{fallback, `tags = merge({ Team = "b" }, var.x)`, true},
+		{fallback, `tags = { Name = "b" }`, false},
+		{`set = { tags = merge(input, {}) }`, `tags = var.x`, false},
+		{`set = { name = lower(input) }`, `name = "a"`, true},
+		{`set = { name = lower(input) }`, `name = "A"`, false},
+		{`set = { name = lower(input) }`, `name = var.x`, false},
+		{`set = { name = try(lower(input), null) }`, ``, true},
+		{`set = { name = terraform.workspace }`, `name = "default"`, false},
+		{`set = { name = sensitive("a") }`, `name = "a"`, false},
+		{`set = { name = var.tags.Name }`, "name = \"a\"\ntags = { Name = \"a\" }", true},
+		{`set = { name = var.tags.Name }`, "name = \"a\"\ntags = { Name = \"b\" }", false},
+		{`set = { "lid.name" = "a" }`, `lid { name = "a" }`, true},
+		{`set = { "lid.name" = "a" }`, "lid { name = \"a\" }\nlid {}", false},
+		{`set = { "lid.name" = "a" }`, ``, true},
+		{`set = { lid = concat(input, [{ name = "a" }]) }`, `lid { name = "a" }`, false},
+		{fmt.Sprintf(team, `default = "a"`), `name = "a"`, true},
+		{fmt.Sprintf(team, `default = "b"`), `name = "a"`, false},
+		{fmt.Sprintf(team, ``), `name = "a"`, false},
+		{`only = ["name"]`, `name = "a"`, true},
+		{`only = ["name"]`, `tags = {}`, false},
+	} {
+		result := newFixture(t, map[string]string{
+			"main.tf":       "locals { stamped = merge(var.x, { Team = \"a\" }) }\nresource \"shop_box\" \"it\" {\n" + test.body + "\n}",
+			config.FileName: "module \"shop_box\" {\n" + test.rule + "\n}",
+		}).plan(t)
+		assert.Equal(t, map[bool]Reason{false: HouseRules}[test.isAdopted], result.reason(), "%s on %s", test.rule, test.body)
+	}
+}
+
+func TestReadsWithChosenOutputs(t *testing.T) {
+	for read, want := range map[string]string{
+		".id": "module.it.id", ".name": "module.it.this.name", ".slat[0].name": "module.it.this.slat[0].name",
+		".slat[0].old": "", ".slat[0]": "", ".slat": "", "": "",
+	} {
+		result := newFixture(t, map[string]string{
+			"main.tf":       "resource \"shop_crate\" \"it\" {}\noutput \"o\" { value = shop_crate.it" + read + " }",
+			config.FileName: `module "*" { outputs = "read_only" }`,
+		}).plan(t)
+		if want != "" {
+			assert.Contains(t, result.text(), "value = "+want+" }")
+		} else if assert.Len(t, result.Left, 1, read) {
+			assert.Equal(t, NoOutput, result.Left[0].Reason, read)
+		}
+	}
+}
+
+func TestProviderHosts(t *testing.T) {
+	const terraform, opentofu = schema.TerraformRegistry, schema.OpenTofuRegistry
+	for _, test := range []struct {
+		own, module, usual string
+		want               Reason
+	}{
+		{terraform, terraform, opentofu, ""},
+		{terraform, "", terraform, ""},
+		{"", opentofu, opentofu, ""},
+		{terraform, "", opentofu, OtherProvider},
+		{"", terraform, opentofu, OtherProvider},
+		{opentofu, terraform, terraform, OtherProvider},
+	} {
+		f := newFixture(t, map[string]string{"main.tf": fmt.Sprintf(
+			"terraform {\nrequired_providers {\nshop = { source = %q }\n}\n}\nresource \"shop_box\" \"it\" {}", path.Join(test.own, "hashicorp/shop"))})
+		f.options.Request.Providers[0].PublicHost = test.module
+		f.options.DefaultRegistry = func() (string, error) { return test.usual, nil }
+		assert.Equal(t, test.want, f.plan(t).reason(), test)
 	}
 }
 

@@ -56,7 +56,7 @@ func (w *callWriter) inspect(field *model.Field, expr hcl.Expression) (writeOnly
 // needsInspection reports whether the module treats anything inside an attribute otherwise than the raw type does.
 func needsInspection(field *model.Field) bool {
 	return field.HoldsWriteOnly || slices.ContainsFunc(field.Fields, func(inner *model.Field) bool {
-		return inner.Role == model.Fixed || inner.Role == model.Hidden || inner.HasDefault() || inner.NotNull || needsInspection(inner)
+		return inner.Role == model.Fixed || inner.Role == model.Hidden || inner.HasDefault() || inner.NotNull || hasSetRule(inner) || needsInspection(inner)
 	})
 }
 
@@ -93,8 +93,8 @@ func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) stri
 		}
 	}
 	for _, inner := range field.Fields {
-		if mustBeGiven(inner) && !given[inner] {
-			w.refuseUnset(inner, object.OpenRange)
+		if !given[inner] {
+			w.checkUnset(inner, object.OpenRange)
 		}
 	}
 	if len(writeOnly) == 0 {

@@ -20,6 +20,7 @@ type callWriter struct {
 	*candidate
 	edits   []rewrite.Edit
 	eol     string
+	sets    []setField
 	refusal *Refusal
 }
 
@@ -46,15 +47,21 @@ type value struct {
 }
 
 func (p *planner) checkArguments(c *candidate) *Refusal {
-	call, refusal := p.writeCall(c, nil)
-	if refusal != nil {
-		return refusal
+	w := p.newCallWriter(c, nil)
+	call := w.write()
+	if w.refusal != nil {
+		return w.refusal
 	}
-	return p.checkValidations(c, call)
+	return w.checkCall(call)
 }
 
-func (p *planner) writeCall(c *candidate, edits []rewrite.Edit) (string, *Refusal) {
-	w := &callWriter{planner: p, candidate: c, edits: slices.Clip(edits), eol: rewrite.LineEnd(c.File, c.Syntax)}
+// newCallWriter takes the edits to the references inside the resource.
+func (p *planner) newCallWriter(c *candidate, edits []rewrite.Edit) *callWriter {
+	return &callWriter{planner: p, candidate: c, edits: slices.Clip(edits), eol: rewrite.LineEnd(c.File, c.Syntax)}
+}
+
+func (w *callWriter) write() string {
+	c := w.candidate
 	body := w.layoutOf(c.Syntax)
 	entries := []entry{{key: "source", value: tfexpr.Quote(c.source)}}
 	if c.Attributes["provider"] == nil && c.ProviderName() != c.module.Provider.LocalName() {
@@ -86,7 +93,7 @@ func (p *planner) writeCall(c *candidate, edits []rewrite.Edit) (string, *Refusa
 		arguments += w.eol + "lifecycle " + w.braces("", w.lines([]entry{{key: "enabled", value: w.valueText(enabled)}}), false) + w.eol
 	}
 	opening, rest := "module "+tfexpr.Quote(c.name)+" {"+body.opening+w.eol, arguments+body.closing+"}"
-	return opening + rewrite.LostComments(w.verbatim(c.Syntax.Range()), opening+rest, w.eol) + rest, w.refusal
+	return opening + rewrite.LostComments(w.verbatim(c.Syntax.Range()), opening+rest, w.eol) + rest
 }
 
 func isRepetition(key string) bool { return key == "count" || key == "for_each" || key == "providers" }
@@ -188,8 +195,8 @@ func (w *callWriter) groupByField(fields []*model.Field, items []item, place hcl
 	}
 	add(items, isTop)
 	for _, field := range fields {
-		if mustBeGiven(field) && !slices.ContainsFunc(groups, func(g group) bool { return g.field == field }) {
-			w.refuseUnset(field, place)
+		if !slices.ContainsFunc(groups, func(g group) bool { return g.field == field }) {
+			w.checkUnset(field, place)
 		}
 	}
 	return groups
@@ -229,7 +236,9 @@ func (w *callWriter) entryFor(g group) (e entry, writeOnly string) {
 		v = w.blocks(g, &e)
 	}
 	if e.value = v.plain; !w.isPassed(g.field, v.plain, first.node.Range()) {
-		e.key = ""
+		if e.key = ""; v.writeOnly != "" {
+			w.refuse(HouseRules, first.node.Range(), "a house rule makes %q, so the module has no input for the write-only values in it", g.field.Name)
+		}
 	}
 	return e, v.writeOnly
 }

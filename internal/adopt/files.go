@@ -84,8 +84,7 @@ func (r *run) agreeOnSharedFiles(candidates []candidate) {
 func (p *planner) sharedChanges(c *candidate) map[string]string {
 	changes := map[string]string{}
 	if path := p.Shared[c.File]; path != "" {
-		call, _ := p.writeCall(c, nil)
-		changes[path] = fmt.Sprint(call, c.moves())
+		changes[path] = fmt.Sprint(p.newCallWriter(c, nil).write(), c.moves())
 	}
 	for _, u := range p.Uses[c.Address()] {
 		if path := p.Shared[u.File]; path != "" {

@@ -11,14 +11,13 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
-	"tfmodgen/internal/tfexpr"
 )
 
 // checkReferences decides how each reference to the resource is spelled.
 //
 // module.NAME stands in for the resource where only its fields are read. The output `this` is
-// needed where the object is used whole, or where an output is sensitive as a whole and the field
-// was not: nonsensitive(module.NAME.this) takes off just the mark that the module put on.
+// needed where the object is used whole, where a field has no named output, or where an output is
+// sensitive as a whole and the field was not: nonsensitive(module.NAME.this) takes off just the mark that the module put on.
 func (p *planner) checkReferences(c *candidate) *Refusal {
 	c.viaThis = map[*refs.Use]bool{}
 	for _, u := range p.Uses[c.Address()] {
@@ -30,20 +29,21 @@ func (p *planner) checkReferences(c *candidate) *Refusal {
 		}
 		f := p.FlowOf(u)
 		for _, read := range f.Reads {
-			name, _ := tfexpr.StepName(read[0])
-			output := outputFor(c.module, name)
-			if output == nil {
-				return refuse(NoOutput, read[0].SourceRange(), "%q is read, and has no output%s", name, whyNoOutput(c.module, name))
+			if refusal := checkRead(c.module, read); refusal != nil {
+				return refusal
 			}
-			c.viaThis[u] = c.viaThis[u] || output.Name != name || output.Sensitive && !isSensitiveAnyway(output.Field, read[1:])
+			c.viaThis[u] = c.viaThis[u] || !hasOwnOutput(c.module, read)
 		}
-		missing := fieldsWithoutOutput(c.module)
+		if f.Whole == nil && f.Spread == nil {
+			continue
+		}
+		missing, holdsSecret := missingFromOutputs(c.module)
 		if f.Whole != nil && len(missing) > 0 {
-			return refuse(NoOutput, *f.Whole, "it is used as a whole, and the module has no output for %s; read the attributes that you need", fieldNames(missing))
+			return refuse(NoOutput, *f.Whole, "it is used as a whole, and the module has no output for %s; read the attributes that you need", english.SomeOf(missing))
 		}
 		// Such a function's result is sensitive for sure if a top-level attribute is. Otherwise the marks must be just as they were.
-		needsSameMarks := f.Spread != nil && !slices.ContainsFunc(c.module.Outputs, func(o *model.Output) bool { return o.Field.Sensitive })
-		if needsSameMarks && slices.ContainsFunc(missing, (*model.Field).HoldsSensitive) {
+		needsSameMarks := f.Spread != nil && !slices.ContainsFunc(c.module.Results, func(o *model.Output) bool { return o.Field.Sensitive })
+		if needsSameMarks && holdsSecret {
 			return refuse(Sensitive, *f.Spread, "this function's result is sensitive through a field that has no output, and would no longer be; give it the attribute, not the resource")
 		}
 		c.viaThis[u] = c.viaThis[u] || f.Whole != nil || f.Typed != nil || needsSameMarks && c.module.HasSensitiveOutput()
@@ -71,55 +71,6 @@ func (p *planner) checkSite(c *candidate, u *refs.Use) *Refusal {
 
 func (p *planner) imports(block *hclsyntax.Block, c *candidate) bool {
 	return slices.ContainsFunc(p.Uses[c.Address()], func(u *refs.Use) bool { return u.Top == block && u.IsImportTarget() })
-}
-
-func outputFor(module *model.Module, field string) *model.Output {
-	for _, output := range module.Outputs {
-		if output.Field.Name == field {
-			return output
-		}
-	}
-	return nil
-}
-
-func whyNoOutput(module *model.Module, name string) string {
-	switch field := model.Find(module.Fields, name); {
-	case field == nil:
-		return ": the schema has no such attribute"
-	case field.Deprecated:
-		return " because it is deprecated; read what replaces it"
-	case field.WriteOnly:
-		return " because it is write-only"
-	}
-	return ""
-}
-
-func fieldsWithoutOutput(module *model.Module) []*model.Field {
-	if len(module.Outputs) == len(module.Fields) {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(module.Fields), func(field *model.Field) bool { return outputFor(module, field.Name) != nil })
-}
-
-func fieldNames(fields []*model.Field) string {
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = field.Name
-	}
-	return english.SomeOf(names)
-}
-
-// isSensitiveAnyway reports whether the steps into a field reach something that the provider calls sensitive.
-func isSensitiveAnyway(field *model.Field, steps hcl.Traversal) bool {
-	if field.Nesting != model.Object && len(steps) > 0 {
-		steps = steps[1:]
-	}
-	if field.Sensitive || len(steps) == 0 {
-		return field.Sensitive
-	}
-	name, _ := tfexpr.StepName(steps[0])
-	inner := model.Find(field.Fields, name)
-	return inner != nil && isSensitiveAnyway(inner, steps[1:])
 }
 
 // respell gives the edits that make a reference name the call.

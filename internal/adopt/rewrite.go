@@ -12,7 +12,7 @@ func (r *run) changes(adopted []*candidate) (changes []rewrite.Change, err error
 	blocks := rewrite.Blocks{Amended: r.referenceEdits(adopted), Replaced: map[*hclsyntax.Block]rewrite.Replacement{}, MovedFile: r.MovedFile}
 	for _, c := range adopted {
 		// checkArguments has written this call once without refusal; only its references differ now.
-		call, _ := r.in(c.in).writeCall(c, blocks.Amended[c.Syntax])
+		call := r.in(c.in).newCallWriter(c, blocks.Amended[c.Syntax]).write()
 		blocks.Replaced[c.Syntax] = rewrite.Replacement{Text: call, Moves: c.moves()}
 	}
 	return r.tree.Changes(blocks)

@@ -8,7 +8,6 @@ import (
 	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -18,14 +17,16 @@ func mustBeGiven(field *model.Field) bool {
 }
 
 func isUnset(field *model.Field, v cty.Value) bool {
-	return v.IsNull() || field.Syntax == model.Block && field.Shape == model.List && v.CanIterateElements() && v.LengthInt() == 0
+	return v.IsNull() || field.Syntax == model.Block && field.Shape == model.List && v.IsKnown() && v.CanIterateElements() && v.LengthInt() == 0
 }
 
-func (w *callWriter) refuseUnset(field *model.Field, place hcl.Range) {
-	switch {
+// checkUnset is for a field that the resource leaves out.
+func (w *callWriter) checkUnset(field *model.Field, place hcl.Range) {
+	switch w.noteSet(field, "null", place); {
+	case !mustBeGiven(field):
 	case field.Role != model.Required:
 		w.refuse(HouseRules, place, "it does not set %q, and a house rule would", field.Name)
-	case field.NotNull:
+	case field.NotNull || slices.ContainsFunc(w.module.Fields, hasSetRule):
 		w.refuse(HouseRules, place, "it does not set %q, which a house rule requires", field.Name)
 	default:
 		w.refuse(NoSchema, place, "it does not set %q, which the schema requires", field.Name)
@@ -42,8 +43,9 @@ func (w *callWriter) checkNeverEmpty(field *model.Field, place hcl.Range) {
 
 // isPassed reports whether a field's value goes into the call. One that does not must be what the module sets anyway.
 func (w *callWriter) isPassed(field *model.Field, text string, place hcl.Range) bool {
+	w.noteSet(field, text, place)
 	if field.Role != model.Fixed && field.Role != model.Hidden {
-		return true
+		return field.Role != model.Derived
 	}
 	given := cty.DynamicVal
 	if expr, diags := tfexpr.Parse(text); !diags.HasErrors() {
@@ -78,39 +80,4 @@ func (w *callWriter) refuseHidden(field *model.Field, place hcl.Range) {
 func sameValue(field *model.Field, given, fixed cty.Value) bool {
 	given = field.WithDefaults(given)
 	return given.IsWhollyKnown() && given.RawEquals(field.WithDefaults(fixed))
-}
-
-// checkValidations tries the house rules' conditions on the call's arguments. A validation changes no value, so one that cannot be decided is only noted.
-func (p *planner) checkValidations(c *candidate, call string) *Refusal {
-	if !slices.ContainsFunc(c.module.Variables, func(v *model.Variable) bool { return len(v.Validations) > 0 }) {
-		return nil
-	}
-	file, diags := tfexpr.ParseConfig([]byte(call), c.File.Path)
-	if diags.HasErrors() {
-		return refuse(HouseRules, c.DefRange, "its arguments cannot be checked against the module's validations: %s", diags.Error())
-	}
-	arguments, variables := file.Body.(*hclsyntax.Body).Blocks[0].Body.Attributes, map[string]cty.Value{}
-	for _, variable := range c.module.Variables {
-		given := variable.Field.Default()
-		if argument := arguments[variable.Name]; argument != nil {
-			given = p.Value(argument.Expr)
-		}
-		variables[variable.Name] = variable.Field.WithDefaults(given)
-	}
-	for _, variable := range c.module.Variables {
-		for _, validation := range variable.Validations {
-			if validation.SkipNull && variables[variable.Name].IsNull() {
-				continue
-			}
-			holds, diags := tfexpr.Evaluate(validation.Condition, map[string]cty.Value{"var": cty.ObjectVal(variables)})
-			rule := fmt.Sprintf("the validation of %q at %s:%d", variable.Name, validation.Range.Filename, validation.Range.Start.Line)
-			if diags.HasErrors() || holds.RawEquals(cty.False) {
-				return refuse(HouseRules, c.DefRange, "it fails %s", rule)
-			}
-			if !holds.RawEquals(cty.True) {
-				c.undecided = append(c.undecided, rule)
-			}
-		}
-	}
-	return nil
 }

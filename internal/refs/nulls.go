@@ -14,15 +14,26 @@ import (
 // neverNull are common functions that give a value or fail.
 var neverNull = []string{"merge", "concat", "format", "join", "lower", "upper", "replace", "coalesce", "jsonencode", "yamlencode", "file", "templatefile", "length"}
 
-// MayBeNull is false only where a value is sure not to be null.
-func (m *Module) MayBeNull(expr hcl.Expression) bool {
-	for range len(m.LocalAt) + 1 {
-		local := m.LocalAt[m.WholeAddress(expr)]
-		if local == nil {
+// BehindLocals follows an expression that is only a local's name to the value of that local, and so on.
+func (m *Module) BehindLocals(expr hcl.Expression) hcl.Expression {
+	// The count ends a cycle.
+	for range len(m.LocalAt) {
+		reference, isReference := tfexpr.Unwrap(expr).(*hclsyntax.ScopeTraversalExpr)
+		if !isReference {
 			break
 		}
-		expr = local
+		address, steps := AddressOf(reference.Traversal)
+		if steps < len(reference.Traversal) || m.LocalAt[address] == nil {
+			break
+		}
+		expr = m.LocalAt[address]
 	}
+	return expr
+}
+
+// MayBeNull is false only where a value is sure not to be null.
+func (m *Module) MayBeNull(expr hcl.Expression) bool {
+	expr = m.BehindLocals(expr)
 	switch expr := tfexpr.Unwrap(expr).(type) {
 	case *hclsyntax.TemplateExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
 		return false

@@ -1,6 +1,7 @@
 package adopt_test
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -34,6 +35,10 @@ type scrambler struct {
 	earlier  []declared
 	serial   int
 	comments int
+	// rules are the set rules that most values obey.
+	rules randconfig.Rules
+	// typeName is that of the resource being written, and path that of the block in it, with a dot after each name.
+	typeName, path string
 }
 
 // declared is a resource that later ones can read.
@@ -60,6 +65,7 @@ func (s *scrambler) resource(t *testing.T, typ dump.Type, name string) {
 	file, diags := hclsyntax.ParseConfig(s.src, "", hcl.InitialPos)
 	require.Empty(t, diags)
 	d := declared{address: typ.Address(name), repetition: pick(s, "", "", "count", "for_each")}
+	s.typeName = typ.Name
 	s.printf("resource %q %q {", typ.Name, name)
 	s.maybeComment()
 	var texts []string
@@ -115,7 +121,9 @@ func (s *scrambler) reference(d declared) string {
 func (s *scrambler) body(body *hclsyntax.Body, schema *tfjson.SchemaBlock, texts []string, isTop bool) {
 	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 		text := string(body.Attributes[name].Expr.Range().SliceBytes(s.src))
-		if attribute := schema.Attributes[name]; attribute != nil && attribute.AttributeType == cty.String && (!isTop || name != "provider") {
+		if obeying := s.obeying(name, text); obeying != "" {
+			text = obeying
+		} else if attribute := schema.Attributes[name]; attribute != nil && attribute.AttributeType == cty.String && (!isTop || name != "provider") {
 			switch {
 			case len(texts) > 0 && s.IntN(2) == 0:
 				text = `"t-${` + pick(s, texts...) + `}"`
@@ -128,6 +136,13 @@ func (s *scrambler) body(body *hclsyntax.Body, schema *tfjson.SchemaBlock, texts
 		}
 		s.printf("%s = %s", name, text)
 		s.maybeComment()
+	}
+	for _, name := range slices.Sorted(maps.Keys(schema.Attributes)) {
+		if body.Attributes[name] == nil && !bytes.Contains(s.src, []byte("_ {")) && hclsyntax.ValidIdentifier(name) && !slices.Contains(metaArguments, name) {
+			if obeying := s.obeying(name, "null"); obeying != "" {
+				s.printf("%s = %s\n", name, obeying)
+			}
+		}
 	}
 	for _, block := range body.Blocks {
 		switch nested := schema.NestedBlocks[block.Type]; {
@@ -144,6 +159,8 @@ func (s *scrambler) body(body *hclsyntax.Body, schema *tfjson.SchemaBlock, texts
 }
 
 func (s *scrambler) block(block *hclsyntax.Block, schema *tfjson.SchemaBlockType, texts []string) {
+	defer func(outer string) { s.path = outer }(s.path)
+	s.path += block.Type + "."
 	if s.IntN(3) > 0 {
 		s.printf("%s {", block.Type)
 		s.maybeComment()

@@ -50,6 +50,9 @@ func TestSweep(t *testing.T) {
 					tool = rig.Terraform
 				}
 				t.Run(fmt.Sprint(seed, "/", tool, "/", style), func(t *testing.T) { adoptRandom(t, tool, style, sample(types, typesInRound, seed), seed) })
+				t.Run(fmt.Sprint(seed, "/", tool, "/", style, "/rules"), func(t *testing.T) {
+					adoptRandomUnderRules(t, tool, style, sample(types, typesInRound, seed), seed)
+				})
 			}
 		})
 	}

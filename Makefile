@@ -6,7 +6,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 LDFLAGS   := -s -w -X tfmodgen/internal/cli.version=$(VERSION)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-pages learn-rates bench
+.PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-publish sweep-pages learn-rates bench
 
 test: tools
 	go test -count=1 -timeout 30m ./...
@@ -44,6 +44,10 @@ sweep-adopt: cloud-tools
 
 sweep-pages:
 	go test -tags sweep -count=1 -v ./test/pages
+
+sweep-publish: cloud-tools
+	scripts/tools.sh moto
+	go test -tags sweep -p 1 -count=1 -timeout 0 -v -run '^TestSweep' ./test/inputschema ./test/publish
 
 learn-rates: cloud-tools
 	go test -tags sweep -count=1 -timeout 0 -v -run '^TestLearnedShare$$' ./test/verify

@@ -83,7 +83,7 @@ change, a lint hit).`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.genCommand(), a.listCommand(), a.initCommand(), a.verifyCommand(), a.lintCommand(), a.diffCommand(), a.adoptCommand(), a.inlineCommand())
+	root.AddCommand(a.genCommand(), a.listCommand(), a.initCommand(), a.verifyCommand(), a.lintCommand(), a.diffCommand(), a.adoptCommand(), a.inlineCommand(), a.packCommand())
 	return root
 }
 

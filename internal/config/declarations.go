@@ -1,6 +1,8 @@
 package config
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -38,6 +40,9 @@ func ReadVariable(block *hclsyntax.Block, src []byte) (*Variable, hcl.Diagnostic
 
 func (d *decoder) variable(block *hclsyntax.Block) *Variable {
 	attributes, _ := block.Body.JustAttributes() // complete in spite of its complaint about validation blocks
+	for _, attribute := range attributes {
+		attribute.Expr = d.withUnixLines(attribute.Expr)
+	}
 	isTrue := func(name string, otherwise bool) bool {
 		if attributes[name] == nil {
 			return otherwise
@@ -71,6 +76,18 @@ func (d *decoder) variable(block *hclsyntax.Block) *Variable {
 		}
 	}
 	return variable
+}
+
+// withUnixLines gives a heredoc the value that it has in the module, which is written with LF however Git checked the source out.
+func (d *decoder) withUnixLines(expr hcl.Expression) hcl.Expression {
+	place := expr.Range()
+	text := tfexpr.Text(d.src, place)
+	if len(text) == place.End.Byte-place.Start.Byte || !strings.Contains(text, "<<") {
+		return expr
+	}
+	// The same text has been parsed with CRLF, so this does not fail.
+	unix, _ := hclsyntax.ParseExpression([]byte(text+"\n"), place.Filename, place.Start)
+	return unix
 }
 
 // declarations reads the variable and locals blocks of a module block.

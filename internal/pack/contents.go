@@ -41,17 +41,20 @@ type contents map[string]file
 // readModule returns the files that a call of the module in dir needs.
 func readModule(dir string, isGenerated func(name string) bool) (contents, error) {
 	files, tree := contents{}, os.DirFS(dir)
-	var putOff []string
+	var putOff, withheld []string
 	add := func(start string) error {
 		return fs.WalkDir(tree, start, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil {
 				return err
 			}
 			isReading := name != start && matchesAny(reading, name)
+			isLeftover := matchesAny(leftovers, path.Base(name)) && !isGenerated(name)
 			if isReading {
 				putOff = append(putOff, name)
+			} else if isLeftover {
+				withheld = append(withheld, name)
 			}
-			switch isLeftOut := isReading || matchesAny(leftovers, path.Base(name)); {
+			switch isLeftOut := isReading || isLeftover; {
 			case isLeftOut && entry.IsDir():
 				return fs.SkipDir
 			case !isLeftOut && !entry.IsDir():
@@ -64,11 +67,14 @@ func readModule(dir string, isGenerated func(name string) bool) (contents, error
 		return nil, err
 	}
 	for _, name := range putOff {
-		if files.mention("${path.module}/"+name) || files.mention(`"./`+name) {
+		if files.mention(name) {
 			if err := add(name); err != nil {
 				return nil, err
 			}
 		}
+	}
+	if i := slices.IndexFunc(withheld, files.mention); i >= 0 {
+		return nil, fmt.Errorf("the module's code names %s, and such a file is never packed, since it may hold secrets; rename it if callers are to have it", filepath.Join(dir, withheld[i]))
 	}
 	return files, files.checkSelfContained(dir)
 }
@@ -88,10 +94,12 @@ func readFile(name string, isGenerated bool) (file, error) {
 	return file{string(content), info.Mode()&0o100 != 0 || bytes.HasPrefix(content, []byte("#!"))}, err
 }
 
-// mention reports whether a configuration file holds the text.
-func (c contents) mention(text string) bool {
+// mention reports whether a configuration file names the path: after path.module, as a source, or in a pattern of fileset.
+func (c contents) mention(target string) bool {
 	for name, file := range c {
-		if tffiles.IsConfig(path.Base(name)) && strings.Contains(file.content, text) {
+		if tffiles.IsConfig(path.Base(name)) && slices.ContainsFunc([]string{"${path.module}/", `"./`, `path.module, "`}, func(before string) bool {
+			return strings.Contains(file.content, before+target)
+		}) {
 			return true
 		}
 	}

@@ -31,6 +31,13 @@ func TestReadModule(t *testing.T) {
 			mainTF: `locals { a = file("${path.module}/examples/policy.json") }`,
 			others: []string{"examples/policy.json", "README.md"}, want: []string{"examples/policy.json"},
 		},
+		"reading in a pattern": {
+			mainTF: `locals { a = fileset(path.module, "examples/*.json") }`, others: []string{"examples/a.json"}, want: []string{"examples/a.json"},
+		},
+		"a blueprint's own variables file": {others: []string{"files/generated.tfvars", "files/own.tfvars"}, want: []string{"files/generated.tfvars"}},
+		"a leftover that the code names": {
+			mainTF: `locals { a = file("${path.module}/a.tfvars") }`, others: []string{"a.tfvars"}, refusal: "never packed",
+		},
 		"a call outside": {mainTF: `module "a" { source = "../other" }`, refusal: "leads out of"},
 		"a file outside": {mainTF: `locals { a = file("${path.module}/../a.txt") }`, refusal: "reads a file outside"},
 	} {
@@ -41,7 +48,7 @@ func TestReadModule(t *testing.T) {
 				require.NoError(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(other)), 0o755))
 				require.NoError(t, os.WriteFile(filepath.Join(dir, other), nil, 0o644))
 			}
-			files, err := readModule(dir, func(string) bool { return true })
+			files, err := readModule(dir, func(name string) bool { return name == "files/generated.tfvars" })
 			if test.refusal != "" {
 				assert.ErrorContains(t, err, test.refusal)
 				return

@@ -3,6 +3,7 @@ package publish_test
 
 import (
 	"encoding/json"
+	"encoding/pem"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -50,6 +51,12 @@ func newCaller(t *testing.T, tool string, files map[string]string) caller {
 
 func (c caller) run(args ...string) rig.Result {
 	return rig.Run(c.T, rig.Command(c.dir, c.env, rig.Tool(c.T, c.tool), args...))
+}
+
+// trust makes the server's certificate the only one that the program accepts.
+func (c caller) trust(server *httptest.Server) {
+	rig.Write(c.T, c.dir, map[string]string{"ca.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))})
+	c.env["SSL_CERT_FILE"], c.env["AWS_CA_BUNDLE"] = filepath.Join(c.dir, "ca.pem"), filepath.Join(c.dir, "ca.pem")
 }
 
 // plan returns the planned changes by address.

@@ -2,7 +2,6 @@ package publish_test
 
 import (
 	"crypto/sha256"
-	"encoding/pem"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -81,9 +80,8 @@ func TestArchiveAsOCIPackage(t *testing.T) {
 	repository := strings.Replace(registry.URL, "https", "oci", 1) + "/lib/" + pet
 	c := newCaller(t, rig.OpenTofu, map[string]string{
 		"main.tf": fmt.Sprintf(petCalls, repository+"?tag=1.2.0", repository+"//many?tag=1.2.0"),
-		"ca.pem":  string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: registry.Certificate().Raw})),
 	})
-	c.env["SSL_CERT_FILE"] = filepath.Join(c.dir, "ca.pem")
+	c.trust(registry)
 	requirePets(t, c)
 }
 

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,12 +35,20 @@ func TestSweepArchivesInS3(t *testing.T) {
 		require.NoError(t, response.Body.Close())
 		require.Equal(t, http.StatusOK, response.StatusCode)
 	}
+	// OpenTofu speaks only HTTPS to S3.
+	front := httptest.NewTLSServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.Out.URL.Scheme, r.Out.URL.Host = "http", strings.TrimPrefix(moto.URL, "http://")
+	}})
+	defer front.Close()
+	object = strings.Replace(object, moto.URL, front.URL, 1)
 	// Keys in the address make the downloader use this host, and look for no others.
 	const keys = "?aws_access_key_id=dummy&aws_access_key_secret=dummy"
 	for _, tool := range []string{rig.Terraform, rig.OpenTofu} {
 		t.Run(tool, func(t *testing.T) {
 			c := newCaller(t, tool, map[string]string{"main.tf": fmt.Sprintf(petCalls, "s3::"+object+keys, "s3::"+object+"//many"+keys)})
 			c.env = moto.Env(t)
+			c.env["AWS_ENDPOINT_URL"] = front.URL
+			c.trust(front)
 			requirePets(t, c)
 		})
 	}

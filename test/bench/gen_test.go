@@ -44,30 +44,12 @@ func measure(b *testing.B, command func() *exec.Cmd) time.Duration {
 	return median
 }
 
-// schemaPrinter installs a provider, and returns the command that prints its schema and a dump that it printed.
-func schemaPrinter(b *testing.B, name, version string) (command func() *exec.Cmd, dump string) {
-	dir, env, terraform := b.TempDir(), rig.Env(b), rig.Tool(b, rig.Terraform)
-	rig.Write(b, dir, map[string]string{"main.tf": fmt.Sprintf(
-		"terraform {\n  required_providers {\n    %s = { source = \"hashicorp/%[1]s\", version = %q }\n  }\n}\n", name, version)})
-	rig.Run(b, rig.Command(dir, env, terraform, "init")).OK(b)
-	command = func() *exec.Cmd { return rig.Command(dir, env, terraform, "providers", "schema", "-json") }
-
-	dump = filepath.Join(dir, "dump.json")
-	file, err := os.Create(dump)
-	require.NoError(b, err)
-	defer file.Close()
-	cmd := command()
-	cmd.Stdout = file
-	require.NoError(b, cmd.Run())
-	return command, dump
-}
-
 func gen(b *testing.B, dump, out string, args ...string) *exec.Cmd {
 	return rig.Command(out, nil, rig.Build(b, "./cmd/tfmodgen"), append([]string{"gen", "--schema", dump, "--provider-version", "1.0.0"}, args...)...)
 }
 
 func BenchmarkAWS(b *testing.B) {
-	printSchema, dump := schemaPrinter(b, "aws", "6.46.0")
+	printSchema, dump := rig.SchemaPrinter(b, "aws", "6.46.0"), rig.Dump(b, "aws", "6.46.0")
 	var baseline time.Duration
 	b.Run("baseline", func(b *testing.B) { baseline = measure(b, printSchema) })
 	compare := func(name string, command func() *exec.Cmd) {
@@ -83,7 +65,7 @@ func BenchmarkAWS(b *testing.B) {
 }
 
 func BenchmarkTenTimesTheTypes(b *testing.B) {
-	_, dump := schemaPrinter(b, "azurerm", "4.74.0")
+	dump := rig.Dump(b, "azurerm", "4.74.0")
 	var once time.Duration
 	b.Run("once", func(b *testing.B) { once = measure(b, func() *exec.Cmd { return gen(b, dump, b.TempDir()) }) })
 	larger := multiplyTypes(b, dump, 10)

@@ -143,7 +143,7 @@ func (p planner) compare(b *testing.B, all []form, calls int) {
 
 // BenchmarkPlan has the cases TOOL/100/FORM, TOOL/blueprint/FORM, TOOL/aws/FORM and TOOL/1000/FORM.
 func BenchmarkPlan(b *testing.B) {
-	_, awsDump := schemaPrinter(b, "aws", "6.46.0")
+	awsDump := rig.Dump(b, "aws", "6.46.0")
 	schemas, err := dump.Read(awsDump)
 	require.NoError(b, err)
 	served := slices.DeleteFunc(dump.Types(schemas), func(typ dump.Type) bool {

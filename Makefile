@@ -6,7 +6,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 LDFLAGS   := -s -w -X tfmodgen/internal/cli.version=$(VERSION)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-publish sweep-pages learn-rates bench
+.PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-blueprints sweep-publish sweep-pages learn-rates bench
 
 test: tools
 	go test -count=1 -timeout 30m ./...
@@ -41,6 +41,10 @@ sweep: cloud-tools
 
 sweep-adopt: cloud-tools
 	go test -tags sweep -count=1 -timeout 0 -v -run '^TestSweep' ./test/adopt
+
+sweep-blueprints: cloud-tools
+	scripts/tools.sh moto
+	go test -tags sweep -count=1 -timeout 0 -v -run '^TestSweep' ./test/blueprints
 
 sweep-pages:
 	go test -tags sweep -count=1 -v ./test/pages

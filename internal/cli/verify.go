@@ -71,14 +71,13 @@ func (a *app) verify(ctx context.Context, f *verifyFlags, args []string) error {
 	}
 	line := progress.New(a.Stderr).Logged()
 	defer line.Clear()
-	options := verify.Options{
-		CLI: f.cli, Status: line.Status,
-		Decided: func(_ *verify.Result, done, total int) { line.Step("Planning examples", done, total) },
-	}
+	options := verify.Options{CLI: f.cli, Status: line.Status}
 	if !f.noCache {
 		options.Cache = verify.OpenCache(a.Warn)
 	}
-	results, err := verify.Run(ctx, shard.Of(examples), options)
+	runner := verify.NewRunner(options)
+	defer runner.Close()
+	results, err := runner.Run(ctx, shard.Of(examples), func(_ *verify.Result, done, total int) { line.Step("Planning examples", done, total) })
 	if err != nil {
 		return err
 	}

@@ -32,12 +32,8 @@ type renderer struct {
 // Module returns a module's files, by path inside its folder.
 func Module(module *model.Module, ownership Ownership, library *config.LibrarySource) Files {
 	r := renderer{module, ownership, library}
-	files := r.code()
+	files := r.plannable()
 	files["README.md"] = r.readme()
-	// A blueprint may bring an example and a test of its own.
-	if files["examples/basic/main.tf"] == nil {
-		files["examples/basic/main.tf"] = r.hclFile(r.example)
-	}
 	if !module.NoTests && files["tests/example.tftest.hcl"] == nil {
 		files["tests/example.tftest.hcl"] = r.hclFile(r.exampleTest)
 	}
@@ -53,6 +49,21 @@ func Module(module *model.Module, ownership Ownership, library *config.LibrarySo
 	}
 	if module.JSONSchema && module.Many {
 		files["many/"+inputsSchemaName], files["many/"+itemsSchemaName] = r.manyInputsSchema(), r.itemsSchema()
+	}
+	return files
+}
+
+// Plannable returns only those of a module's files that a plan of its example needs.
+func Plannable(module *model.Module) Files { return renderer{Module: module}.plannable() }
+
+// plannable leaves alone the example and the mock values that a blueprint may bring.
+func (r renderer) plannable() Files {
+	files := r.code()
+	if !r.HasWrittenExample() {
+		files["examples/basic/main.tf"] = r.hclFile(r.example)
+	}
+	if len(r.Mocks) > 0 && files[mocksFile] == nil {
+		files[mocksFile] = r.hclFile(r.allMocks)
 	}
 	return files
 }

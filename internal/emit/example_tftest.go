@@ -1,21 +1,23 @@
 package emit
 
 import (
+	"slices"
+
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tfexpr"
 )
 
 // exampleTest plans the module itself, with the example's values. A test that named the example would make
 // init and validate load the module as a child too, and with it whatever Terragrunt generates into a root.
 func (r renderer) exampleTest(file *body) {
-	if r.Kind == schema.Ephemeral {
+	isEphemeral := func(block *model.Resource) bool { return block.Kind == schema.Ephemeral }
+	if isEphemeral(r.Resource) || r.Blueprint != nil && slices.ContainsFunc(r.Blueprint.DataSources, isEphemeral) {
 		r.ephemeralTest(file)
 		return
 	}
 	for _, requirement := range r.Requirements() {
-		file.emptyBlock("mock_provider", requirement.Name)
-		for _, alias := range requirement.Aliases {
-			file.block("mock_provider", requirement.Name).set("alias", tfexpr.Quote(alias))
+		for _, alias := range append([]string{""}, requirement.Aliases...) {
+			r.mockProvider(file, requirement, alias)
 		}
 	}
 	run := file.block("run", "example")

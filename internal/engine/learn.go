@@ -17,7 +17,7 @@ func (e *Engine) learn(ctx context.Context, from Source, request walk.Request, r
 		cli = cli.InDir(cmp.Or(from.Dir, "."))
 	}
 	line := e.Progress.Logged()
-	result, err := learn.Run(ctx, learn.Job{Modules: run.Library.Modules, Rules: request.Rules, Out: e.Out, CLI: cli, Status: line.Status})
+	result, err := learn.Run(ctx, learn.Job{Modules: run.Library.Modules, Request: request, Out: e.Out, CLI: cli, Status: line.Status})
 	if err != nil {
 		return err
 	}
@@ -29,6 +29,11 @@ func (e *Engine) learn(ctx context.Context, from Source, request walk.Request, r
 		return err
 	}
 	learned.Dropped = slices.Concat(run.Library.Dropped, learned.Dropped)
+	for _, module := range learned.Modules {
+		if conflicts := learn.OpenConflicts(module); conflicts != "" {
+			learned.Warnings = append(learned.Warnings, conflicts)
+		}
+	}
 	run.Library, run.Probed = learned, result.Probed
 	return nil
 }

@@ -13,19 +13,36 @@ import (
 
 // Choose gives a module the smallest useful call: the required inputs, and whatever the user has set.
 func Choose(m *model.Module) {
-	m.Example = map[string]cty.Value{}
-	maker := newExampleMaker()
+	if learned := m.OwnHints().Call; learned != nil && m.ComputesArguments() {
+		call := NewCall(m)
+		m.Example = call.Example(call.Arguments(learned))
+	} else {
+		m.Example = byResourceHints(m)
+	}
+	meetValidations(m)
+	if m.Blueprint != nil {
+		m.Mocks = chooseMocks(m)
+	}
+}
+
+func byResourceHints(m *model.Module) map[string]cty.Value {
+	example, maker := map[string]cty.Value{}, newExampleMaker()
 	for _, resource := range m.Resources {
 		maker.learn(resource, resource.Hints())
 	}
 	for _, variable := range m.Variables {
 		if value := maker.value(variable.Field, variable.Field.Example); value != cty.NilVal {
-			if part, isNeeded := partOf(variable, variable.Field, value); isNeeded {
-				m.Example[variable.Name] = part
-			}
+			give(example, variable, value)
 		}
 	}
-	meetValidations(m)
+	return example
+}
+
+// give passes a variable its part of a field's value, if it has one.
+func give(example map[string]cty.Value, variable *model.Variable, value cty.Value) {
+	if part, isNeeded := partOf(variable, variable.Field, value); isNeeded {
+		example[variable.Name] = part
+	}
 }
 
 // Arguments gives the example that the module would have with these hints, by schema name and with write-only values in place.

@@ -26,7 +26,7 @@ const formatVersion = 1
 type File struct {
 	Version  int    `json:"version"`
 	Provider string `json:"provider"`
-	// Types is keyed by Key.
+	// Types is keyed by Key or BlueprintKey.
 	Types map[string]*Type `json:"types"`
 	// RefusedIDs lists the types whose `id` Read has dropped.
 	RefusedIDs []string `json:"-"`
@@ -45,10 +45,14 @@ type Type struct {
 	// ID is set if the top-level id is a real argument.
 	ID bool `json:"id,omitzero"`
 	// LeaveOut maps each input that can never be set to what it needs: a read-only attribute, or another such input.
-	LeaveOut map[string]string   `json:"leave_out,omitempty"`
-	Example  Values              `json:"example,omitempty"`
-	Allowed  map[string][]string `json:"allowed,omitempty"`
-	// DeepAllowedChecked is set if HasDeepAllowed, and each list was matched to its input by the value that its message quotes.
+	LeaveOut map[string]string `json:"leave_out,omitempty"`
+	Example  Values            `json:"example,omitempty"`
+	// Call holds the example of a blueprint or a module with `set` rules, by paths that start at variables. Unless it is nil, no Example counts there.
+	Call Values `json:"call,omitzero"`
+	// Hide lists the inputs of a blueprint that make the provider refuse it.
+	Hide    []string            `json:"hide,omitempty"`
+	Allowed map[string][]string `json:"allowed,omitempty"`
+	// DeepAllowedChecked is set if there are DeepAllowed paths, and the message of each list quoted the value or the name of its input.
 	DeepAllowedChecked bool    `json:"deep_allowed_checked,omitzero"`
 	Groups             []Group `json:"groups,omitempty"`
 }
@@ -113,11 +117,18 @@ func (f *File) Clone() *File {
 // Clone returns a copy that can be changed.
 func (t Type) Clone() *Type {
 	t.LeaveOut, t.Example, t.Allowed, t.Groups = maps.Clone(t.LeaveOut), maps.Clone(t.Example), maps.Clone(t.Allowed), slices.Clone(t.Groups)
+	t.Call, t.Hide = maps.Clone(t.Call), slices.Clone(t.Hide)
 	return &t
 }
 
 // Key names a type in a File, as its folder does.
 func Key(kind schema.Kind, typeName string) string { return kind.Folder() + "/" + typeName }
+
+// BlueprintKey names a blueprint in the File of its primary's provider.
+func BlueprintKey(name string) string { return "b/" + name }
+
+// IsBlueprintKey tells a BlueprintKey from a Key.
+func IsBlueprintKey(key string) bool { return strings.HasPrefix(key, BlueprintKey("")) }
 
 // Path is where the hints of a provider's folder are kept.
 func Path(out, folder string) string { return filepath.Join(out, folder, FileName) }

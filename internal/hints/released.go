@@ -30,15 +30,17 @@ func (f *File) dropRefusedIDs() {
 	}
 }
 
-// leastMisplacedDepth is the depth from which the SDK's diagnostics may carry the path of a neighbouring input.
-const leastMisplacedDepth = 4
+// IsDeep reports whether the SDK's diagnostics for an input may carry a neighbour's path.
+// It builds paths with append, and from the fourth name on they share memory.
+func IsDeep(path string) bool { return strings.Count(path, ".") >= 3 }
 
-// HasDeepAllowed reports whether allowed values are recorded at a depth where the first release could put them on the wrong input.
-func (t *Type) HasDeepAllowed() bool {
+// DeepAllowed lists the deep paths that have allowed values, sorted. The first release could put those on the wrong input.
+func (t *Type) DeepAllowed() (paths []string) {
 	for path := range t.Allowed {
-		if strings.Count(path, ".")+1 >= leastMisplacedDepth {
-			return true
+		if IsDeep(path) {
+			paths = append(paths, path)
 		}
 	}
-	return false
+	slices.Sort(paths)
+	return paths
 }

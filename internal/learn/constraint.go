@@ -79,8 +79,15 @@ func readConstraint(c diagnostic) *constraint {
 				d.paths = append(d.paths, readPaths(text)...)
 			}
 		}
+		place := c.place
+		if c.origin != nil {
+			place = c.argument
+		}
 		if phrasing.withPlace {
-			d.paths = append(d.paths, ownerOf(match[1], c.place, d.paths)...)
+			d.paths = append(d.paths, ownerOf(match[1], place, d.paths)...)
+		}
+		if c.origin != nil {
+			d.paths = c.origin.inputPaths(d.paths)
 		}
 		slices.Sort(d.paths)
 		if d.paths = slices.Compact(d.paths); len(d.paths) > 0 {

@@ -10,7 +10,7 @@ import (
 
 func TestReadConstraint(t *testing.T) {
 	paths := func(list ...string) []string { return list }
-	for c, want := range map[diagnostic]*constraint{
+	for c, want := range map[struct{ place, message string }]*constraint{
 		{"a", "Invalid combination of arguments: \"a\": one of `a,b.0.c` must be specified"}:                   {need: needOne, paths: paths("a", "b.c"), rule: hints.ExactlyOne},
 		{"a", "Missing required argument: \"a\": one of `a,b` must be specified"}:                              {need: needOne, paths: paths("a", "b"), rule: hints.AtLeastOne},
 		{"a", "Invalid combination of arguments: \"a\": only one of `a,b,c` can be specified, but `a,b` were"}: {need: needFewer, paths: paths("a", "b", "c"), rule: hints.ExactlyOne},
@@ -27,6 +27,6 @@ func TestReadConstraint(t *testing.T) {
 
 		{"a", `expected a to be one of ["x" "y"], got example`}: nil,
 	} {
-		assert.Equal(t, want, readConstraint(c), c.message)
+		assert.Equal(t, want, readConstraint(diagnostic{place: c.place, message: c.message}), c.message)
 	}
 }

@@ -4,25 +4,28 @@ package learn
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/blueprint"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/hints"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/outdir"
 	"tfmodgen/internal/tfcli"
+	"tfmodgen/internal/verify"
 	"tfmodgen/internal/walk"
 )
 
 // Job says what to learn about, and where to keep it.
 type Job struct {
-	// Modules were built with Rules, and with the hints that Out holds.
+	// Modules were built from Request, with the hints that Out holds.
 	Modules []*model.Module
-	Rules   []*config.Module
+	Request walk.Request
 	Out     string
 	CLI     tfcli.CLI
 	Status  func(string)
@@ -31,37 +34,64 @@ type Job struct {
 // Result is what a run found out. The job's modules are unchanged, and must be built again with Hints.
 type Result struct {
 	Hints map[*model.Provider]*hints.File
-	// Probed counts the modules that the providers were asked about.
+	// Probed counts those of the job's modules that the providers were asked about.
 	Probed int
 }
 
 // Run probes the modules that have changed or still fail. It saves each provider's hints as it goes, so a run that ends early loses little.
 func Run(ctx context.Context, job Job) (*Result, error) {
 	result := &Result{Hints: map[*model.Provider]*hints.File{}}
-	var providers []*model.Provider
-	byProvider := map[*model.Provider][]*model.Module{}
-	for _, module := range job.Modules {
-		if byProvider[module.Provider] == nil {
-			providers = append(providers, module.Provider)
-		}
-		byProvider[module.Provider] = append(byProvider[module.Provider], module)
-	}
-	for _, provider := range providers {
+	c := &composer{Job: job, learners: map[*model.Provider]*learner{}}
+	for _, provider := range job.Request.Providers {
 		own := *provider
 		own.Hints = cmp.Or(provider.Hints, hints.New(provider.Address)).Clone()
 		l := &learner{Job: job, provider: &own}
-		if err := l.choose(byProvider[provider]); err != nil {
+		c.providers, c.learners[provider], c.learners[&own] = append(c.providers, &own), l, l
+		plain, inBlueprints, err := job.modulesOf(provider)
+		if err != nil {
+			return nil, err
+		} else if len(plain)+len(inBlueprints) == 0 {
+			continue
+		}
+		if err := l.dropStale(); err != nil {
 			return nil, err
 		}
+		l.choose(plain, true)
+		result.Hints[provider], result.Probed = own.Hints, result.Probed+len(l.subjects)
+		l.choose(inBlueprints, false)
 		if err := l.learn(ctx); err != nil {
 			return nil, err
 		}
-		result.Hints[provider], result.Probed = own.Hints, result.Probed+len(l.subjects)
 	}
-	return result, nil
+	blueprints, err := c.learn(ctx)
+	result.Probed += blueprints
+	return result, err
 }
 
-// learner learns about one provider.
+// modulesOf lists a provider's plain modules, and builds those of the further types that blueprints have.
+func (job Job) modulesOf(provider *model.Provider) (plain, inBlueprints []*model.Module, err error) {
+	isListed := map[model.Target]bool{}
+	for _, module := range job.Modules {
+		if module.Blueprint == nil && module.Provider == provider {
+			plain, isListed[module.Target] = append(plain, module), true
+		}
+	}
+	for _, module := range job.Modules {
+		for _, resource := range module.Resources {
+			if resource.Provider != provider || isListed[resource.Target] {
+				continue
+			}
+			own, err := walk.BuildModule(resource.Target, job.Request.Rules)
+			if err != nil {
+				return nil, nil, err
+			}
+			inBlueprints, isListed[resource.Target] = append(inBlueprints, own), true
+		}
+	}
+	return plain, inBlueprints, nil
+}
+
+// learner learns about one provider's types.
 type learner struct {
 	Job
 	// provider is a copy, with hints of its own.
@@ -71,8 +101,8 @@ type learner struct {
 	saved []byte
 }
 
-// choose drops the hints that no longer fit, and picks the modules to probe.
-func (l *learner) choose(modules []*model.Module) (err error) {
+// dropStale drops the hints for types and blueprints that are gone.
+func (l *learner) dropStale() (err error) {
 	if l.saved, err = l.provider.Hints.Encode(); err != nil {
 		return err
 	}
@@ -83,19 +113,30 @@ func (l *learner) choose(modules []*model.Module) (err error) {
 	for _, key := range l.provider.GoneTypes() {
 		delete(types, key)
 	}
+	maps.DeleteFunc(types, func(key string, _ *hints.Type) bool {
+		return hints.IsBlueprintKey(key) && !slices.ContainsFunc(l.Request.Blueprints, func(b *blueprint.Folder) bool { return hints.BlueprintKey(b.Name) == key })
+	})
+	return nil
+}
+
+// choose picks the modules to probe: those that have changed, and if asked, those that failed.
+func (l *learner) choose(modules []*model.Module, retryFailed bool) {
+	types := l.provider.Hints.Types
 	for _, module := range modules {
-		key := hints.Key(module.Kind, module.Type)
+		key := module.HintsKey()
 		facts := cmp.Or(types[key], &hints.Type{})
+		if !module.ComputesArguments() {
+			facts.Call = nil
+		}
 		mismatched := module.MismatchedHints
-		if len(mismatched) > 0 || facts.Surveyed != module.InputsFingerprint() || facts.HasDeepAllowed() && !facts.DeepAllowedChecked {
+		if len(mismatched) > 0 || facts.Surveyed != module.InputsFingerprint() || len(module.DoubtedAllowed()) > 0 {
 			maps.DeleteFunc(facts.Example, func(path string, _ cty.Value) bool { return slices.Contains(mismatched, path) })
 			facts.Surveyed = ""
 		}
-		if facts.Surveyed == "" || facts.Problem != "" || facts.Planned != module.ExampleFingerprint() {
+		if facts.Surveyed == "" || retryFailed && facts.Problem != "" || facts.Planned != module.ExampleFingerprint() {
 			types[key], l.subjects = facts, append(l.subjects, &subject{module: module, facts: facts, before: *facts.Clone()})
 		}
 	}
-	return nil
 }
 
 func (l *learner) learn(ctx context.Context) error {
@@ -126,17 +167,19 @@ func (l *learner) learn(ctx context.Context) error {
 }
 
 func (l *learner) survey(ctx context.Context, ask asker) error {
+	var surveyed []*subject
 	var surveys []*survey
 	for _, s := range l.subjects {
-		if s.facts.Surveyed != "" {
-			continue
+		if s.facts.Surveyed == "" {
+			// What a newer provider takes is asked afresh.
+			s.facts.ID, s.facts.LeaveOut = false, nil
 		}
-		// What a newer provider takes is asked afresh.
-		s.facts.ID, s.facts.LeaveOut = false, nil
 		if err := l.rebuild(s); err != nil {
 			return err
 		}
-		surveys = append(surveys, newSurvey(s.module, s.facts))
+		if s.facts.Surveyed == "" {
+			surveyed, surveys = append(surveyed, s), append(surveys, newSurvey(s.raw, s.facts))
+		}
 	}
 	err := inRounds(ctx, ask, surveys, func(round, open int) error {
 		l.Status(fmt.Sprintf("Asking %s for allowed values: round %d, %d types", l.provider.Address, round, open))
@@ -145,8 +188,8 @@ func (l *learner) survey(ctx context.Context, ask asker) error {
 	if err != nil {
 		return err
 	}
-	for _, s := range surveys {
-		s.facts.Surveyed, s.facts.DeepAllowedChecked = s.module.InputsFingerprint(), s.facts.HasDeepAllowed()
+	for _, s := range surveyed {
+		s.facts.Surveyed, s.facts.DeepAllowedChecked = s.module.InputsFingerprint(), len(s.facts.DeepAllowed()) > 0
 	}
 	return l.save()
 }
@@ -158,7 +201,7 @@ func (l *learner) repair(ctx context.Context, ask asker, subjects []*subject) er
 		if s.facts.Problem != "" && !s.facts.RefusesUnknown {
 			start = nil
 		}
-		repairs[i] = newRepair(s.module, s.facts, start)
+		repairs[i] = newRepair(s.raw, s.facts, start)
 	}
 	return inRounds(ctx, ask, repairs, func(round, open int) error {
 		l.Status(fmt.Sprintf("Repairing examples of %s: round %d, %d left", l.provider.Address, round, open))
@@ -199,8 +242,43 @@ func (l *learner) findIDs(ctx context.Context, ask asker) error {
 	return l.repair(ctx, ask, changed)
 }
 
+// plan gives the verdict that is stored: each example's plan through its module.
+func (l *learner) plan(ctx context.Context, workspace *tfcli.Workspace) error {
+	plans := planner{workspace, verify.NewRunner(verify.Options{CLI: workspace.Installed(), Status: l.Status})}
+	defer plans.Close()
+	for open := slices.Clone(l.subjects); len(open) > 0; {
+		modules := make([]*model.Module, len(open))
+		for i, s := range open {
+			if err := errors.Join(ctx.Err(), l.rebuild(s)); err != nil {
+				return err
+			}
+			modules[i] = s.module
+		}
+		err := plans.plan(ctx, modules, func(i int, result *verify.Result) { open[i].takeResult(result) })
+		if err = errors.Join(err, l.save()); err != nil {
+			return err
+		}
+		open = slices.DeleteFunc(open, func(s *subject) bool { return s.isDecided })
+	}
+	return nil
+}
+
+func (l *learner) build(target model.Target, rules []*config.Module) (*model.Module, error) {
+	target.Provider = l.provider
+	return walk.BuildModule(target, rules)
+}
+
 func (l *learner) rebuild(s *subject) (err error) {
-	s.module, err = walk.BuildModule(model.Target{Provider: l.provider, Kind: s.module.Kind, Type: s.module.Type}, l.Rules)
+	if s.module, err = l.build(s.module.Target, l.Request.Rules); err != nil || !s.module.ComputesArguments() {
+		s.raw = s.module
+		return err
+	}
+	var withoutSets []*config.Module
+	for _, block := range l.Request.Rules {
+		copied := *block
+		copied.Sets, withoutSets = nil, append(withoutSets, &copied)
+	}
+	s.raw, err = l.build(s.module.Target, withoutSets)
 	return err
 }
 
@@ -208,7 +286,7 @@ func (l *learner) save() error {
 	file := *l.provider.Hints
 	file.Types = maps.Clone(file.Types)
 	for _, s := range l.subjects {
-		file.Types[hints.Key(s.module.Kind, s.module.Type)] = s.storable()
+		file.Types[s.module.HintsKey()] = s.storable()
 	}
 	text, err := file.Encode()
 	if err != nil || slices.Equal(text, l.saved) {

@@ -61,7 +61,7 @@ func unless(isValid bool, place, message string) []diagnostic {
 	if isValid {
 		return nil
 	}
-	return []diagnostic{{place, message}}
+	return []diagnostic{{place: place, message: message}}
 }
 
 func TestRepair(t *testing.T) {
@@ -82,13 +82,13 @@ func TestRepair(t *testing.T) {
 		}, set{"wrap": "example"}},
 		"the other of a group, if no value of the first will do": {func(s set) []diagnostic {
 			if s["wrap"] != "" {
-				return []diagnostic{{"wrap", "never"}}
+				return []diagnostic{{place: "wrap", message: "never"}}
 			}
 			return unless(s["lid.label"] != "", "wrap", "\"wrap\": one of `lid.0.label,wrap` must be specified")
 		}, set{"lid.label": "example"}},
 		"an input that unknown words name, and then its range": {func(s set) []diagnostic {
 			if s["weight"] == "" {
-				return []diagnostic{{"", "a box without weight floats away"}}
+				return []diagnostic{{place: "", message: "a box without weight floats away"}}
 			}
 			return unless(s["weight"] == "40", "weight", "expected weight to be in the range (40 - 40), got "+s["weight"])
 		}, set{"weight": "40"}},
@@ -110,19 +110,19 @@ func TestSurveyBelievesTheQuotedValueOverThePlace(t *testing.T) {
 	facts := &hints.Type{}
 	validator(func(set map[string]string) (diags []diagnostic) {
 		if set["lid.colour"] != "" {
-			diags = append(diags, diagnostic{"lid.label", `expected colour to be one of ["red" "blue"], got ` + set["lid.colour"]})
+			diags = append(diags, diagnostic{place: "lid.label", message: `expected colour to be one of ["red" "blue"], got ` + set["lid.colour"]})
 		}
 		// A list beside another message is only one of the forms that will do.
-		return append(diags, diagnostic{"size", `expected size to be one of ["S"], got ` + set["size"]}, diagnostic{"size", "or a number"})
+		return append(diags, diagnostic{place: "size", message: `expected size to be one of ["S"], got ` + set["size"]}, diagnostic{place: "size", message: "or a number"})
 	}).run(t, newSurvey(boxModule(t), facts))
 	assert.Equal(t, map[string][]string{"lid.colour": {"blue", "red"}}, facts.Allowed)
 }
 
 func TestAnIDNeedsEvidence(t *testing.T) {
 	always := func(place, message string) validator {
-		return func(map[string]string) []diagnostic { return []diagnostic{{place, message}} }
+		return func(map[string]string) []diagnostic { return []diagnostic{{place: place, message: message}} }
 	}
-	unrepaired := []diagnostic{{"size", "no size will do"}}
+	unrepaired := []diagnostic{{place: "size", message: "no size will do"}}
 	for name, test := range map[string]struct {
 		validate      validator
 		without       []diagnostic
@@ -150,7 +150,7 @@ func TestHintsStayUnlessTheModuleGetsFurtherWithout(t *testing.T) {
 	var (
 		plans   = verify.Result{Status: verify.Planned}
 		fails   = verify.Result{Status: verify.Failed, Problems: []verify.Problem{{Message: "no"}}}
-		invalid = verify.Result{Status: verify.Failed, BeforePlan: true, Problems: []verify.Problem{{Message: "no", File: "/box/main.tf"}}}
+		invalid = verify.Result{Status: verify.Failed, BeforePlan: true, Problems: []verify.Problem{{Message: "no", Resource: "acme_box.this"}}}
 	)
 	needs := func(list string) verify.Result {
 		return verify.Result{Status: verify.Failed, BeforePlan: true, Problems: []verify.Problem{{Input: "wrap", Message: "all of `" + list + "` must be specified"}}}
@@ -188,6 +188,6 @@ func TestPlaceOf(t *testing.T) {
 		{"lid.label", "one of `lid.0.colour,lid.0.label` must be specified", "lid.label"},
 		{"", "expected box.0.other to be red", ""},
 	} {
-		assert.Equal(t, test.want, placeOf(module, test.place, test.message), test.message)
+		assert.Equal(t, test.want, placeOf(module.Resource, test.place, test.message), test.message)
 	}
 }

@@ -73,10 +73,10 @@ var sdkPath = regexp.MustCompile(`\b[a-z]\w*(?:\.\d+\.[a-z]\w*)+`)
 
 // placeOf corrects a diagnostic's place by the one nested path that its message spells out. The first SDK gives
 // no place at all, and deep inside a block the second may give a neighbour's, since its paths share memory.
-func placeOf(module *model.Module, place, message string) string {
+func placeOf(resource *model.Resource, place, message string) string {
 	spelled := readPaths(strings.Join(sdkPath.FindAllString(message, -1), ","))
 	outermost, _, isNested := strings.Cut(place, ".")
-	if len(spelled) == 1 && fieldAt(module, spelled[0]) != nil && (place == "" || isNested && within(spelled[0], outermost)) {
+	if len(spelled) == 1 && resource.Lookup(spelled[0]) != nil && (place == "" || isNested && within(spelled[0], outermost)) {
 		return spelled[0]
 	}
 	return place

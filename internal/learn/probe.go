@@ -33,6 +33,9 @@ type diagnostic struct {
 	// place is the dotted path that the error points at: often only a block above the input, or "".
 	place   string
 	message string
+	// origin and argument are set for a plan of a whole module, where place starts at a variable.
+	origin   *origin
+	argument string
 }
 
 func (c diagnostic) String() string {
@@ -102,7 +105,7 @@ func (p *prober) run(ctx context.Context, batch []*probe) error {
 		case diag.IsCrash():
 			reason, lost = "the provider crashed", append(lost, probe)
 		default:
-			probe.diagnostics = append(probe.diagnostics, diagnostic{placeOf(probe.module, places.InputAt(diag), diag.Message()), diag.Message()})
+			probe.diagnostics = append(probe.diagnostics, diagnostic{place: placeOf(probe.module.Resource, places.Locate(diag).Argument, diag.Message()), message: diag.Message()})
 		}
 	}
 	if !isComplete || !isAllPlaced {

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,6 +15,8 @@ const longestProblem = 400
 // subject is a module that is being learned about.
 type subject struct {
 	module *model.Module
+	// raw is the module without its `set` rules, whose inputs are the arguments of a raw block.
+	raw *model.Module
 	// facts is the module's entry in the learner's hints, and before is what that was at the start.
 	facts  *hints.Type
 	before hints.Type
@@ -97,7 +98,7 @@ func dropHints(facts *hints.Type) bool {
 // with one that it sets itself, or that is left out. While variables are unknown such an input counts as set, and fails every call.
 func (s *subject) leaveOutUnsettable(result *verify.Result) (isChanged bool) {
 	for _, problem := range result.Problems {
-		c := readConstraint(diagnostic{problem.Input, problem.Message})
+		c := readConstraint(diagnostic{place: problem.Input, message: problem.Message})
 		// Unless the list has the input too, a path that the schema lacks may only have been misread.
 		if c == nil || c.need != needAll || !result.BeforePlan || !slices.Contains(c.paths, problem.Input) {
 			continue
@@ -119,23 +120,27 @@ func (s *subject) leaveOutUnsettable(result *verify.Result) (isChanged bool) {
 }
 
 func (s *subject) record(result *verify.Result) {
-	s.facts.Surveyed, s.facts.Planned, s.facts.RefusesUnknown = s.module.InputsFingerprint(), s.module.ExampleFingerprint(), false
-	var problem string
-	switch rawErrors := s.repaired.diagnostics; {
-	case result.Status == verify.Failed:
-		problem = result.Problems[0].String()
-		s.facts.RefusesUnknown = result.BeforePlan && len(rawErrors) == 0 && slices.ContainsFunc(result.Problems, isInWrappedBlock)
-	case s.module.Kind == schema.Ephemeral && len(rawErrors) > 0:
+	isRawValid := len(s.repaired.diagnostics) == 0
+	s.facts.Surveyed, s.facts.Planned = s.module.InputsFingerprint(), s.module.ExampleFingerprint()
+	s.facts.Problem, s.facts.RefusesUnknown = firstProblem(result), isRawValid && isRefusal(result)
+	if s.module.Kind == schema.Ephemeral && s.facts.Problem == "" && !isRawValid {
 		// Validating a module shows the provider no value, so here the raw block's result counts.
-		problem = rawErrors[0].String()
-	}
-	if letters := []rune(strings.Join(strings.Fields(problem), " ")); len(letters) > longestProblem {
-		s.facts.Problem = string(letters[:longestProblem]) + "…"
-	} else {
-		s.facts.Problem = string(letters)
+		s.facts.Problem = oneLine(s.repaired.diagnostics[0].String())
 	}
 }
 
-func isInWrappedBlock(problem verify.Problem) bool {
-	return filepath.Base(problem.File) == "main.tf" && filepath.Base(filepath.Dir(problem.File)) != "basic"
+// firstProblem returns "" if the plan passed.
+func firstProblem(result *verify.Result) string {
+	if len(result.Problems) == 0 {
+		return ""
+	}
+	return oneLine(result.Problems[0].String())
+}
+
+func oneLine(problem string) string {
+	letters := []rune(strings.Join(strings.Fields(problem), " "))
+	if len(letters) > longestProblem {
+		return string(letters[:longestProblem]) + "…"
+	}
+	return string(letters)
 }

@@ -150,6 +150,9 @@ func (s *survey) read(p *probe) (masked []string) {
 // inputOf finds the Plain input that a diagnostic is about, or returns "". A value that it quotes tells more surely than its place.
 func (s *survey) inputOf(d diagnostic) string {
 	path := d.place
+	if hints.IsDeep(path) && !slices.Contains(namesIn(d.message), lastName(path)) {
+		path = ""
+	}
 	// The path of a set's element quotes all its members.
 	if sentinels := sentinelInMessage.FindAllStringSubmatch(elementKey.ReplaceAllString(d.message, ""), -1); len(sentinels) > 0 {
 		sentinel, _ := strconv.Atoi(sentinels[len(sentinels)-1][1])

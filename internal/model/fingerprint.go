@@ -8,6 +8,7 @@ import (
 	"hash"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -24,6 +25,14 @@ func (m *Module) ExampleFingerprint() string {
 		hashValue(sum, variable.Field, m.Example[variable.Name])
 		for _, validation := range variable.Validations {
 			fmt.Fprintf(sum, "%q", validation.ConditionText)
+		}
+	}
+	if m.Blueprint != nil {
+		// Its templates count, and so does an example of its own.
+		for _, name := range slices.Sorted(maps.Keys(m.Blueprint.Files)) {
+			if !strings.HasSuffix(name, ".md") {
+				fmt.Fprintf(sum, "%q=%q", name, bytes.ReplaceAll(m.Blueprint.Files[name], []byte("\r\n"), []byte("\n")))
+			}
 		}
 	}
 	return short(sum)

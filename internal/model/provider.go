@@ -54,9 +54,11 @@ func (t Target) NeedsProviderArgument() bool {
 }
 
 // Hints returns what was learned of the type, and never nil.
-func (t Target) Hints() *hints.Type {
-	if file := t.Provider.Hints; file != nil && file.Types[hints.Key(t.Kind, t.Type)] != nil {
-		return file.Types[hints.Key(t.Kind, t.Type)]
+func (t Target) Hints() *hints.Type { return t.Provider.hintsFor(hints.Key(t.Kind, t.Type)) }
+
+func (p *Provider) hintsFor(key string) *hints.Type {
+	if p.Hints != nil && p.Hints.Types[key] != nil {
+		return p.Hints.Types[key]
 	}
 	return &hints.Type{}
 }
@@ -118,5 +120,5 @@ func (p *Provider) GoneTypes() []string {
 			delete(gone, hints.Key(kind, name))
 		}
 	}
-	return slices.Sorted(maps.Keys(gone))
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(gone)), hints.IsBlueprintKey)
 }

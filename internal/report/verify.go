@@ -30,10 +30,12 @@ type verifiedExample struct {
 }
 
 type exampleProblem struct {
-	Input   string `json:"input"`
-	Message string `json:"message"`
-	File    string `json:"file,omitempty"`
-	Line    int    `json:"line,omitempty"`
+	Input    string `json:"input"`
+	Message  string `json:"message"`
+	File     string `json:"file,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Resource string `json:"resource,omitempty"`
+	text     string
 }
 
 func newVerifyReport(dir string, shard verify.Shard, results []verify.Result) verifyReport {
@@ -50,7 +52,11 @@ func newVerifyReport(dir string, shard verify.Shard, results []verify.Result) ve
 			if fromExample, err := filepath.Rel(result.Dir, problem.File); err == nil {
 				problem.File = filepath.Join(dir, result.Module, "examples", result.Name, fromExample)
 			}
-			example.Problems = append(example.Problems, exampleProblem(problem))
+			shown := problem
+			if shown.Input == "" && shown.File != "" {
+				shown.Input = fmt.Sprintf("%s:%d", shown.File, shown.Line)
+			}
+			example.Problems = append(example.Problems, exampleProblem{problem.Input, problem.Message, problem.File, problem.Line, problem.Resource, shown.String()})
 		}
 		report.Examples = append(report.Examples, example)
 	}
@@ -90,10 +96,7 @@ func (p Printer) listVerdicts(report verifyReport) {
 			p.Result("FAILED    %s", path)
 		}
 		for _, problem := range example.Problems {
-			if problem.Input == "" && problem.File != "" {
-				problem.Input = fmt.Sprintf("%s:%d", problem.File, problem.Line)
-			}
-			p.Result("  %s", strings.ReplaceAll(verify.Problem(problem).String(), "\n", "\n    "))
+			p.Result("  %s", strings.ReplaceAll(problem.text, "\n", "\n    "))
 		}
 	}
 }

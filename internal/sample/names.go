@@ -148,3 +148,18 @@ func Untyped(key string) cty.Value {
 	}
 	return cty.StringVal(String(name))
 }
+
+// computedStrings are for attributes that other values are built from, such as the parts of an ARN.
+var computedStrings = map[string]string{"partition": "aws", "region": "us-east-1", "dns_suffix": "amazonaws.com"}
+
+// Attribute gives a string that a provider might compute for an attribute of a type.
+func Attribute(typeName, name string) string {
+	switch name {
+	case "arn":
+		return ARN(typeName)
+	case "id", "name":
+		return cmp.Or(byEnding(computedStrings, typeName), Word)
+	default:
+		return cmp.Or(computedStrings[name], String(name))
+	}
+}

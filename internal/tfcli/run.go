@@ -30,15 +30,16 @@ func (w *Workspace) ValidateCalls(ctx context.Context, config []byte) ([]Diagnos
 }
 
 // MockPlan plans a configuration that calls local modules, with the workspace's providers mocked.
-// The modules must need no other provider, and have no provider block.
-func (w *Workspace) MockPlan(ctx context.Context, config []byte) ([]Diagnostic, error) {
-	return w.withModules(ctx, config, func(dir, initialised string) ([]Diagnostic, error) { return w.mockPlan(ctx, dir, initialised) })
+// The modules must need no other provider, and have no provider block. Every mock gets all the
+// mock_resource and mock_data blocks in mocks, and passes over those for another provider's types.
+func (w *Workspace) MockPlan(ctx context.Context, config []byte, mocks string) ([]Diagnostic, error) {
+	return w.withModules(ctx, config, func(dir, initialised string) ([]Diagnostic, error) { return w.mockPlan(ctx, dir, initialised, mocks) })
 }
 
-func (w *Workspace) mockPlan(ctx context.Context, dir, initialised string) ([]Diagnostic, error) {
+func (w *Workspace) mockPlan(ctx context.Context, dir, initialised, mocks string) ([]Diagnostic, error) {
 	var test bytes.Buffer
 	for _, requirement := range w.requirements {
-		fmt.Fprintf(&test, "mock_provider %q {}\n", requirement.Name)
+		fmt.Fprintf(&test, "mock_provider %q {\n%s}\n", requirement.Name, mocks)
 	}
 	test.WriteString("run \"examples\" {\n  command = plan\n}\n")
 	if err := writeFiles(dir, map[string][]byte{"examples.tftest.hcl": test.Bytes()}); err != nil {

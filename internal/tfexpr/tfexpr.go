@@ -25,6 +25,16 @@ func StepName(step hcl.Traverser) (name string, isName bool) {
 	return "", false
 }
 
+// AttributeNames lists the names after dots, and passes over indexes.
+func AttributeNames(steps hcl.Traversal) (names []string) {
+	for _, step := range steps {
+		if attribute, isName := step.(hcl.TraverseAttr); isName {
+			names = append(names, attribute.Name)
+		}
+	}
+	return names
+}
+
 // Literal spells a value.
 func Literal(value cty.Value) string { return string(hclwrite.TokensForValue(value).Bytes()) }
 

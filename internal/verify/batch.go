@@ -25,15 +25,18 @@ const (
 // batches puts examples of like size together, the largest first, so that a
 // huge module is seldom loaded again for another's fault.
 func batches(group []*subject) (all [][]*subject) {
-	var mocked, validated []*subject
+	// One run either plans or validates, and has one set of mocks.
+	var kinds [][]*subject
 	for _, s := range slices.SortedStableFunc(slices.Values(group), func(a, b *subject) int { return cmp.Compare(b.bytes, a.bytes) }) {
-		if s.result.Reason == "" {
-			mocked = append(mocked, s)
-		} else {
-			validated = append(validated, s)
+		i := slices.IndexFunc(kinds, func(kind []*subject) bool {
+			return (kind[0].result.Reason == "") == (s.result.Reason == "") && kind[0].mocks == s.mocks
+		})
+		if i < 0 {
+			i, kinds = len(kinds), append(kinds, nil)
 		}
+		kinds[i] = append(kinds[i], s)
 	}
-	for _, rest := range [][]*subject{mocked, validated} {
+	for _, rest := range kinds {
 		for len(rest) > 0 {
 			count, size := 1, rest[0].bytes
 			for ; count < min(len(rest), mostInBatch) && size+rest[count].bytes <= batchBytes; count++ {
@@ -73,7 +76,7 @@ type checker struct {
 
 func newChecker(ctx context.Context, workspace *tfcli.Workspace, decide func(*subject)) *checker {
 	return &checker{workspace: workspace, decide: decide, baseline: sync.OnceValue(func() error {
-		diags, err := workspace.MockPlan(ctx, nil)
+		diags, err := workspace.MockPlan(ctx, nil, "")
 		if err == nil && len(diags) > 0 {
 			err = errors.New("cannot plan with mocks, even with no module: " + diags[0].Message())
 		}
@@ -130,7 +133,7 @@ func (c *checker) runOnce(ctx context.Context, batch []*subject) (diags []tfcli.
 		diags, err = c.workspace.ValidateCalls(ctx, config.Bytes())
 		return diags, len(diags) == 0, err
 	}
-	all, err := c.workspace.MockPlan(ctx, append(config.Bytes(), marker...))
+	all, err := c.workspace.MockPlan(ctx, append(config.Bytes(), marker...), batch[0].mocks)
 	diags = slices.DeleteFunc(slices.Clone(all), func(diag tfcli.Diagnostic) bool { return strings.HasPrefix(diag.Detail, markerMessage) })
 	return diags, len(diags) < len(all), err
 }

@@ -67,7 +67,7 @@ func hashFolder(path string) string {
 	}
 	sum := sha256.New()
 	for _, entry := range entries {
-		if entry.IsDir() || !tffiles.IsConfig(entry.Name()) {
+		if entry.IsDir() || !tffiles.IsConfig(entry.Name()) && !isMockFile(entry.Name()) {
 			continue
 		}
 		text, err := os.ReadFile(filepath.Join(path, entry.Name()))

@@ -2,12 +2,16 @@ package verify
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/schema"
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 )
 
@@ -21,8 +25,11 @@ type folderSummary struct {
 	Reason string `json:"reason,omitempty"`
 	// ReadsOutside is set if its plan may depend on other files than its configuration, or on the time.
 	ReadsOutside bool `json:"reads_outside,omitempty"`
-	Bytes        int  `json:"bytes"`
-	problems     []Problem
+	// Mocks holds the mock_resource and mock_data blocks of its *.tfmock.hcl files.
+	Mocks     string `json:"mocks,omitempty"`
+	Resources int    `json:"resources"`
+	Bytes     int    `json:"bytes"`
+	problems  []Problem
 }
 
 var providerBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"name"}}}}
@@ -31,11 +38,8 @@ var providerBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "pro
 func readFolder(path string) *folderSummary {
 	f := &folderSummary{Providers: map[string][]string{}}
 	dir, diags := tffiles.Read(path)
-	for _, diag := range diags {
-		if diag.Severity == hcl.DiagError {
-			f.fail(diag.Subject, diag.Summary+": "+diag.Detail)
-		}
-	}
+	f.Resources = len(dir.Resources)
+	f.failOn(append(diags, f.readMocks(path)...))
 	for _, file := range dir.Files {
 		f.Bytes, f.ReadsOutside = f.Bytes+len(file.Bytes), f.ReadsOutside || readsOutside(file)
 		if content, _, _ := file.Body.PartialContent(providerBlocks); len(content.Blocks) > 0 {
@@ -62,6 +66,37 @@ func readFolder(path string) *folderSummary {
 		}
 	}
 	return f
+}
+
+func isMockFile(name string) bool { return strings.HasSuffix(name, ".tfmock.hcl") }
+
+func (f *folderSummary) readMocks(dir string) (all hcl.Diagnostics) {
+	entries, _ := os.ReadDir(dir) // tffiles.Read reports a folder that cannot be read
+	for _, entry := range entries {
+		if !isMockFile(entry.Name()) {
+			continue
+		}
+		file, diags := tffiles.ReadFile(filepath.Join(dir, entry.Name()))
+		if all = append(all, diags...); file == nil {
+			continue
+		}
+		for _, block := range file.Syntax.Blocks {
+			if block.Type == "mock_resource" || block.Type == "mock_data" {
+				f.Mocks += tfexpr.Text(file.Bytes, block.Range()) + "\n"
+			} else {
+				f.fail(&block.TypeRange, "verify takes only mock_resource and mock_data blocks from this file")
+			}
+		}
+	}
+	return all
+}
+
+func (f *folderSummary) failOn(diags hcl.Diagnostics) {
+	for _, diag := range diags {
+		if diag.Severity == hcl.DiagError {
+			f.fail(diag.Subject, diag.Summary+": "+diag.Detail)
+		}
+	}
 }
 
 func (f *folderSummary) require(source, constraint string, place hcl.Range) {

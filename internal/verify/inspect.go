@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"path/filepath"
@@ -18,8 +19,10 @@ type subject struct {
 	// dirs holds the example's folder and those of all the modules under it.
 	dirs []string
 	// constraints holds those on each provider, by address.
-	constraints map[string][]string
-	bytes       int
+	constraints      map[string][]string
+	bytes, resources int
+	// mocks holds the example's mock_resource and mock_data blocks.
+	mocks string
 	// content has an entry for each module call: the hash of its folder, or the index in dirs of one that was called before.
 	content     []string
 	isCacheable bool
@@ -40,6 +43,9 @@ func (s *subject) read(dir string, cache *Cache) {
 	}
 	folder, hash := cache.summarise(dir)
 	s.dirs, s.content, s.bytes = append(s.dirs, dir), append(s.content, hash), s.bytes+folder.Bytes
+	if s.resources += folder.Resources; len(s.dirs) == 1 {
+		s.mocks = folder.Mocks
+	}
 	s.isCacheable = s.isCacheable && hash != "" && !folder.ReadsOutside
 	s.result.Problems = append(s.result.Problems, folder.problems...)
 	if folder.Reason != "" {
@@ -54,7 +60,7 @@ func (s *subject) read(dir string, cache *Cache) {
 }
 
 // requirements lists the providers for the root of a batch, sorted.
-func (s *subject) requirements() (requirements []tfcli.Requirement) {
+func (s *subject) requirements(versions map[string]string) (requirements []tfcli.Requirement) {
 	for _, address := range slices.Sorted(maps.Keys(s.constraints)) {
 		name := path.Base(address)
 		for slices.ContainsFunc(requirements, func(r tfcli.Requirement) bool { return r.Name == name }) {
@@ -62,7 +68,7 @@ func (s *subject) requirements() (requirements []tfcli.Requirement) {
 		}
 		constraints := slices.Compact(slices.Sorted(slices.Values(s.constraints[address])))
 		constraints = slices.DeleteFunc(constraints, func(constraint string) bool { return constraint == "" })
-		requirements = append(requirements, tfcli.Requirement{Name: name, Source: address, Constraint: strings.Join(constraints, ", ")})
+		requirements = append(requirements, tfcli.Requirement{Name: name, Source: address, Constraint: cmp.Or(versions[address], strings.Join(constraints, ", "))})
 	}
 	return requirements
 }

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/tfcli"
+	"tfmodgen/internal/tfexpr"
 	"tfmodgen/internal/tffiles"
 )
 
@@ -26,8 +28,9 @@ func problemsOf(s *subject, diags []tfcli.Diagnostic) (problems []Problem) {
 	for _, diag := range diags {
 		problem := Problem{Message: diag.Message()}
 		if filepath.IsAbs(diag.File) {
-			problem.File, problem.Line, problem.Input = diag.File, diag.Line, places.InputAt(diag)
+			problem = places.Locate(diag)
 		}
+		problem.isAmongSeveral = s.resources > 1
 		problem.Input = narrow(problem.Input, problem.Message, leaves)
 		problems = append(problems, problem)
 	}
@@ -58,47 +61,59 @@ func (p *Places) blocksOf(name string) hclsyntax.Blocks {
 	return p.blocks[name]
 }
 
-// InputAt gives the dotted path of the argument, block or variable on the diagnostic's line, or "".
-func (p *Places) InputAt(diag tfcli.Diagnostic) string {
-	line := diag.Line
+// Locate says which block, argument and input are on the diagnostic's line.
+func (p *Places) Locate(diag tfcli.Diagnostic) Problem {
+	problem := Problem{Message: diag.Message(), File: diag.File, Line: diag.Line}
 	for _, block := range p.blocksOf(diag.File) {
-		switch {
-		case !spans(block.Range(), line) || len(block.Labels) == 0:
-		case block.Type == "variable":
-			return block.Labels[0]
-		case block.Type != "output":
-			return strings.Join(pathAt(block.Body, line, block.Type != "module"), ".")
+		if !spans(block.Range(), diag.Line) || len(block.Labels) == 0 {
+			continue
+		}
+		argument, input := pathsAt(block.Body, diag.Line)
+		switch block.Type {
+		case "variable":
+			problem.Input = block.Labels[0]
+		case "module":
+			problem.Input = strings.Join(argument, ".")
+		case "resource", "data", "ephemeral":
+			problem.Resource = strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource.")
+			problem.Argument = strings.Join(argument, ".")
+			problem.Input = cmp.Or(strings.Join(input, "."), problem.Argument)
 		}
 	}
-	return ""
+	return problem
 }
 
-// pathAt follows blocks down to a line. If fromVariable is set, the first name is that of the variable which is read there.
-func pathAt(body *hclsyntax.Body, line int, fromVariable bool) []string {
-	name := func(own string, attribute *hclsyntax.Attribute) string {
-		if fromVariable && attribute != nil {
-			for _, reference := range attribute.Expr.Variables() {
-				if step, isName := reference[min(1, len(reference)-1)].(hcl.TraverseAttr); isName && reference.RootName() == "var" {
-					return step.Name
-				}
-			}
-		}
-		return own
-	}
+// pathsAt follows blocks down to a line. It gives the argument or block there, and the first input that this is made from, if any.
+func pathsAt(body *hclsyntax.Body, line int) (argument, input []string) {
 	for _, attribute := range body.Attributes {
-		if spans(attribute.SrcRange, line) && (attribute.Name != "for_each" || fromVariable) {
-			return []string{name(attribute.Name, attribute)}
+		if spans(attribute.SrcRange, line) {
+			return []string{attribute.Name}, firstInput(attribute)
 		}
 	}
 	for _, block := range body.Blocks {
-		switch {
-		case !spans(block.Range(), line):
-		case block.Type == "content" && body.Attributes["for_each"] != nil, block.Type == "_":
-			return pathAt(block.Body, line, fromVariable)
-		case block.Type == "dynamic" && len(block.Labels) == 1:
-			return append([]string{name(block.Labels[0], block.Body.Attributes["for_each"])}, pathAt(block.Body, line, false)...)
-		default:
-			return append([]string{block.Type}, pathAt(block.Body, line, false)...)
+		if !spans(block.Range(), line) {
+			continue
+		}
+		if content := tfexpr.BlockContent(block); content != nil {
+			argument, input = pathsAt(content, line)
+		}
+		if elements := firstInput(block.Body.Attributes["for_each"]); elements != nil && input == nil {
+			input = append(elements, argument...)
+		}
+		if block.Type != "_" {
+			argument = append([]string{tfexpr.BlockName(block)}, argument...)
+		}
+	}
+	return argument, input
+}
+
+func firstInput(attribute *hclsyntax.Attribute) (path []string) {
+	if attribute == nil {
+		return nil
+	}
+	for _, reference := range attribute.Expr.Variables() {
+		if tfexpr.Referenced(reference, "var") != "" {
+			return tfexpr.AttributeNames(reference[1:])
 		}
 	}
 	return nil

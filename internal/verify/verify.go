@@ -47,36 +47,70 @@ type Problem struct {
 	Message string
 	File    string // absolute, or "" if there is no place
 	Line    int
+	// Resource is the address in its module of the block that has the error, or "". Argument is the dotted path in that block.
+	Resource, Argument string
+	// isAmongSeveral is set if the example holds more blocks than one, so that a reader must be told which.
+	isAmongSeveral bool
 }
 
 func (p Problem) String() string {
-	if p.Input == "" {
-		return p.Message
+	text := p.Message
+	if p.Input != "" {
+		text = p.Input + ": " + text
 	}
-	return p.Input + ": " + p.Message
+	if p.isAmongSeveral && p.Resource != "" {
+		text = "in " + p.Resource + ", " + text
+	}
+	return text
 }
 
 // Options say how examples are checked.
 type Options struct {
 	CLI   tfcli.CLI
 	Cache *Cache // may be nil
-	// Status is told of each slow step, and Decided of each verdict, from several goroutines.
-	Status  func(string)
-	Decided func(result *Result, done, total int)
+	// Versions takes the place of the examples' constraints on these providers, by address.
+	Versions map[string]string
+	// Status is told of each slow step, from several goroutines.
+	Status func(string)
 }
 
 // Workers is how many Terraforms run at once. Each uses several cores, and over a gigabyte for a large provider.
 func Workers() int { return min(runtime.GOMAXPROCS(0), 4) }
 
-type run struct {
+// Runner checks examples, and installs each set of providers only once. The caller must Close it.
+type Runner struct {
 	Options
-	done  atomic.Int64
-	total int
+	workspaces map[string]*tfcli.Workspace
+}
+
+// NewRunner starts no program yet.
+func NewRunner(options Options) *Runner {
+	return &Runner{Options: options, workspaces: map[string]*tfcli.Workspace{}}
+}
+
+// Close removes the providers that were installed.
+func (r *Runner) Close() {
+	for _, workspace := range r.workspaces {
+		workspace.Close()
+	}
+}
+
+// Decided is told of each verdict, from several goroutines.
+type Decided func(result *Result, done, total int)
+
+type run struct {
+	*Runner
+	decided Decided
+	done    atomic.Int64
+	total   int
 }
 
 // Run gives each example a verdict. An error means that the examples could not be judged.
-func Run(ctx context.Context, examples []Example, options Options) ([]Result, error) {
-	r := &run{Options: options, total: len(examples)}
+func (r *Runner) Run(ctx context.Context, examples []Example, decided Decided) ([]Result, error) {
+	return (&run{Runner: r, decided: decided, total: len(examples)}).check(ctx, examples)
+}
+
+func (r *run) check(ctx context.Context, examples []Example) ([]Result, error) {
 	results, subjects := make([]Result, len(examples)), make([]*subject, len(examples))
 	r.Status("Reading the modules")
 	var readers errgroup.Group
@@ -100,12 +134,12 @@ func Run(ctx context.Context, examples []Example, options Options) ([]Result, er
 			r.decide(s)
 			continue
 		}
-		key := fmt.Sprint(s.requirements())
+		key := fmt.Sprint(s.requirements(r.Versions))
 		groups[key] = append(groups[key], s)
 	}
 	var notInstalled []error
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
-		err := r.checkGroup(ctx, groups[key])
+		err := r.checkGroup(ctx, key, groups[key])
 		if _, isInstall := errors.AsType[*tfcli.InstallError](err); err != nil && (!isInstall || ctx.Err() != nil) {
 			return nil, err
 		} else if err == nil {
@@ -123,18 +157,25 @@ func Run(ctx context.Context, examples []Example, options Options) ([]Result, er
 	return results, nil
 }
 
+func (r *run) workspaceFor(ctx context.Context, key string, s *subject) (*tfcli.Workspace, error) {
+	if r.workspaces[key] == nil {
+		requirements := s.requirements(r.Versions)
+		for _, requirement := range requirements {
+			r.Status("Installing " + requirement.Source)
+		}
+		workspace, err := r.CLI.NewWorkspace(ctx, requirements, filepath.Dir(s.result.Dir))
+		if err != nil {
+			return nil, err
+		}
+		r.workspaces[key] = workspace
+	}
+	return r.workspaces[key], r.workspaces[key].CheckMocks()
+}
+
 // checkGroup checks examples that need the same providers.
-func (r *run) checkGroup(ctx context.Context, group []*subject) error {
-	requirements := group[0].requirements()
-	for _, requirement := range requirements {
-		r.Status("Installing " + requirement.Source)
-	}
-	workspace, err := r.CLI.NewWorkspace(ctx, requirements, filepath.Dir(group[0].result.Dir))
+func (r *run) checkGroup(ctx context.Context, key string, group []*subject) error {
+	workspace, err := r.workspaceFor(ctx, key, group[0])
 	if err != nil {
-		return err
-	}
-	defer workspace.Close()
-	if err := workspace.CheckMocks(); err != nil {
 		return err
 	}
 	tools := workspace.Tools()
@@ -173,5 +214,5 @@ func (r *run) decide(s *subject) {
 	default:
 		result.Status = Planned
 	}
-	r.Decided(s.result, int(r.done.Add(1)), r.total)
+	r.decided(s.result, int(r.done.Add(1)), r.total)
 }

@@ -57,7 +57,7 @@ func BuildModule(target model.Target, blocks []*config.Module) (*model.Module, e
 		return nil, err
 	}
 	example.Choose(m.Module)
-	m.addLearnedProblem()
+	addLearnedProblem(m.Module)
 	m.MismatchedHints = m.mismatchedHints()
 	return m.Module, nil
 }

@@ -76,10 +76,35 @@ func (m *builder) mismatchedHints() []string {
 	return slices.Compact(mismatched)
 }
 
+// droppedHints says which of a provider's hints are not used. A module that failed to build is nil.
+func droppedHints(provider *model.Provider, modules []*model.Module) (dropped []string) {
+	if gone := provider.GoneTypes(); len(gone) > 0 {
+		dropped = append(dropped, noLongerFit(provider.Folder, gone))
+	}
+	if provider.Hints != nil && len(provider.Hints.RefusedIDs) > 0 {
+		dropped = append(dropped, fmt.Sprintf("%s: the hints give %s an input `id` that the provider refuses, and that is dropped",
+			provider.Folder, listNames(provider.Hints.RefusedIDs)))
+	}
+	var doubted []string
+	for _, module := range modules {
+		if module != nil && slices.ContainsFunc(module.Resources, func(r *model.Resource) bool { return r.Provider == provider && len(r.DoubtedAllowed()) > 0 }) {
+			doubted = append(doubted, module.Dir())
+		}
+	}
+	if len(doubted) > 0 {
+		dropped = append(dropped, fmt.Sprintf("an earlier --learn may have put allowed values on the wrong inputs deep inside %s, and those are dropped", listNames(doubted)))
+	}
+	return dropped
+}
+
+func noLongerFit(dir string, names []string) string {
+	return fmt.Sprintf("%s: the hints for %s no longer fit the schema, and are dropped", dir, listNames(names))
+}
+
 func (m *builder) addLearnedRules() {
-	learned := m.Hints()
+	learned, doubted := m.Hints(), m.DoubtedAllowed()
 	for dotted, choices := range learned.Allowed {
-		if path := m.Lookup(dotted); path != nil {
+		if path := m.Lookup(dotted); path != nil && !slices.Contains(doubted, dotted) {
 			path.Last().Allowed = choices
 		}
 	}
@@ -119,12 +144,14 @@ func (m *builder) spellMembers(members []model.Path, from model.Path) []string {
 }
 
 // addLearnedProblem repeats a failure only while the module and its example are the ones that failed.
-func (m *builder) addLearnedProblem() {
-	if learned := m.Hints(); learned.Problem != "" && m.ExampleProblem == "" && learned.Planned == m.ExampleFingerprint() {
+func addLearnedProblem(m *model.Module) {
+	if learned := m.OwnHints(); learned.Problem != "" && m.ExampleProblem == "" && learned.Planned == m.ExampleFingerprint() {
 		if learned.RefusesUnknown {
 			m.Notes = append(m.Notes, "The provider refuses this module whatever a caller passes, because it checks arguments while variables are still unknown. "+
 				"Use the raw type, or a house rule that hides or fixes the inputs at fault.")
 		}
-		m.ExampleProblem = learned.Problem
+		if m.ExampleProblem = learned.Problem; len(learned.Hide) > 0 {
+			m.ExampleProblem = "the provider refuses every call while some inputs are open; " + m.HideAdvice(learned.Hide) + ". It says: " + learned.Problem
+		}
 	}
 }

@@ -22,7 +22,7 @@ type Library struct {
 	Modules []*model.Module
 	// Warnings name whatever was left out, and other things that the user should know.
 	Warnings []string
-	// Dropped names the hints that were not used because they no longer fit the schema.
+	// Dropped names the hints that were not used, because they no longer fit the schema or are not to be trusted.
 	Dropped []string
 	// Broken holds the blueprints that do not fit the schemas of a Lenient request. Any other request fails on the first.
 	Broken []BrokenBlueprint
@@ -66,7 +66,9 @@ func (r Request) build(ctx context.Context, targets []model.Target, folders []*b
 			case i < len(targets):
 				modules[i], failures[i] = BuildModule(targets[i], r.Rules)
 			default:
-				modules[i], failures[i] = BuildBlueprint(folders[i-len(targets)], r.Providers, r.Rules)
+				if modules[i], failures[i] = BuildBlueprint(folders[i-len(targets)], r.Providers, r.Rules); failures[i] == nil {
+					addLearnedProblem(modules[i])
+				}
 			}
 			return ctx.Err()
 		})
@@ -83,12 +85,8 @@ func (r Request) build(ctx context.Context, targets []model.Target, folders []*b
 		if isUsed && provider.VersionConstraint() == "" && !provider.Address.IsBuiltIn() {
 			library.warn("the version of %s is not known, so its modules accept any; give it with --provider-version, or as version in the provider block", provider.Address)
 		}
-		if gone := provider.GoneTypes(); isUsed && len(gone) > 0 {
-			library.drop(provider.Folder, gone)
-		}
-		if isUsed && provider.Hints != nil && len(provider.Hints.RefusedIDs) > 0 {
-			library.Dropped = append(library.Dropped, fmt.Sprintf("%s: the hints give %s an input `id` that the provider refuses, and that is dropped",
-				provider.Folder, listNames(provider.Hints.RefusedIDs)))
+		if isUsed {
+			library.Dropped = append(library.Dropped, droppedHints(provider, modules)...)
 		}
 	}
 	for i, module := range modules {
@@ -124,7 +122,7 @@ func (l *Library) add(module *model.Module) {
 		}
 	}
 	if len(module.MismatchedHints) > 0 {
-		l.drop(module.Dir(), module.MismatchedHints)
+		l.Dropped = append(l.Dropped, noLongerFit(module.Dir(), module.MismatchedHints))
 	}
 	if cut := cutBlocks(module); cut > 0 {
 		l.warn("%s: max_depth leaves out %d of its optional blocks; its README lists them", module.Dir(), cut)
@@ -145,8 +143,4 @@ func (l *Library) add(module *model.Module) {
 
 func (l *Library) warn(format string, args ...any) {
 	l.Warnings = append(l.Warnings, fmt.Sprintf(format, args...))
-}
-
-func (l *Library) drop(dir string, names []string) {
-	l.Dropped = append(l.Dropped, fmt.Sprintf("%s: the hints for %s no longer fit the schema, and are dropped", dir, listNames(names)))
 }

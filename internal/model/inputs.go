@@ -1,0 +1,82 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/hints"
+)
+
+// HintsKey names the module in the hints of its primary's provider.
+func (m *Module) HintsKey() string {
+	if m.Blueprint != nil {
+		return hints.BlueprintKey(m.Blueprint.Name)
+	}
+	return hints.Key(m.Kind, m.Type)
+}
+
+// OwnHints returns what was learned of the module as a whole, and never nil. For a plain module that is Hints.
+func (m *Module) OwnHints() *hints.Type { return m.Provider.hintsFor(m.HintsKey()) }
+
+// DoubtedAllowed lists the paths whose allowed values the first release may have taken from a neighbouring input.
+// Only the SDK misplaces its messages, and it gives every type an id, and none a nested attribute.
+func (r *Resource) DoubtedAllowed() []string {
+	if r.Hints().DeepAllowedChecked || Find(r.Fields, "id") == nil {
+		return nil
+	}
+	return slices.DeleteFunc(r.Hints().DeepAllowed(), func(dotted string) bool {
+		return slices.ContainsFunc(r.Lookup(dotted), func(field *Field) bool { return field.Syntax == NestedAttribute })
+	})
+}
+
+// ComputesArguments reports whether a person's code stands between the module's inputs and its resources.
+func (m *Module) ComputesArguments() bool {
+	return m.Blueprint != nil || slices.ContainsFunc(m.Fields, func(f *Field) bool { return f.Binding.Expressions != nil || f.Binding.HoldsExpression })
+}
+
+// InputPath spells a dotted path in one of the module's resources as a caller would, starting at a variable.
+func (m *Module) InputPath(resource *Resource, dotted string) string {
+	if resource.Inputs != nil {
+		return strings.TrimSuffix(resource.Inputs.Name+"."+dotted, ".")
+	}
+	first, _, _ := strings.Cut(dotted, ".")
+	if field := Find(resource.Fields, first); field != nil {
+		for _, variable := range m.Variables {
+			if variable.Field == field && !variable.IsCompanion {
+				return variable.Name + dotted[len(first):]
+			}
+		}
+	}
+	return dotted
+}
+
+// ResourceAt finds a resource by its Reference, or returns nil.
+func (m *Module) ResourceAt(reference string) *Resource {
+	if i := slices.IndexFunc(m.Resources, func(r *Resource) bool { return r.Reference() == reference }); i >= 0 {
+		return m.Resources[i]
+	}
+	return nil
+}
+
+// HasWrittenExample reports whether a blueprint brings its own example, so that Example is not used for it.
+func (m *Module) HasWrittenExample() bool {
+	return m.Blueprint != nil && m.Blueprint.Files["examples/basic/main.tf"] != nil
+}
+
+// HideAdvice tells the user how to take inputs away.
+func (m *Module) HideAdvice(inputs []string) string {
+	block := fmt.Sprintf("a module block for %s", m.Type)
+	if m.Blueprint != nil {
+		block = "its blueprint block"
+	}
+	return fmt.Sprintf(`add hide = ["%s"] to %s`, strings.Join(inputs, `", "`), block)
+}
+
+// Mock is the values that a mock provider is to give for the type of a block.
+type Mock struct {
+	Resource *Resource
+	Defaults cty.Value
+}

@@ -1,0 +1,60 @@
+package adopt_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"tfmodgen/test/rig"
+)
+
+// finding is a failed check. It has no line, since the copy's lines differ.
+type finding struct{ file, resource, check string }
+
+// trivy scans every configuration below dir with its built-in checks. It would download any remote module that they call.
+func trivy(t *testing.T, dir string) (found []finding) {
+	printed := rig.Run(t, rig.Command(dir, rig.Env(t), rig.Tool(t, "trivy"), "config", "--skip-check-update", "--skip-version-check", "--disable-telemetry",
+		"--cache-dir", t.TempDir(), "--misconfig-scanners", "terraform", "--timeout", "2h", "--quiet", "--format", "json", ".")).OK(t).Stdout
+	var report struct {
+		Results []struct {
+			Target            string
+			Misconfigurations []struct {
+				ID            string
+				CauseMetadata struct{ Resource string }
+			}
+		}
+	}
+	require.NoError(t, json.Unmarshal([]byte(printed), &report))
+	for _, result := range report.Results {
+		for _, m := range result.Misconfigurations {
+			found = append(found, finding{result.Target, m.CauseMetadata.Resource, m.ID})
+		}
+	}
+	return found
+}
+
+func TestTrivyFindsInTheCopyWhatItFoundRaw(t *testing.T) {
+	t.Parallel()
+	all, schema := t.TempDir(), rig.Path("test", "adopt", "testdata", "scanned-schema.json")
+	raw, adopted := &workdir{t: t, dir: filepath.Join(all, "raw")}, &workdir{t, filepath.Join(all, "adopted"), rig.Tool(t, rig.Terraform), rig.Env(t)}
+	raw.copyIn("scanned")
+	adopted.copyIn("scanned")
+	require.Empty(t, adopted.adopt("--write", "--schema", schema).Left)
+	adopted.inline("--schema", schema, "--to", "../copy")
+
+	found := map[string][]finding{}
+	for _, f := range trivy(t, all) {
+		folder, _, _ := strings.Cut(f.file, "/")
+		found[folder] = append(found[folder], finding{"", f.resource, f.check})
+	}
+	const openIngress, openEgress = "AWS-0107", "AWS-0104"
+	require.Contains(t, found["raw"], finding{"", "aws_security_group.bastion", openIngress})
+	require.Contains(t, found["raw"], finding{"", "aws_security_group.batch", openEgress})
+	require.NotContains(t, found["raw"], finding{"", "aws_security_group.bastion", openEgress}, "it has an ignore comment")
+	require.ElementsMatch(t, found["raw"], found["copy"])
+	require.False(t, slices.ContainsFunc(found["adopted"], func(f finding) bool { return f.check == openIngress }), "trivy now reads wrappers, so the docs are out of date")
+}

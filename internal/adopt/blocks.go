@@ -22,6 +22,10 @@ type part struct {
 // blocks turns all the blocks of a field into one value. It moves comments into and out of the field's entry.
 func (w *callWriter) blocks(g group, e *entry) value {
 	field, place := g.field, g.items[0].node.Range()
+	if field.Syntax == model.NestedAttribute {
+		w.refuse(NoSchema, place, "the schema has %q as an attribute, not as a block; read it from the version that this directory uses", field.Name)
+		return value{}
+	}
 	// Terraform lets blocks stand for an attribute that is a list or set of objects.
 	if field.Syntax != model.Block && (field.Syntax != model.ObjectAttribute || field.Shape != model.List) {
 		w.refuse(NoInput, place, "%q is an attribute that the module cannot fill from blocks; write it with =", field.Name)

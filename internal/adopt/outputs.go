@@ -16,7 +16,7 @@ func checkRead(module *model.Module, read hcl.Traversal) *Refusal {
 	path, place := fieldsAlong(module.Fields, read), read[0].SourceRange()
 	switch {
 	case len(path) == 0:
-		return refuse(NoOutput, place, "%q is read, and has no output: the schema has no such attribute", name)
+		return refuse(NoSchema, place, "%q is read, and the schema has no such attribute; read it from the version that this directory uses", name)
 	case path[0].Deprecated:
 		return refuse(NoOutput, place, "%q is read, and has no output because it is deprecated; read what replaces it", name)
 	case path[0].WriteOnly:

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -37,17 +38,23 @@ func TestSweepConfigurations(t *testing.T) {
 	var adopted, total int
 	for _, folder := range folders {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
-			s.tally = tally{fates: map[string]string{}, before: t.TempDir(), after: t.TempDir()}
-			for _, p := range findPublic(t, folder) {
-				t.Run(p.name, func(t *testing.T) { s.adopt(t, p) })
-			}
+			s.tally = tally{fates: map[string]fate{}, before: t.TempDir(), after: t.TempDir()}
+			t.Run("each", func(t *testing.T) {
+				for i, p := range findPublic(t, folder) {
+					types := s.typesIn(p.code())
+					t.Run(p.name, func(t *testing.T) {
+						t.Parallel()
+						s.adopt(t, p, fmt.Sprint("c", i), types)
+					})
+				}
+			})
 			counts := map[string]int{}
 			for _, fate := range s.fates {
-				counts[fate]++
+				counts[fate.name]++
 			}
 			t.Logf("%d configurations, %d valid, %d applied, with %d moves; resources: %v", s.tried, len(s.valid), s.applied, s.moves, counts)
 			adopted, total = adopted+counts[fateAdopted], total+len(s.fates)-counts[fateInvalid]-counts[fateForeign]
-			for roots := range slices.Chunk(s.valid, 40) {
+			for roots := range slices.Chunk(slices.Sorted(slices.Values(s.valid)), 40) {
 				assert.Subset(t, realErrors(t, s.before, roots), realErrors(t, s.after, roots))
 			}
 		})
@@ -64,15 +71,22 @@ const (
 	fateForeign = "of another provider"
 )
 
+// fate is what became of a resource. What a root with a state finds counts above what one without finds.
+type fate struct {
+	name     string
+	hadState bool
+}
+
 type publicSweep struct {
 	t     *testing.T
 	types map[string][]dump.Type // by provider
+	mutex sync.Mutex             // guards the tally
 	tally
 }
 
 type tally struct {
 	// fates is by file and address, so that a module with many callers counts once.
-	fates                 map[string]string
+	fates                 map[string]fate
 	tried, applied, moves int
 	// valid holds root modules, as paths in the copies under before and after.
 	valid         []string
@@ -99,13 +113,10 @@ func (s *publicSweep) typesIn(code string) (mentioned []dump.Type) {
 	return mentioned
 }
 
-func (s *publicSweep) adopt(t *testing.T, p public) {
-	types := s.typesIn(p.code())
+func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dump.Type) {
 	if len(types) == 0 {
 		t.Skip("not counted, as it has no type of a provider in the mirror")
 	}
-	copyName := fmt.Sprint("c", s.tried)
-	s.tried++
 	top := filepath.Join(s.after, copyName)
 	w := &workdir{t, filepath.Join(top, p.root), rig.Tool(t, rig.Terraform), replay.Env(t, replay.Install(t, dump.Of(types...)))}
 	w.env[wire.LongListsEnv] = "1"
@@ -129,22 +140,33 @@ func (s *publicSweep) adopt(t *testing.T, p public) {
 	}
 	var result report
 	require.NoError(t, json.Unmarshal([]byte(run.OK(t).Stdout), &result))
-	s.count(t, p, result, valid)
+	t.Logf("valid %t, applied %t, %d adopted, %d left", valid, applied, len(result.Adopted), len(result.Left))
 	if valid {
 		rig.Write(t, filepath.Join(s.before, copyName), p.offline(types, true))
+	}
+	moves := 0
+	if applied {
+		moves = w.requireOnlyMoves()
+	}
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.count(t, p, result, valid, applied)
+	s.tried, s.moves = s.tried+1, s.moves+moves
+	if valid {
 		s.valid = append(s.valid, filepath.Join(copyName, p.root))
 	}
 	if applied {
-		s.moves += w.requireOnlyMoves()
 		s.applied++
 	}
 }
 
-func (s *publicSweep) count(t *testing.T, p public, result report, valid bool) {
-	note := func(file, address, fate string) {
+func (s *publicSweep) count(t *testing.T, p public, result report, valid, hadState bool) {
+	note := func(file, address, name string) {
 		key := filepath.Join(p.root, file) + " " + address
-		if filepath.Base(file) != "stubs.tf" && (s.fates[key] == "" || s.fates[key] == fateAdopted) {
-			s.fates[key] = fate
+		earlier, isNoted := s.fates[key]
+		if filepath.Base(file) != "stubs.tf" && (!isNoted || hadState && !earlier.hadState || hadState == earlier.hadState && earlier.name == fateAdopted) {
+			s.fates[key] = fate{name, hadState}
 		}
 	}
 	for _, r := range result.Adopted {

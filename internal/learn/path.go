@@ -1,13 +1,13 @@
 package learn
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/verify"
 )
 
 func join(above, name string) string {
@@ -69,12 +69,10 @@ func readPaths(list string) (paths []string) {
 	return paths
 }
 
-var sdkPath = regexp.MustCompile(`\b[a-z]\w*(?:\.\d+\.[a-z]\w*)+`)
-
 // placeOf corrects a diagnostic's place by the one nested path that its message spells out. The first SDK gives
 // no place at all, and deep inside a block the second may give a neighbour's, since its paths share memory.
 func placeOf(resource *model.Resource, place, message string) string {
-	spelled := readPaths(strings.Join(sdkPath.FindAllString(message, -1), ","))
+	spelled := verify.SpelledPaths(message)
 	outermost, _, isNested := strings.Cut(place, ".")
 	if len(spelled) == 1 && resource.Lookup(spelled[0]) != nil && (place == "" || isNested && within(spelled[0], outermost)) {
 		return spelled[0]

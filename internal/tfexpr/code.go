@@ -45,6 +45,18 @@ func Referenced(reference hcl.Traversal, root string) string {
 	return name
 }
 
+// ReferencesThrough lists what an expression refers to, itself or through locals.
+func ReferencesThrough(locals map[string]hcl.Expression, expr hcl.Expression) []hcl.Traversal {
+	references, isSeen := expr.Variables(), map[string]bool{}
+	for i := 0; i < len(references); i++ {
+		if name := Referenced(references[i], "local"); locals[name] != nil && !isSeen[name] {
+			isSeen[name] = true
+			references = append(references, locals[name].Variables()...)
+		}
+	}
+	return references
+}
+
 // ErrorAt makes an error with a place. Its detail is a format.
 func ErrorAt(place hcl.Range, summary, detail string, args ...any) hcl.Diagnostics {
 	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &place}}

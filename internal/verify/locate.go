@@ -28,7 +28,8 @@ func problemsOf(s *subject, diags []tfcli.Diagnostic) (problems []Problem) {
 	for _, diag := range diags {
 		problem := Problem{Message: diag.Message()}
 		if filepath.IsAbs(diag.File) {
-			problem = places.Locate(diag)
+			places.readLocals(filepath.Dir(diag.File))
+			problem = places.Locate(places.follow(diag))
 		}
 		problem.isAmongSeveral = s.resources > 1
 		problem.Input = narrow(problem.Input, problem.Message, leaves)
@@ -44,6 +45,66 @@ type Places struct {
 	// Sources holds the files that are not on disk, by name.
 	Sources map[string][]byte
 	blocks  map[string]hclsyntax.Blocks
+	// locals holds those of the modules on disk, by folder.
+	locals map[string]map[string]hcl.Expression
+}
+
+func (p *Places) readLocals(path string) {
+	if p.locals[path] != nil {
+		return
+	}
+	if p.locals == nil {
+		p.locals = map[string]map[string]hcl.Expression{}
+	}
+	p.locals[path] = map[string]hcl.Expression{}
+	dir, _ := tffiles.Read(path)
+	for _, local := range dir.Locals {
+		p.locals[path][local.Name] = local.Expr
+	}
+}
+
+var sdkPath = regexp.MustCompile(`\b[a-z]\w*(?:\.\d+\.[a-z]\w*)+`)
+
+// SpelledPaths lists the nested paths that a message of the SDK has, without their indexes.
+func SpelledPaths(message string) (paths []string) {
+	for _, indexed := range sdkPath.FindAllString(message, -1) {
+		if path := index.ReplaceAllString(indexed, ""); !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// follow moves a diagnostic to the argument that its message spells out, if its resource has just one such.
+// Deep inside a block the SDK may give a neighbour's place, and inside a dynamic block Terraform gives none.
+func (p *Places) follow(diag tfcli.Diagnostic) tfcli.Diagnostic {
+	spelled, at := SpelledPaths(diag.Message()), p.Locate(diag)
+	if len(spelled) != 1 || at.Resource == "" {
+		return diag
+	}
+	names := strings.Split(spelled[0], ".")
+	if outermost, _, _ := strings.Cut(at.Argument, "."); outermost != "" && outermost != names[0] {
+		return diag
+	}
+	for _, block := range p.blocksOf(diag.File) {
+		if lines := linesOf(block.Body, names); spans(block.Range(), diag.Line) && len(lines) == 1 {
+			diag.Line = lines[0]
+			break
+		}
+	}
+	return diag
+}
+
+func linesOf(body *hclsyntax.Body, names []string) (lines []int) {
+	if attribute := body.Attributes[names[0]]; attribute != nil && len(names) == 1 {
+		return []int{attribute.SrcRange.Start.Line}
+	}
+	for _, block := range body.Blocks {
+		if content := tfexpr.BlockContent(block); content != nil && len(names) > 1 && tfexpr.BlockName(block) == names[0] {
+			lines = append(lines, linesOf(content, names[1:])...)
+		}
+	}
+	return lines
 }
 
 func (p *Places) blocksOf(name string) hclsyntax.Blocks {
@@ -68,7 +129,9 @@ func (p *Places) Locate(diag tfcli.Diagnostic) Problem {
 		if !spans(block.Range(), diag.Line) || len(block.Labels) == 0 {
 			continue
 		}
-		argument, input := pathsAt(block.Body, diag.Line)
+		reader := inputReader{locals: p.locals[filepath.Dir(diag.File)]}
+		reader.each = reader.firstInput(block.Body.Attributes["for_each"])
+		argument, input := reader.pathsAt(block.Body, diag.Line)
 		switch block.Type {
 		case "variable":
 			problem.Input = block.Labels[0]
@@ -83,11 +146,18 @@ func (p *Places) Locate(diag tfcli.Diagnostic) Problem {
 	return problem
 }
 
+// inputReader finds the inputs that the code of one block reads.
+type inputReader struct {
+	locals map[string]hcl.Expression
+	// each is the input that the block's for_each reads.
+	each []string
+}
+
 // pathsAt follows blocks down to a line. It gives the argument or block there, and the first input that this is made from, if any.
-func pathsAt(body *hclsyntax.Body, line int) (argument, input []string) {
+func (r inputReader) pathsAt(body *hclsyntax.Body, line int) (argument, input []string) {
 	for _, attribute := range body.Attributes {
 		if spans(attribute.SrcRange, line) {
-			return []string{attribute.Name}, firstInput(attribute)
+			return []string{attribute.Name}, r.firstInput(attribute)
 		}
 	}
 	for _, block := range body.Blocks {
@@ -95,9 +165,9 @@ func pathsAt(body *hclsyntax.Body, line int) (argument, input []string) {
 			continue
 		}
 		if content := tfexpr.BlockContent(block); content != nil {
-			argument, input = pathsAt(content, line)
+			argument, input = r.pathsAt(content, line)
 		}
-		if elements := firstInput(block.Body.Attributes["for_each"]); elements != nil && input == nil {
+		if elements := r.firstInput(block.Body.Attributes["for_each"]); elements != nil && input == nil {
 			input = append(elements, argument...)
 		}
 		if block.Type != "_" {
@@ -107,13 +177,15 @@ func pathsAt(body *hclsyntax.Body, line int) (argument, input []string) {
 	return argument, input
 }
 
-func firstInput(attribute *hclsyntax.Attribute) (path []string) {
+func (r inputReader) firstInput(attribute *hclsyntax.Attribute) (path []string) {
 	if attribute == nil {
 		return nil
 	}
-	for _, reference := range attribute.Expr.Variables() {
+	for _, reference := range tfexpr.ReferencesThrough(r.locals, attribute.Expr) {
 		if tfexpr.Referenced(reference, "var") != "" {
 			return tfexpr.AttributeNames(reference[1:])
+		} else if tfexpr.Referenced(reference, "each") == "value" && r.each != nil {
+			return slices.Concat(r.each, tfexpr.AttributeNames(reference[2:]))
 		}
 	}
 	return nil

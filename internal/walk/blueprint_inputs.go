@@ -143,7 +143,7 @@ func (b *blueprintBuilder) hideInput(path model.Path, rule *config.Rule) {
 // markOptional reports whether a member's count reads its variable, which is then null by default.
 func (b *blueprintBuilder) markOptional(p *part) bool {
 	count := p.Written.Attributes["count"]
-	if count == nil || !slices.ContainsFunc(referencesThrough(b.locals, count.Expr), func(r hcl.Traversal) bool { return referencedVariable(r) == p.Inputs.Name }) {
+	if count == nil || !slices.ContainsFunc(tfexpr.ReferencesThrough(b.locals, count.Expr), func(r hcl.Traversal) bool { return referencedVariable(r) == p.Inputs.Name }) {
 		return false
 	}
 	without, diags := newScope(b.locals, map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}).value(count.Expr, nil)

@@ -147,9 +147,9 @@ func (b *blueprintBuilder) findSecrets() {
 }
 
 func (b *blueprintBuilder) readsSecret(p *part, expr hcl.Expression) bool {
-	references := referencesThrough(b.locals, expr)
+	references := tfexpr.ReferencesThrough(b.locals, expr)
 	if forEach := p.Written.Attributes["for_each"]; forEach != nil && slices.ContainsFunc(references, func(r hcl.Traversal) bool { return tfexpr.Referenced(r, "each") == "value" }) {
-		references = append(references, referencesThrough(b.locals, forEach.Expr)...)
+		references = append(references, tfexpr.ReferencesThrough(b.locals, forEach.Expr)...)
 	}
 	return callsSensitive(b.locals, expr) || slices.ContainsFunc(references, func(reference hcl.Traversal) bool {
 		if read := b.root(referencedVariable(reference)); read != nil {
@@ -177,7 +177,7 @@ func (b *blueprintBuilder) addWiring() {
 	isKnown := map[model.Wire]bool{}
 	for _, to := range addresses {
 		eachAttribute(bodies[to], func(attribute *hclsyntax.Attribute) {
-			for _, reference := range referencesThrough(b.locals, attribute.Expr) {
+			for _, reference := range tfexpr.ReferencesThrough(b.locals, attribute.Expr) {
 				from, _ := refs.AddressOf(reference)
 				if wire := (model.Wire{From: from, To: to}); bodies[from] != nil && !isKnown[wire] {
 					isKnown[wire], b.Blueprint.Wiring = true, append(b.Blueprint.Wiring, wire)

@@ -34,7 +34,7 @@ func InputsReadBy(m *model.Module, resource *model.Resource, field *model.Field)
 		code = append(code, expression.Expr)
 	}
 	for _, expr := range code {
-		for _, reference := range referencesThrough(localsOf(m), expr) {
+		for _, reference := range tfexpr.ReferencesThrough(localsOf(m), expr) {
 			names := tfexpr.AttributeNames(reference[1:])
 			switch {
 			case referencedVariable(reference) != "":

@@ -55,18 +55,6 @@ func (s *scope) local(name string) cty.Value {
 	return s.results[name]
 }
 
-// referencesThrough lists what an expression refers to, itself or through locals.
-func referencesThrough(locals map[string]hcl.Expression, expr hcl.Expression) []hcl.Traversal {
-	references, isSeen := expr.Variables(), map[string]bool{}
-	for i := 0; i < len(references); i++ {
-		if name := tfexpr.Referenced(references[i], "local"); locals[name] != nil && !isSeen[name] {
-			isSeen[name] = true
-			references = append(references, locals[name].Variables()...)
-		}
-	}
-	return references
-}
-
 // valueType is the type of a field's value as a caller gives it.
 func valueType(field *model.Field) cty.Type {
 	if field.Shape == model.Plain {
@@ -104,7 +92,7 @@ func leftOut(field *model.Field) cty.Value {
 // callsSensitive reports whether an expression, or a local that it reads, marks a value.
 func callsSensitive(locals map[string]hcl.Expression, expr hcl.Expression) (found bool) {
 	all := []hcl.Expression{expr}
-	for _, reference := range referencesThrough(locals, expr) {
+	for _, reference := range tfexpr.ReferencesThrough(locals, expr) {
 		if local := locals[tfexpr.Referenced(reference, "local")]; local != nil {
 			all = append(all, local)
 		}

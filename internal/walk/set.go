@@ -176,7 +176,7 @@ func (m *builder) checkReads(rules *houseRules) (err error) {
 func (m *builder) checkReadsOf(expression *model.Expression, path model.Path, rule *config.Rule) error {
 	field := path.Last()
 	isWriteOnly := m.Kind == schema.Ephemeral || slices.ContainsFunc(path, func(f *model.Field) bool { return f.WriteOnly })
-	for _, reference := range referencesThrough(m.locals, expression.Expr) {
+	for _, reference := range tfexpr.ReferencesThrough(m.locals, expression.Expr) {
 		read := m.root(tfexpr.Referenced(reference, "var"))
 		if read == nil {
 			continue

@@ -105,7 +105,7 @@ func TestWhatCannotBeRepairedIsSaid(t *testing.T) {
 	p := fussyProject(t)
 	file := func(path string) string { return p.read("modules/fussy/" + path) }
 	summary := p.run(fussy("--learn")...).OK(t).Stderr
-	assert.Contains(t, summary, "examples that pass: 8, that fail: 3.")
+	assert.Contains(t, summary, "examples that pass: 9, that fail: 3.")
 	assert.Contains(t, summary, "fussy_secretive does not plan: code: that is not it")
 	assert.Contains(t, file("r/fussy_secretive/examples/basic/main.tf"), "# This example does not plan yet: code: that is not it")
 	assert.Regexp(t, `code += "example"`, file("r/fussy_secretive/examples/basic/main.tf"))
@@ -122,7 +122,7 @@ func TestWhatCannotBeRepairedIsSaid(t *testing.T) {
 	assert.NotContains(t, file("r/fussy_secretive/README.md"), "while variables are still unknown")
 
 	hints := file("tfmodgen-hints.json")
-	assert.Contains(t, p.run(fussy("--learn", "--exclude", "fussy_fragile")...).OK(t).Stderr, "Probed 2 of 10")
+	assert.Contains(t, p.run(fussy("--learn", "--exclude", "fussy_fragile")...).OK(t).Stderr, "Probed 2 of 11")
 	assert.Equal(t, hints, file("tfmodgen-hints.json"))
 
 	p.write(map[string]string{"tfmodgen.hcl": `
@@ -131,7 +131,7 @@ module "fussy_fragile" { example = { name = "safe" } }
 module "fussy_hasty" { hide = ["by_arn"] }`})
 	assert.NotContains(t, p.run(fussy()...).OK(t).Stderr, "does not plan")
 	assert.NotContains(t, file("r/fussy_hasty/README.md"), "while variables are still unknown")
-	assert.Equal(t, 11, p.verify().Planned)
+	assert.Equal(t, 12, p.verify().Planned)
 }
 
 func TestAnInterruptedRunKeepsWhatItHas(t *testing.T) {

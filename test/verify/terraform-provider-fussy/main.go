@@ -52,6 +52,16 @@ var resources = map[string]fussyType{
 	"fussy_hasty": {optional: "by_arn by_name", check: func(c config) (string, string) {
 		return failIf(c["by_arn"] != "" && c["by_name"] != "", "by_arn", "give by_arn or by_name, and not both")
 	}},
+	"fussy_role": {optional: "colour name name_prefix parent_arn", computed: "arn", check: func(c config) (string, string) {
+		switch isGiven := func(name string) bool { return c[name] != "" && c[name] != unknown }; {
+		case isGiven("name") && isGiven("name_prefix"):
+			return "name", `"name": conflicts with name_prefix`
+		case isGiven("parent_arn") && !strings.HasPrefix(c["parent_arn"], "arn:"):
+			return "parent_arn", "invalid ARN"
+		default:
+			return failIf(isGiven("colour") && c["colour"] != "red", "colour", `expected colour to be one of ["red"], got `+c["colour"])
+		}
+	}},
 	"fussy_secretive": {required: "code", check: func(c config) (string, string) {
 		return failIf(c["code"] != unknown && c["code"] != "open sesame", "code", "that is not it")
 	}},

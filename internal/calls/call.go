@@ -7,6 +7,7 @@ package calls
 
 import (
 	"path/filepath"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -88,9 +89,9 @@ func (f *Found) add(other Found) {
 	f.Broken = append(f.Broken, other.Broken...)
 }
 
-// Unchecked lists the calls that were not read in full.
+// Unchecked lists the calls, and the .tfvars files, that were not read in full.
 func (f *Found) Unchecked() (unchecked []*Call) {
-	for _, call := range f.Calls {
+	for _, call := range slices.Concat(f.Calls, f.Assignments) {
 		if call.Unchecked != nil {
 			unchecked = append(unchecked, call)
 		}

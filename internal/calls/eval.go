@@ -3,11 +3,11 @@ package calls
 import (
 	"slices"
 
-	"tfmodgen/internal/tfexpr"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/tfexpr"
 )
 
 // evaluator reads the expressions of one directory or Terragrunt file as far as they are static.

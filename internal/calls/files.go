@@ -19,11 +19,14 @@ import (
 type fileText struct {
 	path   string
 	isVars bool
-	// miss is set instead if there is no such text to read.
-	miss Reason
 }
 
-func textOfFile(file fileText) Value { return Value{{Kind: Unknown, file: &file}} }
+// textOfFile carries a gap too, for text that is changed before it is decoded.
+func textOfFile(file fileText) Value {
+	return Value{{Kind: Unknown, file: &file, gap: notLiteral[0].gap, holdsGap: true}}
+}
+
+var notLiteral = unread(&Gap{Reason: DataNotLiteral})
 
 // fileFunction follows the functions that name, list, read and decode files.
 func (e *evaluator) fileFunction(name string, args []Value, expr *hclsyntax.FunctionCallExpr, in *scope) (Value, bool) {
@@ -39,7 +42,7 @@ func (e *evaluator) fileFunction(name string, args []Value, expr *hclsyntax.Func
 		switch {
 		case len(result) == 0 && !(e.listed > 0 && e.unlisted == 0 && in.readsUnknown(expr)):
 			// The exception is the round that stands for files which a listed folder may gain.
-			return textOfFile(fileText{miss: PathNotStatic}), true
+			return unread(&Gap{Reason: PathNotStatic}), true
 		case !args[0].isKnown():
 			result = append(result, unknown...)
 		}
@@ -48,11 +51,15 @@ func (e *evaluator) fileFunction(name string, args []Value, expr *hclsyntax.Func
 		for _, arg := range args {
 			arg.Share()
 		}
-		return textOfFile(fileText{miss: DataNotLiteral}), true
-	case "yamldecode":
-		return e.decode(args[0], yamlFormat), true
-	case "jsondecode":
-		return e.decode(args[0], jsonFormat), true
+		return notLiteral, true
+	case "jsonencode", "yamlencode":
+		args[0].Share()
+		return Value{{Kind: Unknown, encoded: args[0], gap: gapBehind(args), weight: args[0].weight()}}, true
+	case "yamldecode", "jsondecode":
+		if _, isInline := expr.Args[0].(*hclsyntax.TemplateExpr); isInline && !args[0].isKnown() {
+			return notLiteral, true
+		}
+		return e.decode(args[0], map[string]dataFormat{"yamldecode": yamlFormat, "jsondecode": jsonFormat}[name]), true
 	case "fileset":
 		return e.fileset(args[0], args[len(args)-1]), true
 	case "abspath":
@@ -100,11 +107,15 @@ func (e *evaluator) decode(source Value, format dataFormat) Value {
 	var result, missing Value
 	found := false
 	for _, shape := range source {
+		inline, _ := Value{shape}.text()
 		switch file := shape.file; {
+		case shape.encoded != nil:
+			result = append(result, shape.encoded...)
+		case strings.Contains(inline, ":"):
+			// It has keys, and no file to point into.
+			result = append(result, notLiteral...)
 		case file == nil:
-			result = append(result, unknown...)
-		case file.miss != "":
-			result = append(result, unread(&Gap{Reason: file.miss})...)
+			result = append(result, unread(shape.gap)...)
 		case !exists(file.path):
 			missing = unread(&Gap{DataMissing, e.name(file.path)})
 		case file.isVars:

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"tfmodgen/internal/tfexpr"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/tfexpr"
 )
 
 func (e *evaluator) call(expr *hclsyntax.FunctionCallExpr, in *scope) Value {
@@ -120,9 +120,13 @@ func (e *evaluator) compute(name string, args []Value) Value {
 	// The elements of a set are listed as they were written, which only a test of membership can ignore.
 	hasSet := func(arg Value) bool { return slices.ContainsFunc(arg, func(s *Shape) bool { return s.isSet }) }
 	if _, isPure := tfexpr.Functions[name]; !isPure || name != "contains" && slices.ContainsFunc(args, hasSet) {
-		return unread(gapIn(args...))
+		return unread(gapBehind(args))
 	}
-	return e.combine(args, func(values []cty.Value) cty.Value { return tfexpr.Call(name, values) })
+	result := e.combine(args, func(values []cty.Value) cty.Value { return tfexpr.Call(name, values) })
+	if result.isKnown() && !slices.ContainsFunc(result, func(s *Shape) bool { return s.Kind == List && !(Value{s}).ToCty().IsWhollyKnown() }) {
+		return result
+	}
+	return slices.Concat(result, unread(gapBehind(args)))
 }
 
 func text(s string) Value { return constant(cty.StringVal(s), nil) }
@@ -145,23 +149,27 @@ func firstOf(name string, args []Value) Value {
 func merge(args ...Value) Value {
 	var entries []Entry
 	open := false
+	// replacedBefore holds, for a name, where the entries of the last argument that surely has it begin.
+	replacedBefore := map[string]int{}
 	for _, arg := range args {
-		if len(arg) == 1 {
-			replaced := map[string]bool{}
-			for _, entry := range arg[0].Entries {
-				replaced[entry.Name] = entry.Key != nil && !entry.Maybe
-			}
-			entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Key != nil && replaced[e.Name] })
-		}
+		start := len(entries)
 		for _, shape := range arg {
 			open = open || shape.Open || shape.Kind == Unknown
 			for _, entry := range shape.Entries {
-				entry.Maybe = entry.Maybe || len(arg) > 1
+				if entry.Maybe = entry.Maybe || len(arg) > 1; entry.Key != nil && !entry.Maybe {
+					replacedBefore[entry.Name] = start
+				}
 				entries = append(entries, entry)
 			}
 		}
 	}
-	return collection(Object, entries, open).withGap(gapIn(args...))
+	kept := entries[:0]
+	for i, entry := range entries {
+		if entry.Key == nil || i >= replacedBefore[entry.Name] {
+			kept = append(kept, entry)
+		}
+	}
+	return collection(Object, kept, open).withGap(gapIn(args...))
 }
 
 // join lists the elements of all the collections. Open also stands for an order that is not known.

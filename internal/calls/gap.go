@@ -10,18 +10,19 @@ type Reason string
 
 // The reasons. Each reads as a message about a call.
 const (
-	SourceNotStatic  Reason = "its source or version is not static"
-	NoModule         Reason = "there is no module at its source"
-	ModuleBroken     Reason = "the module has a file that does not parse"
-	NotGenerated     Reason = "its source is not local; run terragrunt stack generate"
-	NoUnit           Reason = "there is no Terragrunt unit or stack at its source"
-	StackComponent   Reason = "components of Terraform Stacks are not read"
-	IncludeNotFound  Reason = "a file that it includes cannot be found or read"
-	PathNotStatic    Reason = "it passes data from a file whose path is not static"
-	DataNotLiteral   Reason = "it passes data from a template or an encrypted file"
-	DataMissing      Reason = "it passes data from a file that does not exist"
-	DataBroken       Reason = "it passes data from a file that cannot be read or does not parse"
-	TooLargeToFollow Reason = "what it passes is too large to follow"
+	SourceNotStatic     Reason = "its source or version is not static"
+	NoModule            Reason = "there is no module at its source"
+	ModuleBroken        Reason = "the module has a file that does not parse"
+	NotGenerated        Reason = "its source is not local; run terragrunt stack generate"
+	NoUnit              Reason = "there is no Terragrunt unit or stack at its source"
+	StackComponent      Reason = "components of Terraform Stacks are not read"
+	IncludeNotFound     Reason = "a file that it includes cannot be found or read"
+	PathNotStatic       Reason = "it passes data from a file whose path is not static"
+	DataNotLiteral      Reason = "it passes data that is not decoded straight from a YAML or JSON file"
+	FunctionNotFollowed Reason = "it passes an object through a function that is not followed"
+	DataMissing         Reason = "it passes data from a file that does not exist"
+	DataBroken          Reason = "it passes data from a file that cannot be read or does not parse"
+	TooLargeToFollow    Reason = "what it passes is too large to follow"
 )
 
 // Gap is something that the user wrote and that could not be read. A value that is only known at plan time is not one.
@@ -54,6 +55,34 @@ func gapIn(values ...Value) *Gap {
 		for _, shape := range value {
 			if shape.gap != nil {
 				return shape.gap
+			}
+		}
+	}
+	return nil
+}
+
+// gapBehind gives the gap in the result of a function that is not followed: what its arguments lacked, or else their keys.
+func gapBehind(args []Value) *Gap {
+	for _, arg := range args {
+		if gap := arg.firstGap(); gap != nil {
+			return gap
+		}
+	}
+	if slices.ContainsFunc(args, Value.holdsKeys) {
+		return &Gap{Reason: FunctionNotFollowed}
+	}
+	return nil
+}
+
+// firstGap looks at any depth.
+func (v Value) firstGap() *Gap {
+	for _, shape := range v {
+		if shape.gap != nil {
+			return shape.gap
+		}
+		for i := 0; shape.holdsGap && i < len(shape.Entries); i++ {
+			if gap := shape.Entries[i].Value.firstGap(); gap != nil {
+				return gap
 			}
 		}
 	}

@@ -13,6 +13,10 @@ const (
 	stepsPerCall = 20
 	// maxChoices bounds the combinations of arguments that a template or a function is tried with.
 	maxChoices = 64
+	// maxChain bounds locals that each read the next, which would overflow the stack.
+	maxChain = 500
+	// maxReadSteps is far deeper than any schema.
+	maxReadSteps = 100
 )
 
 // ledger is what evaluators that pass values to each other have in common.
@@ -25,6 +29,8 @@ type ledger struct {
 	steps, valueSteps int
 	// listed and unlisted count the calls of fileset whose folder was known, and was not.
 	listed, unlisted int
+	// chain counts the named values that are being evaluated.
+	chain int
 }
 
 func (s *scanner) newLedger(at site) *ledger {
@@ -59,8 +65,13 @@ func (l *ledger) budgeted(evaluate func() Value) Value {
 // memo evaluates a named value once. A value that depends on itself is unknown.
 func (l *ledger) memo(values map[string]Value, name string, evaluate func() Value) Value {
 	if _, done := values[name]; !done {
+		if l.chain == maxChain {
+			return tooLarge
+		}
+		l.chain++
 		values[name] = unknown
 		values[name] = l.budgeted(evaluate)
+		l.chain--
 	}
 	return values[name]
 }

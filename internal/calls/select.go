@@ -30,7 +30,7 @@ func outputsOf(call string) Value { return Value{{Kind: Unknown, output: &Read{C
 
 // into steps into an unknown value.
 func (e *evaluator) into(shape *Shape, step string, place hcl.Range) Value {
-	if shape.output == nil {
+	if shape.output == nil || len(shape.output.Path) == maxReadSteps {
 		return unread(shape.gap)
 	}
 	read := Read{shape.output.Call, append(slices.Clip(shape.output.Path), step), place}
@@ -112,8 +112,8 @@ func (s *Shape) anyEntry() Value {
 func (e *evaluator) attribute(s *Shape, name string) Value {
 	var result Value
 	certain, replaceable := false, s.Open
-	for _, entry := range s.Entries {
-		switch {
+	for _, i := range s.candidates(name) {
+		switch entry := s.Entries[i]; {
 		case entry.Key == nil:
 			result = append(result, e.doubted(entry.Value, hcl.Range{})...)
 			replaceable = true
@@ -123,10 +123,25 @@ func (e *evaluator) attribute(s *Shape, name string) Value {
 			certain = certain || !entry.Maybe
 		}
 	}
+	e.spend(len(result))
 	if replaceable || !certain && len(result) > 0 {
 		result = append(result, unread(s.gap)...)
 	}
 	return result
+}
+
+// candidates lists the positions of the entries that have this name or none. A loop over a large map looks up each key.
+func (s *Shape) candidates(name string) []int {
+	if s.positions == nil {
+		s.positions = map[string][]int{}
+		for i, entry := range s.Entries {
+			s.positions[entry.Name] = append(s.positions[entry.Name], i)
+		}
+	}
+	if name == "" {
+		return s.positions[""]
+	}
+	return slices.Concat(s.positions[name], s.positions[""])
 }
 
 func (e *evaluator) element(s *Shape, index cty.Value) Value {

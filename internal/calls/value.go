@@ -38,12 +38,18 @@ type Shape struct {
 	output *Read
 	// file is set for the unknown text of a file.
 	file *fileText
+	// encoded is set for the unknown text that jsonencode or yamlencode makes of a value.
+	encoded Value
 	// gap is set if the value, or some of its entries, were written and could not be read. holdsGap is for any depth.
 	gap      *Gap
 	holdsGap bool
-	isSet    bool
-	shared   bool
-	weight   int
+	// holdsKeys is set if a key is written for the value, at any depth.
+	holdsKeys bool
+	isSet     bool
+	shared    bool
+	weight    int
+	// positions indexes Entries by name, once one is looked up.
+	positions map[string][]int
 }
 
 // Entry is an attribute of an Object or an element of a List.
@@ -114,8 +120,13 @@ func collection(kind Kind, entries []Entry, open bool) Value {
 		// YAML's aliases can double a value so often that its weight would overflow.
 		shape.weight = min(shape.weight+entry.Value.weight(), maxWeight)
 		shape.holdsGap = shape.holdsGap || slices.ContainsFunc(entry.Value, func(s *Shape) bool { return s.holdsGap })
+		shape.holdsKeys = shape.holdsKeys || entry.Key != nil && !entry.Doubtful || entry.Value.holdsKeys()
 	}
 	return Value{shape}
+}
+
+func (v Value) holdsKeys() bool {
+	return slices.ContainsFunc(v, func(s *Shape) bool { return s.holdsKeys })
 }
 
 // weight is the cost of visiting all of the value.

@@ -52,7 +52,9 @@ func (s *scanner) variablesOf(e *evaluator, dir *directory) *variables {
 			// It sets what this module does not declare, so it may be meant for another.
 			values = e.doubted(values, hcl.Range{})
 		}
-		v.files = append(v.files, v.assignment(VarFile, path, values))
+		file := v.assignment(VarFile, path, values)
+		file.Range, file.Unchecked = hcl.Range{Filename: path, Start: hcl.InitialPos, End: hcl.InitialPos}, gapIn(values)
+		v.files = append(v.files, file)
 	}
 	return v
 }

@@ -107,8 +107,8 @@ func (b *Blueprint) appendChild(body *hclwrite.Body, child Child) {
 // A schema does not say whether a parent can have several of a child, and this is the best sign.
 func tellsInstancesApart(field *model.Field) bool {
 	word := field.Name[strings.LastIndex(field.Name, "_")+1:]
-	return field.Role == model.Required && field.Shape == model.Plain && field.Type == cty.String &&
-		slices.Contains([]string{"name", "id", "arn", "identifier", "key", "role"}, word)
+	isName := field.Type == cty.String && slices.Contains([]string{"name", "id", "arn", "identifier", "key", "member"}, word)
+	return field.Role == model.Required && field.Shape == model.Plain && (isName || word == "members")
 }
 
 // label is what the child's type adds to the primary's. It is also the name of the member's variable, so it has to be free.

@@ -116,7 +116,7 @@ func namesOtherType(parent *model.Resource, argument string) bool {
 // stringField gives nil for a field that could not carry a reference without a warning or a lost secret.
 func stringField(resource *model.Resource, name string) *model.Field {
 	field := model.Find(resource.Fields, name)
-	if field == nil || field.Shape != model.Plain || field.Type != cty.String || field.Deprecated || field.WriteOnly {
+	if field == nil || field.Shape != model.Plain || field.Type != cty.String || field.Deprecated && !resource.Deprecated || field.WriteOnly {
 		return nil
 	}
 	return field

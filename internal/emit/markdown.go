@@ -96,6 +96,9 @@ func inlineProse(text string, keepLinks bool) string {
 				continue
 			}
 		}
+		if keepLinks && isRiskyAddress(text, i) {
+			out, copied = append(append(out, text[copied:i]...), '\\'), i
+		}
 		if !isMarkdownSpecial[text[i]] {
 			continue
 		}
@@ -129,10 +132,22 @@ func linkAt(text string, i int) (link string, length int) {
 		return match[0], len(match[0])
 	}
 	// A backslash in a bare address would break it, and angle brackets need none.
-	if address := strings.TrimRight(match[0], ".,:;!?'*_]"); inlineProse(address, false) != address {
+	if address := strings.TrimRight(match[0], ".,:;!?'*_]"); swallowsMarkup(text[i:]) {
 		return "<" + address + ">", len(address)
 	}
 	return "", 0
+}
+
+// swallowsMarkup reports whether an address at the start of text would take in a backslash or the start of a code span,
+// and so set free what that guards. GitHub reads a bare address up to the next space.
+func swallowsMarkup(text string) bool {
+	word, _, _ := strings.Cut(text, " ")
+	return strings.Contains(word, "`") || inlineProse(word, false) != word
+}
+
+// isRiskyAddress finds the dot of www. or the colon of :// in what linkAt has left, where GitHub must not see an address.
+func isRiskyAddress(text string, i int) bool {
+	return (text[i] == '.' && strings.HasSuffix(text[:i], "www") || text[i] == ':' && strings.HasPrefix(text[i:], "://")) && swallowsMarkup(text[i:])
 }
 
 // blockMarker returns the place of a character that would make the text a list or a rule, or -1.

@@ -24,6 +24,9 @@ func TestProseKeepsLinksAndCodeSpans(t *testing.T) {
 		"[a](javascript:b) [c](d.html)":                        `\[a\](javascript:b) \[c\](d.html)`,
 		`[a](https://example.com "title")`:                     `\[a\](https://example.com "title")`,
 		"`[a](https://example.com)`":                           "`[a](https://example.com)`",
+		"https://example.com/`<b>`":                            "<https://example.com/>`<b>`",
+		"www.example.com/<img src=a>":                          `www\.example.com/\<img src=a\>`,
+		"s3://bucket/key or www.example.com":                   "s3://bucket/key or www.example.com",
 	} {
 		assert.Equal(t, want, prose(text))
 	}

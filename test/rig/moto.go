@@ -1,9 +1,16 @@
 package rig
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -21,7 +28,7 @@ func StartMoto(t testing.TB) Moto {
 	t.Helper()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	moto, port := Moto{URL: "http://" + free.Addr().String()}, fmt.Sprint(free.Addr().(*net.TCPAddr).Port)
+	target, port := &url.URL{Scheme: "http", Host: free.Addr().String()}, fmt.Sprint(free.Addr().(*net.TCPAddr).Port)
 	require.NoError(t, free.Close())
 	server := Command(t.TempDir(), nil, Tool(t, "moto_server"), "-H", "127.0.0.1", "-p", port)
 	require.NoError(t, server.Start())
@@ -30,10 +37,30 @@ func StartMoto(t testing.TB) Moto {
 		_ = server.Wait()
 	})
 	require.Eventually(t, func() bool {
-		response, err := http.Get(moto.URL + "/moto-api/")
+		response, err := http.Get(target.JoinPath("moto-api/").String())
 		return err == nil && response.Body.Close() == nil
 	}, 3*time.Minute, 200*time.Millisecond, "moto did not start")
-	return moto
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.Transport = &http.Transport{} // the default one would obey HTTP_PROXY
+	front := httptest.NewServer(keepBucketTags(proxy))
+	t.Cleanup(front.Close)
+	return Moto{URL: front.URL}
+}
+
+var tagsOfNewBucket = regexp.MustCompile(`(?s)<CreateBucketConfiguration.*<Tags>(.+)</Tags>`)
+
+// keepBucketTags fills a gap in moto 5.1: it drops the tags of a CreateBucket request, which is how aws 6 sends them.
+func keepBucketTags(moto http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, request *http.Request) {
+		body, _ := io.ReadAll(request.Body) // moto refuses what is cut short
+		request.Body = io.NopCloser(bytes.NewReader(body))
+		moto.ServeHTTP(w, request)
+		if tags := tagsOfNewBucket.FindSubmatch(body); tags != nil {
+			tagging := httptest.NewRequest(http.MethodPut, request.URL.Path+"?tagging", strings.NewReader("<Tagging><TagSet>"+string(tags[1])+"</TagSet></Tagging>"))
+			tagging.Host, tagging.Header = request.Host, request.Header
+			moto.ServeHTTP(httptest.NewRecorder(), tagging)
+		}
+	}
 }
 
 // Provider returns an aws provider block that reaches only the mock. The mock is also its proxy,

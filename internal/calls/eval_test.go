@@ -109,7 +109,7 @@ func TestValues(t *testing.T) {
 		`[for i, v in ["a", "b"] : "${i}${v}"]`:           "[0a 1b]",
 		`[for v in [1, 2] : v if v > 1]`:                  "[2]",
 		`{ for k, v in { a = 1 } : k => v if var.u }`:     "{a?=1}",
-		`{ for k, v in { a = 1 } : k => v if var[k] }`:    "{~a?=1}",
+		`{ for k, v in { a = 1 } : k => v if var[k] }`:    "{a?=1}",
 		`{ for v in ["a"] : v => v... }`:                  "{a=[a …]}",
 		`[for v in { b = 1, a = 2 } : v]`:                 "[1 2 …]",
 		`{ for k, v in var.u : k => { a = v } }`:          "{_?={a=?}}",
@@ -123,9 +123,9 @@ func TestValues(t *testing.T) {
 
 func TestVariablesAreConverted(t *testing.T) {
 	for declaration, want := range map[string]string{
-		`default = { a = 1 }`: "?|{a=1 …}|?",
-		`type = object({ a = number }); default = { a = 1, b = 2 }`:          "{~a?=?}|?|{a=1 …}|?",
-		`type = object({ a = optional(number, 1) }); default = { a = null }`: "{~a?=?}|?|{~a=1 …}|?",
+		`default = { a = 1 }`: "?|{a=1 …}",
+		`type = object({ a = number }); default = { a = 1, b = 2 }`:          "{~a?=?}|?|{a=1 …}",
+		`type = object({ a = optional(number, 1) }); default = { a = null }`: "{~a?=?}|?|{~a=1 …}",
 		`type = map(object({ a = number }))`:                                 "{_?={~a?=?}|? …}|?",
 	} {
 		t.Run(declaration, func(t *testing.T) {

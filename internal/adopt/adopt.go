@@ -200,7 +200,7 @@ func (r *run) result(candidates []candidate) (result *Result, err error) {
 			warnings = slices.DeleteFunc(warnings, func(text string) bool { return strings.HasPrefix(text, module.Dir()+":") })
 		}
 	}
-	result.Warnings = append(warnings, r.warnings(adopted, result.Modules)...)
+	result.Warnings = slices.Concat(warnings, r.warnings(adopted))
 	result.Changes, err = r.changes(adopted)
 	return result, err
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // warnings names what the next plan will not show, and what adopt could not see.
-func (r *run) warnings(adopted []*candidate, modules []*model.Module) (warnings []string) {
+func (r *run) warnings(adopted []*candidate) (warnings []string) {
 	byModule := map[*refs.Module][]*candidate{}
 	for _, c := range adopted {
 		byModule[c.in] = append(byModule[c.in], c)

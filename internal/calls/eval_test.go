@@ -16,14 +16,14 @@ import (
 type files = map[string]string
 
 // scan reads files in which a semicolon is a line break. They lie in the current directory.
-func scan(t *testing.T, all files, options Options, roots ...string) *Found {
+func scan(t *testing.T, all files, roots ...string) *Found {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for name, text := range all {
 		require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o755))
 		require.NoError(t, os.WriteFile(name, []byte(strings.ReplaceAll(text, ";", "\n")), 0o644))
 	}
-	found, err := Scan(t.Context(), roots, options)
+	found, err := Scan(t.Context(), roots, Options{})
 	require.NoError(t, err)
 	return found
 }
@@ -35,7 +35,7 @@ func passing(t *testing.T, expr, rest string) *Call {
 		"main.tf": `module "m" {;source = "./m";in = ` + expr + ";};" + rest,
 		"m/v.tf":  `variable "in" { type = object({ name = string }) }`,
 		"a.yaml":  "a: 1",
-	}, Options{}, ".")
+	}, ".")
 	require.Empty(t, found.Broken)
 	return found.Calls[0]
 }

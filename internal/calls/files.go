@@ -40,7 +40,7 @@ func (e *evaluator) fileFunction(name string, args []Value, expr *hclsyntax.Func
 			result = append(result, textOfFile(fileText{path: path, isVars: name != "file"})...)
 		}
 		switch {
-		case len(result) == 0 && !(e.listed > 0 && e.unlisted == 0 && in.readsUnknown(expr)):
+		case len(result) == 0 && (e.listed == 0 || e.unlisted > 0 || !in.readsUnknown(expr)):
 			// The exception is the round that stands for files which a listed folder may gain.
 			return unread(&Gap{Reason: PathNotStatic}), true
 		case !args[0].isKnown():

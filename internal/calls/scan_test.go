@@ -72,7 +72,7 @@ func TestScanOfLive(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			maps.Copy(c.files, files{"m/v.tf": `variable "a" {}`})
-			found := scan(t, c.files, Options{}, "live")
+			found := scan(t, c.files, "live")
 			var got []string
 			for _, call := range found.Calls {
 				if call.Unchecked == nil {
@@ -88,7 +88,7 @@ func TestScanOfLive(t *testing.T) {
 }
 
 func TestStackThatContainsItself(t *testing.T) {
-	found := scan(t, files{"s/terragrunt.stack.hcl": `stack "s" {;source = find_in_parent_folders("s");path = "s";}`}, Options{}, "s")
+	found := scan(t, files{"s/terragrunt.stack.hcl": `stack "s" {;source = find_in_parent_folders("s");path = "s";}`}, "s")
 	require.Len(t, found.Broken, 1)
 	assert.Equal(t, filepath.Join("s", stackFile), found.Broken[0].Subject.Filename)
 }

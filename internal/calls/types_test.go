@@ -40,7 +40,7 @@ func TestTypes(t *testing.T) {
 		`object({;a = object({ b = string }) # Deprecated.;})`:                      "{a!={b=*}}",
 	} {
 		t.Run(constraint, func(t *testing.T) {
-			found := scan(t, files{"main.tf": `module "m" { source = "./m" }`, "m/v.tf": `variable "v" {;type = ` + constraint + ";}"}, Options{}, ".")
+			found := scan(t, files{"main.tf": `module "m" { source = "./m" }`, "m/v.tf": `variable "v" {;type = ` + constraint + ";}"}, ".")
 			assert.Equal(t, want, spellType(found.Calls[0].Variables.Fields["v"].Type))
 		})
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/partial"
 	"tfmodgen/internal/refs"
@@ -18,30 +17,12 @@ import (
 
 // scope evaluates the user's own code. All of it stays as it is, except for references to the calls that are inlined.
 func (p *pass) scope(file *tffiles.File, work *partial.Work) partial.Scope {
-	return partial.Scope{Source: file.Bytes, Work: work, Caller: p.knowledge, Resolve: func(reference *hclsyntax.ScopeTraversalExpr) (partial.Term, int) {
+	return partial.Scope{Source: file.Bytes, Work: work, Caller: partial.KnowledgeOf(p.dir), Resolve: func(reference *hclsyntax.ScopeTraversalExpr) (partial.Term, int) {
 		if u := p.dir.UseAt[reference]; u != nil && p.byAddress[u.Address] != nil && !u.IsMeta("depends_on") {
 			return p.byAddress[u.Address].reference(u), u.Steps
 		}
 		return partial.Term{}, 0
 	}}
-}
-
-// knowledge tells what the directory's locals and the types of its variables say of a value.
-func (p *pass) knowledge(expr hcl.Expression) (sample cty.Value, notNull bool) {
-	switch expr := expr.(type) {
-	case *hclsyntax.FunctionCallExpr:
-	case *hclsyntax.ScopeTraversalExpr:
-		address, steps := refs.AddressOf(expr.Traversal)
-		if v := p.dir.Blocks[address]; v != nil && strings.HasPrefix(address, "var.") && v.Attributes["type"] != nil && !p.dir.IsPinned(address) {
-			if constraint, diags := partial.ParseConstraint(v.Attributes["type"].Expr); !diags.HasErrors() {
-				sample, _ = expr.Traversal[steps:].TraverseRel(constraint.Sample())
-				return sample, !p.dir.MayBeNull(expr)
-			}
-		}
-	default:
-		return cty.DynamicVal, false
-	}
-	return p.dir.Value(expr), !p.dir.MayBeNull(expr)
 }
 
 // reference gives what stands for module.NAME in one place.

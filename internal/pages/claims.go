@@ -147,7 +147,7 @@ func (o *object) followEntry(own *entry, sections []*section) {
 		mentioned = mentioned[max(len(mentioned)-1, 0):]
 	}
 	for _, s := range sections {
-		evidence := 0
+		var evidence int
 		switch {
 		case slices.ContainsFunc(own.links, s.hasAnchor) && o.holdsMost(s):
 			evidence = byLink

@@ -329,9 +329,10 @@ func (p Pen) trimmedAs(t Term, field *model.Field, shape model.Shape) Term {
 			return Term{shape: s.mapped(element)}.replacing(opened)
 		}
 	case object:
-		if shape == model.Map {
+		switch shape {
+		case model.Map:
 			return Term{shape: s.mapped(func(_ string, item Term) Term { return element(item) })}.replacing(opened)
-		} else if shape == model.Object {
+		case model.Object:
 			return Term{shape: p.trimmedObject(s, field)}.replacing(opened)
 		}
 	}

@@ -63,7 +63,7 @@ func foldCall(name string, args []Term) (Term, bool) {
 // folders know the functions that can be worked out from the structure of their arguments.
 var folders = map[string]func(args []Term) (Term, bool){
 	"sensitive":    func(args []Term) (Term, bool) { return args[0].Marked(), true },
-	"nonsensitive": nonsensitive, "merge": merge, "concat": concat, "coalesce": coalesce, "one": one, "length": length, "flatten": flatten,
+	"nonsensitive": nonsensitive, "merge": merge, "concat": always(concat), "coalesce": always(coalesce), "one": one, "length": length, "flatten": flatten,
 	"keys": keys,
 	"lookup": func(args []Term) (Term, bool) {
 		if len(args) != 3 {
@@ -156,34 +156,38 @@ func merge(args []Term) (Term, bool) {
 	return Term{shape: result, fallible: anyFallible(args)}.madeFrom(args...), slices.ContainsFunc(args, neverNull)
 }
 
-func concat(args []Term) (Term, bool) {
+func always(fold func(args []Term) Term) func([]Term) (Term, bool) {
+	return func(args []Term) (Term, bool) { return fold(args), true }
+}
+
+func concat(args []Term) Term {
 	var items []Term
 	for _, arg := range args {
 		list, ok := open(arg).shape.(tuple)
 		if !ok {
 			parts := slices.DeleteFunc(slices.Clone(args), isEmpty)
-			return Term{shape: chain{parts}, fallible: true}, true
+			return Term{shape: chain{parts}, fallible: true}
 		}
 		items = append(items, list.items...)
 	}
-	return Tuple(items...).madeFrom(args...), true
+	return Tuple(items...).madeFrom(args...)
 }
 
 // coalesce passes over null and the empty string.
-func coalesce(args []Term) (Term, bool) {
+func coalesce(args []Term) Term {
 	for i, arg := range args {
 		literal, isString := staticString(arg)
 		switch {
 		case isNullConstant(arg) || isString && literal == "":
 		case isString || is[tuple](open(arg)) || is[object](open(arg)):
-			return arg, true
+			return arg
 		default:
 			t := Call("coalesce", args[i:]...)
 			t.notNull = true
-			return t, true
+			return t
 		}
 	}
-	return failed(Call("coalesce", args...)), true
+	return failed(Call("coalesce", args...))
 }
 
 func one(args []Term) (Term, bool) {

@@ -146,9 +146,9 @@ func (s *State) instancesOf(m *Module) []string {
 		s.instances[m] = nil
 		for instance, addresses := range s.keys {
 			isMatch := true
-			switch known := s.moduleOf(instance); {
-			case m == nil:
-			case m == s.root:
+			switch known := s.moduleOf(instance); m {
+			case nil:
+			case s.root:
 				isMatch = known == m && m.hasAnyOf(addresses)
 			default:
 				isMatch = known == m || known == nil && m.hasAnyOf(addresses)

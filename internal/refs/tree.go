@@ -99,7 +99,7 @@ func (t *Tree) link(dir string) (*Module, error) {
 }
 
 func (t *Tree) addChildren(recursive bool) error {
-	for i := 0; i < len(t.linked); i++ {
+	for i := 0; i < len(t.linked); i++ { //nolint:intrange // The list grows in the loop.
 		for _, call := range t.linked[i].Calls {
 			path := t.linked[i].localChild(call)
 			if _, isRead := t.byPath[path]; path == "" || isRead || isLibraryModule(path) {
@@ -179,7 +179,7 @@ func (m *Module) Child(call *tffiles.Block) *Module {
 	child, isRead := m.tree.byPath[fspath.Real(dir)]
 	if !isRead {
 		if child, _ = m.tree.read(dir); child != nil {
-			child.analyse()
+			_ = child.analyse() // A block declared twice is for Terraform to report; the outputs can still be read.
 		}
 	}
 	return child

@@ -95,8 +95,7 @@ func (b *budget) meterParts(expr hclsyntax.Expression) hclsyntax.Expression {
 func (b *budget) meterCall(expr *hclsyntax.FunctionCallExpr) func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	name, args := functionName(expr), b.meterAll(expr.Args)
 	_, isKnown := Functions[name]
-	switch {
-	case (name == "try" || name == "can") && !expr.ExpandFinal:
+	if (name == "try" || name == "can") && !expr.ExpandFinal {
 		return catching(name, expr.Args, args)
 	}
 	return func(scope *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {

@@ -38,7 +38,7 @@ func (e *Evaluator) Value(expr hcl.Expression, roots map[string]cty.Value) (cty.
 		return jsonValue(expr), nil
 	}
 	if e.ctx.Err() != nil {
-		return cty.DynamicVal, nil
+		return cty.DynamicVal, nil //nolint:nilerr // The caller asks the context; the expression has no fault.
 	}
 	scope := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: Functions}
 	for _, reference := range expr.Variables() {

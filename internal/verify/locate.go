@@ -168,7 +168,7 @@ func (r inputReader) pathsAt(body *hclsyntax.Body, line int) (argument, input []
 			argument, input = r.pathsAt(content, line)
 		}
 		if elements := r.firstInput(block.Body.Attributes["for_each"]); elements != nil && input == nil {
-			input = append(elements, argument...)
+			input = slices.Concat(elements, argument)
 		}
 		if block.Type != "_" {
 			argument = append([]string{tfexpr.BlockName(block)}, argument...)

@@ -65,10 +65,10 @@ func (b *blueprintBuilder) findReads() {
 }
 
 func whyNoInput(field *model.Field) string {
-	switch {
-	case field.Role == model.ReadOnly:
+	switch field.Role {
+	case model.ReadOnly:
 		return "the provider does. Read it from the resource"
-	case field.Role == model.Hidden:
+	case model.Hidden:
 		return "it is deprecated, or hidden by a rule. Name it in expose to open it"
 	default:
 		return "a house rule gives its value. Read it from the resource"

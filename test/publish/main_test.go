@@ -74,11 +74,11 @@ func (c caller) plan() map[string]*tfjson.Change {
 	return changes
 }
 
-// planned returns one attribute of a planned resource.
-func planned(t *testing.T, changes map[string]*tfjson.Change, address, attribute string) any {
+// plannedPrefix returns the prefix of a planned random_pet.
+func plannedPrefix(t *testing.T, changes map[string]*tfjson.Change, address string) any {
 	t.Helper()
 	require.Contains(t, changes, address)
-	return changes[address].After.(map[string]any)[attribute]
+	return changes[address].After.(map[string]any)["prefix"]
 }
 
 // randomLibrary generates a small library from the given module and blueprint blocks.

@@ -35,8 +35,8 @@ module "many" {
 func requirePets(t *testing.T, c caller) {
 	t.Helper()
 	changes := c.plan()
-	assert.Equal(t, "one", planned(t, changes, "module.one.random_pet.this", "prefix"))
-	assert.Equal(t, "many", planned(t, changes, `module.many.module.this["a"].random_pet.this`, "prefix"))
+	assert.Equal(t, "one", plannedPrefix(t, changes, "module.one.random_pet.this"))
+	assert.Equal(t, "many", plannedPrefix(t, changes, `module.many.module.this["a"].random_pet.this`))
 }
 
 func TestArchivesOverHTTP(t *testing.T) {
@@ -49,9 +49,9 @@ func TestArchivesOverHTTP(t *testing.T) {
 	t.Run(terragrunt, func(t *testing.T) {
 		const unit = "terraform {\n  source = %q\n}\ninputs = %s\n"
 		one := newCaller(t, terragrunt, map[string]string{"terragrunt.hcl": fmt.Sprintf(unit, archive, `{ prefix = "one" }`)})
-		assert.Equal(t, "one", planned(t, one.plan(), "random_pet.this", "prefix"))
+		assert.Equal(t, "one", plannedPrefix(t, one.plan(), "random_pet.this"))
 		many := newCaller(t, terragrunt, map[string]string{"terragrunt.hcl": fmt.Sprintf(unit, archive+"//many", `{ items = { a = { prefix = "many" } } }`)})
-		assert.Equal(t, "many", planned(t, many.plan(), `module.this["a"].random_pet.this`, "prefix"))
+		assert.Equal(t, "many", plannedPrefix(t, many.plan(), `module.this["a"].random_pet.this`))
 	})
 }
 
@@ -133,6 +133,6 @@ resource "random_pet" "this" {
 	calls := fmt.Sprintf("module \"one\" { source = %q }\nmodule \"many\" {\n  source = %q\n  items  = { a = {} }\n}\n", archive, archive+"//many")
 	changes := newCaller(t, rig.Terraform, map[string]string{"main.tf": calls}).plan()
 	for _, call := range []string{"module.one", `module.many.module.this["a"]`} {
-		assert.Equal(t, "acme-data", planned(t, changes, call+".random_pet.this", "prefix"))
+		assert.Equal(t, "acme-data", plannedPrefix(t, changes, call+".random_pet.this"))
 	}
 }

@@ -29,8 +29,8 @@ func TestManyUnderTerragrunt(t *testing.T) {
 	const address = `module.this["a"].random_pet.this`
 	fits, tooLong := "${a}"+strings.Repeat("x", 130_000), "%{ ${a}"+strings.Repeat("x", 132_000)
 
-	assert.True(t, fits == planned(t, unit(asInputs, fits).plan(), address, "prefix"))
+	assert.True(t, fits == plannedPrefix(t, unit(asInputs, fits).plan(), address))
 	assert.Contains(t, unit(asInputs, tooLong).run("plan").Stderr, "argument list too long")
 	assert.Contains(t, unit(asInputs, "100%{x}").run("plan").Stderr, "Invalid template control keyword")
-	assert.True(t, tooLong == planned(t, unit(asFile, tooLong).plan(), address, "prefix"))
+	assert.True(t, tooLong == plannedPrefix(t, unit(asFile, tooLong).plan(), address))
 }

@@ -1,0 +1,90 @@
+// Package unify compares Terraform expressions, and works out what the unknowns in one must be to make it another.
+//
+// Guess only proposes values. Same decides, once they are put in, so a wrong guess costs a match and never a plan.
+package unify
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Directory is what the files around an expression say of it.
+type Directory interface {
+	// Value is unknown where the files alone do not decide it.
+	Value(hcl.Expression) cty.Value
+	// BehindLocals follows a local's name to its expression.
+	BehindLocals(hcl.Expression) hcl.Expression
+}
+
+// Matcher reads expressions as they would be read in one block of a directory.
+type Matcher struct {
+	Directory
+	// EachValue is another spelling of each.value, or nil.
+	EachValue hcl.Expression
+}
+
+// The names of unknowns start with one of these. A key is the unknown key of an instance.
+const (
+	InputPrefix = "tfmodgen_input_"
+	KeyPrefix   = "tfmodgen_key_"
+)
+
+func isUnknown(name string) bool {
+	return strings.HasPrefix(name, InputPrefix) || strings.HasPrefix(name, KeyPrefix)
+}
+
+// unknownIn gives the name if the expression is an unknown and nothing more.
+func unknownIn(expr hcl.Expression) string {
+	if reference, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok && len(reference.Traversal) == 1 && isUnknown(reference.Traversal.RootName()) {
+		return reference.Traversal.RootName()
+	}
+	return ""
+}
+
+// Unknowns lists the unknowns that an expression reads.
+func Unknowns(expr hcl.Expression) (names []string) {
+	for _, reference := range expr.Variables() {
+		if isUnknown(reference.RootName()) {
+			names = append(names, reference.RootName())
+		}
+	}
+	return names
+}
+
+// Snippet is new code that copies parts of the user's files, so that later edits to those parts reach it.
+type Snippet []Piece
+
+// Piece is Text, or if that is "" the code at Place.
+type Piece struct {
+	Text  string
+	Place hcl.Range
+}
+
+func text(code string) Snippet { return Snippet{{Text: code}} }
+
+func copied(expr hcl.Expression) Snippet { return Snippet{{Place: expr.Range()}} }
+
+// Write joins the pieces.
+func (s Snippet) Write(codeAt func(hcl.Range) string) string {
+	var code strings.Builder
+	for _, piece := range s {
+		if code.WriteString(piece.Text); piece.Text == "" {
+			code.WriteString(codeAt(piece.Place))
+		}
+	}
+	return code.String()
+}
+
+func joined(opening string, parts []Snippet, separator, closing string) Snippet {
+	all := text(opening)
+	for i, part := range parts {
+		if i > 0 {
+			all = append(all, Piece{Text: separator})
+		}
+		all = append(all, part...)
+	}
+	return append(all, Piece{Text: closing})
+}

@@ -25,10 +25,13 @@ func TestEveryCommandStatesTheNestingLimit(t *testing.T) {
 		{"adopt", "--schema", dump, "--dir", "native"}, {"adopt", "--schema", dump, "--dir", "json"},
 		{"lint", "native"}, {"lint", "json"}, {"lint", "unit"}, {"diff", dump, dump, "--callers", "native"},
 		{"init", "--dir", "native"}, {"gen", "--dir", "native"}, {"list", "--dir", "json"}, {"gen", "--config", "deep.hcl"},
-		{"verify", "library"},
 	} {
 		result := rig.Tfmodgen(t, dir, args...)
 		assert.Equal(t, 1, result.Code, args)
 		assert.Contains(t, result.Stdout+result.Stderr, "the limit is 1000 levels", args)
 	}
+	// An example that cannot be read fails by itself, as any other does, and the rest are still checked.
+	result := rig.Tfmodgen(t, dir, "verify", "library")
+	assert.Equal(t, 2, result.Code)
+	assert.Contains(t, result.Stdout+result.Stderr, "the limit is 1000 levels")
 }

@@ -41,7 +41,8 @@ func results(resource *model.Resource) tokens {
 	case model.One:
 		return append(tokens{}.marks("[").text("for r in ["+address+"] :"), object...).marks("][").text("0").marks("]")
 	case model.AtMostOne:
-		return append(tokens{}.call("one").marks("[").text("for r in "+address+" :"), object...).marks("])")
+		// one() would make the whole object sensitive if one value in it is.
+		return append(tokens{}.call("concat").marks("[").text("for r in "+address+" :"), object...).marks("],[").text("null").marks("])[").text("0").marks("]")
 	case model.Counted:
 		return append(tokens{}.marks("[").text("for r in "+address+" :"), object...).marks("]")
 	default:

@@ -11,11 +11,11 @@ locals {
 
 output "autoscaler" {
   description = "The attributes of `kubernetes_horizontal_pod_autoscaler_v2.autoscaler`, or null if it is not made."
-  value = one([for r in kubernetes_horizontal_pod_autoscaler_v2.autoscaler : {
+  value = concat([for r in kubernetes_horizontal_pod_autoscaler_v2.autoscaler : {
     id       = r.id
     metadata = r.metadata
     spec     = r.spec
-  }])
+  }], [null])[0]
 }
 
 output "config_maps" {
@@ -36,13 +36,13 @@ output "id" {
 
 output "ingress" {
   description = "The attributes of `kubernetes_ingress_v1.ingress`, or null if it is not made."
-  value = one([for r in kubernetes_ingress_v1.ingress : {
+  value = concat([for r in kubernetes_ingress_v1.ingress : {
     id                     = r.id
     metadata               = r.metadata
     spec                   = r.spec
     status                 = r.status
     wait_for_load_balancer = r.wait_for_load_balancer
-  }])
+  }], [null])[0]
 }
 
 output "service" {

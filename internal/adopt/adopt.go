@@ -3,7 +3,8 @@
 //
 // Whether a resource can be adopted, and how each reference to it is spelled, never depends on which other
 // resources are adopted. So every resource is judged once, and any subset is sound. The one exception is
-// a file that several directories share: they must agree on it.
+// a file that several directories share: they must agree on it. The resources that make one call of a
+// blueprint, a group, are judged and put back together.
 package adopt
 
 import (
@@ -14,6 +15,7 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
+	folder "tfmodgen/internal/blueprint"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refs"
@@ -37,6 +39,12 @@ type Options struct {
 	LibrarySource *config.LibrarySource
 	// MovedFile, if set, names the file of each directory that takes the moved blocks.
 	MovedFile string
+	// Into holds the blueprints that take the resources which fit them.
+	Into []*folder.Folder
+	// Exclude names the resources that no group may take. Unlike a primary, a member need not be selected.
+	Exclude []config.Glob
+	// AllowChanges also takes what a blueprint or a house rule would change or add to.
+	AllowChanges bool
 }
 
 // Result is what adoption would do.
@@ -44,6 +52,10 @@ type Result struct {
 	Adopted []Adopted
 	Left    []Left
 	Changes []rewrite.Change
+	// NotGrouped says why blueprints did not take resources of their primary's type.
+	NotGrouped []NotGrouped
+	// Differences lists what the plan will show beside the moves. It is empty unless changes are allowed.
+	Differences []Difference
 	// Modules are those that the new calls need.
 	Modules  []*model.Module
 	Warnings []string
@@ -62,8 +74,12 @@ type Adopted struct {
 	Address string
 	Place   hcl.Range
 	Call    string // module.NAME
-	Source  string
-	Moves   []rewrite.Move
+	// CallFile holds the call. For a member of a group it is the primary's file.
+	CallFile string
+	// MayChange is set if the call has Differences.
+	MayChange bool
+	Source    string
+	Moves     []rewrite.Move
 	// KeysFromState is set if the moves cover only the instances that the state holds.
 	KeysFromState bool
 }
@@ -88,6 +104,8 @@ type candidate struct {
 	viaThis map[*refs.Use]bool
 	// undecided names the validations that only a plan can decide.
 	undecided []string
+	changes   []Difference
+	member    *member // nil outside a group
 }
 
 // run is what the directories of one adoption have in common.
@@ -100,6 +118,9 @@ type run struct {
 	// readTypes holds the modules that were built only to see what a type calls sensitive.
 	readTypes map[model.Target]*model.Module
 	versions  map[*refs.Module]versions
+
+	blueprints []*blueprint
+	notGrouped []NotGrouped
 }
 
 // planner is a run, seen from one directory.
@@ -126,19 +147,36 @@ func Plan(ctx context.Context, tree *refs.Tree, selected []Selected, options Opt
 		if err != nil {
 			return nil, err
 		}
+		members, err := p.formGroups(ctx, selection.Resources)
+		if err != nil {
+			return nil, err
+		}
+		place := func(c *candidate) {
+			c.name, c.localSource = names.take(c.Resource), out+c.module.Dir()
+			if c.source = c.localSource; options.LibrarySource != nil {
+				c.source = options.LibrarySource.Address(c.module.Dir())
+			}
+		}
+		names.join(members)
 		for _, resource := range selection.Resources {
-			c := candidate{Resource: resource, in: p.Module}
-			if c.refusal = p.judge(&c); c.refusal == nil {
-				c.name, c.localSource = names.take(resource), out+c.module.Dir()
-				if c.source = c.localSource; options.LibrarySource != nil {
-					c.source = options.LibrarySource.Address(c.module.Dir())
+			switch m := members[resource.Address()]; {
+			case m == nil:
+				c := candidate{Resource: resource, in: p.Module}
+				if c.refusal = p.judge(&c); c.refusal == nil {
+					place(&c)
+				}
+				candidates = append(candidates, c)
+			case m.isPrimary():
+				place(m.candidate)
+				for _, other := range m.group.resources() {
+					other.name, other.source, other.localSource = m.name, m.source, m.localSource
+					candidates = append(candidates, *other.candidate)
 				}
 			}
 			// Once the context has ended every value is unknown, so no judgement counts.
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			candidates = append(candidates, c)
 		}
 	}
 	shareKeys(candidates)
@@ -146,7 +184,7 @@ func Plan(ctx context.Context, tree *refs.Tree, selected []Selected, options Opt
 }
 
 // Without gives the result that also leaves each resource for which refusal gives a reason. It reads no
-// configuration again, and the other calls keep their names.
+// configuration again, and the other calls keep their names. The resources of one call must get the same answer.
 func (r *Result) Without(refusal func(Adopted) *Refusal) (*Result, error) {
 	candidates := slices.Clone(r.candidates)
 	for i, c := range candidates {
@@ -167,14 +205,18 @@ func (r *Result) WithLocalSources() (*Result, error) {
 }
 
 func (c *candidate) adopted() Adopted {
-	return Adopted{
+	a := Adopted{
 		Dir: c.in.Path, Address: c.Address(), Place: c.DefRange, Call: "module." + c.name, Source: c.source,
-		Moves: c.moves(), KeysFromState: c.instances.Source == refs.FromState,
+		Moves: c.moves(), KeysFromState: c.instances.Source == refs.FromState, CallFile: c.File.Path, MayChange: len(c.changes) > 0,
 	}
+	if c.member != nil {
+		a.CallFile, a.MayChange = c.member.group.members[0].File.Path, len(c.member.group.changes) > 0
+	}
+	return a
 }
 
 func (r *run) result(candidates []candidate) (result *Result, err error) {
-	result = &Result{run: r, candidates: candidates, NotEntered: r.tree.NotEntered}
+	result = &Result{run: r, candidates: candidates, NotEntered: r.tree.NotEntered, NotGrouped: r.notGrouped}
 	for _, root := range r.tree.Roots {
 		result.Roots = append(result.Roots, root.Path)
 	}
@@ -186,8 +228,13 @@ func (r *run) result(candidates []candidate) (result *Result, err error) {
 			result.Left = append(result.Left, Left{c.in.Path, c.Address(), *c.refusal})
 			continue
 		}
-		adopted, isNeeded[c.module] = append(adopted, &candidates[i]), true
-		result.Adopted = append(result.Adopted, c.adopted())
+		adopted, result.Adopted = append(adopted, &candidates[i]), append(result.Adopted, c.adopted())
+		if m := c.member; m == nil {
+			isNeeded[c.module], result.Differences = true, append(result.Differences, c.changes...)
+		} else if m.isPrimary() {
+			isNeeded[m.group.blueprint.Module], result.Differences = true, append(result.Differences, m.group.changes...)
+			result.Warnings = append(result.Warnings, m.group.warnings...)
+		}
 	}
 	if len(adopted) == 0 {
 		return result, nil
@@ -200,7 +247,7 @@ func (r *run) result(candidates []candidate) (result *Result, err error) {
 			warnings = slices.DeleteFunc(warnings, func(text string) bool { return strings.HasPrefix(text, module.Dir()+":") })
 		}
 	}
-	result.Warnings = slices.Concat(warnings, r.warnings(adopted))
+	result.Warnings = slices.Concat(warnings, result.Warnings, r.warnings(adopted))
 	result.Changes, err = r.changes(adopted)
 	return result, err
 }
@@ -227,11 +274,15 @@ func (r *run) buildModules(ctx context.Context, selected []Selected) (err error)
 			}
 		}
 	}
-	if r.library, err = r.Request.BuildTargets(ctx, targets); err != nil {
+	if r.library, err = r.Request.BuildTargets(ctx, targets, r.Into...); err != nil {
 		return err
 	}
 	for _, module := range r.library.Modules {
-		r.modules[module.Target] = module
+		if module.Blueprint != nil {
+			r.blueprints = append(r.blueprints, newBlueprint(module))
+		} else {
+			r.modules[module.Target] = module
+		}
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	folder "tfmodgen/internal/blueprint"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/hints"
 	"tfmodgen/internal/model"
@@ -31,6 +32,15 @@ const shopSchema = `{"format_version": "1.0", "provider_schemas": {"registry.ter
     "attributes": {"id": {"type": "string", "computed": true}, "name": {"type": "string", "optional": true}},
     "block_types": {"slat": {"nesting_mode": "list", "block": {"attributes": {
       "name": {"type": "string", "optional": true}, "old": {"type": "string", "optional": true, "deprecated": true}}}}}}},
+  "shop_box_seal": {"block": {
+    "attributes": {"id": {"type": "string", "computed": true}, "box": {"type": "string", "required": true}, "color": {"type": "string", "optional": true}},
+    "block_types": {"wax": {"nesting_mode": "list", "block": {"attributes": {"kind": {"type": "string", "optional": true}, "grams": {"type": "number", "optional": true}}}}}}},
+  "shop_box_strap": {"block": {"attributes": {
+    "id": {"type": "string", "computed": true}, "box": {"type": "string", "required": true}, "text": {"type": "string", "optional": true},
+    "pin": {"type": "string", "optional": true, "sensitive": true}}}},
+  "shop_box_label": {"block": {"attributes": {
+    "id": {"type": "string", "computed": true}, "box": {"type": "string", "required": true},
+    "name": {"type": "string", "required": true}, "text": {"type": "string", "optional": true}}}},
   "shop_bag": {"block": {"attributes": {"id": {"type": "string", "computed": true}, "name": {"type": "string", "optional": true}}}}
 }}}}`
 
@@ -54,7 +64,13 @@ func newFixture(t *testing.T, files map[string]string) fixture {
 	tree, err := refs.Load(t.Context(), []string{"."}, true)
 	require.NoError(t, err)
 	provider := &model.Provider{Schema: schemas[0], Address: schemas[0].Address, Folder: "shop", Version: "1.0.0"}
-	return fixture{tree, Options{Out: "modules", Request: walk.Request{Providers: []*model.Provider{provider}, Rules: settings.Modules}}}
+	options := Options{Out: "modules", Request: walk.Request{Providers: []*model.Provider{provider}, Rules: settings.Modules}}
+	for _, block := range settings.Blueprints {
+		read, err := folder.Read(block, options.Out)
+		require.NoError(t, err)
+		options.Into = append(options.Into, read)
+	}
+	return fixture{tree, options}
 }
 
 func (f fixture) plan(t *testing.T) *Result {

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,8 +16,11 @@ import (
 // inspect checks an attribute's value against the house rules, at any depth. It cuts out what is
 // fixed or write-only inside, and returns the write-only part, which has the same shape, or "".
 func (w *callWriter) inspect(field *model.Field, expr hcl.Expression) (writeOnly string) {
-	if (field.HasDefault() || field.NotNull) && field.IsInput() && w.MayBeNull(expr) {
-		w.refuse(HouseRules, expr.Range(), "%q may be null here, which a house rule would replace or refuse; a variable with nullable = false is never null", field.Name)
+	const advice = "; a variable with nullable = false is never null"
+	if mayBeNull := field.IsInput() && (field.HasDefault() || field.NotNull) && w.MayBeNull(expr); mayBeNull && field.HasDefault() {
+		w.differ(expr.Range(), fmt.Sprintf("%q may be null here, which a house rule would replace", field.Name), advice)
+	} else if mayBeNull {
+		w.refuse(HouseRules, expr.Range(), "%q may be null here, which a house rule would refuse"+advice, field.Name)
 	}
 	if tfexpr.IsNull(expr) || !field.IsInput() || !needsInspection(field) {
 		return ""

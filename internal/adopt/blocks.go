@@ -20,7 +20,7 @@ type part struct {
 }
 
 // blocks turns all the blocks of a field into one value. It moves comments into and out of the field's entry.
-func (w *callWriter) blocks(g group, e *entry) value {
+func (w *callWriter) blocks(g fieldItems, e *entry) value {
 	field, place := g.field, g.items[0].node.Range()
 	if field.Syntax == model.NestedAttribute {
 		w.refuse(NoSchema, place, "the schema has %q as an attribute, not as a block; read it from the version that this directory uses", field.Name)

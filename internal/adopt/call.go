@@ -69,14 +69,14 @@ func (w *callWriter) write() string {
 	}
 	header := len(entries)
 	given := w.groupByField(c.module.Fields, body.items, c.DefRange, true)
-	for _, group := range given {
-		first := group.items[0]
-		if group.field == nil {
+	for _, g := range given {
+		first := g.items[0]
+		if g.field == nil {
 			entries = append(entries, w.metaArgument(first))
 			continue
 		}
-		main, writeOnly := w.entryFor(group)
-		if variable := group.field.Binding.Input; variable != nil {
+		main, writeOnly := w.entryFor(g)
+		if variable := g.field.Binding.Input; variable != nil {
 			main.key = variable.Name
 			if writeOnly != "" {
 				entries = append(entries, main)
@@ -101,6 +101,15 @@ func isRepetition(key string) bool { return key == "count" || key == "for_each" 
 func (w *callWriter) refuse(reason Reason, place hcl.Range, format string, args ...any) {
 	if w.refusal == nil {
 		w.refusal = refuse(reason, place, format, args...)
+	}
+}
+
+// differ is refuse for what a house rule would change, which the user can allow. A group decides for its members.
+func (w *callWriter) differ(place hcl.Range, detail, advice string) {
+	if d := (Difference{w.Address(), place, detail}); !w.AllowChanges && w.member == nil {
+		w.refuse(HouseRules, place, "%s%s", detail, advice)
+	} else if !slices.Contains(w.changes, d) {
+		w.changes = append(w.changes, d)
 	}
 }
 
@@ -165,37 +174,37 @@ func (w *callWriter) metaArgument(it item) entry {
 	return e
 }
 
-// group is all that a body says about one field: an argument, or any number of blocks. A meta-argument has no field.
-type group struct {
+// fieldItems is all that a body says about one field: an argument, or any number of blocks. A meta-argument has no field.
+type fieldItems struct {
 	field *model.Field
 	items []item
 }
 
 // groupByField puts each field's blocks where its first one stands, and checks what the body leaves out.
-func (w *callWriter) groupByField(fields []*model.Field, items []item, place hcl.Range, isTop bool) []group {
-	var groups []group
+func (w *callWriter) groupByField(fields []*model.Field, items []item, place hcl.Range, isTop bool) []fieldItems {
+	var groups []fieldItems
 	var add func(items []item, mayBeMeta bool)
 	add = func(items []item, mayBeMeta bool) {
 		for _, it := range items {
 			name, isBlock := nameOf(it.node)
 			field := model.Find(fields, name)
-			switch i := slices.IndexFunc(groups, func(g group) bool { return g.field == field }); {
+			switch i := slices.IndexFunc(groups, func(g fieldItems) bool { return g.field == field }); {
 			case mayBeMeta && isBlock && name == "_":
 				add(w.layoutOf(it.node.(*hclsyntax.Block)).items, false)
 			case mayBeMeta && isMetaArgument(it.node):
-				groups = append(groups, group{items: []item{it}})
+				groups = append(groups, fieldItems{items: []item{it}})
 			case field == nil || field.Role == model.ReadOnly:
 				w.refuse(NoSchema, it.node.Range(), "the schema has no argument %q here; read it from the version that this directory uses", name)
 			case i >= 0:
 				groups[i].items = append(groups[i].items, it)
 			default:
-				groups = append(groups, group{field, []item{it}})
+				groups = append(groups, fieldItems{field, []item{it}})
 			}
 		}
 	}
 	add(items, isTop)
 	for _, field := range fields {
-		if !slices.ContainsFunc(groups, func(g group) bool { return g.field == field }) {
+		if !slices.ContainsFunc(groups, func(g fieldItems) bool { return g.field == field }) {
 			w.checkUnset(field, place)
 		}
 	}
@@ -221,7 +230,7 @@ func nameOf(node hclsyntax.Node) (name string, isBlock bool) {
 }
 
 // entryFor gives a field's entry, which has no key if the module needs none, and its write-only part.
-func (w *callWriter) entryFor(g group) (e entry, writeOnly string) {
+func (w *callWriter) entryFor(g fieldItems) (e entry, writeOnly string) {
 	first := g.items[0]
 	e = entry{lead: first.lead, key: objectKey(g.field.Name), trail: first.trail}
 	var v value

@@ -19,12 +19,23 @@ func (c *candidate) moves() (moves []rewrite.Move) {
 		moves = append(moves, rewrite.Move{From: implied.From.String(), To: implied.To.String()})
 	}
 	keys := c.instances.Keys
-	if refs.Repetition(&c.Block) == nil {
+	if refs.Repetition(&c.Block) == nil || c.keepsKeys() {
 		keys = []string{""}
 	}
 	for _, key := range keys {
 		from, call := refs.Endpoint{Address: c.Address(), Key: key}, refs.Endpoint{Address: "module." + c.name, Key: key}
-		moves = append(moves, rewrite.Move{From: from.String(), To: call.String() + "." + c.module.Reference()})
+		moves = append(moves, rewrite.Move{From: from.String(), To: call.String() + c.addressInCall()})
 	}
 	return moves
+}
+
+// keepsKeys reports whether the resource has its instances inside the call, and not one in each instance of it.
+func (c *candidate) keepsKeys() bool { return c.member != nil && c.member.keepsKeys() }
+
+// addressInCall gives what follows the call's instance in the resource's new address.
+func (c *candidate) addressInCall() string {
+	if c.member != nil {
+		return "." + c.module.Reference() + c.member.key()
+	}
+	return "." + c.module.Reference()
 }

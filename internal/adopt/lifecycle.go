@@ -2,10 +2,12 @@ package adopt
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
 	"tfmodgen/internal/tfexpr"
 
@@ -17,50 +19,95 @@ import (
 
 // checkLifecycle wants the module's lifecycle to be just that of the resource, since a call can pass none.
 func (p *planner) checkLifecycle(c *candidate) *Refusal {
+	for _, block := range c.Syntax.Body.Blocks {
+		if block.Type == "provisioner" || block.Type == "connection" {
+			return refuse(Provisioner, block.DefRange(), "a module call cannot have a %s block", block.Type)
+		}
+	}
 	var own model.Lifecycle
 	place := c.DefRange
-	for _, block := range c.Syntax.Body.Blocks {
-		switch block.Type {
-		case "provisioner", "connection":
-			return refuse(Provisioner, block.DefRange(), "a module call cannot have a %s block", block.Type)
-		case "lifecycle":
-			place = block.DefRange()
-			for _, item := range rewrite.Items(block.Body) {
-				if attribute, ok := item.(*hclsyntax.Attribute); !ok || attribute.Name != "enabled" && !readSetting(attribute, &own) {
-					name, _ := nameOf(item)
-					return refuse(Lifecycle, item.Range(), "a module cannot have this %s", name)
-				}
-			}
+	if blocks := lifecycleBlocks(c.Syntax); len(blocks) > 0 {
+		place = blocks[0].DefRange()
+	}
+	for _, item := range rewrite.Items(lifecycleOf(c.Syntax)) {
+		name, isBlock := nameOf(item)
+		// A member's code is compared with the blueprint's, as its arguments are.
+		if isCode := isBlock || name == "replace_triggered_by"; isCode && c.member != nil || name == "enabled" {
+			continue
+		}
+		if isBlock || !readSetting(item.(*hclsyntax.Attribute), &own) {
+			return p.withProposal(c, refuse(Lifecycle, item.Range(), "a module cannot have this %s", name))
 		}
 	}
 	mine, its := settings(own), settings(c.module.Lifecycle)
-	if slices.Equal(mine, its) {
-		return nil
+	added := slices.DeleteFunc(slices.Clone(its), func(setting string) bool { return slices.Contains(mine, setting) })
+	switch lacks := fmt.Sprintf("the module has a lifecycle that it lacks (%s)", strings.Join(added, ", ")); {
+	case slices.Equal(mine, its):
+	case len(mine)+len(added) > len(its) && c.member != nil:
+		return refuse(Lifecycle, place, "the blueprint lacks its lifecycle (%s)", strings.Join(mine, ", "))
+	case len(mine)+len(added) > len(its):
+		return p.withProposal(c, refuse(Lifecycle, place, "its lifecycle is not the module's"))
+	case p.AllowChanges || c.member != nil:
+		c.changes = append(c.changes, Difference{c.Address(), place, lacks})
+	default:
+		return refuse(Lifecycle, place, "%s; add that to the resource if you want it", lacks)
 	}
-	if len(mine) == 0 {
-		return refuse(Lifecycle, place, "the module has a lifecycle that it lacks (%s); add that to the resource if you want it", strings.Join(its, ", "))
+	return nil
+}
+
+// withProposal adds the blueprint of one resource that has the candidate's lifecycle, unless that reads other blocks.
+func (p *planner) withProposal(c *candidate, refusal *Refusal) *Refusal {
+	lifecycle := lifecycleBlocks(c.Syntax)[0]
+	readsOthers := slices.ContainsFunc(slices.Concat(p.UsesIn[c.Address()], p.BoundUses[c.Syntax]), func(u *refs.Use) bool {
+		return lifecycle.Range().ContainsOffset(u.Expr.SrcRange.Start.Byte) && u.Expr.Traversal.RootName() != "self"
+	})
+	if c.member != nil || readsOthers || enabledArgument(c.Syntax) != nil {
+		return refusal
 	}
-	refusal := refuse(Lifecycle, place, "its lifecycle is not the module's; with this in tfmodgen.hcl, every %s of the library has it", c.Type)
-	// A later module block amends an earlier one, so what the module has too much must be turned off.
-	for _, off := range []string{"create_before_destroy = false", "prevent_destroy = false", "ignore_changes = []"} {
-		name, _, _ := strings.Cut(off, " ")
-		sets := func(setting string) bool { return strings.HasPrefix(setting, name) }
-		if slices.ContainsFunc(its, sets) && !slices.ContainsFunc(mine, sets) {
-			mine = append(mine, off)
+	name := strings.TrimPrefix(c.Type, c.module.Provider.LocalName()+"_") + "_" + c.Name
+	body := strings.ReplaceAll(string(lifecycle.Range().SliceBytes(c.File.Bytes)), "\r\n", "\n")
+	if c.module.NeedsProviderArgument() {
+		body = "provider = " + c.module.Provider.LocalName() + "\n\n" + body
+	}
+	refusal.Blueprint = &Proposal{name, path.Join("blueprints", name, "main.tf"), rewrite.Format(fmt.Sprintf("resource %q %q {\n%s\n}\n", c.Type, model.Label, body))}
+	refusal.Config = fmt.Sprintf("blueprint %q {}\n", name)
+	if closed := closedArguments(c.Syntax.Body, c.module.Fields, ""); closed != nil {
+		refusal.Config = fmt.Sprintf("blueprint %q {\n  expose = [%s]\n}\n", name, strings.Join(slices.Compact(closed), ", "))
+	}
+	refusal.Detail += "; add this blueprint, and run adopt --into " + name + " " + c.Address()
+	return refusal
+}
+
+// closedArguments quotes the paths that a body sets, and that a blueprint opens only if expose names them.
+func closedArguments(body *hclsyntax.Body, fields []*model.Field, above string) (paths []string) {
+	for _, item := range rewrite.Items(body) {
+		name, _ := nameOf(item)
+		field := model.Find(fields, name)
+		if field != nil && (field.Deprecated || above == "" && (name == "id" || name == "tags_all")) {
+			paths = append(paths, tfexpr.Quote(above+name))
+		}
+		if block, isBlock := item.(*hclsyntax.Block); isBlock && field != nil && tfexpr.BlockContent(block) != nil {
+			paths = append(paths, closedArguments(tfexpr.BlockContent(block), field.Fields, above+name+".")...)
 		}
 	}
-	refusal.Config = rewrite.Format(fmt.Sprintf("module %q {\nlifecycle {\n%s\n}\n}\n", c.Type, strings.Join(mine, "\n")))
-	return refusal
+	return paths
+}
+
+func lifecycleBlocks(resource *hclsyntax.Block) []*hclsyntax.Block {
+	return slices.DeleteFunc(slices.Clone(resource.Body.Blocks), func(block *hclsyntax.Block) bool { return block.Type != "lifecycle" })
+}
+
+// lifecycleOf gives an empty body if the resource has no such block.
+func lifecycleOf(resource *hclsyntax.Block) *hclsyntax.Body {
+	if blocks := lifecycleBlocks(resource); len(blocks) > 0 {
+		return blocks[0].Body
+	}
+	return &hclsyntax.Body{}
 }
 
 // enabledArgument gives OpenTofu's `lifecycle { enabled }`, which a call can have too, or nil.
 func enabledArgument(resource *hclsyntax.Block) *hclsyntax.Attribute {
-	for _, block := range resource.Body.Blocks {
-		if enabled := block.Body.Attributes["enabled"]; block.Type == "lifecycle" && enabled != nil {
-			return enabled
-		}
-	}
-	return nil
+	return lifecycleOf(resource).Attributes["enabled"]
 }
 
 // readSetting reports whether tfmodgen.hcl could say the same.

@@ -3,6 +3,7 @@ package adopt
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,10 +42,17 @@ func (p *planner) findModule(c *candidate) *Refusal {
 	if learned := c.module.Hints(); learned.RefusesUnknown && learned.Planned == c.module.ExampleFingerprint() {
 		return refuse(Invalid, c.DefRange, "its provider refuses the module whatever a call passes, as gen --learn found: %s", learned.Problem)
 	}
-	dir := filepath.Join(p.Out, c.module.Dir())
+	return p.checkOwnFiles(c)
+}
+
+func (p *planner) checkOwnFiles(c *candidate) *Refusal {
+	dir, generated := filepath.Join(p.Out, c.module.Dir()), []string{"main.tf", "variables.tf", "outputs.tf", "versions.tf"}
+	if blueprint := c.module.Blueprint; blueprint != nil {
+		generated = slices.AppendSeq(append(generated, "locals.tf"), maps.Keys(blueprint.Files))
+	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if tffiles.IsConfig(entry.Name()) && !slices.Contains([]string{"main.tf", "variables.tf", "outputs.tf", "versions.tf"}, entry.Name()) {
+		if tffiles.IsConfig(entry.Name()) && !slices.Contains(generated, entry.Name()) {
 			return refuse(HouseRules, c.DefRange, "its module has a file of yours, %s, which may change the plan", filepath.Join(dir, entry.Name()))
 		}
 	}

@@ -47,6 +47,15 @@ func newCallNamer(m *refs.Module) callNamer {
 	return n
 }
 
+// join counts the resources of a group that have the primary's name as one.
+func (n callNamer) join(members map[string]*member) {
+	for _, m := range members {
+		if !m.isPrimary() && m.Name == m.group.members[0].Name {
+			n.sharing[m.Name]--
+		}
+	}
+}
+
 // take gives the resource's own name if no other has it, and else puts the type in front, without its provider if that is enough.
 func (n callNamer) take(resource *tffiles.Resource) string {
 	name := resource.Name

@@ -11,6 +11,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
+	"tfmodgen/internal/tffiles"
 )
 
 // checkReferences decides how each reference to the resource is spelled.
@@ -21,33 +22,55 @@ import (
 func (p *planner) checkReferences(c *candidate) *Refusal {
 	c.viaThis = map[*refs.Use]bool{}
 	for _, u := range p.Uses[c.Address()] {
+		if m := c.member; m != nil && m.group.drops(u) {
+			if u.IsMeta("depends_on") {
+				if refusal := m.group.checkOrder(m, u); refusal != nil {
+					return refusal
+				}
+			}
+			continue
+		}
 		if refusal := p.checkSite(c, u); refusal != nil {
 			return refusal
 		}
 		if u.IsMeta("depends_on") || u.IsImportTarget() {
 			continue
 		}
-		f := p.FlowOf(u)
-		for _, read := range f.Reads {
-			if refusal := checkRead(c.module, read); refusal != nil {
+		if refusal := p.checkFlow(c, u); refusal != nil {
+			return refusal
+		}
+		if m := c.member; m != nil {
+			c.viaThis[u] = c.viaThis[u] || !m.isPrimary()
+			if refusal := m.checkOutput(u); refusal != nil {
 				return refusal
 			}
-			c.viaThis[u] = c.viaThis[u] || !hasOwnOutput(c.module, read)
 		}
-		if f.Whole == nil && f.Spread == nil {
-			continue
-		}
-		missing, holdsSecret := missingFromOutputs(c.module)
-		if f.Whole != nil && len(missing) > 0 {
-			return refuse(NoOutput, *f.Whole, "it is used as a whole, and the module has no output for %s; read the attributes that you need", english.SomeOf(missing))
-		}
-		// Such a function's result is sensitive for sure if a top-level attribute is. Otherwise the marks must be just as they were.
-		needsSameMarks := f.Spread != nil && !slices.ContainsFunc(c.module.Results, func(o *model.Output) bool { return o.Field.Sensitive })
-		if needsSameMarks && holdsSecret {
-			return refuse(Sensitive, *f.Spread, "this function's result is sensitive through a field that has no output, and would no longer be; give it the attribute, not the resource")
-		}
-		c.viaThis[u] = c.viaThis[u] || f.Whole != nil || f.Typed != nil || needsSameMarks && c.module.HasSensitiveOutput()
 	}
+	return nil
+}
+
+// checkFlow refuses a reference that needs more than the module's outputs hold.
+func (p *planner) checkFlow(c *candidate, u *refs.Use) *Refusal {
+	f := p.FlowOf(u)
+	for _, read := range f.Reads {
+		if refusal := checkRead(c.module, read); refusal != nil {
+			return refusal
+		}
+		c.viaThis[u] = c.viaThis[u] || !hasOwnOutput(c.module, read)
+	}
+	if f.Whole == nil && f.Spread == nil {
+		return nil
+	}
+	missing, holdsSecret := missingFromOutputs(c.module)
+	if f.Whole != nil && len(missing) > 0 {
+		return refuse(NoOutput, *f.Whole, "it is used as a whole, and the module has no output for %s; read the attributes that you need", english.SomeOf(missing))
+	}
+	// Such a function's result is sensitive for sure if a top-level attribute is. Otherwise the marks must be just as they were.
+	needsSameMarks := f.Spread != nil && !slices.ContainsFunc(c.module.Results, func(o *model.Output) bool { return o.Field.Sensitive })
+	if needsSameMarks && holdsSecret {
+		return refuse(Sensitive, *f.Spread, "this function's result is sensitive through a field that has no output, and would no longer be; give it the attribute, not the resource")
+	}
+	c.viaThis[u] = c.viaThis[u] || f.Whole != nil || f.Typed != nil || needsSameMarks && c.module.HasSensitiveOutput()
 	return nil
 }
 
@@ -55,7 +78,7 @@ func (p *planner) checkSite(c *candidate, u *refs.Use) *Refusal {
 	switch place := u.Expr.SrcRange; {
 	case u.Block.Type == "lifecycle" && u.Attribute.Name == "replace_triggered_by":
 		return refuse(ReplaceTriggeredBy, place, "replace_triggered_by of %s names it, and cannot name anything in a module", u.OwnerAddress())
-	case u.Owner == c.Syntax || u.Top.Type == "import" && !u.IsImportTarget() && p.imports(u.Top, c):
+	case u.Owner == c.Syntax && c.member == nil || u.Top.Type == "import" && !u.IsImportTarget() && p.imports(u.Top, c):
 		return refuse(Cycle, place, "it refers to itself, and a module's input cannot depend on its own output")
 	case u.Scope.Find("module") != nil:
 		return refuse(HiddenName, place, `an iterator named "module" would hide the call here; rename it`)
@@ -64,6 +87,9 @@ func (p *planner) checkSite(c *candidate, u *refs.Use) *Refusal {
 	// Nothing can use the result of a data source in a check block.
 	case u.Top.Type == "data",
 		u.Owner.Type == "module" && u.IsMeta("depends_on") && mayHoldData(p.Module, p.Blocks[u.OwnerAddress()], map[*refs.Module]bool{}):
+		if c.member != nil && c.member.group.holdsMore() {
+			return c.member.group.checkReader(c.member, u)
+		}
 		return p.checkDeferral(c, u)
 	}
 	return nil
@@ -81,13 +107,17 @@ func (p *planner) respell(c *candidate, u *refs.Use) []rewrite.Edit {
 	}
 	address := hcl.RangeBetween(u.Expr.SrcRange, u.Expr.Traversal[u.Steps-1].SourceRange())
 	if u.IsImportTarget() {
-		return rewrite.Surround(u.File, address, u.Attribute.Expr.Range(), call, "."+c.module.Reference())
+		return c.retarget(u.File, address, u.Attribute.Expr.Range(), call)
 	}
 	if !c.viaThis[u] {
 		return []rewrite.Edit{rewrite.Replace(address, call)}
 	}
 	before, after := "", "."+c.module.AllOutputs
-	if c.module.HasSensitiveOutput() && !p.isSensitiveOutput(u) {
+	if m := c.member; m != nil && !m.isPrimary() {
+		if before, after = m.around(p.isSensitiveOutput(u)); m.keepsKeys() {
+			return []rewrite.Edit{m.respellInstances(u, address, before+call+after)}
+		}
+	} else if c.module.HasSensitiveOutput() && !p.isSensitiveOutput(u) {
 		before, after = "nonsensitive(", after+")"
 	}
 	indexed, isIndexed := p.Parents[u.Expr].(*hclsyntax.IndexExpr)
@@ -106,6 +136,14 @@ func (p *planner) respell(c *candidate, u *refs.Use) []rewrite.Edit {
 	default:
 		return []rewrite.Edit{rewrite.Replace(address, "{ for key, instance in "+call+" : key => "+before+"instance"+after+" }")}
 	}
+}
+
+// retarget gives the edits to an import block's target, which starts with the address and may have a key after it.
+func (c *candidate) retarget(file *tffiles.File, address, target hcl.Range, call string) []rewrite.Edit {
+	if c.keepsKeys() {
+		return []rewrite.Edit{rewrite.Replace(address, call+c.addressInCall())}
+	}
+	return rewrite.Surround(file, address, target, call, c.addressInCall())
 }
 
 // isSensitiveOutput reports whether the reference is all the value of an output that is declared sensitive.

@@ -27,6 +27,8 @@ const (
 	UnknownKeys        Reason = "unknown_keys"
 	Invalid            Reason = "validate"
 	HiddenName         Reason = "hidden_name"
+	Differs            Reason = "differs"
+	Excluded           Reason = "excluded"
 )
 
 // Refusal says what stands in the way of a resource, and where.
@@ -36,6 +38,18 @@ type Refusal struct {
 	Detail string
 	// Config, if set, is a block for tfmodgen.hcl that would clear the way.
 	Config string
+	// Blueprint, if set, is the code of the blueprint that Config names.
+	Blueprint *Proposal
+}
+
+// Proposal is a blueprint that would take a resource.
+type Proposal struct{ Name, Path, Code string }
+
+// Difference is something that a blueprint or a house rule would add or change.
+type Difference struct {
+	Address string
+	Place   hcl.Range
+	Detail  string
 }
 
 func refuse(reason Reason, place hcl.Range, format string, args ...any) *Refusal {

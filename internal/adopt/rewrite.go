@@ -11,9 +11,18 @@ import (
 func (r *run) changes(adopted []*candidate) (changes []rewrite.Change, err error) {
 	blocks := rewrite.Blocks{Amended: r.referenceEdits(adopted), Replaced: map[*hclsyntax.Block]rewrite.Replacement{}, MovedFile: r.MovedFile}
 	for _, c := range adopted {
-		// checkArguments has written this call once without refusal; only its references differ now.
-		call := r.in(c.in).newCallWriter(c, blocks.Amended[c.Syntax]).write()
-		blocks.Replaced[c.Syntax] = rewrite.Replacement{Text: call, Moves: c.moves()}
+		// Each call has been written once without refusal; only its references differ now.
+		var replacement rewrite.Replacement
+		switch m := c.member; {
+		case m == nil:
+			replacement = rewrite.Replacement{Text: r.in(c.in).newCallWriter(new(*c), blocks.Amended[c.Syntax]).write(), Moves: c.moves()}
+		case m.isPrimary():
+			replacement.Text = m.group.write(c.name, c.source, blocks.Amended)
+			for _, other := range m.group.resources() {
+				replacement.Moves = append(replacement.Moves, other.moves()...)
+			}
+		}
+		blocks.Replaced[c.Syntax] = replacement
 	}
 	return r.tree.Changes(blocks)
 }
@@ -22,24 +31,41 @@ func (r *run) changes(adopted []*candidate) (changes []rewrite.Change, err error
 func (r *run) referenceEdits(adopted []*candidate) map[*hclsyntax.Block][]rewrite.Edit {
 	edits := map[*hclsyntax.Block][]rewrite.Edit{}
 	readers := map[refs.Site][]string{}
+	type awaitedCall struct {
+		list *hclsyntax.Attribute
+		call string
+	}
+	isAwaited, isMember := map[awaitedCall]bool{}, map[*hclsyntax.Block]bool{}
+	for _, c := range adopted {
+		isMember[c.Syntax] = c.member != nil
+	}
 	for _, c := range adopted {
 		uses, waiting := c.in.Uses[c.Address()], map[*hclsyntax.Block]bool{}
 		for _, u := range uses {
 			waiting[u.Owner] = waiting[u.Owner] || u.IsMeta("depends_on")
 		}
 		for _, u := range uses {
+			if c.member != nil && c.member.group.drops(u) {
+				continue
+			}
+			// Several members of a group are now one thing to wait for. A group's own depends_on is written anew.
+			if item := (awaitedCall{u.Attribute, c.name}); u.IsMeta("depends_on") && c.member != nil && !isMember[u.Owner] && isAwaited[item] {
+				edits[u.Top] = append(edits[u.Top], rewrite.Cut(u.File, u.Expr.SrcRange))
+				continue
+			}
+			isAwaited[awaitedCall{u.Attribute, c.name}] = true
 			edits[u.Top] = append(edits[u.Top], r.in(c.in).respell(c, u)...)
 			// Terraform takes the provider of a target in a module from the call, and refuses one here.
 			if provider := u.Top.Body.Attributes["provider"]; provider != nil && u.IsImportTarget() {
 				edits[u.Top] = append(edits[u.Top], rewrite.Cut(u.File, provider.SrcRange))
 			}
-			if u.Owner.Type == "data" && !waiting[u.Owner] {
+			if u.Owner.Type == "data" && !waiting[u.Owner] && (c.member == nil || !c.member.group.holdsMore()) {
 				reader := refs.Site{File: u.File, Top: u.Top, Owner: u.Owner}
 				readers[reader] = append(readers[reader], "module."+c.name)
 			}
 		}
 		for _, i := range c.in.Imports[c.Address()] {
-			edits[i.Block] = append(edits[i.Block], rewrite.Surround(i.File, i.Address, i.Target, ".module."+c.name, "."+c.module.Reference())...)
+			edits[i.Block] = append(edits[i.Block], c.retarget(i.File, i.Address, i.Target, ".module."+c.name)...)
 		}
 	}
 	for reader, calls := range readers {

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,7 +27,7 @@ type setField struct {
 func (w *callWriter) noteSet(field *model.Field, text string, place hcl.Range) {
 	switch {
 	case field.Role == model.Derived && field.Binding.HoldsExpression:
-		w.refuse(HouseRules, place, "house rules make all of %q, and adopt cannot tell whether it would stay the same", field.Name)
+		w.differ(place, fmt.Sprintf("house rules make all of %q, and adopt cannot tell whether it would stay the same", field.Name), "")
 	case field.Binding.Expressions != nil:
 		w.sets = append(w.sets, setField{field, text, place})
 	}
@@ -57,13 +58,12 @@ func (w *callWriter) checkCall(call string) *Refusal {
 	values := walk.NewCallValues(w.module, arguments)
 	for _, set := range w.sets {
 		if set.field.Binding.Sensitive {
-			return refuse(HouseRules, set.place, "a set rule makes %q from a secret, which would hide it in the plan", set.field.Name)
-		}
-		if !w.isKeptBySet(set, values) {
-			return refuse(HouseRules, set.place, "a set rule would or might change %q; give it the value that the rule makes, and apply", set.field.Name)
+			w.differ(set.place, fmt.Sprintf("a set rule makes %q from a secret, which would hide it in the plan", set.field.Name), "")
+		} else if !w.isKeptBySet(set, values) {
+			w.differ(set.place, fmt.Sprintf("a set rule would or might change %q", set.field.Name), "; give it the value that the rule makes, and apply")
 		}
 	}
-	return w.checkValidations(values)
+	return cmp.Or(w.refusal, w.checkValidations(values))
 }
 
 // isKeptBySet reports whether the rules are sure to give the value that the resource has.

@@ -22,10 +22,13 @@ func isUnset(field *model.Field, v cty.Value) bool {
 
 // checkUnset is for a field that the resource leaves out.
 func (w *callWriter) checkUnset(field *model.Field, place hcl.Range) {
+	if field.Binding.Written != nil {
+		return
+	}
 	switch w.noteSet(field, "null", place); {
 	case !mustBeGiven(field):
 	case field.Role != model.Required:
-		w.refuse(HouseRules, place, "it does not set %q, and a house rule would", field.Name)
+		w.differ(place, fmt.Sprintf("it does not set %q, and a house rule would", field.Name), "")
 	case field.NotNull || slices.ContainsFunc(w.module.Fields, hasSetRule):
 		w.refuse(HouseRules, place, "it does not set %q, which a house rule requires", field.Name)
 	default:
@@ -36,8 +39,10 @@ func (w *callWriter) checkUnset(field *model.Field, place hcl.Range) {
 // checkNeverEmpty is for a field that only dynamic blocks set, and that may so come out empty.
 func (w *callWriter) checkNeverEmpty(field *model.Field, place hcl.Range) {
 	becomesNull := field.Shape == model.Object || field.Syntax == model.ObjectAttribute
-	if field.NotNull || field.HasDefault() && becomesNull {
+	if field.NotNull {
 		w.refuse(HouseRules, place, "there may be no %q block, and a house rule would then add one or refuse the call", field.Name)
+	} else if field.HasDefault() && becomesNull {
+		w.differ(place, fmt.Sprintf("there may be no %q block, and a house rule would then add one", field.Name), "")
 	}
 }
 
@@ -53,8 +58,10 @@ func (w *callWriter) isPassed(field *model.Field, text string, place hcl.Range) 
 	}
 	switch {
 	case field.Role == model.Fixed && !sameValue(field, given, field.Value):
-		w.refuse(HouseRules, place, "a house rule fixes %q, and this is not sure to be the same value", field.Name)
+		w.differ(place, fmt.Sprintf("a house rule fixes %q, and this is not sure to be the same value", field.Name), "")
 	case field.Role == model.Fixed || given.IsNull():
+	case w.member != nil:
+		w.refuse(NoInput, place, "the blueprint has no input for %q; write it there, or name it in expose", field.Name)
 	case field.Name == "id" && model.Find(w.module.Fields, "id") == field && w.refusal == nil:
 		w.refuse(NoInput, place, `the module has no input for "id"`)
 		w.refusal.Config = fmt.Sprintf("module %q {\n  expose = [\"id\"]\n}\n", w.Type)

@@ -28,6 +28,11 @@ func (p *planner) maySensitiveAsWhole(expr hclsyntax.Expression) bool {
 	return secretSearch{p, map[hcl.Range]bool{}}.onWhole(expr)
 }
 
+// maySensitive reports whether a value, or anything in it, may be marked.
+func (p *planner) maySensitive(expr hclsyntax.Expression) bool {
+	return secretSearch{p, map[hcl.Range]bool{}}.inside(expr)
+}
+
 func (s secretSearch) onWhole(expr hcl.Expression) bool {
 	switch expr := tfexpr.Unwrap(expr).(type) {
 	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:

@@ -31,11 +31,14 @@ Without --write, this prints a diff and changes nothing. It never writes to the
 state. With --prove, it plans before and after, and puts back each resource that
 makes a difference.
 
+With --into, resources that are wired as a blueprint's are become one call of it.
+
 ` + sourcesHelp,
 		Example: `  tfmodgen adopt                          # show the diff for all resources
   tfmodgen adopt --write 'aws_s3_bucket.*'
   tfmodgen adopt --write --recursive --dir envs/dev --dir envs/prod
   tfmodgen adopt --write --prove --moved-file moved.tf
+  tfmodgen adopt --into secure_bucket --allow-changes
   tfmodgen adopt --write --state dev.json --state prod.json`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return resourceAddresses(cmp.Or(firstDir(f.job.Scope), ".")), cobra.ShellCompDirectiveNoFileComp
@@ -48,6 +51,8 @@ makes a difference.
 	flags.StringVar(&f.source.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
 	flags.StringSliceVar(&f.selection.exclude, "exclude", nil, "leave out the addresses that match this `glob` (repeatable)")
 	flags.StringVar(&f.selection.singleBlocks, "single-blocks", "", "pass a block that occurs once in this `style`: object or list (default object)")
+	flags.StringSliceVar(&f.job.Into, "into", nil, "make one call of this `blueprint` from each group of resources that fits it (repeatable)")
+	flags.BoolVar(&f.job.AllowChanges, "allow-changes", false, "also adopt what a blueprint or a house rule would change or add to, and list that")
 	addRewritingFlags(cmd, &f.job.Rewriting)
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	_ = cmd.MarkFlagDirname("out")

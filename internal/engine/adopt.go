@@ -1,19 +1,28 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"sync"
 
 	"tfmodgen/internal/adopt"
+	"tfmodgen/internal/blueprint"
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/prove"
 	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
+	"tfmodgen/internal/suggest"
 )
 
 // AdoptJob says what to adopt. Its Selection's globs are of addresses.
 type AdoptJob struct {
 	Source    Source
 	Selection Selection
+	// Into names the blueprints that take the resources which fit them.
+	Into         []string
+	AllowChanges bool
 	Scope
 	Rewriting
 }
@@ -42,6 +51,9 @@ func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (run *Adoption, err er
 }
 
 func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
+	if err := run.checkInto(); err != nil {
+		return nil, err
+	}
 	tree, err := refs.Load(ctx, run.dirs(), run.Recursive)
 	if err != nil {
 		return nil, err
@@ -51,6 +63,7 @@ func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
 		return nil, err
 	}
 	options := adopt.Options{Out: run.Out, MovedFile: run.MovedFile, LibrarySource: run.Config.LibrarySource}
+	options.Exclude, options.AllowChanges = run.Selection.Exclude, run.AllowChanges
 	options.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
 	if err != nil || len(selected) == 0 {
 		return &adopt.Result{NotEntered: tree.NotEntered}, err
@@ -58,10 +71,24 @@ func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
 	if options.Request, err = run.treeRequest(ctx, tree, run.Source, Selection{SingleBlocks: run.Selection.SingleBlocks}); err != nil {
 		return nil, err
 	}
+	options.Into = slices.DeleteFunc(slices.Clone(options.Request.Blueprints), func(b *blueprint.Folder) bool { return !slices.Contains(run.Into, b.Name) })
 	options.DefaultRegistry = sync.OnceValues(func() (string, error) { return run.CLI.DefaultRegistry(ctx, run.Dir) })
 	// With a saved schema there need be no Terraform, unless one is named.
 	if options.Terraform, err = run.CLI.ProgramVersion(ctx, run.Dir); err != nil && run.CLI.Path != "" {
 		return nil, err
 	}
 	return adopt.Plan(ctx, tree, selected, options)
+}
+
+func (run *Adoption) checkInto() error {
+	var names []string
+	for _, block := range run.Config.Blueprints {
+		names = append(names, block.Name)
+	}
+	for _, name := range run.Into {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("--into: %s has no blueprint %q.%s", config.FileName, name, cmp.Or(suggest.Sentence(name, names), " Add a blueprint block for it."))
+		}
+	}
+	return nil
 }

@@ -15,9 +15,11 @@ import (
 	"tfmodgen/internal/emit"
 	"tfmodgen/internal/english"
 	"tfmodgen/internal/fspath"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/outdir"
 	"tfmodgen/internal/prove"
 	"tfmodgen/internal/rewrite"
+	"tfmodgen/internal/tffiles"
 )
 
 // carryOut checks the modules that are there already, and with --write writes as much as Terraform finds no fault with.
@@ -88,15 +90,17 @@ func (run *Adoption) write(ctx context.Context, w *adoptionWriter) (err error) {
 func subjectsOf(adopted []adopt.Adopted) (subjects []prove.Subject, byCall map[string]int) {
 	byCall = map[string]int{}
 	for _, a := range adopted {
-		if _, isListed := byCall[callKey(a)]; !isListed {
-			byCall[callKey(a)] = len(subjects)
-			subjects = append(subjects, prove.Subject{File: a.Place.Filename, Addresses: []string{a.Address, a.Call}})
+		if i, isListed := byCall[callKey(a)]; isListed {
+			subjects[i].Addresses = append(subjects[i].Addresses, a.Address)
+			continue
 		}
+		byCall[callKey(a)] = len(subjects)
+		subjects = append(subjects, prove.Subject{File: a.CallFile, Addresses: []string{a.Address, a.Call}, MayChange: a.MayChange})
 	}
 	return subjects, byCall
 }
 
-func callKey(a adopt.Adopted) string { return fspath.Real(a.Place.Filename) + " " + a.Call }
+func callKey(a adopt.Adopted) string { return fspath.Real(a.CallFile) + " " + a.Call }
 
 // adoptionWriter writes one result after another, each in place of the last.
 type adoptionWriter struct {
@@ -140,7 +144,7 @@ func (w *adoptionWriter) undo() error {
 func (run *Adoption) unlistedWarnings() []string {
 	var unlisted []string
 	for _, module := range run.Result.Modules {
-		if len(run.Config.Providers) > 0 && !slices.ContainsFunc(run.Config.Providers, func(block *config.Provider) bool {
+		if module.Blueprint == nil && len(run.Config.Providers) > 0 && !slices.ContainsFunc(run.Config.Providers, func(block *config.Provider) bool {
 			return block.Name == module.Provider.Folder && !config.AnySelects(block.Exclude, module.Kind, module.Type) &&
 				(block.Include == nil || config.AnySelects(block.Include, module.Kind, module.Type)) && (len(block.Kinds) == 0 || slices.Contains(block.Kinds, module.Kind))
 		}) {
@@ -164,11 +168,11 @@ func (run *Adoption) checkModules(ctx context.Context, job outdir.Job) error {
 	}
 	for _, name := range files.Changed {
 		switch file := filepath.Join(job.Root, name); {
-		case strings.Count(name, "/") != 3:
+		case !slices.ContainsFunc(run.Result.Modules, func(m *model.Module) bool { return m.Dir() == path.Dir(name) }):
 		case slices.Contains([]string{"variables.tf", "outputs.tf", "versions.tf"}, path.Base(name)):
 			return fmt.Errorf("nothing was changed, because %s was edited, or generated from another schema or with other settings, and may have callers; "+
 				"give adopt the schema and flags that gen had, run gen first, or choose another --out", file)
-		case path.Base(name) == "main.tf":
+		case tffiles.IsConfig(path.Base(name)):
 			run.Warnings = append(run.Warnings, file+" differs from what the house rules give now; writing it anew affects the module's other callers too")
 		}
 	}

@@ -37,6 +37,8 @@ type Written struct {
 	// Code is an argument's expression. Its Expr is nil for blocks.
 	tfexpr.Code
 	Range hcl.Range
+	// IsRequired marks an argument that the resource cannot do without, whether or not its input is optional.
+	IsRequired bool
 	// Opened marks a block that is written once. The field's own Fields say what is in it.
 	Opened bool
 	// Bodies holds the fields of each block that is repeated or dynamic, in file order. None is an input.

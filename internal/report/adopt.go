@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfmodgen/internal/adopt"
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/engine"
 	"tfmodgen/internal/english"
 )
@@ -18,6 +19,8 @@ type adoptReport struct {
 	Adopted      []adoptedResource    `json:"adopted"`
 	Left         []leftResource       `json:"left"`
 	LeftByReason map[adopt.Reason]int `json:"left_by_reason"`
+	NotGrouped   []notGrouped         `json:"not_grouped"`
+	Changes      []allowedChange      `json:"changes"`
 	Modules      []string             `json:"modules"`
 	Files        []string             `json:"files"`
 	Diff         string               `json:"diff"`
@@ -42,12 +45,35 @@ type instanceMove struct {
 }
 
 type leftResource struct {
-	Address string       `json:"address"`
-	File    string       `json:"file"`
-	Line    int          `json:"line"`
-	Reason  adopt.Reason `json:"reason"`
-	Message string       `json:"message"`
-	Config  string       `json:"config"`
+	Address   string             `json:"address"`
+	File      string             `json:"file"`
+	Line      int                `json:"line"`
+	Reason    adopt.Reason       `json:"reason"`
+	Message   string             `json:"message"`
+	Config    string             `json:"config"`
+	Blueprint *proposedBlueprint `json:"blueprint"`
+}
+
+type proposedBlueprint struct {
+	Name string `json:"name"`
+	Path string `json:"path"`
+	Code string `json:"code"`
+}
+
+type notGrouped struct {
+	Address   string       `json:"address"`
+	Blueprint string       `json:"blueprint"`
+	File      string       `json:"file"`
+	Line      int          `json:"line"`
+	Reason    adopt.Reason `json:"reason"`
+	Message   string       `json:"message"`
+}
+
+type allowedChange struct {
+	Address string `json:"address"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
 }
 
 func newAdoptReport(run *engine.Adoption) (_ adoptReport, err error) {
@@ -62,8 +88,14 @@ func newAdoptReport(run *engine.Adoption) (_ adoptReport, err error) {
 		report.Adopted = append(report.Adopted, adoptedResource{r.Address, r.Place.Filename, r.Place.Start.Line, r.Call, r.Source, moves, r.KeysFromState})
 	}
 	for _, r := range result.Left {
-		report.Left = append(report.Left, leftResource{r.Address, r.Place.Filename, r.Place.Start.Line, r.Reason, r.Detail, r.Config})
+		report.Left = append(report.Left, leftResource{r.Address, r.Place.Filename, r.Place.Start.Line, r.Reason, r.Detail, r.Config, (*proposedBlueprint)(r.Blueprint)})
 		report.LeftByReason[r.Reason]++
+	}
+	for _, r := range result.NotGrouped {
+		report.NotGrouped = append(report.NotGrouped, notGrouped{r.Address, r.Blueprint, r.Place.Filename, r.Place.Start.Line, r.Reason, r.Detail})
+	}
+	for _, d := range result.Differences {
+		report.Changes = append(report.Changes, allowedChange{d.Address, d.Place.Filename, d.Place.Start.Line, d.Detail})
 	}
 	for _, module := range result.Modules {
 		report.Modules = append(report.Modules, module.Dir())
@@ -87,6 +119,12 @@ func (p Printer) Adopt(run *engine.Adoption, asJSON bool) error {
 	}
 	if !asJSON && !run.Proof.HasRemaining() {
 		p.sayLeft(report.Left)
+		for _, r := range report.NotGrouped {
+			p.Say("%s:%d: %s does not go into %s (%s): %s", r.File, r.Line, r.Address, r.Blueprint, r.Reason, r.Message)
+		}
+		for _, c := range report.Changes {
+			p.Say("%s:%d: %s changes: %s", c.File, c.Line, c.Address, c.Message)
+		}
 	}
 	for _, warning := range report.Warnings {
 		p.Warn(warning)
@@ -98,7 +136,11 @@ func (p Printer) Adopt(run *engine.Adoption, asJSON bool) error {
 func (p Printer) sayLeft(left []leftResource) {
 	for _, r := range left {
 		p.Say("%s:%d: %s stays (%s): %s", r.File, r.Line, r.Address, r.Reason, r.Message)
-		for line := range strings.Lines(r.Config) {
+		advice := r.Config
+		if r.Blueprint != nil {
+			advice = "# " + config.FileName + "\n" + advice + "# " + r.Blueprint.Path + "\n" + r.Blueprint.Code
+		}
+		for line := range strings.Lines(advice) {
 			p.Say("    %s", strings.TrimSuffix(line, "\n"))
 		}
 	}
@@ -120,6 +162,9 @@ func (p Printer) saySummary(report adoptReport) {
 	}
 	if len(report.Left) > 0 {
 		p.Say("Left %d: %s.", len(report.Left), byReason(report.LeftByReason))
+	}
+	if len(report.Changes) > 0 {
+		p.Say("Allowed %s, which the plan will show beside the moves. Read it before you apply: a change can replace a resource.", english.Count(len(report.Changes), "change"))
 	}
 	if len(report.NotEntered) > 0 {
 		p.Say("Did not enter %s: %s. Add --recursive to adopt there too.", english.Count(len(report.NotEntered), "child module"), strings.Join(report.NotEntered, ", "))

@@ -96,7 +96,7 @@ func (p *part) ruled(path model.Path) *model.Field { return p.Lookup(path.String
 func (b *blueprintBuilder) overlayArgument(p *part, path model.Path, attribute *hclsyntax.Attribute) {
 	field, place := path.Last(), attribute.Expr.Range()
 	rule := p.rules.byField[p.ruled(path)]
-	field.Binding.Written = &model.Written{Code: tfexpr.Code{Expr: attribute.Expr, File: p.Written.File.Bytes}, Range: attribute.Range()}
+	field.Binding.Written = &model.Written{Code: tfexpr.Code{Expr: attribute.Expr, File: p.Written.File.Bytes}, Range: attribute.Range(), IsRequired: field.Role == model.Required}
 	b.rejectsNull[place] = field.Role == model.Required
 	switch {
 	case field.Syntax == model.Block:

@@ -40,15 +40,11 @@ func (r Request) Build(ctx context.Context) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.build(ctx, targets, r.SelectBlueprints())
+	return r.BuildTargets(ctx, targets, r.SelectBlueprints()...)
 }
 
-// BuildTargets builds the modules of the given types, in their order, on all cores.
-func (r Request) BuildTargets(ctx context.Context, targets []model.Target) (*Library, error) {
-	return r.build(ctx, targets, nil)
-}
-
-func (r Request) build(ctx context.Context, targets []model.Target, folders []*blueprint.Folder) (*Library, error) {
+// BuildTargets builds the modules of the given types and blueprints, in their order, on all cores.
+func (r Request) BuildTargets(ctx context.Context, targets []model.Target, folders ...*blueprint.Folder) (*Library, error) {
 	if err := checkPaths(targets); err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func build(t *testing.T, settings, typ, code string) (*model.Module, error) {
 		_, err = BuildBlueprint(folder, request.Providers, request.Rules)
 		require.Equal(t, err != nil, refusals.HasErrors(), "%v; %v", err, refusals)
 	}
-	library, err := request.build(t.Context(), targets, folders)
+	library, err := request.BuildTargets(t.Context(), targets, folders...)
 	if err != nil {
 		return nil, err
 	}

@@ -57,8 +57,12 @@ func TestHouseRulesChangeNothing(t *testing.T) {
 	require.Equal(t, left, result.reasons())
 	require.Regexp(t, `only a plan can tell whether the validation of .* holds for contract_attributes.unsure`, result.Warnings)
 
-	w.write("tfmodgen.hcl", w.read("tfmodgen.hcl")+result.Left[len(result.Left)-1].Config)
-	require.Empty(t, w.adopt("--write", "contract_markers.other").Left, "with the printed block")
+	advice := result.Left[len(result.Left)-1]
+	w.write("tfmodgen.hcl", w.read("tfmodgen.hcl")+advice.Config)
+	w.write(advice.Blueprint.Path, advice.Blueprint.Code)
+	result = w.adopt("--write", "--into", advice.Blueprint.Name, "contract_markers.other")
+	require.Empty(t, result.NotGrouped, "with the printed blueprint")
+	require.Empty(t, result.Left)
 	require.Equal(t, 4, w.requireOnlyMoves())
 }
 

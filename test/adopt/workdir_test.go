@@ -81,7 +81,12 @@ type report struct {
 		Address, File string
 		Moves         []struct{ From, To string }
 	}
-	Left       []struct{ Address, File, Reason, Message, Config string }
+	Left []struct {
+		Address, File, Reason, Message, Config string
+		Blueprint                              *struct{ Name, Path, Code string }
+	}
+	NotGrouped []struct{ Address, Blueprint, Reason, Message string } `json:"not_grouped"`
+	Changes    []struct{ Address, Message string }
 	Diff       string
 	Warnings   []string
 	NotEntered []string `json:"not_entered"`

@@ -1,0 +1,183 @@
+package adopt
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tfmodgen/internal/config"
+)
+
+// In these files a semicolon is a line break.
+const (
+	parcel = `variable "owner" { type = string };` +
+		`resource "shop_box" "this" {;name = "${var.owner}-${var.name}";tags = merge(var.tags, { Owner = var.owner });};` +
+		`resource "shop_box_seal" "seal" {;box = shop_box.this.id;wax { kind = "red" };};` +
+		`resource "shop_box_strap" "strap" {;count = var.strap == null ? 0 : 1;box = shop_box.this.id;};` +
+		`resource "shop_box_label" "labels" {;for_each = var.labels;box = shop_box.this.id;name = coalesce(each.value.name, each.key);};`
+	box    = `resource "shop_box" "it" {;name = "a-b-c";tags = { Owner = "a" };};`
+	seal   = `resource "shop_box_seal" "it" {;box = shop_box.it.id;wax { kind = "red" };};`
+	sealed = box + seal
+	strap  = `resource "shop_box_strap" "s" { box = shop_box.it.id };`
+	label  = `resource "shop_box_label" "l" {;box = shop_box.it.id;name = "top";};`
+	each   = `resource "shop_box" "it" {;for_each = toset(["x"]);name = "a-${each.key}";tags = { Owner = "a" };};`
+)
+
+func intoFixture(t *testing.T, blueprint, rules, code string) fixture {
+	lines := strings.NewReplacer(";", "\n").Replace
+	return newFixture(t, map[string]string{
+		config.FileName: lines(`blueprint "parcel" {};` + rules), "blueprints/parcel/main.tf": lines(cmp.Or(blueprint, parcel)), "main.tf": lines(code),
+	})
+}
+
+func TestGroupsBecomeCalls(t *testing.T) {
+	for name, test := range map[string]struct {
+		blueprint, rules, code string
+		want                   []string
+	}{
+		"inputs from a template and a merge": {code: sealed, want: []string{
+			`module "it" { source = "./modules/parcel" owner = "a" name = "b-c" }`, `from = shop_box_seal.it to = module.it.shop_box_seal.seal }`,
+		}},
+		"expressions": {
+			code: `variable "team" {};resource "shop_box" "it" {;name = "${var.team}-logs";tags = merge(var.team, { Tier = 1, Owner = var.team });};` + seal,
+			want: []string{`owner = var.team name = "logs" tags = merge(var.team, { Tier = 1 })`},
+		},
+		"an opened block": {
+			code: box + `resource "shop_box_seal" "it" {;box = shop_box.it.id;color = "x";wax {;kind = "red";grams = 2;};};`,
+			want: []string{`seal = { color = "x" wax = { grams = 2 } }`},
+		},
+		"through a local":    {code: box + `locals { id = shop_box.it.id };` + strings.Replace(seal, "shop_box.it.id", "local.id", 1), want: []string{`id = module.it.id`, `shop_box_seal.seal`}},
+		"an optional member": {code: sealed + strap, want: []string{`strap = {}`, `to = module.it.shop_box_strap.strap[0]`}},
+		"a conditional member": {
+			code: sealed + `variable "on" {};resource "shop_box_strap" "s" {;count = var.on ? 1 : 0;box = shop_box.it.id;};output "o" { value = [shop_box_strap.s[0].id, shop_box_strap.s[*].id] }`,
+			want: []string{`strap = var.on ? {} : null`, `to = module.it.shop_box_strap.strap }`, `[nonsensitive(module.it.strap).id, (nonsensitive(module.it.strap)[*])[*].id]`},
+		},
+		"map entries": {
+			code: sealed + label + `variable "n" {};resource "shop_box_label" "it_side" {;box = shop_box.it.id;name = var.n;};output "o" { value = shop_box_label.l.id }`,
+			want: []string{`labels = { top = {} side = { name = var.n } }`, `to = module.it.shop_box_label.labels["top"]`, `module.it.labels["top"].id`},
+		},
+		"a member with for_each": {
+			code: sealed + `variable "m" {};resource "shop_box_label" "l" {;for_each = var.m;box = shop_box.it.id;name = each.key;text = each.value;};`,
+			want: []string{`labels = { for key, value in var.m : key => {`, `text = value`, `from = shop_box_label.l to = module.it.shop_box_label.labels }`},
+		},
+		"for_each on the group": {
+			code: each + `resource "shop_box_seal" "it" {;for_each = shop_box.it;box = each.value.id;color = each.key;wax { kind = "red" };};output "o" { value = shop_box_seal.it["x"].id }`,
+			want: []string{`for_each = toset(["x"])`, `name = each.key`, `color = each.key`, `to = module.it["x"].shop_box_seal.seal`, `module.it["x"].seal.id`},
+		},
+		"count on the group": {
+			code: strings.Replace(box, "{;", "{;count = 2;", 1) + `resource "shop_box_seal" "it" {;count = length(shop_box.it);box = shop_box.it[count.index].id;wax { kind = "red" };};`,
+			want: []string{`count = 2`, `from = shop_box_seal.it[1] to = module.it[1].shop_box_seal.seal`},
+		},
+		"a member reads the primary": {code: sealed + strings.Replace(strap, "{ box = shop_box.it.id }", "{;box = shop_box.it.id;text = shop_box.it.id;}", 1), want: []string{`strap = { text = module.it.id }`}},
+		"depends_on": {
+			code: box + `resource "shop_bag" "up" {};` + strings.Replace(seal, "{;", "{;depends_on = [shop_box.it, shop_bag.up];", 1) + `resource "shop_bag" "down" { depends_on = [shop_box.it, shop_box_seal.it] }`,
+			want: []string{`depends_on = [module.up]`, `depends_on = [module.it`},
+		},
+		"a provider":   {code: strings.ReplaceAll(sealed, `"it" {;`, `"it" {;provider = shop.west;`), want: []string{`providers = { shop = shop.west }`}},
+		"an import":    {code: sealed + label + `import {;to = shop_box_label.l;id = 1;}`, want: []string{`to = module.it.shop_box_label.labels["top"] id = 1`}},
+		"comments":     {code: box + `# above;resource "shop_box_seal" "it" {;box = shop_box.it.id # wire;wax { kind = "red" };} # after;`, want: []string{"# above", "# wire", "# after"}},
+		"a house rule": {rules: `module "shop_box" {;variable "site" { type = string };set = { tags = merge(input, { Site = var.site }) };}`, code: strings.Replace(sealed, `"a" }`, `"a", Site = "s" }`, 1), want: []string{`site = "s"`, `name = "b-c" }`}},
+		"a flag": {
+			blueprint: `variable "tied" { default = true };resource "shop_box" "this" {};resource "shop_box_strap" "strap" {;count = var.tied ? 1 : 0;box = shop_box.this.id;}`,
+			code:      box, want: []string{`tied = false`},
+		},
+		"no wire but a shared input": {
+			blueprint: `resource "shop_box" "this" {};resource "shop_bag" "bag" { name = "${var.name}-bag" }`,
+			code:      box + `resource "shop_bag" "other" { name = "z-bag" };resource "shop_bag" "mine" { name = "a-b-c-bag" }`,
+			want:      []string{`from = shop_bag.mine to = module.it.shop_bag.bag`, `to = module.other.shop_bag.this`},
+		},
+		"dynamic blocks": {
+			blueprint: `resource "shop_box" "this" {;dynamic "lid" {;for_each = shop_bag.bags;content { name = lid.value.id };};};resource "shop_bag" "bags" { for_each = var.bags }`,
+			code:      `resource "shop_box" "it" {;lid { name = shop_bag.a.id };lid { name = shop_bag.b.id };};resource "shop_bag" "a" {};resource "shop_bag" "b" {}`,
+			want:      []string{`bags = { a = {} b = {} }`},
+		},
+		"a terraform_data": {
+			blueprint: `resource "shop_box" "this" {};resource "terraform_data" "mark" { input = shop_box.this.id }`,
+			code:      box + `resource "terraform_data" "t" { input = shop_box.it.id }`, want: []string{`to = module.it.terraform_data.mark`},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result := intoFixture(t, test.blueprint, test.rules, test.code).plan(t)
+			require.Empty(t, result.NotGrouped)
+			assert.Empty(t, result.Differences)
+			for _, want := range test.want {
+				assert.Contains(t, result.text(), want)
+			}
+		})
+	}
+}
+
+func TestWhatDoesNotFit(t *testing.T) {
+	const (
+		taken   = "taken"
+		refused = "refused"
+	)
+	for name, test := range map[string]struct {
+		code, why string
+		reason    Reason
+		// allowed is the outcome with AllowChanges.
+		allowed string
+	}{
+		"a missing companion":   {box, "it has no shop_box_seal", Differs, taken},
+		"another box's":         {box + `resource "shop_bag" "b" {};` + strings.Replace(seal, "shop_box.it", "shop_bag.b", 1), "it has no shop_box_seal", Differs, taken},
+		"another value":         {box + strings.Replace(seal, "red", "blue", 1), `shop_box_seal.it does not fit: the blueprint would or might change "wax.kind"`, Differs, taken},
+		"a missing block":       {box + strings.Replace(seal, `wax { kind = "red" };`, "", 1), `it has no "wax" block`, Differs, taken},
+		"a block too many":      {box + strings.Replace(seal, "wax {", "wax {};wax {", 1), `always makes one "wax" block`, Differs, refused},
+		"an ambiguous input":    {`resource "shop_box" "it" { name = "a-b-c" };` + seal, `"name"`, Differs, refused},
+		"a missing tag":         {`resource "shop_box" "it" { name = "a-b" };` + seal, `it does not set "tags"`, Differs, taken},
+		"a lifecycle":           {box + strings.Replace(seal, "{;", "{;lifecycle { prevent_destroy = true };", 1), "prevent_destroy", Lifecycle, refused},
+		"two providers":         {box + strings.Replace(seal, "{;", "{;provider = shop.west;", 1), "shop.west", OtherProvider, refused},
+		"a cycle by depends_on": {box + `resource "shop_bag" "b" { name = shop_box.it.id };` + strings.Replace(seal, "{;", "{;depends_on = [shop_bag.b];", 1), "shop_bag.b", Cycle, refused},
+		"a cycle in a map":      {sealed + label + `resource "shop_box_label" "k" {;box = shop_box.it.id;name = shop_box_label.l.id;};`, `the input "labels"`, Cycle, refused},
+		"a cycle by for_each": {
+			each + `resource "shop_box_seal" "it" {;for_each = shop_box.it;box = each.value.id;color = each.value.name;wax { kind = "red" };};`, `the input "seal"`, Cycle, refused,
+		},
+		"a data source would not wait": {sealed + `data "shop_box" "d" { name = shop_box.it.name }`, "data.shop_box.d", DeferredRead, refused},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := intoFixture(t, "", "", test.code)
+			result := f.plan(t)
+			require.Len(t, result.NotGrouped, 1)
+			assert.Equal(t, test.reason, result.NotGrouped[0].Reason)
+			assert.Contains(t, result.NotGrouped[0].Detail, test.why)
+			assert.NotContains(t, result.text(), "modules/parcel")
+			assert.Empty(t, result.reason(), "the plain module takes it")
+
+			f.options.AllowChanges = true
+			result = f.plan(t)
+			assert.Equal(t, test.allowed == taken, strings.Contains(result.text(), "modules/parcel"), result.NotGrouped)
+			assert.Equal(t, test.allowed == taken, len(result.Differences) > 0)
+		})
+	}
+}
+
+func TestAnOptionalMemberThatDoesNotFitGoesToItsPlainModule(t *testing.T) {
+	result := intoFixture(t, "", "", sealed+`resource "shop_box_strap" "s" {;box = shop_box.it.id;count = 3;}`).plan(t)
+	assert.Contains(t, result.text(), `source = "./modules/parcel"`)
+	assert.Contains(t, result.text(), `source = "./modules/shop/r/shop_box_strap"`)
+}
+
+func TestAnExcludedCompanionIsNotMadeAgain(t *testing.T) {
+	f := intoFixture(t, "", "", sealed)
+	globs, err := config.ParseGlobs([]string{"shop_box_seal.*"})
+	require.NoError(t, err)
+	f.options.Exclude, f.options.AllowChanges = globs, true
+	result := f.plan(t)
+	require.Len(t, result.NotGrouped, 1)
+	assert.Equal(t, Excluded, result.NotGrouped[0].Reason)
+}
+
+func TestAllowedChangesOfHouseRules(t *testing.T) {
+	f := newFixture(t, map[string]string{
+		config.FileName: "module \"shop_box\" {\nfixed = { name = \"n\" }\nset = { tags = merge(input, { A = 1 }) }\nlifecycle { prevent_destroy = true }\n}",
+		"main.tf":       `resource "shop_box" "it" { name = "other" }`,
+	})
+	assert.NotEmpty(t, f.plan(t).reason())
+	f.options.AllowChanges = true
+	result := f.plan(t)
+	require.Len(t, result.Differences, 3)
+	assert.True(t, result.Adopted[0].MayChange)
+}

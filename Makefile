@@ -6,7 +6,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 LDFLAGS   := -s -w -X tfmodgen/internal/cli.version=$(VERSION)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-blueprints sweep-publish sweep-pages learn-rates bench
+.PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-scanners sweep-starters sweep-blueprints sweep-publish sweep-pages learn-rates bench
 
 test: tools
 	go test -count=1 -timeout 30m ./...
@@ -40,7 +40,15 @@ sweep: cloud-tools
 	go test -tags sweep -count=1 -timeout 0 -v -run '^TestSweep' ./test/transparent
 
 sweep-adopt: cloud-tools
+	scripts/tools.sh moto
 	go test -tags sweep -count=1 -timeout 0 -v -run '^TestSweep' ./test/adopt
+
+sweep-scanners: cloud-tools
+	scripts/tools.sh checkov
+	go test -tags sweep -count=1 -timeout 0 -v -run '^TestScanners$$' ./test/adopt
+
+sweep-starters: cloud-tools
+	go test -tags sweep -count=1 -timeout 0 -v -run '^TestSweep' ./test/upkeep
 
 sweep-blueprints: cloud-tools
 	scripts/tools.sh moto

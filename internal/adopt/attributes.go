@@ -87,7 +87,7 @@ func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) stri
 		place := hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
 		moved := w.inspect(inner, item.ValueExpr)
 		switch text := w.text(item.ValueExpr.Range()); {
-		case !w.isPassed(inner, text, place):
+		case !w.isPassed(inner, text, item.ValueExpr, place):
 			w.edits = append(w.edits, rewrite.Cut(w.File, place))
 		case inner.NestedWriteOnly && !field.NestedWriteOnly:
 			w.edits, moved = append(w.edits, rewrite.Cut(w.File, place)), text

@@ -234,17 +234,18 @@ func (w *callWriter) entryFor(g fieldItems) (e entry, writeOnly string) {
 	first := g.items[0]
 	e = entry{lead: first.lead, key: objectKey(g.field.Name), trail: first.trail}
 	var v value
+	var expr hclsyntax.Expression
 	attribute, isAttribute := first.node.(*hclsyntax.Attribute)
 	switch {
 	case isAttribute && (len(g.items) > 1 || g.field.Syntax == model.Block):
 		w.refuse(NoSchema, attribute.NameRange, "%q does not fit the schema as an argument", g.field.Name)
 	case isAttribute:
 		v.writeOnly = w.inspect(g.field, attribute.Expr)
-		v.plain = w.valueText(attribute)
+		v.plain, expr = w.valueText(attribute), attribute.Expr
 	default:
 		v = w.blocks(g, &e)
 	}
-	if e.value = v.plain; !w.isPassed(g.field, v.plain, first.node.Range()) {
+	if e.value = v.plain; !w.isPassed(g.field, v.plain, expr, first.node.Range()) {
 		if e.key = ""; v.writeOnly != "" {
 			w.refuse(HouseRules, first.node.Range(), "a house rule makes %q, so the module has no input for the write-only values in it", g.field.Name)
 		}

@@ -39,10 +39,12 @@ type fit struct {
 }
 
 // slot is an input that only the blueprint's code reads: a declared variable, which has no member, a
-// field that the blueprint writes, or, with no field, a member's key in its map.
+// field that the blueprint writes or a set rule wraps, or, with no field, a member's key in its map.
 type slot struct {
 	member *member
 	field  *model.Field
+	// place is that of the value which a set rule has to make. A field inside a list has several.
+	place hcl.Range
 }
 
 func (p *planner) matcher() unify.Matcher { return unify.Matcher{Directory: p.Module} }
@@ -193,12 +195,17 @@ func (f *fit) passOwnValues() {
 	pass = func(m *member, inputs []*input) {
 		for _, in := range inputs {
 			if pass(m, in.inner); isSlot(in.field) {
-				f.settle(slot{m, in.field}, ownValue)
+				f.settle(slot{member: m, field: in.field}, ownValue)
 			}
 		}
 	}
 	for _, m := range f.members {
 		pass(m, m.inputs)
+		for _, e := range m.equations {
+			if s, ok := e.ruledInput(m); ok {
+				f.settle(s, ownValue)
+			}
+		}
 	}
 }
 

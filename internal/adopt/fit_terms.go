@@ -42,10 +42,8 @@ func (f *fit) term(m *member, e equation) (t partial.Term) {
 			scope = scope.With(name, element)
 		}
 		t = scope.Eval(e.written.Expr)
-	case e.field.IsInput() && e.target.Expr != nil:
-		t = f.passed(e.field, e.target.String())
 	default:
-		t = notPassed(e.field)
+		t = f.beforeRules(m, e)
 	}
 	if e.field == nil {
 		return t
@@ -69,6 +67,21 @@ func (f *fit) term(m *member, e equation) (t partial.Term) {
 		t = scope.Eval(code.Expr)
 	}
 	return t
+}
+
+// beforeRules gives what the first set rule of a field takes, where the blueprint does not write the field.
+func (f *fit) beforeRules(m *member, e equation) partial.Term {
+	s, isSlot := e.ruledInput(m)
+	switch value, isSettled := f.solved[s]; {
+	case !e.field.IsInput() || e.target.Expr == nil:
+		return notPassed(e.field)
+	case !isSlot || isOwnValue(value):
+		return f.passed(e.field, e.target.String())
+	case !isSettled:
+		return f.unknown(unify.InputPrefix, s)
+	default:
+		return f.passed(e.field, value.Write(f.verbatim))
+	}
 }
 
 // given is a field's value before any set rule, as a rule reads it.
@@ -251,20 +264,24 @@ func (f *fit) objectTerm(m *member, fields []*model.Field, inputs []*input) part
 
 func (f *fit) inputTerm(m *member, field *model.Field, among []*input) partial.Term {
 	i := slices.IndexFunc(among, func(in *input) bool { return in.field == field })
-	switch _, isSettled := f.solved[slot{m, field}]; {
+	switch _, isSettled := f.solved[slot{member: m, field: field}]; {
 	case i < 0:
 		return notPassed(field)
 	case field.IsOpened():
 		return f.objectTerm(m, field.Fields, among[i].inner)
+	case field.Binding.HoldsExpression:
+		return unmatchable // The call may pass other values inside it than the resource has.
+	case field.Binding.Written == nil && field.Binding.Expressions != nil:
+		return f.beforeRules(m, m.equations[slices.IndexFunc(m.equations, func(e equation) bool { return e.field == field })])
 	case isSlot(field) && !isSettled:
-		return f.unknown(unify.InputPrefix, slot{m, field})
+		return f.unknown(unify.InputPrefix, slot{member: m, field: field})
 	}
 	return f.passed(field, f.valueOf(m, among[i], f.verbatim))
 }
 
 // valueOf gives the code that a call passes for an input that is not opened, or "".
 func (f *fit) valueOf(m *member, in *input, codeAt func(hcl.Range) string) string {
-	if value := f.solved[slot{m, in.field}]; isSlot(in.field) && !isOwnValue(value) {
+	if value := f.solved[slot{member: m, field: in.field}]; isSlot(in.field) && !isOwnValue(value) {
 		return value.Write(codeAt)
 	}
 	return in.value

@@ -116,7 +116,7 @@ func (s *memberSearch) propose(b *blueprint, primary *tffiles.Resource) (*group,
 		}
 		members = slices.DeleteFunc(slices.Clone(members), func(m *member) bool {
 			if refusal := refusals[m]; refusal != nil && dropped[m.role] == nil {
-				dropped[m.role] = refuse(refusal.Reason, refusal.Place, "%s does not fit: %s", m.Address(), refusal.Detail)
+				dropped[m.role] = refuse(refusal.Reason, refusal.Place, "%s does not fit (%s)", m.Address(), refusal.Detail)
 			}
 			return refusals[m] != nil
 		})
@@ -154,16 +154,23 @@ func (g *group) judgeWhole(dropped map[*role]*Refusal) *Refusal {
 	for _, m := range g.resources() {
 		g.changes = append(g.changes, g.differences[m]...)
 	}
+	var misfit *Refusal
 	for _, r := range g.missing {
+		d := Difference{primary.Address(), primary.DefRange, "it has no " + r.Type + ", which the blueprint would add"}
 		if dropped[r] != nil {
-			return dropped[r]
+			misfit, d.Detail = cmp.Or(misfit, dropped[r]), dropped[r].Detail
 		}
-		g.changes = append(g.changes, Difference{primary.Address(), primary.DefRange, "it has no " + r.Type + ", which the blueprint would add"})
+		g.changes = append(g.changes, d)
 	}
 	for _, call := range g.Blueprint.Code.Calls {
 		g.changes = append(g.changes, Difference{primary.Address(), primary.DefRange, "the blueprint would add what its module." + call.Name + " makes"})
 	}
-	if len(g.changes) > 0 && !g.AllowChanges {
+	switch {
+	case misfit != nil && g.AllowChanges:
+		return misfit
+	case misfit != nil:
+		return refuse(misfit.Reason, misfit.Place, "%s", differenceRefusal(g.changes).Detail)
+	case len(g.changes) > 0 && !g.AllowChanges:
 		return differenceRefusal(g.changes)
 	}
 	if names := g.unsolvedInputs(); names != nil {

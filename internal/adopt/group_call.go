@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -66,7 +67,7 @@ func (f *fit) arguments(amended amendments) (entries []entry) {
 		}
 	}
 	primary := f.members[0]
-	for _, in := range f.read(primary, amended[primary.Syntax]).inputs {
+	for _, in := range f.read(primary, f.withRuledInputs(primary, amended[primary.Syntax], f.codeWith(amended.in))).inputs {
 		e, writeOnly := f.entryOf(primary, in, f.codeWith(amended.in))
 		if e.key == "" && writeOnly == "" {
 			entries = append(entries, e)
@@ -80,6 +81,17 @@ func (f *fit) arguments(amended amendments) (entries []entry) {
 		}
 	}
 	return entries
+}
+
+// withRuledInputs adds the edits that put, in the place of a value, what a set rule makes it from.
+func (f *fit) withRuledInputs(m *member, edits []rewrite.Edit, codeAt func(hcl.Range) string) []rewrite.Edit {
+	for _, e := range m.equations {
+		if s, ok := e.ruledInput(m); ok && !isOwnValue(f.solved[s]) {
+			edits = slices.DeleteFunc(slices.Clone(edits), func(inner rewrite.Edit) bool { return s.place.ContainsOffset(inner.Start) })
+			edits = append(edits, rewrite.Replace(s.place, cmp.Or(f.solved[s].Write(codeAt), "null")))
+		}
+	}
+	return edits
 }
 
 // isDefault holds only for a literal: a local that has the default's value today stays in use.
@@ -101,6 +113,9 @@ func forVariable(v *model.Variable, e entry, writeOnly string) []entry {
 // entryOf gives an input's entry, which has no key if the call leaves it out, and its write-only part.
 func (f *fit) entryOf(m *member, in *input, codeAt func(hcl.Range) string) (e entry, writeOnly string) {
 	if e = in.entry; in.field == nil || in.field.Binding.Written == nil {
+		if e.value == "null" {
+			e.key = ""
+		}
 		return e, in.writeOnly
 	}
 	if in.field.IsOpened() {
@@ -190,7 +205,7 @@ func (f *fit) memberValue(m *member, amended amendments) (v value) {
 		}
 		return amended[block]
 	})
-	reading := f.read(m, edits)
+	reading := f.read(m, f.withRuledInputs(m, edits, codeAt))
 	v.plain, v.writeOnly = f.object(m, m.role.Inputs, reading.inputs, codeAt)
 	switch {
 	case m.form == mapped:

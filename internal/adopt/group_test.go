@@ -74,12 +74,16 @@ func TestGroupsBecomeCalls(t *testing.T) {
 		"a member reads the primary": {code: sealed + strings.Replace(strap, "{ box = shop_box.it.id }", "{;box = shop_box.it.id;text = shop_box.it.id;}", 1), want: []string{`strap = { text = module.it.id }`}},
 		"depends_on": {
 			code: box + `resource "shop_bag" "up" {};` + strings.Replace(seal, "{;", "{;depends_on = [shop_box.it, shop_bag.up];", 1) + `resource "shop_bag" "down" { depends_on = [shop_box.it, shop_box_seal.it] }`,
-			want: []string{`depends_on = [module.up]`, `depends_on = [module.it`},
+			want: []string{`depends_on = [module.up]`, `depends_on = [module.it]`},
 		},
 		"a provider":   {code: strings.ReplaceAll(sealed, `"it" {;`, `"it" {;provider = shop.west;`), want: []string{`providers = { shop = shop.west }`}},
 		"an import":    {code: sealed + label + `import {;to = shop_box_label.l;id = 1;}`, want: []string{`to = module.it.shop_box_label.labels["top"] id = 1`}},
 		"comments":     {code: box + `# above;resource "shop_box_seal" "it" {;box = shop_box.it.id # wire;wax { kind = "red" };} # after;`, want: []string{"# above", "# wire", "# after"}},
 		"a house rule": {rules: `module "shop_box" {;variable "site" { type = string };set = { tags = merge(input, { Site = var.site }) };}`, code: strings.Replace(sealed, `"a" }`, `"a", Site = "s" }`, 1), want: []string{`site = "s"`, `name = "b-c" }`}},
+		"a rule that adds to a name": {
+			rules: `module "shop_box_strap" { set = { text = input == null ? null : "old-${input}" } }`,
+			code:  sealed + `resource "shop_box_strap" "s" {;box = shop_box.it.id;text = "old-rope";}`, want: []string{`strap = { text = "rope" }`},
+		},
 		"a flag": {
 			blueprint: `variable "tied" { default = true };resource "shop_box" "this" {};resource "shop_box_strap" "strap" {;count = var.tied ? 1 : 0;box = shop_box.this.id;}`,
 			code:      box, want: []string{`tied = false`},
@@ -123,7 +127,7 @@ func TestWhatDoesNotFit(t *testing.T) {
 	}{
 		"a missing companion":   {box, "it has no shop_box_seal", Differs, taken},
 		"another box's":         {box + `resource "shop_bag" "b" {};` + strings.Replace(seal, "shop_box.it", "shop_bag.b", 1), "it has no shop_box_seal", Differs, taken},
-		"another value":         {box + strings.Replace(seal, "red", "blue", 1), `shop_box_seal.it does not fit: the blueprint would or might change "wax.kind"`, Differs, taken},
+		"another value":         {box + strings.Replace(seal, "red", "blue", 1), `shop_box_seal.it does not fit (the blueprint would or might change "wax.kind"`, Differs, taken},
 		"a missing block":       {box + strings.Replace(seal, `wax { kind = "red" };`, "", 1), `it has no "wax" block`, Differs, taken},
 		"a block too many":      {box + strings.Replace(seal, "wax {", "wax {};wax {", 1), `always makes one "wax" block`, Differs, refused},
 		"an ambiguous input":    {`resource "shop_box" "it" { name = "a-b-c" };` + seal, `"name"`, Differs, refused},

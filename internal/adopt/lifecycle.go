@@ -75,6 +75,9 @@ func (p *planner) withProposal(c *candidate, refusal *Refusal) *Refusal {
 		refusal.Config = fmt.Sprintf("blueprint %q {\n  expose = [%s]\n}\n", name, strings.Join(slices.Compact(closed), ", "))
 	}
 	refusal.Detail += "; add this blueprint, and run adopt --into " + name + " " + c.Address()
+	if c.module.Lifecycle.IsSet() {
+		refusal.Detail += ", with --allow-changes if it is to gain the house rules' lifecycle too"
+	}
 	return refusal
 }
 

@@ -38,12 +38,20 @@ type input struct {
 type equation struct {
 	path  string
 	field *model.Field // nil for a meta-argument
-	// written is the blueprint's code. With no Expr, the set rules start from the target, which the call passes.
+	// written is the blueprint's code. With no Expr, the set rules start from what the call passes.
 	written tfexpr.Code
 	// target is the resource's value. If it stands in no file, it was parsed from its File.
 	target    tfexpr.Code
 	iterators map[string]partial.Term
 	place     hcl.Range
+}
+
+// ruledInput gives the slot for what a set rule must be given to make the target, if the call can pass other code than the target.
+func (e equation) ruledInput(m *member) (s slot, ok bool) {
+	if e.written.Expr != nil || !e.field.IsInput() || e.target.Expr == nil || e.target.Expr.Range().Filename == "" {
+		return s, false
+	}
+	return slot{m, e.field, e.target.Expr.Range()}, true
 }
 
 type closedBlocks struct {
@@ -71,7 +79,11 @@ func (p *planner) newReading(m *member, edits []rewrite.Edit) *reading {
 // finish adds what the writer has found in the fields that the blueprint does not write.
 func (r *reading) finish() {
 	for _, set := range r.writer.sets {
-		r.equations = append(r.equations, equation{path: set.field.Name, field: set.field, target: parsedCode(set.text), place: set.place})
+		e := equation{path: set.field.Name, field: set.field, target: parsedCode(set.text), place: set.place}
+		if set.expr != nil && set.field.Shape == model.Plain {
+			e.target = tfexpr.Code{Expr: set.expr, File: r.writer.File.Bytes}
+		}
+		r.equations = append(r.equations, e)
 	}
 	r.differences = append(r.differences, r.writer.changes...)
 }
@@ -86,7 +98,9 @@ func parsedCode(text string) tfexpr.Code {
 }
 
 func (r *reading) differ(place hcl.Range, detail string) {
-	r.differences = append(r.differences, Difference{r.writer.Address(), place, detail})
+	if !slices.ContainsFunc(r.differences, func(d Difference) bool { return d.Detail == detail }) {
+		r.differences = append(r.differences, Difference{r.writer.Address(), place, detail})
+	}
 }
 
 // body goes through a block of the resource, in its order. That is nil if the resource lacks a block which the blueprint writes.

@@ -1,10 +1,13 @@
 package adopt
 
 import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"tfmodgen/internal/refs"
 	"tfmodgen/internal/rewrite"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // changes gives the new text of every file that declares or names an adopted resource.
@@ -50,7 +53,7 @@ func (r *run) referenceEdits(adopted []*candidate) map[*hclsyntax.Block][]rewrit
 			}
 			// Several members of a group are now one thing to wait for. A group's own depends_on is written anew.
 			if item := (awaitedCall{u.Attribute, c.name}); u.IsMeta("depends_on") && c.member != nil && !isMember[u.Owner] && isAwaited[item] {
-				edits[u.Top] = append(edits[u.Top], rewrite.Cut(u.File, u.Expr.SrcRange))
+				edits[u.Top] = append(edits[u.Top], cutItem(u))
 				continue
 			}
 			isAwaited[awaitedCall{u.Attribute, c.name}] = true
@@ -72,4 +75,15 @@ func (r *run) referenceEdits(adopted []*candidate) map[*hclsyntax.Block][]rewrit
 		edits[reader.Top] = append(edits[reader.Top], waitFor(reader.File, reader.Owner, calls)...)
 	}
 	return edits
+}
+
+// cutItem removes an item, other than the first, from depends_on.
+func cutItem(u *refs.Use) rewrite.Edit {
+	items, _ := hcl.ExprList(u.Attribute.Expr)
+	place := u.Expr.SrcRange
+	if i := slices.IndexFunc(items, func(item hcl.Expression) bool { return item.Range() == place }); i > 0 && items[i-1].Range().End.Line == place.Start.Line {
+		place.Start = items[i-1].Range().End
+		return rewrite.Replace(place, "")
+	}
+	return rewrite.Cut(u.File, place)
 }

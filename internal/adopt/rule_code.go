@@ -19,17 +19,19 @@ import (
 type setField struct {
 	field *model.Field
 	// text is the resource's value, spelled as for the call. It is "null" if the resource sets none.
-	text  string
+	text string
+	// expr is the same value in the resource's file. It is nil for none, and for blocks.
+	expr  hclsyntax.Expression
 	place hcl.Range
 }
 
 // noteSet keeps a field's value for checkCall, since a rule may read the other arguments.
-func (w *callWriter) noteSet(field *model.Field, text string, place hcl.Range) {
+func (w *callWriter) noteSet(field *model.Field, text string, expr hclsyntax.Expression, place hcl.Range) {
 	switch {
 	case field.Role == model.Derived && field.Binding.HoldsExpression:
 		w.differ(place, fmt.Sprintf("house rules make all of %q, and adopt cannot tell whether it would stay the same", field.Name), "")
 	case field.Binding.Expressions != nil:
-		w.sets = append(w.sets, setField{field, text, place})
+		w.sets = append(w.sets, setField{field, text, expr, place})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"tfmodgen/internal/tfexpr"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -25,7 +26,7 @@ func (w *callWriter) checkUnset(field *model.Field, place hcl.Range) {
 	if field.Binding.Written != nil {
 		return
 	}
-	switch w.noteSet(field, "null", place); {
+	switch w.noteSet(field, "null", nil, place); {
 	case !mustBeGiven(field):
 	case field.Role != model.Required:
 		w.differ(place, fmt.Sprintf("it does not set %q, and a house rule would", field.Name), "")
@@ -47,8 +48,8 @@ func (w *callWriter) checkNeverEmpty(field *model.Field, place hcl.Range) {
 }
 
 // isPassed reports whether a field's value goes into the call. One that does not must be what the module sets anyway.
-func (w *callWriter) isPassed(field *model.Field, text string, place hcl.Range) bool {
-	w.noteSet(field, text, place)
+func (w *callWriter) isPassed(field *model.Field, text string, expr hclsyntax.Expression, place hcl.Range) bool {
+	w.noteSet(field, text, expr, place)
 	if field.Role != model.Fixed && field.Role != model.Hidden {
 		return field.Role != model.Derived
 	}

@@ -1,6 +1,7 @@
 package unify
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -92,6 +93,10 @@ func (m Matcher) guessConditional(pattern *hclsyntax.ConditionalExpr, target hcl
 			[]hclsyntax.Expression{other.Condition, other.TrueResult, other.FalseResult})
 		if guesses != nil {
 			return guesses
+		}
+		// A pattern that hands null on makes TEST ? VALUE : null from a choice of the same form.
+		if inner := m.Guess(pattern, other.TrueResult); len(inner) == 1 && inner[0].Value != nil && tfexpr.IsNull(other.FalseResult) && tfexpr.IsNull(pattern.TrueResult) {
+			return []Guess{{inner[0].Unknown, slices.Concat(copied(other.Condition), text(" ? "), inner[0].Value, text(" : null"))}}
 		}
 	}
 	isYes, isNo := m.Same(pattern.TrueResult, target), m.Same(pattern.FalseResult, target)

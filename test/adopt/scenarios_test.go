@@ -60,9 +60,10 @@ func TestHouseRulesChangeNothing(t *testing.T) {
 	advice := result.Left[len(result.Left)-1]
 	w.write("tfmodgen.hcl", w.read("tfmodgen.hcl")+advice.Config)
 	w.write(advice.Blueprint.Path, advice.Blueprint.Code)
-	result = w.adopt("--write", "--into", advice.Blueprint.Name, "contract_markers.other")
+	result = w.adopt("--write", "--into", advice.Blueprint.Name, "--allow-changes", "contract_markers.other")
 	require.Empty(t, result.NotGrouped, "with the printed blueprint")
 	require.Empty(t, result.Left)
+	require.Len(t, result.Changes, 1, "it gains create_before_destroy")
 	require.Equal(t, 4, w.requireOnlyMoves())
 }
 

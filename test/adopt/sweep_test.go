@@ -53,16 +53,16 @@ func TestSweep(t *testing.T) {
 				t.Run(fmt.Sprint(seed, "/", tool, "/", style, "/rules"), func(t *testing.T) {
 					adoptRandomUnderRules(t, tool, style, sample(types, typesInRound, seed), seed)
 				})
+				t.Run(fmt.Sprint(seed, "/", tool, "/", style, "/blueprints"), func(t *testing.T) {
+					calls, back := inlineAndAdoptBack(t, tool, style, sample(types, typesInRound, seed), 16, seed)
+					t.Logf("%d of %d calls of blueprints came back", back, calls)
+				})
 			}
 		})
 	}
 }
 
-// installedTypes dumps the schema of a provider in the mirror, which does not configure it.
+// installedTypes reads the newest version of a provider in the mirror.
 func installedTypes(t *testing.T, name string) []dump.Type {
-	w := newWorkdir(t, rig.Terraform, rig.Env(t))
-	w.write("main.tf", fmt.Sprintf("terraform {\n  required_providers {\n    %s = { source = \"hashicorp/%[1]s\" }\n  }\n}\n", name))
-	w.run(w.tool, "init")
-	w.write("schema.json", w.run(w.tool, "providers", "schema", "-json"))
-	return allTypes(t, filepath.Join(w.dir, "schema.json"))
+	return allTypes(t, rig.Dump(t, name, ">= 0"))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -17,18 +18,43 @@ import (
 	"tfmodgen/test/rig"
 )
 
-func TestRandomBlueprintCallsOnlyMove(t *testing.T) {
+var (
+	blueprintNames = regexp.MustCompile(`blueprint "(\w+)"`)
+	blueprintCalls = regexp.MustCompile(`"\./modules/\w+"`)
+)
+
+func TestRandomBlueprintCallsComeBack(t *testing.T) {
 	t.Parallel()
-	inlineRandomCalls(t, rig.Terraform, "object", contractTypes(t), 16, 1)
+	calls, back := inlineAndAdoptBack(t, rig.Terraform, "object", contractTypes(t), 16, 1)
+	// The one that stays has a value that may be null and sensitive at once.
+	require.Equal(t, calls-1, back)
 }
 
-func inlineRandomCalls(t *testing.T, tool, style string, types []dump.Type, calls int, seed uint64) {
-	w, instances := randomCalls(t, tool, style, types, calls, seed)
+// inlineAndAdoptBack wants nothing but moves after each step. It counts the calls of blueprints, and those that adopt makes again.
+func inlineAndAdoptBack(t *testing.T, tool, style string, types []dump.Type, count int, seed uint64) (calls, back int) {
+	w, instances := randomCalls(t, tool, style, types, count, seed)
+	calls = len(blueprintCalls.FindAllString(w.read("main.tf"), -1))
 	// A blueprint may also have a resource of its own for unknown values.
-	moves := w.inlineAll()
-	require.GreaterOrEqual(t, moves, instances)
+	require.GreaterOrEqual(t, w.inlineAll(), instances)
 	require.NotContains(t, w.read("main.tf"), `module "`)
-	t.Logf("inlined %d calls, with %d moves", calls, moves)
+	w.apply()
+
+	args := []string{"--write"}
+	for _, name := range blueprintNames.FindAllStringSubmatch(w.read("tfmodgen.hcl"), -1) {
+		args = append(args, "--into", name[1])
+	}
+	result := w.adopt(args...)
+	after := w.read("main.tf")
+	require.Equal(t, string(hclwrite.Format([]byte(after))), after)
+	require.Empty(t, result.Changes)
+	w.run(w.tool, "get")
+	w.requireOnlyMoves()
+	for _, r := range result.NotGrouped {
+		if strings.HasSuffix(r.Address, "."+r.Blueprint) {
+			t.Logf("%s does not go back into %s: %s", r.Address, r.Blueprint, r.Message)
+		}
+	}
+	return calls, len(blueprintCalls.FindAllString(after, -1))
 }
 
 // randomCalls generates random blueprints under random rules, and writes a call of each, with an output for each

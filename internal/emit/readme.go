@@ -39,7 +39,8 @@ func (r renderer) readme() []byte {
 	if r.Kind == schema.Resource && r.Instances == model.One {
 		r.importSection(p)
 	}
-	if len(r.Variables) > 0 {
+	// The call would have tens of thousands of lines, and the sections above give each shape once.
+	if len(r.Variables) > 0 && r.CountInputs() <= model.SlowModuleInputs {
 		p.paragraph("## Every input")
 		p.paragraph("<details>\n<summary>A call with every input, and each one's type</summary>")
 		p.hcl(r.fullCall)

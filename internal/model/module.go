@@ -63,6 +63,22 @@ func (m *Module) Variable(name string) *Variable {
 	return nil
 }
 
+// SlowModuleInputs is the size from which Terraform takes many seconds to load a module.
+const SlowModuleInputs = 10_000
+
+// CountInputs counts the inputs at every depth.
+func (m *Module) CountInputs() (inputs int) {
+	for _, resource := range m.Resources {
+		Visit(resource.Fields, func(field *Field, _ Path) bool {
+			if field.IsInput() {
+				inputs++
+			}
+			return field.IsInput()
+		})
+	}
+	return inputs
+}
+
 // HasSensitiveOutput reports whether the object of all outputs is sensitive.
 func (m *Module) HasSensitiveOutput() bool {
 	return slices.ContainsFunc(m.Results, func(o *Output) bool { return o.Sensitive })

@@ -14,9 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// slowModuleInputs is the size from which Terraform takes many seconds to load a module.
-const slowModuleInputs = 10_000
-
 // Library is the modules of one request.
 type Library struct {
 	Modules []*model.Module
@@ -123,16 +120,7 @@ func (l *Library) add(module *model.Module) {
 	if cut := cutBlocks(module); cut > 0 {
 		l.warn("%s: max_depth leaves out %d of its optional blocks; its README lists them", module.Dir(), cut)
 	}
-	inputs := 0
-	for _, resource := range module.Resources {
-		model.Visit(resource.Fields, func(field *model.Field, _ model.Path) bool {
-			if field.IsInput() {
-				inputs++
-			}
-			return field.IsInput()
-		})
-	}
-	if inputs > slowModuleInputs {
+	if inputs := module.CountInputs(); inputs > model.SlowModuleInputs {
 		l.warn("%s has %d nested inputs, and Terraform is slow to load it; max_depth in a module block cuts it down", module.Dir(), inputs)
 	}
 }

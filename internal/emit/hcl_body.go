@@ -111,8 +111,10 @@ func (t tokens) text(text string) tokens {
 
 // marks adds brackets, commas, equals signs and line ends, whose token types are their own characters.
 func (t tokens) marks(marks string) tokens {
-	for _, mark := range []byte(marks) {
-		t = append(t, &hclwrite.Token{Type: hclsyntax.TokenType(mark), Bytes: []byte{mark}})
+	characters, added := []byte(marks), make([]hclwrite.Token, len(marks))
+	for i, mark := range characters {
+		added[i] = hclwrite.Token{Type: hclsyntax.TokenType(mark), Bytes: characters[i : i+1]}
+		t = append(t, &added[i])
 	}
 	return t
 }

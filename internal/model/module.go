@@ -69,12 +69,16 @@ const SlowModuleInputs = 10_000
 // CountInputs counts the inputs at every depth.
 func (m *Module) CountInputs() (inputs int) {
 	for _, resource := range m.Resources {
-		Visit(resource.Fields, func(field *Field, _ Path) bool {
-			if field.IsInput() {
-				inputs++
-			}
-			return field.IsInput()
-		})
+		inputs += countInputs(resource.Fields)
+	}
+	return inputs
+}
+
+func countInputs(fields []*Field) (inputs int) {
+	for _, field := range fields {
+		if field.IsInput() {
+			inputs += 1 + countInputs(field.Fields)
+		}
 	}
 	return inputs
 }

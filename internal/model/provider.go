@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/go-version"
 
@@ -83,13 +84,25 @@ func (p *Provider) VersionConstraint() string {
 	if p.Constraint != "" {
 		return p.Constraint
 	}
-	current, err := version.NewVersion(p.Version)
+	constraint, isKnown := constraints.Load(p.Version)
+	if !isKnown {
+		constraint = constraintFrom(p.Version)
+		constraints.Store(p.Version, constraint)
+	}
+	return constraint.(string)
+}
+
+// constraints holds the results of constraintFrom, which is slow, and which every module asks for several times.
+var constraints sync.Map
+
+func constraintFrom(exact string) string {
+	current, err := version.NewVersion(exact)
 	if err != nil {
 		return ""
 	}
 	// Terraform picks a prerelease only when it is named exactly.
 	if current.Prerelease() != "" {
-		return p.Version
+		return exact
 	}
 	major, minor := current.Segments()[0], current.Segments()[1]
 	if major == 0 {

@@ -99,7 +99,8 @@ func (b *blueprintBuilder) addParts(blocks []*config.Module) {
 			continue
 		}
 		target := model.Target{Provider: provider, Kind: schema.Kind(written.Kind), Type: written.Type}
-		if types := provider.Schema.Types(target.Kind); !slices.Contains(types, target.Type) {
+		if !provider.Schema.Has(target.Kind, target.Type) {
+			types := provider.Schema.Types(target.Kind)
 			b.fail(written.Syntax.LabelRanges[0], "Unknown type", "%s has no %s %q.%s", provider.Address, target.Kind.Noun(), target.Type, suggest.Sentence(target.Type, types))
 			continue
 		}

@@ -105,7 +105,7 @@ func NotEntered(tree *refs.Tree, finder *locate.Finder) (dirs []string) {
 // Find lists the tree's calls of generated modules, and those whose name or address matches a glob if there is any.
 // Its notes name the calls that it cannot tell about.
 func Find(tree *refs.Tree, finder *locate.Finder, globs []config.Glob) (all, selected []*Call, notes []string, err error) {
-	var addresses []string
+	var names []string
 	for _, dir := range tree.Modules {
 		for _, block := range dir.Calls {
 			c := newCall(dir, block, finder)
@@ -118,7 +118,7 @@ func Find(tree *refs.Tree, finder *locate.Finder, globs []config.Glob) (all, sel
 				}
 				continue
 			}
-			all, addresses = append(all, c), append(addresses, c.Address())
+			all, names = append(all, c), append(names, c.Name, c.Address())
 			if len(globs) == 0 || config.AnyMatches(globs, c.Address()) || config.AnyMatches(globs, c.Name) {
 				selected = append(selected, c)
 			}
@@ -126,7 +126,7 @@ func Find(tree *refs.Tree, finder *locate.Finder, globs []config.Glob) (all, sel
 	}
 	for _, glob := range globs {
 		if !slices.ContainsFunc(all, func(c *Call) bool { return glob.Matches(c.Address()) || glob.Matches(c.Name) }) {
-			return nil, nil, nil, fmt.Errorf("no call of a generated module matches %q; a glob is matched against NAME and module.NAME.%s", glob.Pattern, suggest.Sentence(glob.Pattern, addresses))
+			return nil, nil, nil, fmt.Errorf("no call of a generated module matches %q; a glob is matched against NAME and module.NAME.%s", glob.Pattern, suggest.Sentence(glob.Pattern, names))
 		}
 	}
 	return all, selected, notes, nil

@@ -20,7 +20,7 @@ import (
 type amendments map[*hclsyntax.Block][]rewrite.Edit
 
 func (f *fit) fileOf(place hcl.Range) *tffiles.File {
-	return f.planner.Files[slices.IndexFunc(f.planner.Files, func(file *tffiles.File) bool { return file.Path == place.Filename })]
+	return f.Files[slices.IndexFunc(f.Files, func(file *tffiles.File) bool { return file.Path == place.Filename })]
 }
 
 // codeWith gives a function that copies code from any block of the directory, with its edits.

@@ -51,7 +51,7 @@ func (m *member) isPrimary() bool { return m.group.members[0] == m }
 
 // newMember checks all that does not depend on the other members. For the primary itself, primary is nil.
 func (s *memberSearch) newMember(r *role, resource *tffiles.Resource, primary *member) *member {
-	m := &member{candidate: &candidate{Resource: resource, in: s.planner.Module, module: r.view}, role: r}
+	m := &member{candidate: &candidate{Resource: resource, in: s.Module, module: r.view}, role: r}
 	m.member = m
 	if primary != nil {
 		m.refusal = s.chooseForm(m, primary)
@@ -93,6 +93,7 @@ func (p *planner) checkGroupable(c *candidate) *Refusal {
 func (p *planner) chooseForm(m, primary *member) *Refusal {
 	own, call := refs.Repetition(&m.Block), refs.Repetition(&primary.Block)
 	written := refs.Repetition(&m.role.Written.Block)
+	m.form = single
 	if m.role.isMap() {
 		m.form = mapEntry
 	}

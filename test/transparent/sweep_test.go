@@ -60,12 +60,7 @@ func eachSource(t *testing.T, sources []source, test func(*testing.T, source, []
 		}
 		t.Run(s.name, func(t *testing.T) {
 			if s.file == "" {
-				r := newRoot(t, rig.Terraform, rig.Env(t), nil)
-				rig.Write(t, r.dir, map[string]string{"main.tf": s.requirement()})
-				r.run(t, "init").OK(t)
-				printed := rig.Run(t, rig.Command(r.dir, r.env, rig.Tool(t, r.tool), "providers", "schema", "-json")).OK(t)
-				rig.Write(t, r.dir, map[string]string{"schema.json": printed.Stdout})
-				s.file = filepath.Join(r.dir, "schema.json")
+				s.file = rig.Dump(t, s.name, s.version)
 			}
 			types := slices.DeleteFunc(readTypes(t, s.file), func(typ dump.Type) bool {
 				return !selected(t, s.name, string(typ.Kind[:1]), typ.Name)

@@ -11,7 +11,7 @@ import (
 	"tfmodgen/internal/schema"
 )
 
-var attributeStep = regexp.MustCompile(`[\w\])*]\.([a-z]\w*)`)
+var attributeStep = regexp.MustCompile(`\.([a-z]\w*)`)
 
 // chooseMocks gives values to the computed strings that a blueprint's code may read. A mock provider would make
 // them random, which fails the validation of an argument that takes one as a policy or an ARN.

@@ -42,7 +42,7 @@ func (f *Field) Remark() string { return f.DescribeAs("") }
 // DescribeAs is Describe with other words for the provider's description.
 func (f *Field) DescribeAs(description string) string {
 	parts := []string{Deprecation(f.Docs), description}
-	if slices.ContainsFunc(f.Allowed, func(choice string) bool { return !strings.Contains(f.Description+description, choice) }) {
+	if slices.ContainsFunc(f.Allowed, func(choice string) bool { return !strings.Contains(description, choice) }) {
 		parts = append(parts, "Allowed values: "+ListNames(f.Allowed, mostChoicesInDescription)+".")
 	}
 	for _, group := range f.Groups {

@@ -56,6 +56,9 @@ func (b *blueprintBuilder) findReads() {
 			b.fail(place, "Unknown input", "%q has no input %q.%s", path, missing, suggest.Sentence(missing, model.InputNames(path.Last().Fields)))
 		}
 		for i, field := range path {
+			for _, p := range b.parts {
+				p.undoLeaveOut(field)
+			}
 			if b.reads[field] = path[:i+1]; !field.IsInput() {
 				b.fail(place, "Not an input", "%q is read here, and a caller cannot set it: %s.", path[:i+1], whyNoInput(field))
 				return

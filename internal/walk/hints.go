@@ -31,6 +31,14 @@ func (m *builder) applyLearnedRoles(rules *houseRules) {
 	}
 }
 
+// undoLeaveOut gives back an input that a blueprint reads: a hint must not make its code invalid.
+func (m *builder) undoLeaveOut(field *model.Field) {
+	at := slices.IndexFunc(m.Omissions, func(o model.Omission) bool { return o.Cause == model.NeverSettable && m.Lookup(o.Path).Last() == field })
+	if at >= 0 {
+		field.Role, m.Omissions = model.Optional, slices.Delete(m.Omissions, at, at+1)
+	}
+}
+
 // fitsLeaveOut follows what an input needs, through others that are left out, to something that cannot be set.
 func (m *builder) fitsLeaveOut(dotted string) bool {
 	needs := m.Hints().LeaveOut

@@ -35,7 +35,7 @@ variable "spec" {
       spec = object({
         active_deadline_seconds          = optional(number)
         automount_service_account_token  = optional(bool)
-        dns_policy                       = optional(string)
+        dns_policy                       = optional(string) # Allowed values: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`.
         enable_service_links             = optional(bool)
         host_ipc                         = optional(bool)
         host_network                     = optional(bool)
@@ -44,7 +44,7 @@ variable "spec" {
         node_name                        = optional(string)
         node_selector                    = optional(map(string))
         priority_class_name              = optional(string)
-        restart_policy                   = optional(string)
+        restart_policy                   = optional(string) # Allowed values: `Always`.
         runtime_class_name               = optional(string)
         scheduler_name                   = optional(string)
         service_account_name             = optional(string)
@@ -56,11 +56,11 @@ variable "spec" {
           args                       = optional(list(string))
           command                    = optional(list(string))
           image_pull_policy          = optional(string)
-          restart_policy             = optional(string)
+          restart_policy             = optional(string) # Allowed values: `Always`.
           stdin                      = optional(bool)
           stdin_once                 = optional(bool)
           termination_message_path   = optional(string)
-          termination_message_policy = optional(string)
+          termination_message_policy = optional(string) # Allowed values: `FallbackToLogsOnError`, `File`.
           tty                        = optional(bool)
           working_dir                = optional(string)
           env = optional(list(object({
@@ -156,7 +156,7 @@ variable "spec" {
           port = optional(object({
             host_ip   = optional(string)
             host_port = optional(number)
-            protocol  = optional(string)
+            protocol  = optional(string) # Allowed values: `TCP`, `UDP`.
           }), {})
           readiness_probe = optional(object({
             failure_threshold     = optional(number)
@@ -208,7 +208,7 @@ variable "spec" {
             }))
             seccomp_profile = optional(object({
               localhost_profile = optional(string)
-              type              = optional(string)
+              type              = optional(string) # Allowed values: `Localhost`, `RuntimeDefault`, `Unconfined`.
             }))
           }))
           startup_probe = optional(object({
@@ -245,7 +245,7 @@ variable "spec" {
           volume_mount = optional(list(object({
             mount_path        = string
             name              = string
-            mount_propagation = optional(string)
+            mount_propagation = optional(string) # Allowed values: `Bidirectional`, `HostToContainer`, `None`.
             read_only         = optional(bool)
             sub_path          = optional(string)
             sub_path_expr     = optional(string)
@@ -258,7 +258,7 @@ variable "spec" {
               preference = object({
                 match_expressions = optional(list(object({
                   key      = optional(string)
-                  operator = optional(string)
+                  operator = optional(string) # Allowed values: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`.
                   values   = optional(set(string))
                 })), [])
                 match_fields = optional(list(object({
@@ -272,7 +272,7 @@ variable "spec" {
               node_selector_term = optional(list(object({
                 match_expressions = optional(list(object({
                   key      = optional(string)
-                  operator = optional(string)
+                  operator = optional(string) # Allowed values: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`.
                   values   = optional(set(string))
                 })), [])
                 match_fields = optional(list(object({
@@ -395,11 +395,11 @@ variable "spec" {
           command                    = optional(list(string))
           image                      = optional(string)
           image_pull_policy          = optional(string)
-          restart_policy             = optional(string)
+          restart_policy             = optional(string) # Allowed values: `Always`.
           stdin                      = optional(bool)
           stdin_once                 = optional(bool)
           termination_message_path   = optional(string)
-          termination_message_policy = optional(string)
+          termination_message_policy = optional(string) # Allowed values: `FallbackToLogsOnError`, `File`.
           tty                        = optional(bool)
           working_dir                = optional(string)
           env = optional(list(object({
@@ -508,7 +508,7 @@ variable "spec" {
             host_ip        = optional(string)
             host_port      = optional(number)
             name           = optional(string)
-            protocol       = optional(string)
+            protocol       = optional(string) # Allowed values: `TCP`, `UDP`.
           })), [])
           readiness_probe = optional(object({
             failure_threshold     = optional(number)
@@ -560,7 +560,7 @@ variable "spec" {
             }))
             seccomp_profile = optional(object({
               localhost_profile = optional(string)
-              type              = optional(string)
+              type              = optional(string) # Allowed values: `Localhost`, `RuntimeDefault`, `Unconfined`.
             }))
           }))
           startup_probe = optional(object({
@@ -597,14 +597,14 @@ variable "spec" {
           volume_mount = optional(list(object({
             mount_path        = string
             name              = string
-            mount_propagation = optional(string)
+            mount_propagation = optional(string) # Allowed values: `Bidirectional`, `HostToContainer`, `None`.
             read_only         = optional(bool)
             sub_path          = optional(string)
             sub_path_expr     = optional(string)
           })), [])
         })), [])
         os = optional(object({
-          name = string
+          name = string # Allowed values: `linux`, `windows`.
         }))
         readiness_gate = optional(list(object({
           condition_type = string
@@ -624,7 +624,7 @@ variable "spec" {
           }))
           seccomp_profile = optional(object({
             localhost_profile = optional(string)
-            type              = optional(string)
+            type              = optional(string) # Allowed values: `Localhost`, `RuntimeDefault`, `Unconfined`.
           }))
           sysctl = optional(list(object({
             name  = string
@@ -638,9 +638,9 @@ variable "spec" {
           }))
         }))
         toleration = optional(list(object({
-          effect             = optional(string)
+          effect             = optional(string) # Allowed values: `NoExecute`, `NoSchedule`, `PreferNoSchedule`.
           key                = optional(string)
-          operator           = optional(string)
+          operator           = optional(string) # Allowed values: `Equal`, `Exists`.
           toleration_seconds = optional(string)
           value              = optional(string)
         })), [])
@@ -735,7 +735,7 @@ variable "spec" {
             })), [])
           }))
           empty_dir = optional(object({
-            medium     = optional(string)
+            medium     = optional(string) # Allowed values: `HugePages`, `HugePages-1Gi`, `HugePages-2Mi`, `Memory`.
             size_limit = optional(string)
           }))
           ephemeral = optional(object({
@@ -802,7 +802,7 @@ variable "spec" {
           }))
           host_path = optional(object({
             path = optional(string)
-            type = optional(string)
+            type = optional(string) # Allowed values: `BlockDevice`, `CharDevice`, `Directory`, `DirectoryOrCreate`, `File`, `FileOrCreate`, `Socket`.
           }))
           iscsi = optional(object({
             iqn             = string
@@ -922,7 +922,7 @@ variable "spec" {
       })), [])
     }), {})
     strategy = optional(object({
-      type = optional(string)
+      type = optional(string) # Allowed values: `Recreate`, `RollingUpdate`.
       rolling_update = optional(object({
         max_surge       = optional(string)
         max_unavailable = optional(string)
@@ -970,7 +970,7 @@ variable "autoscaler" {
         })), [])
       }))
       metric = optional(list(object({
-        type = string
+        type = string # Allowed values: `ContainerResource`, `External`, `Object`, `Pods`, `Resource`.
         container_resource = optional(object({
           container = string
           name      = string
@@ -1116,7 +1116,7 @@ variable "ingress" {
         http = optional(object({
           path = optional(object({
             path      = optional(string)
-            path_type = optional(string)
+            path_type = optional(string) # Allowed values: `Exact`, `ImplementationSpecific`, `Prefix`.
             backend = optional(object({
               resource = optional(object({
                 api_group = string
@@ -1169,17 +1169,17 @@ variable "service" {
       cluster_ips                       = optional(list(string))
       external_ips                      = optional(set(string))
       external_name                     = optional(string)
-      external_traffic_policy           = optional(string)
+      external_traffic_policy           = optional(string) # Allowed values: `Cluster`, `Local`.
       health_check_node_port            = optional(number)
-      internal_traffic_policy           = optional(string)
-      ip_families                       = optional(list(string))
-      ip_family_policy                  = optional(string)
+      internal_traffic_policy           = optional(string)       # Allowed values: `Cluster`, `Local`.
+      ip_families                       = optional(list(string)) # Allowed values: `IPv4`, `IPv6`.
+      ip_family_policy                  = optional(string)       # Allowed values: `PreferDualStack`, `RequireDualStack`, `SingleStack`.
       load_balancer_class               = optional(string)
       load_balancer_ip                  = optional(string)
       load_balancer_source_ranges       = optional(set(string))
       publish_not_ready_addresses       = optional(bool)
-      session_affinity                  = optional(string)
-      type                              = optional(string)
+      session_affinity                  = optional(string) # Allowed values: `ClientIP`, `None`.
+      type                              = optional(string) # Allowed values: `ClusterIP`, `ExternalName`, `LoadBalancer`, `NodePort`.
       port = optional(object({
         app_protocol = optional(string)
         name         = optional(string)

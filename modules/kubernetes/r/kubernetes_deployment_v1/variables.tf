@@ -31,7 +31,7 @@ variable "spec" {
       spec = object({
         active_deadline_seconds          = optional(number)
         automount_service_account_token  = optional(bool)
-        dns_policy                       = optional(string)
+        dns_policy                       = optional(string) # Allowed values: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`.
         enable_service_links             = optional(bool)
         host_ipc                         = optional(bool)
         host_network                     = optional(bool)
@@ -40,7 +40,7 @@ variable "spec" {
         node_name                        = optional(string)
         node_selector                    = optional(map(string))
         priority_class_name              = optional(string)
-        restart_policy                   = optional(string)
+        restart_policy                   = optional(string) # Allowed values: `Always`.
         runtime_class_name               = optional(string)
         scheduler_name                   = optional(string)
         service_account_name             = optional(string)
@@ -54,7 +54,7 @@ variable "spec" {
               preference = object({
                 match_expressions = optional(list(object({
                   key      = optional(string)
-                  operator = optional(string)
+                  operator = optional(string) # Allowed values: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`.
                   values   = optional(set(string))
                 })), [])
                 match_fields = optional(list(object({
@@ -68,7 +68,7 @@ variable "spec" {
               node_selector_term = optional(list(object({
                 match_expressions = optional(list(object({
                   key      = optional(string)
-                  operator = optional(string)
+                  operator = optional(string) # Allowed values: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`.
                   values   = optional(set(string))
                 })), [])
                 match_fields = optional(list(object({
@@ -176,11 +176,11 @@ variable "spec" {
           command                    = optional(list(string))
           image                      = optional(string)
           image_pull_policy          = optional(string)
-          restart_policy             = optional(string)
+          restart_policy             = optional(string) # Allowed values: `Always`.
           stdin                      = optional(bool)
           stdin_once                 = optional(bool)
           termination_message_path   = optional(string)
-          termination_message_policy = optional(string)
+          termination_message_policy = optional(string) # Allowed values: `FallbackToLogsOnError`, `File`.
           tty                        = optional(bool)
           working_dir                = optional(string)
           env = optional(list(object({
@@ -289,7 +289,7 @@ variable "spec" {
             host_ip        = optional(string)
             host_port      = optional(number)
             name           = optional(string)
-            protocol       = optional(string)
+            protocol       = optional(string) # Allowed values: `TCP`, `UDP`.
           })), [])
           readiness_probe = optional(object({
             failure_threshold     = optional(number)
@@ -341,7 +341,7 @@ variable "spec" {
             }))
             seccomp_profile = optional(object({
               localhost_profile = optional(string)
-              type              = optional(string)
+              type              = optional(string) # Allowed values: `Localhost`, `RuntimeDefault`, `Unconfined`.
             }))
           }))
           startup_probe = optional(object({
@@ -378,7 +378,7 @@ variable "spec" {
           volume_mount = optional(list(object({
             mount_path        = string
             name              = string
-            mount_propagation = optional(string)
+            mount_propagation = optional(string) # Allowed values: `Bidirectional`, `HostToContainer`, `None`.
             read_only         = optional(bool)
             sub_path          = optional(string)
             sub_path_expr     = optional(string)
@@ -405,11 +405,11 @@ variable "spec" {
           command                    = optional(list(string))
           image                      = optional(string)
           image_pull_policy          = optional(string)
-          restart_policy             = optional(string)
+          restart_policy             = optional(string) # Allowed values: `Always`.
           stdin                      = optional(bool)
           stdin_once                 = optional(bool)
           termination_message_path   = optional(string)
-          termination_message_policy = optional(string)
+          termination_message_policy = optional(string) # Allowed values: `FallbackToLogsOnError`, `File`.
           tty                        = optional(bool)
           working_dir                = optional(string)
           env = optional(list(object({
@@ -518,7 +518,7 @@ variable "spec" {
             host_ip        = optional(string)
             host_port      = optional(number)
             name           = optional(string)
-            protocol       = optional(string)
+            protocol       = optional(string) # Allowed values: `TCP`, `UDP`.
           })), [])
           readiness_probe = optional(object({
             failure_threshold     = optional(number)
@@ -570,7 +570,7 @@ variable "spec" {
             }))
             seccomp_profile = optional(object({
               localhost_profile = optional(string)
-              type              = optional(string)
+              type              = optional(string) # Allowed values: `Localhost`, `RuntimeDefault`, `Unconfined`.
             }))
           }))
           startup_probe = optional(object({
@@ -607,14 +607,14 @@ variable "spec" {
           volume_mount = optional(list(object({
             mount_path        = string
             name              = string
-            mount_propagation = optional(string)
+            mount_propagation = optional(string) # Allowed values: `Bidirectional`, `HostToContainer`, `None`.
             read_only         = optional(bool)
             sub_path          = optional(string)
             sub_path_expr     = optional(string)
           })), [])
         })), [])
         os = optional(object({
-          name = string
+          name = string # Allowed values: `linux`, `windows`.
         }))
         readiness_gate = optional(list(object({
           condition_type = string
@@ -634,7 +634,7 @@ variable "spec" {
           }))
           seccomp_profile = optional(object({
             localhost_profile = optional(string)
-            type              = optional(string)
+            type              = optional(string) # Allowed values: `Localhost`, `RuntimeDefault`, `Unconfined`.
           }))
           sysctl = optional(list(object({
             name  = string
@@ -648,9 +648,9 @@ variable "spec" {
           }))
         }))
         toleration = optional(list(object({
-          effect             = optional(string)
+          effect             = optional(string) # Allowed values: `NoExecute`, `NoSchedule`, `PreferNoSchedule`.
           key                = optional(string)
-          operator           = optional(string)
+          operator           = optional(string) # Allowed values: `Equal`, `Exists`.
           toleration_seconds = optional(string)
           value              = optional(string)
         })), [])
@@ -745,7 +745,7 @@ variable "spec" {
             })), [])
           }))
           empty_dir = optional(object({
-            medium     = optional(string)
+            medium     = optional(string) # Allowed values: `HugePages`, `HugePages-1Gi`, `HugePages-2Mi`, `Memory`.
             size_limit = optional(string)
           }))
           ephemeral = optional(object({
@@ -812,7 +812,7 @@ variable "spec" {
           }))
           host_path = optional(object({
             path = optional(string)
-            type = optional(string)
+            type = optional(string) # Allowed values: `BlockDevice`, `CharDevice`, `Directory`, `DirectoryOrCreate`, `File`, `FileOrCreate`, `Socket`.
           }))
           iscsi = optional(object({
             iqn             = string
@@ -927,7 +927,7 @@ variable "spec" {
       })), [])
     }))
     strategy = optional(object({
-      type = optional(string)
+      type = optional(string) # Allowed values: `Recreate`, `RollingUpdate`.
       rolling_update = optional(object({
         max_surge       = optional(string)
         max_unavailable = optional(string)

@@ -44,7 +44,7 @@ variable "spec" {
       })), [])
     }))
     metric = optional(list(object({
-      type = string
+      type = string # Allowed values: `ContainerResource`, `External`, `Object`, `Pods`, `Resource`.
       container_resource = optional(object({
         container = string
         name      = string

@@ -35,7 +35,7 @@ variable "spec" {
       http = optional(object({
         path = list(object({
           path      = optional(string)
-          path_type = optional(string)
+          path_type = optional(string) # Allowed values: `Exact`, `ImplementationSpecific`, `Prefix`.
           backend = optional(object({
             resource = optional(object({
               api_group = string

@@ -15,7 +15,7 @@ variable "metadata" {
 variable "role_ref" {
   description = "RoleRef references the Role for this binding"
   type = object({
-    api_group = string
+    api_group = string # Allowed values: `rbac.authorization.k8s.io`.
     kind      = string # Allowed values: `ClusterRole`, `Role`.
     name      = string
   })

@@ -61,7 +61,7 @@ func (g *group) write(name, source string, amended amendments) string {
 
 // arguments gives the declared variables, the primary's inputs, and one variable for each role.
 func (f *fit) arguments(amended amendments) (entries []entry) {
-	for _, v := range f.blueprint.Variables {
+	for _, v := range f.Variables {
 		if value := f.solved[slot{field: v.Field}]; v.Declaration != nil && value != nil && !f.isDefault(v, value.Write(f.verbatim)) {
 			entries = append(entries, entry{key: v.Name, value: value.Write(f.codeWith(amended.in))})
 		}

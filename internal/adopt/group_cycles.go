@@ -119,7 +119,7 @@ func (s *memberSearch) dependencies(n node) (next []node) {
 // readsOfRole lists the addresses that a resource of the generated module reads. The call's meta-arguments count as variables.
 func (g *group) readsOfRole(r *role) []string {
 	addresses := slices.Concat(r.reads.all(), []string{"var.count", "var.for_each", "var.depends_on"})
-	for _, v := range g.blueprint.Variables {
+	for _, v := range g.Variables {
 		if v.Field == r.Inputs || slices.Contains(r.Fields, v.Field) || v.Declaration != nil && !v.IsWritten {
 			addresses = append(addresses, "var."+v.Name)
 		}

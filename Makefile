@@ -8,8 +8,9 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 .PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-scanners sweep-starters sweep-blueprints sweep-publish sweep-pages learn-rates bench
 
+# make lint vets the tests. Here it would analyse all of terratest's dependencies again.
 test: tools
-	go test -count=1 -timeout 30m ./...
+	go test -vet=off -count=1 -timeout 30m ./...
 
 tools:
 	scripts/tools.sh test
@@ -19,7 +20,7 @@ cloud-tools: tools
 
 lint:
 	scripts/tools.sh lint
-	go vet -tags sweep ./...
+	go vet -tags sweep ./cmd/... ./internal/...
 	.tools/bin/golangci-lint run --build-tags sweep ./...
 
 generate:

@@ -8,6 +8,8 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 .PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-scanners sweep-starters sweep-blueprints sweep-publish sweep-pages learn-rates bench
 
+# Making certificates for each provider that it starts is a quarter of a short Terraform run.
+test: export TF_DISABLE_PLUGIN_TLS := 1
 # make lint vets the tests. Here it would analyse all of terratest's dependencies again.
 test: tools
 	go test -vet=off -count=1 -timeout 30m ./...

@@ -101,6 +101,13 @@ func batches(types []dump.Type, mostTypes, mostMembers int) [][]dump.Type {
 	return all
 }
 
+func TestSweepContractSchema(t *testing.T) {
+	if !selected(t, "contract") {
+		t.Skip("TFMODGEN_SWEEP does not select it")
+	}
+	checkContract(t, known, known, mixed, mixed, mixed)
+}
+
 func TestSweepPlans(t *testing.T) {
 	tool := cmp.Or(os.Getenv("TFMODGEN_SWEEP_TOOL"), rig.Terraform)
 	sweep := func(t *testing.T, _ source, types []dump.Type) {

@@ -28,8 +28,9 @@ func contractTypes(t *testing.T) []dump.Type {
 	return readTypes(t, rig.Path("test", "testdata", "contract.json"))
 }
 
-func TestContractSchema(t *testing.T) {
-	options := slices.Concat([]randconfig.Options{minimal, full, known, known}, slices.Repeat([]randconfig.Options{mixed}, 3))
+func TestContractSchema(t *testing.T) { checkContract(t, minimal, full, known, mixed) }
+
+func checkContract(t *testing.T, options ...randconfig.Options) {
 	for _, tool := range tools {
 		t.Run(tool, func(t *testing.T) {
 			trial{tool: tool, samples: samples(t, tool, runnable(tool, contractTypes(t)), options...)}.check(t, bothStyles...)

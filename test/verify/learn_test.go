@@ -28,18 +28,22 @@ func (p *project) offline(args ...string) rig.Result {
 	return rig.Run(p.t, rig.Command(p.dir, p.env, "unshare", append([]string{"--map-root-user", "--net"}, p.command(args...).Args...)...))
 }
 
-func TestAllOfKubernetesWithNoNetwork(t *testing.T) {
+// The workloads that are left out repeat the pod's schema, and would take most of the time. `make learn-rates` has them.
+func TestKubernetesWithNoNetwork(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
+	kubernetes := func(args ...string) []string {
+		return kubernetes(append(args, "--exclude", "*daemon*,*deployment*,*job*,*replication*,*stateful*,kubernetes_pod")...)
+	}
 	p.run(kubernetes()...).OK(t)
 	plain := p.offline("verify", "modules/kubernetes/r/kubernetes_role_binding_v1")
 	assert.Equal(t, 2, plain.Code)
 	assert.Contains(t, plain.Stdout, `role_ref.kind: expected role_ref.0.kind to be one of ["Role" "ClusterRole"], got example`)
 
-	assert.Contains(t, p.offline(kubernetes("--learn")...).OK(t).Stderr, "Probed 110 of 110 modules; examples that pass: 110,")
+	assert.Contains(t, p.offline(kubernetes("--learn")...).OK(t).Stderr, "Probed 96 of 96 modules; examples that pass: 96,")
 	learned := p.snapshot()
 	verdicts := readReport(t, p.offline("verify", "--json"))
-	assert.Equal(t, []int{108, 2, 0}, []int{verdicts.Planned, verdicts.Validated, verdicts.Failed})
+	assert.Equal(t, []int{94, 2, 0}, []int{verdicts.Planned, verdicts.Validated, verdicts.Failed})
 	assert.Equal(t, "validated", verdicts.of(t, "kubernetes/e/kubernetes_token_request_v1").Status)
 
 	assert.Contains(t, p.read("modules/kubernetes/r/kubernetes_env/variables.tf"), "Set exactly one of `container`, `init_container`.")
@@ -53,7 +57,7 @@ func TestAllOfKubernetesWithNoNetwork(t *testing.T) {
 	// From here on there is no Terraform to run.
 	p.env["PATH"] = ""
 	p.run(kubernetes("--check")...).OK(t)
-	assert.Contains(t, p.run(kubernetes("--learn")...).OK(t).Stderr, "Probed 0 of 110")
+	assert.Contains(t, p.run(kubernetes("--learn")...).OK(t).Stderr, "Probed 0 of 96")
 	assert.Equal(t, learned, p.snapshot())
 }
 

@@ -129,7 +129,8 @@ func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dum
 	installed := !p.callsRemote && w.succeeds("init")
 	applied := installed && w.succeeds("apply", "-auto-approve") && w.succeeds("plan", "-refresh=false", "-detailed-exitcode")
 	rig.Write(t, top, p.offline(types, true))
-	valid := applied || installed && w.succeeds("validate")
+	valid := installed && w.succeeds("validate")
+	applied = applied && valid // it may be a provisioner that is invalid
 	if !valid {
 		require.NoError(t, os.RemoveAll(filepath.Join(w.dir, ".terraform")))
 	}
@@ -161,9 +162,11 @@ func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dum
 	}
 }
 
-func (s *publicSweep) count(t *testing.T, p public, result report, valid, hadState bool) {
+func (s *publicSweep) count(t *testing.T, p public, result report, valid, applied bool) {
 	note := func(file, address, name string) {
 		key := filepath.Join(p.root, file) + " " + address
+		// A root that makes no instance of a module has no state for it.
+		hadState := applied && name != "unknown_keys"
 		earlier, isNoted := s.fates[key]
 		if filepath.Base(file) != "stubs.tf" && (!isNoted || hadState && !earlier.hadState || hadState == earlier.hadState && earlier.name == fateAdopted) {
 			s.fates[key] = fate{name, hadState}

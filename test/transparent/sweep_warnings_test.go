@@ -3,7 +3,9 @@
 package transparent_test
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -15,7 +17,15 @@ import (
 	"tfmodgen/test/rig"
 )
 
-const readOnlyOutputs = `module "*" { outputs = "read_only" }`
+// readOnlyOutputs has a block for each kind among the types, since a block is for one kind.
+func readOnlyOutputs(types []dump.Type) string {
+	var blocks []string
+	for _, typ := range types {
+		blocks = append(blocks, fmt.Sprintf("module \"*\" {\nkind = %q\noutputs = \"read_only\"\n}\n", typ.Kind))
+	}
+	slices.Sort(blocks)
+	return strings.Join(slices.Compact(blocks), "")
+}
 
 // deprecatedFrom keeps the types that are not deprecated themselves, but have a deprecated field at that depth or deeper.
 func deprecatedFrom(depth int, types []dump.Type) []dump.Type {
@@ -31,16 +41,16 @@ func TestSweepWarnings(t *testing.T) {
 		nested := deprecatedFrom(2, types)
 		for _, batch := range batches(nested, 30, 4000) {
 			tr := trial{tool: rig.Terraform, samples: samples(t, rig.Terraform, batch, full)}
-			lib := generate(t, batch, randconfig.Objects, replay.Version, readOnlyOutputs)
+			lib := generate(t, batch, randconfig.Objects, replay.Version, readOnlyOutputs(batch))
 			seen, refused := tr.observe(t, &lib)
-			refused.report(t, readOnlyOutputs)
+			refused.report(t, lib.rules)
 			assertNoWarnings(t, batch, seen.diagnostics)
 		}
 
 		types = deprecatedFrom(1, types)
 		t.Logf("%d types have deprecated fields, and %d of them nested ones", len(types), len(nested))
 		for _, batch := range batches(types, 150, 30000) {
-			lib := generate(t, batch, randconfig.Objects, s.version, readOnlyOutputs)
+			lib := generate(t, batch, randconfig.Objects, s.version, readOnlyOutputs(batch))
 			r := s.callingRoot(t, lib, batch)
 			assertNoWarnings(t, batch, decodeJSON[tfjson.ValidateOutput](t, r.run(t, "init", "validate -json").Stdout).Diagnostics)
 		}

@@ -65,7 +65,7 @@ func (p *planner) withProposal(c *candidate, refusal *Refusal) *Refusal {
 		return refusal
 	}
 	name := strings.TrimPrefix(c.Type, c.module.Provider.LocalName()+"_") + "_" + c.Name
-	body := strings.ReplaceAll(string(lifecycle.Range().SliceBytes(c.File.Bytes)), "\r\n", "\n")
+	body := strings.ReplaceAll(withBarePaths(c.File.Bytes, lifecycle), "\r\n", "\n")
 	if c.module.NeedsProviderArgument() {
 		body = "provider = " + c.module.Provider.LocalName() + "\n\n" + body
 	}
@@ -79,6 +79,20 @@ func (p *planner) withProposal(c *candidate, refusal *Refusal) *Refusal {
 		refusal.Detail += ", with --allow-changes if it is to gain the house rules' lifecycle too"
 	}
 	return refusal
+}
+
+// withBarePaths gives the text of a lifecycle block without the deprecated quotes in ignore_changes, which a blueprint may not have.
+func withBarePaths(src []byte, lifecycle *hclsyntax.Block) string {
+	var edits []rewrite.Edit
+	if ignored := lifecycle.Body.Attributes["ignore_changes"]; ignored != nil {
+		items, _ := hcl.ExprList(ignored.Expr)
+		for _, item := range items {
+			if path := tfexpr.String(item); path != "" {
+				edits = append(edits, rewrite.Replace(item.Range(), path))
+			}
+		}
+	}
+	return rewrite.Apply(src, lifecycle.Range().Start.Byte, lifecycle.Range().End.Byte, edits)
 }
 
 // closedArguments quotes the paths that a body sets, and that a blueprint opens only if expose names them.

@@ -35,7 +35,7 @@ func TestSweepConfigurations(t *testing.T) {
 		t.Skip("TFMODGEN_CONFIGURATIONS names no folder of configurations")
 	}
 	s := &publicSweep{t: t, types: map[string][]dump.Type{}}
-	var adopted, total int
+	var adopted, advised, total int
 	for _, folder := range folders {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			s.tally = tally{fates: map[string]fate{}, before: t.TempDir(), after: t.TempDir()}
@@ -53,20 +53,22 @@ func TestSweepConfigurations(t *testing.T) {
 				counts[fate.name]++
 			}
 			t.Logf("%d configurations, %d valid, %d applied, with %d moves; resources: %v", s.tried, len(s.valid), s.applied, s.moves, counts)
-			adopted, total = adopted+counts[fateAdopted], total+len(s.fates)-counts[fateInvalid]-counts[fateForeign]
+			adopted, advised = adopted+counts[fateAdopted], advised+counts[fateAdvised]
+			total += len(s.fates) - counts[fateInvalid] - counts[fateForeign]
 			for roots := range slices.Chunk(slices.Sorted(slices.Values(s.valid)), 40) {
 				assert.Subset(t, realErrors(t, s.before, roots), realErrors(t, s.after, roots))
 			}
 		})
 	}
 	require.Positive(t, total)
-	t.Logf("%d of %d valid resources are adopted", adopted, total)
-	assert.GreaterOrEqual(t, 100*adopted, 97*total)
+	t.Logf("of %d valid resources, %d are adopted at once, and %d more into the printed blueprints", total, adopted, advised)
+	assert.GreaterOrEqual(t, 100*(adopted+advised), 97*total)
 }
 
 // The fates of a resource, beside the reasons for which one is left.
 const (
 	fateAdopted = "adopted"
+	fateAdvised = "adopted into the printed blueprint"
 	fateInvalid = "invalid" // it does not fit the schema, and Terraform refuses its configuration too
 	fateForeign = "of another provider"
 )
@@ -134,14 +136,15 @@ func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dum
 	if !valid {
 		require.NoError(t, os.RemoveAll(filepath.Join(w.dir, ".terraform")))
 	}
-	run := rig.Run(t, rig.Command(w.dir, w.env, rig.Build(t, "./cmd/tfmodgen"),
-		"adopt", "--json", "--write", "--recursive", "--schema", filepath.Join(w.env["HOME"], "schema.json"), "--out", filepath.Join(top, "library")))
+	args := []string{"--write", "--recursive", "--schema", filepath.Join(w.env["HOME"], "schema.json"), "--out", filepath.Join(top, "library")}
+	run := rig.Run(t, rig.Command(w.dir, w.env, rig.Build(t, "./cmd/tfmodgen"), append([]string{"adopt", "--json"}, args...)...))
 	if run.Code == 1 && !valid {
 		t.Skip("not counted, as Terraform refuses it too: ", run.Stderr)
 	}
 	var result report
 	require.NoError(t, json.Unmarshal([]byte(run.OK(t).Stdout), &result))
 	t.Logf("valid %t, applied %t, %d adopted, %d left", valid, applied, len(result.Adopted), len(result.Left))
+	advised := w.adoptIntoPrintedBlueprints(result, args)
 	if valid {
 		rig.Write(t, filepath.Join(s.before, copyName), p.offline(types, true))
 	}
@@ -152,7 +155,7 @@ func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dum
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.count(t, p, result, valid, applied)
+	s.count(t, p, result, advised, valid, applied)
 	s.tried, s.moves = s.tried+1, s.moves+moves
 	if valid {
 		s.valid = append(s.valid, filepath.Join(copyName, p.root))
@@ -162,7 +165,25 @@ func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dum
 	}
 }
 
-func (s *publicSweep) count(t *testing.T, p public, result report, valid, applied bool) {
+// adoptIntoPrintedBlueprints does what a report advises for resources with a lifecycle of their own.
+func (w *workdir) adoptIntoPrintedBlueprints(result report, args []string) report {
+	var blocks, providers []string
+	for _, r := range result.Left {
+		if r.Blueprint != nil {
+			provider, _, _ := strings.Cut(r.Address, "_")
+			providers = append(providers, fmt.Sprintf("provider %q { source = \"hashicorp/%[1]s\" }\n", provider))
+			blocks, args = append(blocks, r.Config), append(args, "--into", r.Blueprint.Name, r.Address)
+			w.write(r.Blueprint.Path, r.Blueprint.Code)
+		}
+	}
+	if blocks == nil {
+		return report{}
+	}
+	w.write("tfmodgen.hcl", strings.Join(slices.Compact(slices.Sorted(slices.Values(append(blocks, providers...)))), ""))
+	return w.adopt(args...)
+}
+
+func (s *publicSweep) count(t *testing.T, p public, result, advised report, valid, applied bool) {
 	note := func(file, address, name string) {
 		key := filepath.Join(p.root, file) + " " + address
 		// A root that makes no instance of a module has no state for it.
@@ -180,6 +201,8 @@ func (s *publicSweep) count(t *testing.T, p public, result report, valid, applie
 		switch provider, _, _ := strings.Cut(r.Address, "_"); {
 		case !slices.Contains(mirrored, provider):
 			note(r.File, r.Address, fateForeign)
+		case r.Blueprint != nil && slices.ContainsFunc(advised.Adopted, func(a adoption) bool { return a.File == r.File && a.Address == r.Address }):
+			note(r.File, r.Address, fateAdvised)
 		case r.Reason == "no_schema" && !valid:
 			note(r.File, r.Address, fateInvalid)
 		default:

@@ -133,6 +133,10 @@ func (p public) offline(types []dump.Type, keepProvisioners bool) map[string]str
 			}
 		}
 		files[path] = string(file.Bytes())
+		if filepath.Dir(path) == p.root {
+			// The real providers see the root as a child module, whose working directory is another.
+			files[path] = strings.ReplaceAll(files[path], `file("./`, `file("${path.module}/`)
+		}
 		if parsed, diags := hclsyntax.ParseConfig([]byte(text), path, hcl.InitialPos); p.isExcerpt && !diags.HasErrors() {
 			files[filepath.Join(p.root, "stubs.tf")] = stubs(parsed.Body.(*hclsyntax.Body), types)
 		}

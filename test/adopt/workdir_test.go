@@ -76,12 +76,14 @@ func (w *workdir) apply() {
 	w.run(w.tool, "apply", "-auto-approve", "-no-color")
 }
 
+type adoption struct {
+	Address, File string
+	Moves         []struct{ From, To string }
+}
+
 type report struct {
-	Adopted []struct {
-		Address, File string
-		Moves         []struct{ From, To string }
-	}
-	Left []struct {
+	Adopted []adoption
+	Left    []struct {
 		Address, File, Reason, Message, Config string
 		Blueprint                              *struct{ Name, Path, Code string }
 	}

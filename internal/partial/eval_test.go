@@ -81,6 +81,8 @@ func TestResidualCode(t *testing.T) {
 		{rule, `null`, `x != null && can(x.port)`, `false`, `[0]`},
 		{rule, `{ tags = { a = "b" } }`, `merge(x.tags, { c = "d" })`, "{ a = \"b\", c = \"d\" }", `[0]`},
 		{rule, `{}`, `merge(x.tags, { c = "d" })`, "{\nc = \"d\"\n}", `[0]`},
+		{rule, `sensitive({ port = 1 })`, `x`, `sensitive({ port = 1, tags = null })`, `[0]`},
+		{"list(" + rule + ")", `sensitive([{ port = 1 }])`, `x`, `sensitive([{ port = 1, tags = null }])`, `[0]`},
 		{rule, `{ port = 1, typo = 2 }`, `x`, `{ port = 1, tags = null }`, `[0]`},
 		{"list(" + rule + ")", `[for p in u : { port = p + 1 }]`, `x[*].port`, `[for item in u : item + 1]`, `[[1, 2], []]`},
 		{"any", `[for item in u : [for v in item : v]]`, `[for v in x : [for item in v : [v[0], item]]]`, "", `[[[1, 2], [3]]]`},

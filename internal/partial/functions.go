@@ -28,6 +28,9 @@ func (s Scope) call(expr *hclsyntax.FunctionCallExpr) Term {
 	case s.folds() || expr.ExpandFinal || len(args) == 0:
 	case expr.Name == "concat":
 		t.shape, t.literal = chain{args}, true
+	case expr.Name == "sensitive" && (is[object](args[0]) || is[tuple](args[0])):
+		// Converted from outside the call, each attribute would get a mark of its own, and Terraform plans an update for that.
+		return args[0].Marked()
 	case expr.Name == "nonsensitive" && args[0].marked:
 		if read, isProvided := args[0].shape.(provided); !isProvided || !read.secret {
 			return args[0].Unmarked()

@@ -91,6 +91,11 @@ func (tr blueprintTrial) hcl(i int, lib *library) (text string) {
 	}
 	for _, made := range call.Instances() {
 		output := call.Output(label, made)
+		// A blueprint's outputs leave out nested deprecated fields, as deprecated_test.go shows.
+		var trimmed []string
+		if call.Name != "" {
+			trimmed = holdersOfDeprecated(made.Type.Block)
+		}
 		if lib == nil {
 			text, output = text+made.Raw(label), "{\n"
 			members, _ := randconfig.Outputs(made.Type)
@@ -98,6 +103,9 @@ func (tr blueprintTrial) hcl(i int, lib *library) (text string) {
 				output += fmt.Sprintf("%q = [%s][0][%[1]q]\n", o.Member, made.Type.Address(made.RawLabel(label)))
 			}
 			output += "}"
+		}
+		if trimmed != nil {
+			output = fmt.Sprintf(`{ for name, value in %s : name => value if !contains(["%s"], name) }`, output, strings.Join(trimmed, `", "`))
 		}
 		outputs += fmt.Sprintf("%q = %s\n", made.Label+made.Key, output)
 	}

@@ -75,6 +75,24 @@ func deprecatedDepths(block *tfjson.SchemaBlock, depth int) []int {
 	return depths
 }
 
+// holdersOfDeprecated names the members of a block that have a deprecated field inside.
+func holdersOfDeprecated(block *tfjson.SchemaBlock) (names []string) {
+	add := func(name string, inside *tfjson.SchemaBlock) {
+		if slices.Max(append(deprecatedDepths(inside, 0), 0)) > 0 {
+			names = append(names, name)
+		}
+	}
+	for name, a := range block.Attributes {
+		if a.AttributeNestedType != nil {
+			add(name, &tfjson.SchemaBlock{Attributes: a.AttributeNestedType.Attributes})
+		}
+	}
+	for name, b := range block.NestedBlocks {
+		add(name, b.Block)
+	}
+	return names
+}
+
 // mayWarn reports whether the library's outputs of a type hold something deprecated: the type
 // itself, or a nested field where they keep the provider's whole shape.
 func (lib library) mayWarn(typ dump.Type) bool {

@@ -45,9 +45,12 @@ func TestScanners(t *testing.T) {
 			assert.Empty(t, lost, "lost")
 			assert.Empty(t, gained, "new")
 
-			// Behind a wrapper a resource has another address, so only the checks can be compared.
-			lost, gained = compareFindings(checksOf(raw), checksOf(s.named(scan(t, filepath.Join(s.dir, "adopted")))))
-			t.Logf("behind the modules %d are lost and %d are new", len(lost), len(gained))
+			// checkov takes far longer over the modules than over all the rest.
+			if name == "trivy" {
+				// Behind a wrapper a resource has another address, so only the checks can be compared.
+				lost, gained = compareFindings(checksOf(raw), checksOf(s.named(scan(t, filepath.Join(s.dir, "adopted")))))
+				t.Logf("behind the modules %d are lost and %d are new", len(lost), len(gained))
+			}
 		})
 	}
 }

@@ -133,7 +133,14 @@ func references(p Pen, t Term) (written []string) {
 
 func (w writer) block(s Scope, p Pen, block *hclsyntax.Block, fields []*model.Field) []Entry {
 	if block.Type == "dynamic" && len(block.Labels) == 1 {
-		return w.dynamic(s, p, block, innerFields(fields, block.Labels[0]))
+		name := block.Labels[0]
+		entries := w.dynamic(s, p, block, innerFields(fields, name))
+		if field := model.Find(fields, name); len(entries) == 0 && field != nil && field.MinItems > 0 {
+			// Terraform wants a required block written even under a condition that never holds.
+			p.assumed = nil
+			return w.dynamic(s, p, block, field.Fields)
+		}
+		return entries
 	}
 	if block.Type != "_" {
 		fields = innerFields(fields, block.Type)

@@ -1,6 +1,7 @@
 package partial
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -68,5 +69,29 @@ func TestBodies(t *testing.T) {
 			require.NoError(t, work.Err)
 			require.Equal(t, rewrite.Format("{\n"+c.want+"\n}"), rewrite.Format(body))
 		})
+	}
+}
+
+func TestRequiredBlockStaysUnderAConditionThatNeverHolds(t *testing.T) {
+	const src = `resource "a" "this" {
+  dynamic "outer" {
+    for_each = x[*]
+    content {
+      dynamic "inner" {
+        for_each = outer.value.inner[*]
+        content {}
+      }
+    }
+  }
+}`
+	for minItems, isWritten := range []bool{false, true} {
+		file, diags := hclsyntax.ParseConfig([]byte(src), "main.tf", hcl.InitialPos)
+		require.Empty(t, diags)
+		work := &Work{}
+		x, _ := variable(t, `object({ inner = object({}) })`, `u ? null : { inner = u ? {} : null }`, work)
+		fields := []*model.Field{{Name: "outer", Syntax: model.Block, Fields: []*model.Field{{Name: "inner", Syntax: model.Block, MinItems: minItems}}}}
+		body := moduleScope(src, x, work).Body(Pen{Work: work}, file.Body.(*hclsyntax.Body).Blocks[0], fields, Header{})
+		require.NoError(t, work.Err)
+		require.Equal(t, isWritten, strings.Contains(body, `dynamic "inner"`), body)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -182,6 +181,7 @@ func mustGlob(t *testing.T, pattern string) []string {
 // Each command is caught reading a named pipe, which no context can interrupt.
 func TestSignalStopsACommandThatIsStuck(t *testing.T) {
 	t.Parallel()
+	rig.AllowHangups()
 	for command, stop := range map[string]syscall.Signal{
 		"gen --schema pipe": syscall.SIGTERM, "list --schema pipe": syscall.SIGHUP, "diff pipe pipe": syscall.SIGTERM, "adopt --config pipe": syscall.SIGTERM,
 	} {
@@ -190,9 +190,6 @@ func TestSignalStopsACommandThatIsStuck(t *testing.T) {
 			dir := t.TempDir()
 			require.NoError(t, syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o600))
 			cmd := rig.Command(dir, nil, rig.Build(t, "./cmd/tfmodgen"), strings.Fields(command)...)
-			if signal.Ignored(stop) {
-				stop = syscall.SIGTERM // under nohup
-			}
 			require.NoError(t, cmd.Start())
 			pipe, err := os.OpenFile(filepath.Join(dir, "pipe"), os.O_WRONLY, 0)
 			require.NoError(t, err)

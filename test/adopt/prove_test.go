@@ -171,6 +171,7 @@ output "watch" { value = regex("^resource", file("watched.tf")) }
 
 func TestSignalsLeaveAllOrNone(t *testing.T) {
 	t.Parallel()
+	rig.AllowHangups()
 	fresh := func() *workdir {
 		w := newWorkdir(t, rig.Terraform, rig.Env(t))
 		w.write("a.tf", `resource "terraform_data" "a" {}`)

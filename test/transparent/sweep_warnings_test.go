@@ -30,7 +30,7 @@ func readOnlyOutputs(types []dump.Type) string {
 // deprecatedFrom keeps the types that are not deprecated themselves, but have a deprecated field at that depth or deeper.
 func deprecatedFrom(depth int, types []dump.Type) []dump.Type {
 	return slices.DeleteFunc(slices.Clone(types), func(typ dump.Type) bool {
-		return slices.Max(append(deprecatedDepths(typ.Block, 0), 0)) < depth
+		return deepestDeprecated(typ.Block) < depth
 	})
 }
 

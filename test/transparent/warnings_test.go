@@ -75,10 +75,15 @@ func deprecatedDepths(block *tfjson.SchemaBlock, depth int) []int {
 	return depths
 }
 
+// deepestDeprecated gives the greatest of a block's deprecatedDepths, or 0 if it has none.
+func deepestDeprecated(block *tfjson.SchemaBlock) int {
+	return slices.Max(append(deprecatedDepths(block, 0), 0))
+}
+
 // holdersOfDeprecated names the members of a block that have a deprecated field inside.
 func holdersOfDeprecated(block *tfjson.SchemaBlock) (names []string) {
 	add := func(name string, inside *tfjson.SchemaBlock) {
-		if slices.Max(append(deprecatedDepths(inside, 0), 0)) > 0 {
+		if deepestDeprecated(inside) > 0 {
 			names = append(names, name)
 		}
 	}

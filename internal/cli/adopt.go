@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/terraform/load"
 )
 
 type adoptFlags struct {
@@ -60,7 +60,7 @@ With --into, resources that are wired as a blueprint's are become one call of it
 }
 
 func resourceAddresses(path string) (addresses []string) {
-	dir, _ := tffiles.Read(path)
+	dir, _ := load.Read(path)
 	for _, resource := range dir.Resources {
 		if resource.Kind == "resource" {
 			addresses = append(addresses, resource.Address())

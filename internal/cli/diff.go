@@ -8,8 +8,8 @@ import (
 	goversion "github.com/hashicorp/go-version"
 	"github.com/spf13/cobra"
 
-	"tfmodgen/internal/calls"
-	"tfmodgen/internal/report"
+	"tfmodgen/internal/cli/report"
+	"tfmodgen/internal/terraform/calls"
 )
 
 type diffFlags struct {

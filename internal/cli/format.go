@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tfmodgen/internal/report"
+	"tfmodgen/internal/cli/report"
 )
 
 // reportFormat is --format, with --json as its short form.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/english"
-	"tfmodgen/internal/starter"
+	"tfmodgen/internal/engine/starter"
 )
 
 type initFlags struct {

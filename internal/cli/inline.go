@@ -8,7 +8,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/terraform/load"
 )
 
 type inlineFlags struct {
@@ -36,7 +36,7 @@ call was left in it.
   tfmodgen inline --write --prove 'logs*'
   tfmodgen inline --dir live --to scan && trivy config scan`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-			dir, _ := tffiles.Read(cmp.Or(firstDir(f.job.Scope), "."))
+			dir, _ := load.Read(cmp.Or(firstDir(f.job.Scope), "."))
 			for _, call := range dir.Calls {
 				names = append(names, call.Name)
 			}

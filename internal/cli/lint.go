@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/spf13/cobra"
 
+	"tfmodgen/internal/check/lint"
+	"tfmodgen/internal/cli/report"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/lint"
-	"tfmodgen/internal/report"
 )
 
 type lintFlags struct {

@@ -9,7 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 
-	"tfmodgen/internal/report"
+	"tfmodgen/internal/cli/report"
 
 	"github.com/spf13/cobra"
 )

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tfmodgen/internal/base/progress"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/progress"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tfcli"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/tfcli"
 )
 
 const sourcesHelp = `The schema comes from the first of these that is given: --schema, --provider,

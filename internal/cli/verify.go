@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tfmodgen/internal/base/progress"
+	"tfmodgen/internal/check/verify"
+	"tfmodgen/internal/cli/report"
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/outdir"
-	"tfmodgen/internal/progress"
-	"tfmodgen/internal/report"
-	"tfmodgen/internal/tfcli"
-	"tfmodgen/internal/verify"
+	"tfmodgen/internal/library/outdir"
+	"tfmodgen/internal/terraform/tfcli"
 )
 
 type verifyFlags struct {

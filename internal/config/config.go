@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 const wholeFile = `out           = "lib/out"

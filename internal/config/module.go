@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // Module is a `module` block: house rules for the types that its glob matches.

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // BlockStyle says how a module takes a block that can occur only once.

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/terraform/load"
 )
 
 // blueprintCode returns the blueprint's files with its resources filled in, and with the generated
@@ -40,7 +40,7 @@ func (r renderer) blueprintCode() Files {
 		}
 	}
 	for name, text := range files {
-		if tffiles.IsConfig(name) && filepath.Dir(name) == "." && r.ownership == Generated {
+		if load.IsConfig(name) && filepath.Dir(name) == "." && r.ownership == Generated {
 			files[name] = append(bytes.TrimSpace(slices.Concat([]byte("# "+generatedNotice+"\n\n"), text)), '\n')
 		}
 	}
@@ -53,7 +53,7 @@ func withUnixLines(text []byte) []byte {
 }
 
 // fillFile reports whether the file holds the module's required_providers.
-func (r renderer) fillFile(file *hclwrite.File, written *tffiles.File) (hasProviders bool) {
+func (r renderer) fillFile(file *hclwrite.File, written *load.File) (hasProviders bool) {
 	resources := map[*hclsyntax.Block]*model.Resource{}
 	for _, resource := range slices.Concat(r.Resources, r.Blueprint.DataSources) {
 		resources[resource.Written.Syntax] = resource

@@ -1,6 +1,6 @@
 package emit
 
-import "tfmodgen/internal/tfexpr"
+import "tfmodgen/internal/terraform/tfexpr"
 
 // example declares the provider itself, because a mock attaches only to a provider that the root requires.
 func (r renderer) example(file *body) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 // exampleTest plans the module itself, with the example's values. A test that named the example would make

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 
 	"github.com/zclconf/go-cty/cty"
 )

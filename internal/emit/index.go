@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 const longestSummary = 160

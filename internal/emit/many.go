@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 
 	"github.com/zclconf/go-cty/cty"
 )

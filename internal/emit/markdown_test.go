@@ -7,10 +7,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/descriptions"
-	"tfmodgen/internal/hints"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/descriptions"
+	"tfmodgen/internal/provider/hints"
+	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/walk"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // mocksFile holds the mock values for verify, which does not read a module's tests.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // outputs reads the primary resource once, into a local. Terraform decodes the whole resource

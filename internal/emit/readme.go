@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 // mostOmissionsShown keeps a long list of what max_depth cut from burying the inputs; the rest is folded.

@@ -8,7 +8,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 func (r renderer) variables(file *body) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 func (r renderer) versions(file *body) { r.requirements(file, "", false) }

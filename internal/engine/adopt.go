@@ -7,13 +7,13 @@ import (
 	"slices"
 	"sync"
 
-	"tfmodgen/internal/adopt"
-	"tfmodgen/internal/blueprint"
+	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/prove"
-	"tfmodgen/internal/refs"
-	"tfmodgen/internal/rewrite"
-	"tfmodgen/internal/suggest"
+	"tfmodgen/internal/config/blueprint"
+	"tfmodgen/internal/refactor/adopt"
+	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/refactor/prove"
+	"tfmodgen/internal/terraform/refs"
 )
 
 // AdoptJob says what to adopt. Its Selection's globs are of addresses.
@@ -42,7 +42,7 @@ type Adoption struct {
 func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (run *Adoption, err error) {
 	defer e.Progress.Clear()
 	run = &Adoption{Engine: e, AdoptJob: job, Dir: job.dirs()[0]}
-	return run, e.rewriting(&run.Rewriting, run.dirs(), func(files *rewrite.Transaction) (err error) {
+	return run, e.rewriting(&run.Rewriting, run.dirs(), func(files *edit.Transaction) (err error) {
 		if run.Result, err = run.plan(ctx); err != nil {
 			return err
 		}

@@ -10,20 +10,20 @@ import (
 	"slices"
 	"strings"
 
-	"tfmodgen/internal/adopt"
+	"tfmodgen/internal/base/english"
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/emit"
-	"tfmodgen/internal/english"
-	"tfmodgen/internal/fspath"
+	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/outdir"
-	"tfmodgen/internal/prove"
-	"tfmodgen/internal/rewrite"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/refactor/adopt"
+	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/refactor/prove"
+	"tfmodgen/internal/terraform/load"
 )
 
 // carryOut checks the modules that are there already, and with --write writes as much as Terraform finds no fault with.
-func (run *Adoption) carryOut(ctx context.Context, files *rewrite.Transaction) error {
+func (run *Adoption) carryOut(ctx context.Context, files *edit.Transaction) error {
 	if len(run.Result.Adopted) > 0 {
 		if err := run.checkModules(ctx, run.job(run.Result.Modules, emit.Generated)); err != nil {
 			return err
@@ -105,7 +105,7 @@ func callKey(a adopt.Adopted) string { return fspath.Real(a.CallFile) + " " + a.
 // adoptionWriter writes one result after another, each in place of the last.
 type adoptionWriter struct {
 	*Engine
-	files       *rewrite.Transaction
+	files       *edit.Transaction
 	undoModules func() error
 }
 
@@ -172,7 +172,7 @@ func (run *Adoption) checkModules(ctx context.Context, job outdir.Job) error {
 		case slices.Contains([]string{"variables.tf", "outputs.tf", "versions.tf"}, path.Base(name)):
 			return fmt.Errorf("nothing was changed, because %s was edited, or generated from another schema or with other settings, and may have callers; "+
 				"give adopt the schema and flags that gen had, run gen first, or choose another --out", file)
-		case tffiles.IsConfig(path.Base(name)):
+		case load.IsConfig(path.Base(name)):
 			run.Warnings = append(run.Warnings, file+" differs from what the house rules give now; writing it anew affects the module's other callers too")
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/check/diff"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/diff"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/walk"
 )

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"tfmodgen/internal/blueprint"
+	"tfmodgen/internal/check/diff"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/diff"
+	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/walk"
 )
 
@@ -48,7 +48,7 @@ func (e *Engine) blueprintPairs(ctx context.Context, request walk.Request, old, 
 // providerNames lists the last part of the source of each block's provider.
 func providerNames(folder *blueprint.Folder) (names []string) {
 	for _, resource := range folder.Code.Resources {
-		if source := folder.Code.ProviderSource(resource.ProviderName()); source != tffiles.BuiltInProvider {
+		if source := folder.Code.ProviderSource(resource.ProviderName()); source != load.BuiltInProvider {
 			address, _ := schema.ParseAddress(source)
 			names = append(names, address.Name)
 		}

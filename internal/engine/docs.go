@@ -12,12 +12,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"tfmodgen/internal/descriptions"
-	"tfmodgen/internal/english"
-	"tfmodgen/internal/hints"
+	"tfmodgen/internal/base/english"
+	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/outdir"
-	"tfmodgen/internal/pages"
+	"tfmodgen/internal/provider/descriptions"
+	"tfmodgen/internal/provider/hints"
+	"tfmodgen/internal/provider/pages"
 	"tfmodgen/internal/walk"
 )
 

@@ -9,10 +9,10 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"tfmodgen/internal/base/progress"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/progress"
-	"tfmodgen/internal/source"
-	"tfmodgen/internal/tfcli"
+	"tfmodgen/internal/provider/source"
+	"tfmodgen/internal/terraform/tfcli"
 )
 
 // DefaultOut is the output folder, beside the configuration, where nothing names one.

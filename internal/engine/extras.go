@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"tfmodgen/internal/emit"
-	"tfmodgen/internal/hints"
+	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/outdir"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/hints"
+	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/walk"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"tfmodgen/internal/emit"
+	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/outdir"
 	"tfmodgen/internal/walk"
 )
 

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/source"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/provider/source"
+	"tfmodgen/internal/terraform/load"
 )
 
 // keepHosts makes each provider's source stay as its modules have it. With or without a
@@ -32,7 +32,7 @@ func (e *Engine) generatedHost(provider *model.Provider) (host string, isGenerat
 		folder := filepath.Join(e.Out, provider.Folder, kind.Folder())
 		modules, _ := os.ReadDir(folder)
 		for _, module := range modules {
-			if dir, diags := tffiles.ReadAlone(filepath.Join(folder, module.Name(), "versions.tf")); !diags.HasErrors() {
+			if dir, diags := load.ReadAlone(filepath.Join(folder, module.Name(), "versions.tf")); !diags.HasErrors() {
 				return source.HostIn(dir, provider.Address)
 			}
 		}

@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/fspath"
+	"tfmodgen/internal/engine/starter"
+	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/outdir"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/starter"
+	"tfmodgen/internal/provider/schema"
 )
 
 // StarterBlueprint finds a resource type, and the children that its schema suggests.

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/fspath"
-	"tfmodgen/internal/inline"
-	"tfmodgen/internal/locate"
-	"tfmodgen/internal/prove"
-	"tfmodgen/internal/refs"
-	"tfmodgen/internal/rewrite"
+	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/refactor/inline"
+	"tfmodgen/internal/refactor/prove"
+	"tfmodgen/internal/terraform/locate"
+	"tfmodgen/internal/terraform/refs"
 )
 
 // InlineJob says which calls to inline, and where the result goes.
@@ -56,7 +56,7 @@ func (e *Engine) Inline(ctx context.Context, job InlineJob) (*Inlining, error) {
 		}
 		run.options.Copy = inline.NewCopy(job.dirs())
 	}
-	return run, e.rewriting(&run.Rewriting, run.dirs(), func(files *rewrite.Transaction) (err error) {
+	return run, e.rewriting(&run.Rewriting, run.dirs(), func(files *edit.Transaction) (err error) {
 		if err := run.read(ctx); err != nil {
 			return err
 		}
@@ -122,7 +122,7 @@ func (run *Inlining) writeCopy() error {
 }
 
 // write replaces the files, and puts back each call that Terraform finds fault with.
-func (run *Inlining) write(ctx context.Context, inliner *inline.Inliner, files *rewrite.Transaction) (err error) {
+func (run *Inlining) write(ctx context.Context, inliner *inline.Inliner, files *edit.Transaction) (err error) {
 	inlined := run.Result.Inlined
 	job := prove.Job{CLI: run.CLI, Method: run.method(), Initialised: run.readsDir(run.Source), Status: run.Progress.Status}
 	for _, root := range run.tree.Roots {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"tfmodgen/internal/emit"
+	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/outdir"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 // job describes the modules' files to outdir.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"tfmodgen/internal/learn"
+	"tfmodgen/internal/engine/learn"
 	"tfmodgen/internal/walk"
 )
 

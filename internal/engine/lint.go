@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"tfmodgen/internal/calls"
-	"tfmodgen/internal/fspath"
-	"tfmodgen/internal/lint"
-	"tfmodgen/internal/locate"
+	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/check/lint"
+	"tfmodgen/internal/terraform/calls"
+	"tfmodgen/internal/terraform/locate"
 )
 
 // Lint checks the calls in and below dirs.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/pack"
+	"tfmodgen/internal/library/pack"
 )
 
 // Pack writes the archives of the output folder's modules into to/version.

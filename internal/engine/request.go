@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"slices"
 
-	"tfmodgen/internal/blueprint"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/hints"
+	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/source"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/provider/hints"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/provider/source"
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/walk"
 )
 
@@ -25,7 +25,7 @@ type Source struct {
 	// Pinned takes a provider of Dir from its block in the configuration, as gen does, if that names a version or a dump.
 	Pinned bool
 	// spelledIn holds the code that will call the modules, whose spelling of a public host they take.
-	spelledIn []*tffiles.Dir
+	spelledIn []*load.Dir
 }
 
 // Selection narrows a request to some types, and says how their blocks are passed.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"tfmodgen/internal/english"
-	"tfmodgen/internal/prove"
-	"tfmodgen/internal/rewrite"
+	"tfmodgen/internal/base/english"
+	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/refactor/prove"
 )
 
 // Rewriting says how a command that edits users' files goes about it.
@@ -23,22 +23,22 @@ func (r Rewriting) method() prove.Method {
 }
 
 // rewriting lets work read and write the directories, and keeps what it wrote unless it fails. It cuts MovedFile to its name.
-func (e *Engine) rewriting(how *Rewriting, dirs []string, work func(files *rewrite.Transaction) error) (err error) {
+func (e *Engine) rewriting(how *Rewriting, dirs []string, work func(files *edit.Transaction) error) (err error) {
 	if how.Prove && !how.Write {
 		return errors.New("--prove plans the rewritten files, so it needs --write")
 	}
 	if how.MovedFile != "" {
-		if how.MovedFile, err = rewrite.CheckMovedFile(how.MovedFile, dirs); err != nil {
+		if how.MovedFile, err = edit.CheckMovedFile(how.MovedFile, dirs); err != nil {
 			return fmt.Errorf("--moved-file: %w", err)
 		}
 	}
 	if !how.Write {
-		if err := rewrite.CheckSettled(dirs...); err != nil {
+		if err := edit.CheckSettled(dirs...); err != nil {
 			return err
 		}
 		return work(nil)
 	}
-	files, err := rewrite.Begin(dirs...)
+	files, err := edit.Begin(dirs...)
 	if err != nil {
 		return err
 	}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"tfmodgen/internal/fspath"
-	"tfmodgen/internal/locate"
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/refs"
+	"tfmodgen/internal/terraform/locate"
+	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/walk"
 )
 

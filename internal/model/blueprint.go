@@ -1,8 +1,8 @@
 package model
 
 import (
-	"tfmodgen/internal/blueprint"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/config/blueprint"
+	"tfmodgen/internal/terraform/load"
 )
 
 // Blueprint is what a module has beyond a plain one when a person wrote its resources.
@@ -35,7 +35,7 @@ type Wire struct{ From, To string }
 // Member is a resource's place in a blueprint. It is the zero value in a plain module.
 type Member struct {
 	// Written is the resource's block.
-	Written   *tffiles.Resource
+	Written   *load.Resource
 	Instances Instances
 	// Inputs stands for all the resource's fields as one object, or a map of them. It is nil for the primary.
 	// Its Binding.Input is the member's variable, or nil if there is nothing left to set.

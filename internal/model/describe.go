@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"tfmodgen/internal/hints"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/hints"
+	"tfmodgen/internal/provider/schema"
 )
 
 // mostChoicesInDescription keeps a list of every country from burying a description.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfmodgen/internal/hints"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/hints"
+	"tfmodgen/internal/provider/schema"
 )
 
 // Syntax is how a field is written in the wrapped block.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfmodgen/internal/hints"
+	"tfmodgen/internal/provider/hints"
 )
 
 // HintsKey names the module in the hints of its primary's provider.

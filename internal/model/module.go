@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 // Label is the name of the wrapped block in a plain module.

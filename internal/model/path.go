@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // Path is nested fields, outermost first.

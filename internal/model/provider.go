@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/descriptions"
-	"tfmodgen/internal/hints"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/descriptions"
+	"tfmodgen/internal/provider/hints"
+	"tfmodgen/internal/provider/schema"
 )
 
 // Provider is a provider's schema, with the settings that hold for all its modules.

@@ -10,14 +10,14 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfmodgen/internal/blueprint"
+	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/example"
+	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/suggest"
-	"tfmodgen/internal/tfexpr"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/example"
 )
 
 // blueprintBuilder is the module of a blueprint in the making. Each of the blueprint's blocks is first built as
@@ -117,7 +117,7 @@ func (b *blueprintBuilder) addParts(blocks []*config.Module) {
 	}
 }
 
-func (b *blueprintBuilder) instancesOf(written *tffiles.Resource) model.Instances {
+func (b *blueprintBuilder) instancesOf(written *load.Resource) model.Instances {
 	count := written.Attributes["count"]
 	switch {
 	case written.Attributes["for_each"] != nil:

@@ -5,10 +5,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"tfmodgen/internal/blueprint"
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/terraform/load"
 )
 
 // FitBlueprint passes over what BuildBlueprint refuses, so that one run names all of it and still gives an interface.
@@ -19,7 +19,7 @@ func FitBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks 
 	b.addParts(blocks)
 	refusals := slices.Clone(b.diags)
 	b.choosePrimary()
-	first := slices.IndexFunc(folder.Code.Resources, func(r *tffiles.Resource) bool { return needsSchema(folder, r) })
+	first := slices.IndexFunc(folder.Code.Resources, func(r *load.Resource) bool { return needsSchema(folder, r) })
 	if b.primary == nil || folder.Primary == nil && b.primary.Written != folder.Code.Resources[first] {
 		if refusals == nil {
 			return nil, b.diags
@@ -40,7 +40,7 @@ func (b *blueprintBuilder) followsFrom(earlier hcl.Diagnostics, diag *hcl.Diagno
 		if refusal.Subject == nil || diag.Subject == nil {
 			continue
 		}
-		isInRefusedBlock := func(r *tffiles.Resource) bool {
+		isInRefusedBlock := func(r *load.Resource) bool {
 			return r.Syntax.LabelRanges[0] == *refusal.Subject && r.Syntax.Range().Overlaps(*diag.Subject)
 		}
 		if *refusal.Subject == *diag.Subject || slices.ContainsFunc(b.Blueprint.Code.Resources, isInRefusedBlock) {

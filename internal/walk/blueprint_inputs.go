@@ -11,7 +11,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // ownRules checks the paths in the blueprint block, and carries out its expose, on which the code may rely.

@@ -9,7 +9,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // addRoots names the module's variables: those that are written, the primary's inputs, and one for each member.

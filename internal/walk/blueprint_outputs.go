@@ -10,7 +10,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/terraform/load"
 )
 
 var instanceShapes = map[model.Instances]model.Shape{model.One: model.Object, model.AtMostOne: model.Object, model.Counted: model.List, model.Keyed: model.Map}
@@ -62,7 +62,7 @@ func memberOutput(p *part) *model.Output {
 	return &model.Output{Field: field, Member: p.Resource, Description: fmt.Sprintf(description, p.Reference()), Sensitive: field.HoldsSensitive()}
 }
 
-func writtenOutput(block *tffiles.Block) *model.Output {
+func writtenOutput(block *load.Block) *model.Output {
 	isTrue := func(name string) bool {
 		return block.Attributes[name] != nil && hcl.ExprAsKeyword(block.Attributes[name].Expr) == "true"
 	}

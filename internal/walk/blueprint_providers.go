@@ -8,18 +8,18 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
-	"tfmodgen/internal/blueprint"
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tfexpr"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // candidates lists the library's providers that a local name in a blueprint can stand for.
 func candidates(folder *blueprint.Folder, name string, providers []*model.Provider) []*model.Provider {
 	address, _ := schema.ParseAddress(folder.Code.ProviderSource(name))
-	isDeclared := slices.ContainsFunc(folder.Code.Providers, func(p *tffiles.Provider) bool { return p.Name == name })
+	isDeclared := slices.ContainsFunc(folder.Code.Providers, func(p *load.Provider) bool { return p.Name == name })
 	fitting := slices.DeleteFunc(slices.Clone(providers), func(p *model.Provider) bool {
 		// A blueprint need not repeat a source that tfmodgen.hcl gives.
 		return p.Address.Name != address.Name || isDeclared && p.Address != address
@@ -40,13 +40,13 @@ func candidates(folder *blueprint.Folder, name string, providers []*model.Provid
 
 // hasSchemasFor reports whether every managed resource of a blueprint has its provider among these.
 func hasSchemasFor(folder *blueprint.Folder, providers []*model.Provider) bool {
-	return !slices.ContainsFunc(folder.Code.Resources, func(r *tffiles.Resource) bool {
+	return !slices.ContainsFunc(folder.Code.Resources, func(r *load.Resource) bool {
 		return needsSchema(folder, r) && len(candidates(folder, r.ProviderName(), providers)) == 0
 	})
 }
 
-func needsSchema(folder *blueprint.Folder, written *tffiles.Resource) bool {
-	return written.Kind == string(schema.Resource) && folder.Code.ProviderSource(written.ProviderName()) != tffiles.BuiltInProvider
+func needsSchema(folder *blueprint.Folder, written *load.Resource) bool {
+	return written.Kind == string(schema.Resource) && folder.Code.ProviderSource(written.ProviderName()) != load.BuiltInProvider
 }
 
 func writtenConstraint(folder *blueprint.Folder, name string) string {
@@ -72,7 +72,7 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 	}
 	for _, written := range folder.Code.Resources {
 		name := written.ProviderName()
-		if folder.Code.ProviderSource(name) == tffiles.BuiltInProvider {
+		if folder.Code.ProviderSource(name) == load.BuiltInProvider {
 			continue
 		}
 		requirement := b.require(name)
@@ -85,13 +85,13 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 			b.fail(folder.Range, "Several providers fit", "Say which block is meant for %s: providers = [%q].", requirement.Source, fitting[0].Folder)
 			return
 		case !allows(requirement.Constraint, fitting[0].Version):
-			declared := folder.Code.Providers[slices.IndexFunc(folder.Code.Providers, func(p *tffiles.Provider) bool { return p.Name == name })]
+			declared := folder.Code.Providers[slices.IndexFunc(folder.Code.Providers, func(p *load.Provider) bool { return p.Name == name })]
 			b.fail(declared.Range, "Provider version not allowed", "The module is generated from %s %s. Widen this constraint, or change the version in %s.", requirement.Source, fitting[0].Version, config.FileName)
 			requirement.Provider = fitting[0]
 		default:
 			requirement.Provider = fitting[0]
 			requirement.Constraint = joinConstraints(requirement.Constraint, fitting[0].VersionConstraint())
-			if !slices.ContainsFunc(folder.Code.Providers, func(p *tffiles.Provider) bool { return p.Name == name }) {
+			if !slices.ContainsFunc(folder.Code.Providers, func(p *load.Provider) bool { return p.Name == name }) {
 				requirement.Source = fitting[0].Source()
 			}
 		}
@@ -113,7 +113,7 @@ func (b *blueprintBuilder) require(name string) *model.Requirement {
 	return &(*all)[len(*all)-1]
 }
 
-func (b *blueprintBuilder) providerOf(written *tffiles.Resource) *model.Provider {
+func (b *blueprintBuilder) providerOf(written *load.Resource) *model.Provider {
 	for _, requirement := range b.Blueprint.Requirements {
 		if requirement.Name == written.ProviderName() {
 			return requirement.Provider

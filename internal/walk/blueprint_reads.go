@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/refs"
-	"tfmodgen/internal/suggest"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/refs"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // eachRead goes through the references to variables in the blueprint's code. In a member that is a map, each.value is one too.

@@ -10,10 +10,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/example"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/example"
 )
 
 // builder is a module in the making.

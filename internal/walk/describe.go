@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"tfmodgen/internal/descriptions"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/provider/descriptions"
 )
 
 const mostNamesInDescription = 6

@@ -10,7 +10,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 var nestings = map[tfjson.SchemaNestingMode]model.Shape{

@@ -9,9 +9,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/example"
-	"tfmodgen/internal/hints"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/provider/hints"
+	"tfmodgen/internal/walk/example"
 )
 
 // applyLearnedRoles brings back a real id, and leaves out what can never be set. A rule about either wins.

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"tfmodgen/internal/blueprint"
+	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
 
 	"github.com/hashicorp/hcl/v2"

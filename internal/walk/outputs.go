@@ -3,10 +3,10 @@ package walk
 import (
 	"slices"
 
+	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/suggest"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // addResults lists what a blueprint gives back of a member.

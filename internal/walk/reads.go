@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 func localsOf(m *model.Module) map[string]hcl.Expression {

@@ -10,7 +10,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 // houseRules is what the matching module blocks add up to for one type, later ones overriding earlier ones.

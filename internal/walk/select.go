@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"tfmodgen/internal/blueprint"
+	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/suggest"
-	"tfmodgen/internal/tfexpr"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // Request says which modules to build, and by which rules.

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 // The Terraform versions that brought what modules use.

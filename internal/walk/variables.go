@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 const companionSuffix = "_write_only"

@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tfmodgen/internal/blueprint"
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/schema"
 )
 
 // build makes the module of a type of testdata/acme.json, or, given code, of the blueprint "b".

@@ -18,9 +18,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfmodgen/internal/fspath"
-	"tfmodgen/internal/locate"
-	"tfmodgen/internal/tffiles"
+	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/test/dump"
 	"tfmodgen/test/randconfig"
 )
@@ -41,7 +41,7 @@ var excerptName = regexp.MustCompile(`^example_\d+\.tf$`)
 
 // findPublic lists a folder's root modules, which are the directories that no other calls, and its excerpts.
 func findPublic(t *testing.T, folder string) (found []public) {
-	dirs, err := tffiles.Dirs(folder)
+	dirs, err := load.Dirs(folder)
 	require.NoError(t, err)
 	called := map[string]bool{}
 	for _, dir := range dirs {
@@ -68,7 +68,7 @@ func findPublic(t *testing.T, folder string) (found []public) {
 // add takes a directory's files, the scripts and templates below it, and the local modules that it calls.
 func (p *public) add(t *testing.T, folder, dir string, called map[string]bool) {
 	require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || strings.Contains(path, "/.") || tffiles.IsConfig(entry.Name()) && filepath.Dir(path) != dir {
+		if err != nil || !entry.Type().IsRegular() || strings.Contains(path, "/.") || load.IsConfig(entry.Name()) && filepath.Dir(path) != dir {
 			return err
 		}
 		text, err := os.ReadFile(path)
@@ -76,7 +76,7 @@ func (p *public) add(t *testing.T, folder, dir string, called map[string]bool) {
 		p.files[name] = string(text)
 		return err
 	}))
-	module, _ := tffiles.Read(dir)
+	module, _ := load.Read(dir)
 	p.callsRemote = p.callsRemote || strings.Contains(p.code(), "terraform_remote_state")
 	for _, call := range module.Calls {
 		if source, _ := call.Literal("source"); !locate.IsLocal(source) {
@@ -91,7 +91,7 @@ func (p *public) add(t *testing.T, folder, dir string, called map[string]bool) {
 func (p public) code() string {
 	var code strings.Builder
 	for path, text := range p.files {
-		if tffiles.IsConfig(filepath.Base(path)) {
+		if load.IsConfig(filepath.Base(path)) {
 			code.WriteString(text + "\n")
 		}
 	}

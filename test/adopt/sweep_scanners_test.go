@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tfmodgen/internal/locate"
+	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/test/dump"
 	"tfmodgen/test/rig"
 )

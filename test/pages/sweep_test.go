@@ -16,11 +16,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tfmodgen/internal/descriptions"
-	"tfmodgen/internal/hints"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/pages"
-	"tfmodgen/internal/schema"
+	"tfmodgen/internal/provider/descriptions"
+	"tfmodgen/internal/provider/hints"
+	"tfmodgen/internal/provider/pages"
+	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/walk"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"tfmodgen/internal/calls"
+	"tfmodgen/internal/terraform/calls"
 	"tfmodgen/test/rig"
 )
 

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tfmodgen/internal/base/progress"
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/progress"
-	"tfmodgen/internal/schema"
-	"tfmodgen/internal/starter"
+	"tfmodgen/internal/engine/starter"
+	"tfmodgen/internal/provider/schema"
 	"tfmodgen/test/rig"
 )
 

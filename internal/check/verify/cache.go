@@ -1,0 +1,101 @@
+package verify
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"tfmodgen/internal/library/outdir"
+	"tfmodgen/internal/terraform/load"
+)
+
+// cacheLayout is part of each path. It must change whenever verify comes to check more, or a folderSummary to hold more.
+const cacheLayout = "v1"
+
+// Cache remembers what folders need and which examples passed, by content. A nil Cache remembers nothing.
+type Cache struct {
+	dir      string
+	warn     func(string)
+	warnOnce sync.Once
+}
+
+// OpenCache uses the user's cache directory. It returns nil, with a warning, if there is none.
+func OpenCache(warn func(string)) *Cache {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		warn(fmt.Sprintf("passes are not remembered: %v", err))
+		return nil
+	}
+	return &Cache{dir: filepath.Join(dir, "tfmodgen", "verify", cacheLayout), warn: warn}
+}
+
+func (c *Cache) write(name string, content []byte) {
+	if err := outdir.ReplaceFile(filepath.Join(c.dir, name), content); err != nil {
+		c.warnOnce.Do(func() { c.warn(fmt.Sprintf("passes are not remembered: %v", err)) })
+	}
+}
+
+// summarise gives a folder's summary and the hash of its configuration, or "" if that is not known.
+// It parses a content only once, since parsing all of a large provider's modules takes longer than planning one.
+func (c *Cache) summarise(path string) (summary *folderSummary, hash string) {
+	if c == nil {
+		return readFolder(path), ""
+	}
+	hash = hashFolder(path)
+	name := filepath.Join("folders", hash+".json")
+	if text, err := os.ReadFile(filepath.Join(c.dir, name)); err == nil && json.Unmarshal(text, &summary) == nil && summary != nil && summary.Providers != nil {
+		return summary, hash
+	}
+	summary = readFolder(path)
+	if hash == "" || len(summary.problems) > 0 || hashFolder(path) != hash {
+		return summary, ""
+	}
+	text, _ := json.Marshal(summary) // it holds only text and numbers
+	c.write(name, text)
+	return summary, hash
+}
+
+// hashFolder returns "" if the folder's configuration files cannot be read.
+func hashFolder(path string) string {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return ""
+	}
+	sum := sha256.New()
+	for _, entry := range entries {
+		if entry.IsDir() || !load.IsConfig(entry.Name()) && !isMockFile(entry.Name()) {
+			continue
+		}
+		text, err := os.ReadFile(filepath.Join(path, entry.Name()))
+		if err != nil {
+			return ""
+		}
+		fmt.Fprintf(sum, "%q %d\n", entry.Name(), len(text))
+		sum.Write(text)
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// passName names the record that an example passed with these tools.
+func passName(s *subject, tools string) string {
+	return filepath.Join("passed", fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", s.content, tools))))
+}
+
+func (c *Cache) hasPassed(s *subject, tools string) bool {
+	if c == nil || !s.isCacheable {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(c.dir, passName(s, tools)))
+	return err == nil
+}
+
+// rememberPass does nothing for an example that was edited during the run, since either content may have been planned.
+func (c *Cache) rememberPass(s *subject, tools string) {
+	if c != nil && s.isCacheable && passName(inspect(&Result{Example: s.result.Example}, c), tools) == passName(s, tools) {
+		c.write(passName(s, tools), nil)
+	}
+}

@@ -1,0 +1,133 @@
+package verify
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/tfexpr"
+)
+
+// folderSummary is what verify must know of one module's folder before it runs it. The cache stores it.
+type folderSummary struct {
+	// Providers holds the constraints on each provider, by address.
+	Providers map[string][]string `json:"providers"`
+	// Calls holds the sources of the modules that it calls, which are all local.
+	Calls []string `json:"calls,omitempty"`
+	// Reason says why it cannot be planned with mocks.
+	Reason string `json:"reason,omitempty"`
+	// ReadsOutside is set if its plan may depend on other files than its configuration, or on the time.
+	ReadsOutside bool `json:"reads_outside,omitempty"`
+	// Mocks holds the mock_resource and mock_data blocks of its *.tfmock.hcl files.
+	Mocks     string `json:"mocks,omitempty"`
+	Resources int    `json:"resources"`
+	Bytes     int    `json:"bytes"`
+	problems  []Problem
+}
+
+var providerBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"name"}}}}
+
+// readFolder must find every provider. A mock attaches only to one that the root names, and any other would be configured for real.
+func readFolder(path string) *folderSummary {
+	f := &folderSummary{Providers: map[string][]string{}}
+	dir, diags := load.Read(path)
+	f.Resources = len(dir.Resources)
+	f.failOn(append(diags, f.readMocks(path)...))
+	for _, file := range dir.Files {
+		f.Bytes, f.ReadsOutside = f.Bytes+len(file.Bytes), f.ReadsOutside || readsOutside(file)
+		if content, _, _ := file.Body.PartialContent(providerBlocks); len(content.Blocks) > 0 {
+			f.Reason = "a mock cannot stand in for its provider block"
+		}
+	}
+	for _, provider := range dir.Providers {
+		f.require(provider.Source, provider.Version, provider.Range)
+	}
+	for _, resource := range dir.Resources {
+		f.require(dir.ProviderSource(resource.ProviderName()), "", resource.DefRange)
+		if resource.Kind == string(schema.Ephemeral) {
+			f.Reason = "an ephemeral resource cannot be mocked"
+		}
+	}
+	for _, call := range dir.Calls {
+		source, isLocal := call.LocalSource()
+		switch _, isSet := call.Attributes["source"]; {
+		case !isSet && call.File.Override:
+		case isLocal:
+			f.Calls = append(f.Calls, source)
+		default:
+			f.fail(&call.DefRange, fmt.Sprintf("module %q has no local source, and verify downloads no modules", call.Name))
+		}
+	}
+	return f
+}
+
+func isMockFile(name string) bool { return strings.HasSuffix(name, ".tfmock.hcl") }
+
+func (f *folderSummary) readMocks(dir string) (all hcl.Diagnostics) {
+	entries, _ := os.ReadDir(dir) // load.Read reports a folder that cannot be read
+	for _, entry := range entries {
+		if !isMockFile(entry.Name()) {
+			continue
+		}
+		file, diags := load.ReadFile(filepath.Join(dir, entry.Name()))
+		if all = append(all, diags...); file == nil {
+			continue
+		}
+		for _, block := range file.Syntax.Blocks {
+			if block.Type == "mock_resource" || block.Type == "mock_data" {
+				f.Mocks += tfexpr.Text(file.Bytes, block.Range()) + "\n"
+			} else {
+				f.fail(&block.TypeRange, "verify takes only mock_resource and mock_data blocks from this file")
+			}
+		}
+	}
+	return all
+}
+
+func (f *folderSummary) failOn(diags hcl.Diagnostics) {
+	for _, diag := range diags {
+		if diag.Severity == hcl.DiagError {
+			f.fail(diag.Subject, diag.Summary+": "+diag.Detail)
+		}
+	}
+}
+
+func (f *folderSummary) require(source, constraint string, place hcl.Range) {
+	address, err := schema.ParseAddress(source)
+	if err != nil {
+		f.fail(&place, err.Error())
+		return
+	}
+	f.Providers[address.String()] = append(f.Providers[address.String()], constraint)
+}
+
+func (f *folderSummary) fail(place *hcl.Range, message string) {
+	problem := Problem{Message: message}
+	if place != nil {
+		problem.File, problem.Line = place.Filename, place.Start.Line
+	}
+	f.problems = append(f.problems, problem)
+}
+
+// outsideCall matches file, templatefile, filebase64 and their like, and plantimestamp.
+var outsideCall = regexp.MustCompile(`(?:file\w*|plantimestamp)\s*\(`)
+
+func readsOutside(file *load.File) (found bool) {
+	if file.Syntax == nil {
+		return outsideCall.Match(file.Bytes) // in JSON, calls are inside strings
+	}
+	_ = hclsyntax.VisitAll(file.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && outsideCall.MatchString(call.Name+"(") {
+			found = true
+		}
+		return nil
+	})
+	return found
+}

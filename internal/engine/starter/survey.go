@@ -1,0 +1,179 @@
+// Package starter makes a first tfmodgen.hcl from what Terraform directories already use, and a first blueprint from a schema.
+package starter
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/load"
+)
+
+const lockFile = ".terraform.lock.hcl"
+
+// Provider is one provider block of the configuration.
+type Provider struct {
+	Name   string `json:"name"`
+	Source string `json:"source"`
+	// Version is the newest that a lock file holds, else a constraint, else "".
+	Version string        `json:"version"`
+	Types   []string      `json:"types"`
+	Kinds   []schema.Kind `json:"kinds"`
+	// Schema is the path of a dump to read, or "".
+	Schema string `json:"-"`
+
+	// used holds each type with its kind in front, such as data.aws_vpc.
+	used []string
+	// constraints come from one directory and the modules that it calls: those of another root may contradict them.
+	constraints   []string
+	constrainedBy string
+}
+
+type survey struct {
+	providers map[schema.Address]*Provider
+	locked    map[schema.Address]*version.Version
+	visited   map[string]bool
+	diags     hcl.Diagnostics
+}
+
+// Survey lists the providers that are used in and below the roots, and in the local modules that they call.
+func Survey(roots []string) ([]*Provider, error) {
+	s := &survey{providers: map[schema.Address]*Provider{}, locked: map[schema.Address]*version.Version{}, visited: map[string]bool{}}
+	for _, root := range roots {
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("there is no directory %s", root)
+		}
+		dirs, err := load.Dirs(root, lockFile)
+		if err != nil {
+			return nil, err
+		}
+		for _, dir := range dirs {
+			s.visit(dir, dir)
+		}
+	}
+	if s.diags.HasErrors() {
+		return nil, s.diags
+	}
+	if len(s.providers) == 0 {
+		// Terragrunt units, and roots that only call remote modules, name their providers nowhere else.
+		for address := range s.locked {
+			s.provider(address)
+		}
+	}
+	if len(s.providers) == 0 {
+		return nil, fmt.Errorf("no provider is used in or below %s; name a Terraform directory, or start with `tfmodgen gen --provider NAMESPACE/NAME`",
+			strings.Join(roots, ", "))
+	}
+	return s.finish(), nil
+}
+
+func (s *survey) visit(path, top string) {
+	real := fspath.Real(path)
+	if _, err := os.Stat(real); err != nil || s.visited[real] {
+		return
+	}
+	s.visited[real] = true
+	dir, diags := load.Read(path)
+	s.diags = append(s.diags, diags...)
+	s.readLock(filepath.Join(path, lockFile))
+
+	for i, required := range dir.Providers {
+		isOverridden := slices.ContainsFunc(dir.Providers[i+1:], func(later *load.Provider) bool { return later.Name == required.Name })
+		provider := s.named(required.Source, required.Range)
+		if provider == nil || isOverridden || required.Version == "" {
+			continue
+		}
+		if _, err := config.ParseConstraint(required.Version); err != nil {
+			s.fail("Invalid version constraint", err, required.Range)
+		}
+		if provider.constrainedBy = cmp.Or(provider.constrainedBy, top); provider.constrainedBy == top && !slices.Contains(provider.constraints, required.Version) {
+			provider.constraints = append(provider.constraints, required.Version)
+		}
+	}
+	for _, resource := range dir.Resources {
+		if resource.File.Override {
+			continue
+		}
+		if provider := s.named(dir.ProviderSource(resource.ProviderName()), resource.DefRange); provider != nil {
+			provider.Types = append(provider.Types, resource.Type)
+			provider.used = append(provider.used, resource.Kind+"."+resource.Type)
+			provider.Kinds = append(provider.Kinds, schema.Kind(resource.Kind))
+		}
+	}
+	for _, call := range dir.Calls {
+		if source, isLocal := call.LocalSource(); isLocal {
+			s.visit(filepath.Join(path, source), top)
+		}
+	}
+}
+
+func (s *survey) fail(summary string, err error, place hcl.Range) {
+	s.diags = append(s.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: err.Error() + ".", Subject: &place})
+}
+
+// named gives the provider of a source, or nil for Terraform's own, which has nothing worth wrapping.
+func (s *survey) named(source string, place hcl.Range) *Provider {
+	address, err := schema.ParseAddress(source)
+	if err != nil {
+		s.fail("Invalid provider source", err, place)
+	}
+	if err != nil || address.IsBuiltIn() {
+		return nil
+	}
+	return s.provider(address)
+}
+
+func (s *survey) provider(address schema.Address) *Provider {
+	if s.providers[address] == nil {
+		s.providers[address] = &Provider{Name: address.Name, Source: address.String()}
+	}
+	return s.providers[address]
+}
+
+func (s *survey) readLock(path string) {
+	if _, err := os.Stat(path); err != nil {
+		return
+	}
+	file, diags := load.ReadFile(path)
+	if s.diags = append(s.diags, diags...); file == nil {
+		return
+	}
+	for _, block := range file.Syntax.Blocks {
+		text, _ := (&load.Block{Attributes: load.Attributes(block.Body)}).Literal("version")
+		locked, versionErr := version.NewSemver(text)
+		address, addressErr := schema.ParseAddress(strings.Join(block.Labels, "/"))
+		if versionErr == nil && addressErr == nil && (s.locked[address] == nil || locked.GreaterThan(s.locked[address])) {
+			s.locked[address] = locked
+		}
+	}
+}
+
+func (s *survey) finish() []*Provider {
+	namesakes := map[string]int{}
+	for address := range s.providers {
+		namesakes[address.Name]++
+	}
+	for address, provider := range s.providers {
+		if namesakes[address.Name] > 1 {
+			provider.Name += "-" + strings.NewReplacer(".", "-", ":", "-").Replace(strings.TrimPrefix(address.Host+"-"+address.Namespace, "-"))
+		}
+		provider.Version = strings.Join(provider.constraints, ", ")
+		if locked := s.locked[address]; locked != nil {
+			provider.Version = locked.String()
+		}
+		provider.Types = slices.Compact(slices.Sorted(slices.Values(provider.Types)))
+		provider.used = slices.Compact(slices.Sorted(slices.Values(provider.used)))
+		provider.Kinds = slices.DeleteFunc(slices.Clone(schema.Kinds), func(kind schema.Kind) bool { return !slices.Contains(provider.Kinds, kind) })
+	}
+	return slices.SortedFunc(maps.Values(s.providers), func(a, b *Provider) int { return cmp.Compare(a.Name, b.Name) })
+}

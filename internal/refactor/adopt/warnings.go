@@ -1,0 +1,129 @@
+package adopt
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"tfmodgen/internal/base/english"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/refs"
+)
+
+// warnings names what the next plan will not show, and what adopt could not see.
+func (r *run) warnings(adopted []*candidate) (warnings []string) {
+	byModule := map[*refs.Module][]*candidate{}
+	for _, c := range adopted {
+		byModule[c.in] = append(byModule[c.in], c)
+	}
+	for _, m := range r.tree.Modules {
+		if p, own := r.in(m), byModule[m]; len(own) > 0 {
+			for _, warning := range slices.Concat(keyWarnings(own), p.callerWarnings(), validationWarnings(own), p.versionWarnings(own)) {
+				if len(r.tree.Modules) > 1 {
+					warning = m.Path + ": " + warning
+				}
+				warnings = append(warnings, warning)
+			}
+			warnings = append(warnings, p.testFileWarnings(own)...)
+		}
+	}
+	if unread := r.tree.Unread; len(unread) > 0 {
+		warnings = append(warnings, "the search for callers and linked files could not read all of "+english.SomeOf(unread))
+	}
+	return warnings
+}
+
+func addressesOf(adopted []*candidate, matches func(*candidate) bool) (addresses []string) {
+	for _, c := range adopted {
+		if matches(c) {
+			addresses = append(addresses, c.Address())
+		}
+	}
+	return addresses
+}
+
+func keyWarnings(adopted []*candidate) (warnings []string) {
+	const others = "if other workspaces or callers use this directory, give the state of each with --state, or their other instances are replaced"
+	if names := addressesOf(adopted, func(c *candidate) bool { return c.instances.Source == refs.FromState }); names != nil {
+		warnings = append(warnings, "the moved blocks of "+english.SomeOf(names)+" cover the instances in the state; "+others)
+	}
+	if names := addressesOf(adopted, func(c *candidate) bool { return c.instances.Source == refs.FromCallers }); names != nil {
+		warnings = append(warnings, "the moved blocks of "+english.SomeOf(names)+" cover the instances that the calls found ask for; "+others)
+	}
+	if names := addressesOf(adopted, func(c *candidate) bool { return !c.instances.SawState && slices.Contains(c.instances.Keys, "0") }); names != nil {
+		warnings = append(warnings, "no state was read, so if the count of "+english.SomeOf(names)+" was added since the last apply, its instance is replaced; give the state with --state")
+	}
+	return warnings
+}
+
+// callerWarnings is for a directory that looks like a child module, and was named without its root.
+func (p *planner) callerWarnings() []string {
+	if !p.IsRoot() || p.MayHaveState || len(p.Callers) == 0 && (len(p.Variables) == 0 || len(p.BlocksOf("provider", "name")) > 0) {
+		return nil
+	}
+	found := "no caller of " + p.Path + " was found, so if it is a child module, adopt did not see their"
+	if callers := p.Lineage()[1:]; len(callers) > 0 {
+		paths := make([]string, len(callers))
+		for i, caller := range callers {
+			paths[i] = caller.Path
+		}
+		found = p.Path + " is called from " + english.SomeOf(paths) + "; adopt read no state there, and did not see any other callers'"
+	}
+	return []string{found + " sensitive values, import blocks and moved blocks; run it on each root with --recursive"}
+}
+
+func validationWarnings(adopted []*candidate) (warnings []string) {
+	byRule := map[string][]string{}
+	for _, c := range adopted {
+		for _, rule := range c.undecided {
+			byRule[rule] = append(byRule[rule], c.Address())
+		}
+	}
+	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
+		warnings = append(warnings, "only a plan can tell whether "+rule+" holds for "+english.SomeOf(byRule[rule]))
+	}
+	return warnings
+}
+
+func (p *planner) versionWarnings(adopted []*candidate) []string {
+	newest := slices.MaxFunc(adopted, func(a, b *candidate) int { return needs(a.module).Compare(needs(b.module)) }).module
+	required := p.versions[p.Module].required
+	if len(required) == 0 || slices.ContainsFunc(required, func(r requiredVersion) bool { return r.oldest == nil || !r.oldest.LessThan(needs(newest)) }) {
+		return nil
+	}
+	return []string{fmt.Sprintf("required_version is %q, but the module of %s needs Terraform %s", required[0].text, newest.Type, newest.RequiredVersion)}
+}
+
+func needs(module *model.Module) *version.Version {
+	return version.Must(version.NewVersion(module.RequiredVersion))
+}
+
+// testFileWarnings looks where `terraform test` does. A test can run another module, so its names are not rewritten.
+func (p *planner) testFileWarnings(adopted []*candidate) (warnings []string) {
+	for _, dir := range []string{p.Path, filepath.Join(p.Path, "tests")} {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if !strings.Contains(entry.Name(), ".tftest.") && !strings.Contains(entry.Name(), ".tofutest.") {
+				continue
+			}
+			path := filepath.Join(dir, entry.Name())
+			text, _ := os.ReadFile(path)
+			var named []string
+			found := refs.Mentions(path, text)
+			for _, c := range adopted {
+				if _, isNamed := found[c.Address()]; isNamed {
+					named = append(named, c.Address()+" (now module."+c.name+")")
+				}
+			}
+			if len(named) > 0 {
+				warnings = append(warnings, path+" names "+english.SomeOf(named)+"; test files are not rewritten")
+			}
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,41 @@
+package edit
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// Change is the new text of one file.
+type Change struct {
+	Path string
+	// Before is nil if the file is new.
+	Before, After []byte
+	edits         []Edit // in order, one for each top-level block
+}
+
+// Diff gives the change as a unified diff for `patch -p1`, under a slash-separated name.
+func (c Change) Diff(name string) (string, error) {
+	// Comparing block by block keeps the time linear, and a call next to its own resource.
+	var edits []udiff.Edit
+	for _, e := range c.edits {
+		start, end := bytes.LastIndexByte(c.Before[:e.Start], '\n')+1, len(c.Before)
+		last := max(e.Start, e.End-1)
+		if next := bytes.IndexByte(c.Before[last:], '\n'); next >= 0 {
+			end = last + next + 1
+		}
+		for _, line := range udiff.Lines(string(c.Before[start:end]), Apply(c.Before, start, end, []Edit{e})) {
+			edits = append(edits, udiff.Edit{Start: start + line.Start, End: start + line.End, New: line.New})
+		}
+	}
+	// A tab tells patch where a name with spaces ends.
+	if strings.Contains(name, " ") {
+		name += "\t"
+	}
+	old := "a/" + name
+	if c.Before == nil {
+		old = "/dev/null"
+	}
+	return udiff.ToUnified(old, "b/"+name, string(c.Before), edits, udiff.DefaultContextLines)
+}

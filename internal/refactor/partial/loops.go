@@ -1,0 +1,282 @@
+package partial
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/terraform/tfexpr"
+)
+
+// Pair is an element of a collection.
+type Pair struct{ Key, Value Term }
+
+// Pairs lists the elements of a collection in Terraform's order, if it is known which there are.
+func Pairs(t Term) (pairs []Pair, ok bool) {
+	t = members(t)
+	switch s := t.shape.(type) {
+	case tuple:
+		for i, item := range s.items {
+			if pairs = append(pairs, Pair{Constant(cty.NumberIntVal(int64(i))), item}); s.isSet {
+				pairs[i].Key = item
+			}
+		}
+	case object:
+		for _, name := range slices.Sorted(slices.Values(s.names)) {
+			pairs = append(pairs, Pair{Constant(cty.StringVal(name)), s.items[name]})
+		}
+	default:
+		return nil, false
+	}
+	return pairs, !t.marked
+}
+
+// KeyedPairs is Pairs, also for a map that stands elsewhere, such as in a local, and whose keys are known.
+func KeyedPairs(t Term) (pairs []Pair, ok bool) {
+	keys, ok := staticKeys(t)
+	if !ok {
+		return Pairs(t)
+	}
+	for _, key := range keys {
+		pairs = append(pairs, Pair{Constant(cty.StringVal(key)), Attribute(t, key)})
+	}
+	return pairs, true
+}
+
+// ElementAt gives what each.value is for one key of a for_each.
+func ElementAt(collection, key Term) Term {
+	s, isLoop := open(collection).shape.(loop)
+	switch {
+	case is[provided](collection) || isLoop && s.keyed || hasType(collection, isMapping):
+		return Index(collection, key)
+	case IsSet(collection) || hasType(collection, cty.Type.IsSetType):
+		return key
+	}
+	return Index(Term{shape: loop{
+		over: hide(collection), keyName: "key", valueName: "value", keyed: true,
+		each: func(key, value Term) iteration { return iteration{key: key, value: value} },
+	}}, key)
+}
+
+// IsSet reports whether the term is a set whose elements are known.
+func IsSet(t Term) bool {
+	s, ok := open(t).shape.(tuple)
+	return ok && s.isSet
+}
+
+// Iteration says what to iterate over in the place of a collection, with the same keys, and what then stands for an element.
+func Iteration(t Term) (over Term, element func(key, value Term) Term) {
+	switch s := open(t).shape.(type) {
+	case view:
+		if !t.marked && (s.to.ty.IsMapType() || s.to.ty.IsListType() && hasType(s.from, isSequence)) {
+			over, element := Iteration(s.from)
+			return over, func(key, value Term) Term { return s.to.element().Convert(element(key, value)) }
+		}
+	case loop:
+		if s.parallel && !t.marked {
+			return s.over, func(key, value Term) Term { return s.each(key, value).value }
+		}
+	}
+	if s, ok := t.shape.(converted); ok && (s.to.ty.IsMapType() || s.to.ty.IsListType()) {
+		over = hide(s.from).replacing(t)
+		if s.to.ty.IsListType() {
+			over = asList(over)
+		}
+		return over, func(_, value Term) Term { return s.to.element().Convert(value) }
+	}
+	return hide(t), func(_, value Term) Term { return value }
+}
+
+// valuesOf is Iteration for where only the values and their order count.
+func valuesOf(t Term) (over Term, element func(key, value Term) Term, name string) {
+	switch s := open(t).shape.(type) {
+	case view:
+		if !t.marked && s.to.ty.IsListType() {
+			over, element, name := valuesOf(s.from)
+			return over, func(key, value Term) Term { return s.to.element().Convert(element(key, value)) }, name
+		}
+	case loop:
+		if !t.marked && !s.keyed && !s.filtered {
+			return s.over, func(key, value Term) Term { return s.each(key, value).value }, s.valueName
+		}
+	}
+	over, element = Iteration(t)
+	return over, element, ""
+}
+
+// comprehension is a for expression or a splat, with no collection yet.
+type comprehension struct {
+	loop
+	readsKey bool
+}
+
+// of applies the comprehension to a collection, whose elements it lists if they are known.
+func (c comprehension) of(collection Term) Term {
+	if is[failure](collection) || isNullConstant(collection) {
+		return failed(Call("length", collection))
+	}
+	if s, ok := open(collection).shape.(choice); ok && !collection.marked {
+		s.unified = false
+		return s.through(c.of).notedAs(collection)
+	}
+	if pairs, ok := Pairs(collection); ok && !c.grouped {
+		if t, ok := c.unroll(pairs); ok {
+			return t.notedAs(collection)
+		}
+	}
+	return c.over(collection)
+}
+
+func (c comprehension) over(collection Term) Term {
+	l := c.loop
+	var element func(key, value Term) Term
+	if c.readsKey {
+		l.over, element = Iteration(collection)
+	} else {
+		l.over, element, _ = valuesOf(collection)
+	}
+	l.each = func(key, value Term) iteration { return c.each(key, element(key, value)) }
+	resources, isProvided := l.over.shape.(provided)
+	if l.keyed {
+		l.parallel = l.parallel && hasType(collection, isMapping)
+	} else {
+		l.parallel = l.parallel && isProvided && resources.collection && resources.field == nil
+	}
+	return Term{shape: l, fallible: true, note: collection.note}
+}
+
+func (c comprehension) unroll(pairs []Pair) (Term, bool) {
+	var values []Term
+	result := object{items: map[string]Term{}}
+	for _, pair := range pairs {
+		one := c.each(pair.Key, pair.Value)
+		if c.filtered {
+			if passes, ok := staticBool(one.filter); !ok || one.filter.marked {
+				return Term{}, false
+			} else if !passes {
+				continue
+			}
+		}
+		if is[failure](one.value) {
+			return one.value, true
+		}
+		if values = append(values, one.value); c.keyed {
+			name, ok := staticString(one.key)
+			if !ok {
+				return Term{}, false
+			}
+			result.set(name, c.inPlaceOf(pair.Value, one.value))
+		}
+	}
+	if c.keyed {
+		return Term{shape: result, fallible: anyFallible(values)}, true
+	}
+	return Tuple(values...), true
+}
+
+// inPlaceOf gives an entry of a map the comments of the one that it is made from, if it keeps its key.
+func (c comprehension) inPlaceOf(element, result Term) Term {
+	if !c.parallel || element.note == nil {
+		return result
+	}
+	given, wasObject := open(element).shape.(object)
+	if made, isObject := result.shape.(object); wasObject && isObject && result.write == nil {
+		made.opening, made.closing = given.opening, given.closing
+		result.shape, result.note = made, element.note
+	}
+	return result
+}
+
+func (s Scope) forExpression(expr *hclsyntax.ForExpr) Term {
+	c := comprehension{readsKey: expr.KeyVar != "", loop: loop{
+		keyName: cmp.Or(expr.KeyVar, "key"), valueName: expr.ValVar, keyed: expr.KeyExpr != nil, grouped: expr.Group, filtered: expr.CondExpr != nil,
+	}}
+	c.parallel = c.keyed && c.readsKey && !c.grouped && !c.filtered && hcl.ExprAsKeyword(expr.KeyExpr) == expr.KeyVar
+	c.each = func(key, value Term) (one iteration) {
+		inner := s.With(expr.KeyVar, key).With(expr.ValVar, value)
+		if c.keyed {
+			one.key = inner.Eval(expr.KeyExpr)
+		}
+		if c.filtered {
+			one.filter = inner.Eval(expr.CondExpr)
+		}
+		one.value = inner.Eval(expr.ValExpr)
+		return one
+	}
+	collection := s.Eval(tfexpr.Unwrap(expr.CollExpr))
+	if s.folds() {
+		return c.of(collection)
+	}
+	if instances, ok := collection.shape.(loop); ok && instances.parallel && !collection.literal {
+		c.parallel = !c.grouped && !c.filtered && (c.parallel && instances.keyed || !c.keyed && !instances.keyed)
+		t := c.over(collection)
+		l := t.shape.(loop)
+		l.parallel = c.parallel
+		return Term{shape: l}
+	}
+	c.loop.over, c.parallel = hide(collection), false
+	return Term{shape: c.loop, literal: true, write: func(p Pen) text { return s.writeFor(p, expr, c.loop) }}
+}
+
+// writeFor writes the caller's for expression in its own text. Its iterators keep their names, unless those would hide others.
+func (s Scope) writeFor(p Pen, expr *hclsyntax.ForExpr, l loop) text {
+	edits := s.fill(p, []hole{{tfexpr.Unwrap(expr.CollExpr), l.over, conditional}})
+	inner, valueName := p.bind(expr.ValVar)
+	names, keyName := valueName, ""
+	if expr.KeyVar != "" {
+		inner, keyName = inner.bind(expr.KeyVar)
+		names = keyName + ", " + valueName
+	}
+	if keyName != expr.KeyVar || valueName != expr.ValVar {
+		edits = append(edits, edit.Edit{Start: expr.OpenRange.End.Byte, End: expr.CollExpr.Range().Start.Byte, Text: "for " + names + " in "})
+	}
+	one := l.each(Key(keyName), Element(l.over, valueName))
+	holes := []hole{{expr.KeyExpr, one.key, conditional}, {expr.ValExpr, one.value, conditional}, {expr.CondExpr, one.filter, conditional}}
+	edits = append(edits, s.fill(inner, slices.DeleteFunc(holes, func(h hole) bool { return h.expr == nil }))...)
+	return text{code: edit.Apply(s.Source, expr.SrcRange.Start.Byte, expr.SrcRange.End.Byte, edits)}
+}
+
+// splatItem is the name under which a scope holds the element of a splat.
+const splatItem = "*"
+
+func (s Scope) splat(expr *hclsyntax.SplatExpr) Term {
+	source := s.Eval(expr.Source)
+	holes := append(s.keysIn(expr.Each), hole{expr.Source, source, primary})
+	_, isNested := expr.Source.(*hclsyntax.AnonSymbolExpr)
+	if !isNested && !s.folds() && !source.marked && (source.literal || source.IsOpaque() || is[provided](source)) {
+		t := s.opaque(expr, splat, holes...)
+		t.notNull = true
+		return t.Like(cty.TupleVal([]cty.Value{cty.DynamicVal}))
+	}
+	list := splatted(source)
+	if expr.Each == expr.Item {
+		return list
+	}
+	c := comprehension{loop: loop{keyName: "key", valueName: "item", each: func(_, value Term) iteration {
+		return iteration{value: s.With(splatItem, value).Eval(expr.Each)}
+	}}}
+	instances, isLoop := list.shape.(loop)
+	c.parallel = isLoop && instances.parallel
+	if list.IsOpaque() && !isNested && !source.marked {
+		list.write, list.samples, list.fallible = s.splice(expr, splat, holes), []cty.Value{cty.TupleVal([]cty.Value{cty.DynamicVal})}, true
+		return list
+	}
+	return c.of(list)
+}
+
+// keysIn gives the holes for the indexes that follow a splat's marker.
+func (s Scope) keysIn(each hcl.Expression) []hole {
+	switch each := each.(type) {
+	case *hclsyntax.RelativeTraversalExpr:
+		return s.keysIn(each.Source)
+	case *hclsyntax.IndexExpr:
+		return append(s.keysIn(each.Collection), hole{each.Key, s.Eval(each.Key), conditional})
+	case *hclsyntax.SplatExpr:
+		return append(s.keysIn(each.Source), s.keysIn(each.Each)...)
+	}
+	return nil
+}

@@ -1,0 +1,188 @@
+package calls
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/terraform/load"
+)
+
+// notInputs are a module block's own arguments. lifecycle and _ are blocks, but JSON does not show that.
+var notInputs = []string{"source", "version", "providers", "count", "for_each", "depends_on", "ignore_nested_deprecations", "lifecycle", "_"}
+
+// terraform reads a directory as a Terraform module.
+func (s *scanner) terraform(dir *directory) Found {
+	e, variables := s.directoryEvaluator(dir)
+	calls := e.evaluateAll(dir)
+	reads := e.readsByCall()
+	for _, call := range calls {
+		call.Reads = reads[call.Name]
+	}
+	return Found{Calls: calls, Assignments: variables.assignments(), Broken: dir.diags}
+}
+
+// evaluateAll gives the module calls, having evaluated all else too for the keys and outputs that it uses.
+func (e *evaluator) evaluateAll(dir *directory) (calls []*Call) {
+	for _, block := range dir.files.Calls {
+		if !block.File.Override {
+			calls = append(calls, e.moduleCall(dir, block))
+		}
+	}
+	for _, local := range dir.files.Locals {
+		e.named("local", local.Name)
+	}
+	for _, file := range dir.files.Files {
+		e.shareOthers(file)
+	}
+	return calls
+}
+
+func (l *ledger) readsByCall() map[string][]Read {
+	reads := map[string][]Read{}
+	for _, read := range l.reads {
+		reads[read.Call] = append(reads[read.Call], read)
+	}
+	return reads
+}
+
+func (s *scanner) directoryEvaluator(dir *directory) (*evaluator, *variables) {
+	definitions := map[string][]hcl.Expression{}
+	for _, local := range dir.files.Locals {
+		if local.File.Override {
+			delete(definitions, local.Name)
+		}
+		definitions[local.Name] = append(definitions[local.Name], local.Expr)
+	}
+	e := &evaluator{ledger: s.newLedger(dir.site), workDirs: s.workDirs(dir.real)}
+	var variables *variables
+	values := map[string]Value{}
+	e.named = func(root, name string) Value {
+		return e.memo(values, root+"."+name, func() (value Value) {
+			switch {
+			case root == "module" && name != "":
+				return outputsOf(name)
+			case root == "var" && dir.variables != nil:
+				return variables.value(name)
+			case root == "path" && name == "module":
+				return text(filepath.ToSlash(dir.real))
+			case root == "path":
+				for _, workDir := range e.workDirs {
+					value = append(value, text(filepath.ToSlash(workDir))...)
+				}
+				return value
+			case root == "local" && definitions[name] != nil:
+				for _, expr := range definitions[name] {
+					value = append(value, e.eval(expr, nil)...)
+				}
+				return value
+			}
+			return unknown
+		})
+	}
+	variables = s.variablesOf(e, dir)
+	return e, variables
+}
+
+// workDirs lists where Terraform may run when it reads dir: there, or in a module that calls it.
+func (s *scanner) workDirs(dir string) []string {
+	dirs := []string{dir}
+	for i := 0; i < len(dirs); i++ {
+		for _, caller := range s.callers[dirs[i]] {
+			if len(dirs) < maxChoices && !slices.Contains(dirs, caller) {
+				dirs = append(dirs, caller)
+			}
+		}
+	}
+	return dirs
+}
+
+func (e *evaluator) moduleCall(dir *directory, block *load.Block) *Call {
+	attributes := hcl.Attributes{}
+	maps.Copy(attributes, block.Attributes)
+	for _, other := range slices.Backward(dir.files.Calls) {
+		if !other.File.Override {
+			break
+		}
+		for name, attribute := range other.Attributes {
+			// Going backward, the first override met is the one that counts.
+			if other.Name == block.Name && attributes[name] == block.Attributes[name] {
+				attributes[name] = attribute
+			}
+		}
+	}
+	call := &Call{Name: block.Name, Dir: dir.real, Range: block.DefRange, Repeated: attributes["count"] != nil || attributes["for_each"] != nil}
+	call.Generated = isGenerated(block.File.Bytes)
+	arguments := slices.DeleteFunc(load.InOrder(attributes), func(a *hcl.Attribute) bool { return slices.Contains(notInputs, a.Name) })
+	call.Inputs = e.budgeted(func() (inputs Value) {
+		for _, instance := range e.instances(attributes) {
+			if len(inputs) > 0 && !e.mayLoop() {
+				return append(inputs, tooLarge...)
+			}
+			inputs = append(inputs, e.arguments(arguments, instance)...)
+		}
+		return inputs
+	})
+
+	static := func(name string) (string, bool) {
+		if attributes[name] == nil {
+			return "", true
+		}
+		return e.eval(attributes[name].Expr, nil).text()
+	}
+	call.Source, _ = static("source")
+	constraint, isStatic := static("version")
+	if call.constraint = constraint; call.Source == "" || !isStatic {
+		call.Unchecked = &Gap{Reason: SourceNotStatic}
+	}
+	return call
+}
+
+// shareOthers evaluates all that is not a call or a local, to see which keys and outputs it uses.
+func (e *evaluator) shareOthers(file *load.File) {
+	isOther := func(keyword string) bool { return keyword != "module" && keyword != "locals" && keyword != "variable" }
+	if file.IsJSON() {
+		for keyword, attribute := range load.Attributes(file.Body) {
+			if isOther(keyword) {
+				e.eval(attribute.Expr, nil).Share()
+			}
+		}
+		return
+	}
+	for _, block := range file.Syntax.Blocks {
+		// moved and removed blocks hold addresses, not values.
+		if isOther(block.Type) && block.Type != "moved" && block.Type != "removed" {
+			e.valueSteps = 0
+			e.shareBlock(block, nil)
+		}
+	}
+}
+
+func (e *evaluator) shareBlock(block *hclsyntax.Block, in *scope) {
+	attributes := block.Body.Attributes
+	if forEach := attributes["for_each"]; forEach != nil {
+		name := "each"
+		if iterator := attributes["iterator"]; iterator != nil {
+			name = hcl.ExprAsKeyword(iterator.Expr)
+		} else if block.Type == "dynamic" && len(block.Labels) == 1 {
+			name = block.Labels[0]
+		}
+		source := e.eval(forEach.Expr, in)
+		source.Share()
+		// All of it is shared now, so one round is enough: it shows which outputs are read.
+		if rounds := e.rounds(source, EachElement, forEach.Expr.Range()); len(rounds) > 0 {
+			in = in.with(name, rounds[0].iterator())
+		}
+	}
+	for name, attribute := range attributes {
+		if name != "for_each" {
+			e.eval(attribute.Expr, in).Share()
+		}
+	}
+	for _, inner := range block.Body.Blocks {
+		e.shareBlock(inner, in)
+	}
+}

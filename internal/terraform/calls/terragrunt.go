@@ -1,0 +1,267 @@
+package calls
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/locate"
+)
+
+// unitFiles is in the order in which Terragrunt looks for them.
+var unitFiles = []string{"terragrunt.hcl.json", "terragrunt.hcl"}
+
+const valuesFile = "terragrunt.values.hcl"
+
+// unit is the evaluation of one unit's or stack's file, with the files that it includes or reads.
+type unit struct {
+	*ledger
+	includes []include
+	// incomplete is set if an include cannot be read.
+	incomplete bool
+	// configs holds the results of read_terragrunt_config.
+	configs map[string]Value
+	values  Value
+	// valuesRead holds the names that are asked of values.
+	valuesRead map[string]*Field
+}
+
+type include struct {
+	label, strategy string
+	*gruntFile
+}
+
+// terragrunt reads the unit and the stack in a directory, if there are any.
+func (s *scanner) terragrunt(dir *directory) Found {
+	values := unknown
+	if slices.Contains(dir.names, valuesFile) {
+		values = s.readData(filepath.Join(dir.shown, valuesFile), tfvarsFormat)
+	}
+	found := s.newUnit(dir.site, values).call()
+	found.add(s.newUnit(dir.site, values).stack())
+	return found
+}
+
+func (s *scanner) newUnit(at site, values Value) *unit {
+	return &unit{ledger: s.newLedger(at), configs: map[string]Value{}, values: values, valuesRead: map[string]*Field{}}
+}
+
+// call finds nothing if there is no unit's file, or one that only other units include.
+func (u *unit) call() (found Found) {
+	i := slices.IndexFunc(unitFiles, func(name string) bool { return isFile(u.original(filepath.Join(u.real, name))) })
+	if i < 0 {
+		return found
+	}
+	own, diags := u.open(filepath.Join(u.real, unitFiles[i]), u.real)
+	if own == nil {
+		return Found{Broken: diags}
+	}
+	found.Broken = u.readIncludes(own)
+	files := append(slices.DeleteFunc(slices.Clone(u.includes), func(file include) bool { return file.strategy == "no_merge" }), include{gruntFile: own})
+
+	call := &Call{Form: Unit, Name: filepath.Join(u.shown, unitFiles[i]), Dir: u.real}
+	call.Range = hcl.Range{Filename: own.Path, Start: hcl.InitialPos, End: hcl.InitialPos}
+	dir := u.scanner.read(u.name(u.original(u.real)))
+	sourceFile := u.locateModule(call, files)
+	if sourceFile == nil && dir.variables == nil && !u.incomplete {
+		return found
+	}
+	openEnded := u.addVariables(call, dir, files)
+	if call.Inputs = mergedInputs(files); u.incomplete {
+		call.Inputs = call.Inputs.withGap(&Gap{Reason: IncludeNotFound})
+	}
+	for _, file := range append(u.includes, include{gruntFile: own}) {
+		file.shareRest()
+	}
+	u.shareKeysOutside(own)
+	u.markCommonInputs(call.Inputs[0], own, sourceFile, openEnded)
+	call.Reads = u.reads
+	found.Calls = []*Call{call}
+	return found
+}
+
+// locateModule gives the file that sets the source. With none, the module is the unit's own directory.
+func (u *unit) locateModule(call *Call, files []include) (sourceFile *gruntFile) {
+	downloadDir := ""
+	for _, file := range files {
+		if dir, ok := file.value(file.attributes(), "download_dir").text(); ok {
+			downloadDir = dir
+		}
+		if source := file.source(); source != nil {
+			sourceFile = file.gruntFile
+			call.Source, _ = file.eval(source.Expr, nil).text()
+			if file.Path == call.Range.Filename {
+				call.Range = source.Range
+			}
+		}
+	}
+	switch {
+	case sourceFile == nil && u.incomplete:
+		call.Unchecked = &Gap{Reason: IncludeNotFound}
+		return nil
+	case sourceFile == nil:
+		call.Source = "."
+	case call.Source == "":
+		call.Unchecked = &Gap{Reason: SourceNotStatic}
+		return sourceFile
+	}
+	source := call.Source
+	if path, _ := locate.UnitPath(u.real, source); u.original(path) != path {
+		source = u.original(path)
+	}
+	call.Module = u.scanner.finder.Unit(u.real, source, downloadDir)
+	return sourceFile
+}
+
+// shareKeysOutside marks the keys of other Terragrunt files, which units that were not read may use.
+func (u *unit) shareKeysOutside(own *gruntFile) {
+	for _, key := range u.keys {
+		key.Shared = key.Shared || key.Range.Filename != own.Path
+	}
+}
+
+// markCommonInputs marks the inputs that are offered to all units, of which each module takes those that it declares.
+func (u *unit) markCommonInputs(inputs *Shape, own, sourceFile *gruntFile, openEnded bool) {
+	for _, entry := range inputs.Entries {
+		if entry.Key == nil {
+			continue
+		}
+		switch file := entry.Key.Range.Filename; {
+		case file == own.Path || sourceFile != nil && file == sourceFile.Path:
+		case u.keys[entry.Key.Range] == entry.Key:
+			entry.Key.Used = true
+		case filepath.Base(file) != stackFile && !fspath.Contains(filepath.Dir(own.Path), file):
+			// A data file outside the unit may be its own or a common one.
+			entry.Key.Shared = true
+		}
+		entry.Key.Shared = entry.Key.Shared || openEnded
+	}
+}
+
+// mergedInputs puts each file's inputs over those of the files before it.
+func mergedInputs(files []include) Value {
+	deep := slices.ContainsFunc(files, func(file include) bool { return file.strategy == "deep" })
+	var layers []Value
+	for _, file := range files {
+		inputs := file.inputs()
+		if deep {
+			// With a second possibility, a layer no longer replaces the ones below it.
+			inputs = slices.Concat(inputs, unknown)
+		}
+		layers = append(layers, inputs)
+	}
+	return merge(layers...)
+}
+
+func (u *unit) named(g *gruntFile, root, name string) Value {
+	switch root {
+	case "local":
+		if name == "" {
+			return g.allLocals()
+		}
+		return g.value(g.locals, name)
+	case "values":
+		if name == "" {
+			return u.values
+		}
+		u.valuesRead[name] = &Field{}
+		return g.index(u.values, text(name), false, hcl.Range{})
+	case "include":
+		for _, included := range u.includes {
+			switch included.label {
+			case name:
+				return included.exposed()
+			case "":
+				return g.attribute(included.exposed()[0], name)
+			}
+		}
+	case "dependency":
+		for _, block := range g.blocks("dependency") {
+			if block.label != name {
+				continue
+			}
+			if path, ok := g.value(block.attributes, "config_path").text(); ok {
+				return merge(unknown, record("outputs", outputsOf(fspath.Real(locate.Join(g.home, path)))))
+			}
+		}
+	}
+	return unknown
+}
+
+func (u *unit) readIncludes(own *gruntFile) (broken hcl.Diagnostics) {
+	for _, block := range own.blocks("include") {
+		var file *gruntFile
+		if path, ok := own.value(block.attributes, "path").text(); ok {
+			var diags hcl.Diagnostics
+			file, diags = u.open(locate.Join(u.real, path), u.real)
+			broken = append(broken, diags...)
+		}
+		if file == nil {
+			u.incomplete = true
+			continue
+		}
+		if slices.Contains(unitFiles, filepath.Base(file.Path)) && len(file.blocks("include")) == 0 {
+			u.scanner.templates[fspath.Real(file.dir)] = true
+		}
+		strategy, _ := own.value(block.attributes, "merge_strategy").text()
+		u.includes = append(u.includes, include{block.label, strategy, file})
+	}
+	return broken
+}
+
+var variableHeader = regexp.MustCompile(`(?:\b|\\n)variable\s+\\?"?([\pL_][\pL\pN_-]*)`)
+
+// addVariables gives the call's module the variables that Terragrunt puts beside it: those of the unit's own .tf
+// files and of generate blocks. It reports whether there may be yet more.
+func (u *unit) addVariables(call *Call, dir *directory, files []include) (openEnded bool) {
+	call.added = map[string]*Field{}
+	if dir.variables != nil {
+		maps.Copy(call.added, dir.variables.Fields)
+	}
+	openEnded = u.incomplete || dir.diags.HasErrors()
+	for _, file := range files {
+		openEnded = openEnded || !file.IsJSON() && file.Syntax.Attributes["generate"] != nil
+		for _, block := range file.blocks("generate") {
+			contents := block.attributes["contents"]
+			if contents == nil {
+				continue
+			}
+			for _, match := range variableHeader.FindAllSubmatch(contents.Range.SliceBytes(file.Bytes), -1) {
+				call.added[string(match[1])] = &Field{}
+			}
+			_, isInline := contents.Expr.(*hclsyntax.TemplateExpr)
+			openEnded = openEnded || !isInline
+		}
+	}
+	return openEnded
+}
+
+// linkDependencies moves each read of dependency.NAME.outputs from the unit that reads to the unit that is read.
+// It returns the units that are read and were not among the calls.
+func (s *scanner) linkDependencies(calls []*Call) (outside []*Call) {
+	units := slices.DeleteFunc(slices.Clone(calls), func(call *Call) bool { return call.Form != Unit })
+	reads, seen := map[string][]Read{}, map[string]bool{}
+	for _, unit := range units {
+		seen[unit.Dir] = true
+	}
+	for _, unit := range units {
+		for _, read := range unit.Reads {
+			if reads[read.Call] = append(reads[read.Call], read); !seen[read.Call] && fspath.IsDir(read.Call) {
+				seen[read.Call] = true
+				outside = append(outside, s.terragrunt(s.read(siteOf(unit).name(read.Call))).Calls...)
+			}
+		}
+	}
+	for _, unit := range outside {
+		unit.Inputs = nil
+	}
+	for _, unit := range slices.Concat(units, outside) {
+		unit.Reads = reads[unit.Dir]
+	}
+	return outside
+}

@@ -1,0 +1,155 @@
+package calls
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/load"
+)
+
+// gruntFile is one Terragrunt file with the scope of its expressions.
+type gruntFile struct {
+	*evaluator
+	*load.File
+	// dir is where the file is. home is what get_terragrunt_dir() gives in it: for an included file, the unit's.
+	dir, home string
+	locals    hcl.Attributes
+}
+
+type parsedFile struct {
+	file  *load.File
+	diags hcl.Diagnostics
+}
+
+// open gives nil if the file does not exist or does not parse. Only the second is an error.
+func (u *unit) open(path, home string) (*gruntFile, hcl.Diagnostics) {
+	original := u.original(path)
+	if !isFile(original) {
+		return nil, nil
+	}
+	parsed, isParsed := u.scanner.gruntFiles[fspath.Real(original)]
+	if !isParsed {
+		parsed.file, parsed.diags = load.ReadFile(u.name(original))
+		u.scanner.gruntFiles[fspath.Real(original)] = parsed
+	}
+	if parsed.file == nil {
+		return nil, parsed.diags
+	}
+	dir := filepath.Dir(path)
+	g := &gruntFile{evaluator: &evaluator{ledger: u.ledger, workDirs: []string{dir}}, File: parsed.file, dir: dir, home: home, locals: hcl.Attributes{}}
+	for _, block := range g.blocks("locals") {
+		maps.Copy(g.locals, block.attributes)
+	}
+	values := map[string]Value{}
+	g.named = func(root, name string) Value {
+		return u.memo(values, root+"."+name, func() Value { return u.named(g, root, name) })
+	}
+	g.function = func(name string, args []Value) (Value, bool) { return u.function(g, name, args) }
+	return g, nil
+}
+
+// block is a top-level block, in native syntax or in JSON.
+type block struct {
+	label      string
+	header     hcl.Range
+	attributes hcl.Attributes
+}
+
+func (g *gruntFile) blocks(keyword string) []block { return blocksOf(g.File, keyword) }
+
+func blocksOf(file *load.File, keyword string) (blocks []block) {
+	var found hcl.Blocks
+	if file.IsJSON() {
+		found = jsonBlocks(file.Body, keyword)
+	} else {
+		for _, native := range file.Syntax.Blocks {
+			if native.Type == keyword {
+				found = append(found, native.AsHCLBlock())
+			}
+		}
+	}
+	for _, each := range found {
+		blocks = append(blocks, block{strings.Join(each.Labels, ""), each.DefRange, load.Attributes(each.Body)})
+	}
+	return blocks
+}
+
+// jsonBlocks has to know which blocks have a label, since JSON does not show it. An include may go without.
+func jsonBlocks(body hcl.Body, keyword string) hcl.Blocks {
+	withLabels := func(labels ...string) hcl.Blocks {
+		content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: keyword, LabelNames: labels}}})
+		return content.Blocks
+	}
+	bare := withLabels()
+	hasPath := func(b *hcl.Block) bool { return load.Attributes(b.Body)["path"] != nil }
+	if keyword == "locals" || keyword == "terraform" || keyword == "include" && slices.ContainsFunc(bare, hasPath) {
+		return bare
+	}
+	return withLabels("name")
+}
+
+// value is unknown for an argument that is absent.
+func (g *gruntFile) value(attributes hcl.Attributes, name string) Value {
+	if attribute := attributes[name]; attribute != nil {
+		return g.budgeted(func() Value { return g.eval(attribute.Expr, nil) })
+	}
+	return unknown
+}
+
+// object is value for an argument that is empty by default.
+func (g *gruntFile) object(attributes hcl.Attributes, name string) Value {
+	if attributes[name] == nil {
+		return collection(Object, nil, false)
+	}
+	return g.value(attributes, name)
+}
+
+func (g *gruntFile) attributes() hcl.Attributes { return load.Attributes(g.Body) }
+
+func (g *gruntFile) inputs() Value { return g.object(g.attributes(), "inputs") }
+
+func (g *gruntFile) source() *hcl.Attribute {
+	for _, block := range g.blocks("terraform") {
+		if source := block.attributes["source"]; source != nil {
+			return source
+		}
+	}
+	return nil
+}
+
+func (g *gruntFile) allLocals() Value {
+	var locals []Entry
+	for _, local := range load.InOrder(g.locals) {
+		locals = append(locals, Entry{Name: local.Name, Key: g.key(local.NameRange), Value: g.named("local", local.Name)})
+	}
+	return collection(Object, locals, false)
+}
+
+// exposed is the file as another one sees it.
+func (g *gruntFile) exposed() Value {
+	return merge(record("locals", g.allLocals()), record("inputs", g.inputs()))
+}
+
+// shareRest evaluates all but the inputs and a stack's blocks, to see which keys are used there.
+func (g *gruntFile) shareRest() {
+	g.allLocals()
+	followed := []string{"inputs", "locals", "unit", "stack"}
+	for name := range g.attributes() {
+		if !slices.Contains(followed, name) {
+			g.value(g.attributes(), name).Share()
+		}
+	}
+	if g.IsJSON() {
+		return
+	}
+	for _, block := range g.Syntax.Blocks {
+		if !slices.Contains(followed, block.Type) {
+			g.shareBlock(block, nil)
+		}
+	}
+}

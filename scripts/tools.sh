@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Puts the pinned programs and providers that the tests need into .tools/.
 #
-#   scripts/tools.sh test     Terraform (current and oldest), OpenTofu, Terragrunt, tflint, trivy, small providers
+#   scripts/tools.sh test     Terraform (current and oldest), OpenTofu, Terragrunt, tflint, trivy,
+#                             a Kubernetes API server, and small providers
 #   scripts/tools.sh cloud    aws (two versions), google, azurerm and github, for the sweeps and benchmarks (3 GB)
 #   scripts/tools.sh moto     a mock of AWS, for real applies
 #   scripts/tools.sh checkov  a second security scanner
@@ -85,6 +86,8 @@ test)
   program terragrunt terragrunt 1.0.6 terragrunt
   program tflint tflint 0.62.1 tflint
   program trivy trivy 0.70.0 trivy
+  program etcd etcd 3.4.16 etcd
+  program kube-apiserver kubernetes-server 1.34.3 kube-apiserver
   stop_if_missing
   provider kubernetes 3.1.0
   provider kubernetes 2.37.1

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -12,9 +11,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/stretchr/testify/require"
 )
 
 // Moto is a mock of AWS on loopback. `scripts/tools.sh moto` installs it.
@@ -26,20 +22,13 @@ type Moto struct {
 // StartMoto runs an empty mock until the test ends.
 func StartMoto(t testing.TB) Moto {
 	t.Helper()
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	target, port := &url.URL{Scheme: "http", Host: free.Addr().String()}, fmt.Sprint(free.Addr().(*net.TCPAddr).Port)
-	require.NoError(t, free.Close())
-	server := Command(t.TempDir(), nil, Tool(t, "moto_server"), "-H", "127.0.0.1", "-p", port)
-	require.NoError(t, server.Start())
-	t.Cleanup(func() {
-		_ = server.Process.Kill()
-		_ = server.Wait()
-	})
-	require.Eventually(t, func() bool {
+	port := freePorts(t, 1)[0]
+	target := &url.URL{Scheme: "http", Host: "127.0.0.1:" + port}
+	ready := func() bool {
 		response, err := http.Get(target.JoinPath("moto-api/").String())
 		return err == nil && response.Body.Close() == nil
-	}, 3*time.Minute, 200*time.Millisecond, "moto did not start")
+	}
+	startServer(t, t.TempDir(), ready, "moto_server", "-H", "127.0.0.1", "-p", port)
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.Transport = &http.Transport{} // the default one would obey HTTP_PROXY
 	front := httptest.NewServer(keepBucketTags(proxy))

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,25 +18,31 @@ const BlueprintsFolder = "blueprints"
 type Blueprint struct {
 	Name   string
 	Source string
-	// Primary has the resource's address as its Path, and is nil to take the first resource.
-	Primary *Rule
 	// Providers chooses among provider blocks that have the same source.
 	Providers []*Provider
+	Range     hcl.Range
+
+	// The rest can also be set in the folder's blueprint.hcl. A nil list is not set.
+
+	// Primary has the resource's address as its Path, and is nil to take the first resource.
+	Primary *Rule
 	// Rules has paths that start at the module's variables.
 	Rules *Module
-	Range hcl.Range
+	// Share has the paths of the primary's inputs that members take too.
+	Share []*Rule
+	// Open has the addresses of the data sources that are members.
+	Open []*Rule
+	// FileGlobs names further files to copy, by slash-separated paths inside the folder.
+	FileGlobs []Glob
+	Inputs    []*Input
 }
 
 func (d *decoder) blueprint(block *hcl.Block, config *Config) *Blueprint {
-	content := d.content(block.Body, append([]string{"source", "primary", "providers"}, interfaceSettings...), validationBlock)
+	content := d.content(block.Body, append([]string{"source", "providers"}, blueprintSettings...), blueprintBlocks...)
 	attributes := content.Attributes
-	blueprint := &Blueprint{Name: block.Labels[0], Source: d.path(attributes["source"]), Rules: d.rules(content), Range: block.DefRange}
-	if blueprint.Source == "" {
-		blueprint.Source = filepath.Join(d.dir, BlueprintsFolder, blueprint.Name)
-	}
-	if primary := attributes["primary"]; primary != nil {
-		blueprint.Primary = &Rule{Path: d.text(primary), Range: primary.Expr.Range()}
-	}
+	blueprint := d.blueprintSettings(content)
+	blueprint.Name, blueprint.Range = block.Labels[0], block.DefRange
+	blueprint.Source = cmp.Or(d.path(attributes["source"]), filepath.Join(d.dir, BlueprintsFolder, blueprint.Name))
 	for _, item := range d.list(attributes["providers"]) {
 		label := decode[string](d, item)
 		if i := slices.IndexFunc(config.Providers, func(p *Provider) bool { return p.Name == label }); i >= 0 {

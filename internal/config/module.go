@@ -47,6 +47,8 @@ const (
 	Set     Action = "set"
 	Only    Action = "only"
 	Output  Action = "outputs"
+	Share   Action = "share"
+	Open    Action = "open"
 )
 
 // Rule is one action on one input.

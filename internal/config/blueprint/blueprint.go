@@ -31,11 +31,15 @@ type Folder struct {
 
 // Read reads a blueprint whose module is to be written under out. Its errors are hcl.Diagnostics.
 func Read(settings *config.Blueprint, out string) (*Folder, error) {
+	settings, diags := withOwnSettings(settings)
+	if diags.HasErrors() {
+		return nil, diags
+	}
 	folder := &Folder{Blueprint: settings, Files: map[string][]byte{}}
 	if err := folder.readFiles(out); err != nil {
 		return nil, tfexpr.ErrorAt(settings.Range, "Cannot read the blueprint", "%s.", err)
 	}
-	var diags hcl.Diagnostics
+	delete(folder.Files, config.BlueprintFileName)
 	if folder.Code, diags = load.Read(settings.Source); diags.HasErrors() {
 		return nil, diags
 	}

@@ -4,23 +4,16 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // Variable is a `variable` block that a person wrote, in a module block or in a blueprint.
 type Variable struct {
-	Name, Description string
-	Type              cty.Type
-	// Defaults holds those of optional attributes, and is nil if there are none.
-	Defaults *typeexpr.Defaults
-	// Default is cty.NilVal if the variable is required.
-	Default                        cty.Value
-	Nullable, Sensitive, Ephemeral bool
-	Validations                    []*Validation
+	load.Variable
+	Validations []*Validation
 	// Text is the whole block.
 	Text  string
 	Range hcl.Range
@@ -39,36 +32,15 @@ func ReadVariable(block *hclsyntax.Block, src []byte) (*Variable, hcl.Diagnostic
 }
 
 func (d *decoder) variable(block *hclsyntax.Block) *Variable {
-	attributes, _ := block.Body.JustAttributes() // complete in spite of its complaint about validation blocks
+	attributes := load.Attributes(block.Body)
 	for _, attribute := range attributes {
 		attribute.Expr = d.withUnixLines(attribute.Expr)
 	}
-	isTrue := func(name string, otherwise bool) bool {
-		if attributes[name] == nil {
-			return otherwise
-		}
-		return decode[bool](d, attributes[name].Expr)
-	}
-	variable := &Variable{
-		Name: block.Labels[0], Description: d.text(attributes["description"]), Type: cty.DynamicPseudoType,
-		Nullable: isTrue("nullable", true), Sensitive: isTrue("sensitive", false), Ephemeral: isTrue("ephemeral", false),
-		Text: tfexpr.Text(d.src, block.Range()), Range: block.LabelRanges[0],
-	}
+	decoded, diags := load.DecodeVariable(block.Labels[0], attributes)
+	d.diags = append(d.diags, diags...)
+	variable := &Variable{Variable: *decoded, Text: tfexpr.Text(d.src, block.Range()), Range: block.LabelRanges[0]}
 	if !tfexpr.IsIdentifier(variable.Name) {
 		d.fail(variable.Range, "Invalid variable name", "Use letters, digits, _ and -, with no digit first.")
-	}
-	var diags hcl.Diagnostics
-	if constraint := attributes["type"]; constraint != nil {
-		switch hcl.ExprAsKeyword(constraint.Expr) {
-		case "list", "map": // Terraform still takes these for list(any) and map(any)
-		default:
-			variable.Type, variable.Defaults, diags = typeexpr.TypeConstraintWithDefaults(constraint.Expr)
-			d.diags = append(d.diags, diags...)
-		}
-	}
-	if given := attributes["default"]; given != nil {
-		variable.Default, diags = given.Expr.Value(nil)
-		d.diags = append(d.diags, diags...)
 	}
 	for _, nested := range block.Body.Blocks {
 		if nested.Type == "validation" {

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/addrs"
 )
 
 // placeFields decides where each value comes from and how it is spelled, once it is settled which fields are inputs.
@@ -25,7 +26,7 @@ func (m *builder) placeFields() {
 	})
 	for _, resource := range m.blocks() {
 		for _, field := range resource.Fields {
-			field.Escaped = slices.Contains(metaArguments, field.Name)
+			field.Escaped = addrs.ResourceMeta(field.Name) != addrs.NotMeta
 		}
 		shadowed := namesUsedBy(resource)
 		visitWithBodies(resource.Fields, func(field *model.Field, path model.Path) bool {

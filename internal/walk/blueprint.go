@@ -125,7 +125,7 @@ func (b *blueprintBuilder) instancesOf(written *load.Resource) model.Instances {
 	case count == nil:
 		return model.One
 	}
-	if value, _ := newScope(b.locals, nil).value(count.Expr, nil); isAtMost(value, 1) {
+	if value := newScope(b.locals, nil).Value(count.Expr); isAtMost(value, 1) {
 		return model.AtMostOne
 	}
 	return model.Counted

@@ -147,7 +147,7 @@ func (b *blueprintBuilder) markOptional(p *part) bool {
 	if count == nil || !slices.ContainsFunc(tfexpr.ReferencesThrough(b.locals, count.Expr), func(r hcl.Traversal) bool { return referencedVariable(r) == p.Inputs.Name }) {
 		return false
 	}
-	without, diags := newScope(b.locals, map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}).value(count.Expr, nil)
+	without, diags := newScope(b.locals, map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}).Evaluate(count.Expr, nil)
 	if p.MayLackInputs = !diags.HasErrors() && !isAtMost(without, 0); !diags.HasErrors() && !p.MayLackInputs {
 		p.Inputs.Description += " It is made only if this is set."
 	}
@@ -225,14 +225,14 @@ func (b *blueprintBuilder) failuresWith(path model.Path, value cty.Value) (place
 }
 
 // failuresIn passes over a block that is repeated no times, since Terraform does not evaluate it.
-func (b *blueprintBuilder) failuresIn(body *hclsyntax.Body, values *scope, names map[string]cty.Value, isTop bool) (places []hcl.Range) {
+func (b *blueprintBuilder) failuresIn(body *hclsyntax.Body, values *tfexpr.Scope, names map[string]cty.Value, isTop bool) (places []hcl.Range) {
 	if count := body.Attributes["count"]; count != nil && isTop {
-		if number, _ := values.value(count.Expr, nil); isAtMost(number, 0) {
+		if number := values.Value(count.Expr); isAtMost(number, 0) {
 			return nil
 		}
 	}
 	if forEach := body.Attributes["for_each"]; forEach != nil {
-		if elements, _ := values.value(forEach.Expr, names); elements.IsKnown() && !elements.IsNull() && elements.CanIterateElements() {
+		if elements, _ := values.Evaluate(forEach.Expr, names); elements.IsKnown() && !elements.IsNull() && elements.CanIterateElements() {
 			all := elements.AsValueSlice()
 			if len(all) == 0 {
 				return nil
@@ -244,7 +244,7 @@ func (b *blueprintBuilder) failuresIn(body *hclsyntax.Body, values *scope, names
 	}
 	for name, attribute := range body.Attributes {
 		place := attribute.Expr.Range()
-		if value, diags := values.value(attribute.Expr, names); diags.HasErrors() || value.IsNull() && (b.rejectsNull[place] || name == "for_each" || name == "count" && isTop) {
+		if value, diags := values.Evaluate(attribute.Expr, names); diags.HasErrors() || value.IsNull() && (b.rejectsNull[place] || name == "for_each" || name == "count" && isTop) {
 			places = append(places, place)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -20,7 +21,7 @@ func (b *blueprintBuilder) addRoots() {
 	for _, p := range b.parts {
 		b.shareDeclarations(p)
 	}
-	taken := slices.Clone(reservedVariables)
+	taken := addrs.ReservedVariables()
 	for _, r := range b.roots {
 		taken = append(taken, r.name)
 	}

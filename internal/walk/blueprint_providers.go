@@ -13,7 +13,6 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/load"
-	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // candidates lists the library's providers that a local name in a blueprint can stand for.
@@ -129,11 +128,9 @@ const newestMinor = 40
 func (b *blueprintBuilder) raiseVersion(needed string) {
 	var written []string
 	var place hcl.Range
-	for _, file := range b.Blueprint.Code.Files {
-		for _, block := range file.Syntax.Blocks {
-			if required := block.Body.Attributes["required_version"]; block.Type == "terraform" && required != nil && !strings.HasSuffix(file.Path, ".tofu") {
-				written, place = append(written, tfexpr.String(required.Expr)), required.Range()
-			}
+	for _, required := range b.Blueprint.Code.RequiredVersions() {
+		if !required.OnlyOpenTofu {
+			written, place = append(written, required.Text), required.Attribute.Range
 		}
 	}
 	constraint := joinConstraints(written...)

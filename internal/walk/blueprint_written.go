@@ -11,6 +11,7 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -18,7 +19,7 @@ import (
 func (b *blueprintBuilder) overlayResource(p *part) {
 	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: p.Written.DefRange}
 	for name, attribute := range p.Written.Syntax.Body.Attributes {
-		if !slices.Contains(metaArguments, name) {
+		if addrs.ResourceMeta(name) == addrs.NotMeta {
 			body.Attributes[name] = attribute
 		}
 	}
@@ -29,7 +30,7 @@ func (b *blueprintBuilder) overlayResource(p *part) {
 			body.Blocks = append(body.Blocks, block.Body.Blocks...)
 		case block.Type == "lifecycle":
 			b.joinLifecycle(p, block.Body)
-		case !slices.Contains(metaArguments, block.Type):
+		case addrs.ResourceMeta(block.Type) == addrs.NotMeta:
 			body.Blocks = append(body.Blocks, block)
 		}
 	}
@@ -106,7 +107,7 @@ func (b *blueprintBuilder) overlayArgument(p *part, path model.Path, attribute *
 	case field.Role == model.Required && tfexpr.IsNull(attribute.Expr):
 		b.fail(place, "Missing argument", "%q is required, so it cannot be null.", path)
 	case rule != nil && rule.Action == config.Fix:
-		value, _ := newScope(b.locals, nil).value(attribute.Expr, nil)
+		value := newScope(b.locals, nil).Value(attribute.Expr)
 		if !value.IsWhollyKnown() || !isSameValue(field, value, rule.Value) {
 			b.fail(place, "Contradicts a house rule", "The rule at %s fixes %q. Take this argument out, or put the type into that block's except.", rule.Range, path)
 		}

@@ -12,6 +12,7 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
 	"tfmodgen/internal/walk/example"
 )
@@ -94,7 +95,7 @@ func readModule(target model.Target) (*builder, error) {
 	reader := fieldReader{style: target.Provider.SingleBlocks}
 	resource := &model.Resource{Target: target, Docs: block.Docs, Label: model.Label, Fields: reader.blockFields(block)}
 	m := newBuilder(&model.Module{Resource: resource, Resources: []*model.Resource{resource}})
-	m.roots = m.nameFields(reservedVariables)
+	m.roots = m.nameFields(addrs.ReservedVariables())
 	if reader.err != nil {
 		return nil, fmt.Errorf("%s %s: %w", target.Kind.Noun(), target.Type, reader.err)
 	}

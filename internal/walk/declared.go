@@ -1,8 +1,6 @@
 package walk
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -10,6 +8,7 @@ import (
 	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -67,7 +66,7 @@ func isOfAnyModule(reference hcl.Traversal) bool {
 
 func (m *builder) declareVariable(variable *config.Variable) error {
 	switch other := m.root(variable.Name); {
-	case other == nil && !slices.Contains(reservedVariables, variable.Name):
+	case other == nil && addrs.CallMeta(variable.Name) == addrs.NotMeta:
 		m.roots = append(m.roots, &root{name: variable.Name, field: declaredField(variable), declaration: variable})
 	case other == nil || other.declaration == nil:
 		return tfexpr.ErrorAt(variable.Range, "Clash of names", "The name %q is taken in the module of %s. Rename the variable, or put the type into except.", variable.Name, m.Name())

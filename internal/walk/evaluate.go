@@ -5,10 +5,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // CallValues evaluates a module's house rules for the arguments of one call.
-type CallValues struct{ scope *scope }
+type CallValues struct {
+	scope     *tfexpr.Scope
+	variables map[string]cty.Value
+}
 
 // NewCallValues takes the arguments by variable name. They may be unknown, as a whole or in parts.
 func NewCallValues(m *model.Module, arguments map[string]cty.Value) CallValues {
@@ -23,15 +27,15 @@ func NewCallValues(m *model.Module, arguments map[string]cty.Value) CallValues {
 	for _, local := range m.Locals {
 		locals[local.Name] = local.Expr
 	}
-	return CallValues{newScope(locals, variables)}
+	return CallValues{newScope(locals, variables), variables}
 }
 
 // Variable gives a variable as the module's code sees it.
-func (v CallValues) Variable(name string) cty.Value { return v.scope.variables[name] }
+func (v CallValues) Variable(name string) cty.Value { return v.variables[name] }
 
 // Value evaluates an expression that does not read `input`.
 func (v CallValues) Value(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
-	return v.scope.value(expr, nil)
+	return v.scope.Evaluate(expr, nil)
 }
 
 // Set gives what a field's set rules make of the caller's value, which is cty.NilVal for none. It is unknown if they fail.

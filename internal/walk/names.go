@@ -9,12 +9,8 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-var (
-	reservedVariables = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider", "_"}
-	metaArguments     = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "connection", "provisioner", "locals", "_"}
-	// As iterators, these would hide the variables, or be read as keywords.
-	unusableIterators = []string{"var", "null", "true", "false", "for"}
-)
+// As iterators, these would hide the variables, or be read as keywords.
+var unusableIterators = []string{"var", "null", "true", "false", "for"}
 
 // namer hands out the names of a module's variables, or those of its outputs.
 type namer struct {
@@ -73,9 +69,6 @@ func iteratorFor(path model.Path, shadowed []string) string {
 	}
 	return name
 }
-
-// IsReserved reports whether Terraform refuses a variable of this name.
-func IsReserved(name string) bool { return slices.Contains(reservedVariables, name) }
 
 // IsOpened reports whether a blueprint that leaves out a top-level field gets an input for it, with no rule that asks.
 func IsOpened(field *model.Field) bool {

@@ -61,7 +61,7 @@ func IsAlwaysSet(m *model.Module, field *model.Field) bool {
 	case written != nil && written.Expr != nil && field.Binding.Expressions == nil && readsGivenValue(m, written.Expr):
 		return true
 	case written != nil && written.Expr != nil:
-		value, _ = values.value(written.Expr, nil)
+		value = values.Value(written.Expr)
 	}
 	value, _ = applyExpressions(values, field, value)
 	return value.Range().DefinitelyNotNull()

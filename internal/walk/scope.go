@@ -3,7 +3,7 @@ package walk
 import (
 	"cmp"
 	"context"
-	"maps"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -13,46 +13,10 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// scope evaluates a module's code for some values of its variables. All other values are unknown.
-type scope struct {
-	evaluator *tfexpr.Evaluator
-	variables map[string]cty.Value
-	locals    map[string]hcl.Expression
-	results   map[string]cty.Value // of locals
-	// failures holds the diagnostics of the locals that were read and fail.
-	failures hcl.Diagnostics
-}
-
-func newScope(locals map[string]hcl.Expression, variables map[string]cty.Value) *scope {
-	return &scope{evaluator: tfexpr.NewEvaluator(context.Background()), variables: variables, locals: locals, results: map[string]cty.Value{}}
-}
-
-// value takes further names, such as `input` or `each`.
-func (s *scope) value(expr hcl.Expression, names map[string]cty.Value) (cty.Value, hcl.Diagnostics) {
-	variables, locals := map[string]cty.Value{}, map[string]cty.Value{}
-	for _, reference := range expr.Variables() {
-		if name := tfexpr.Referenced(reference, "var"); name != "" {
-			if variables[name] = s.variables[name]; variables[name] == cty.NilVal {
-				variables[name] = cty.DynamicVal
-			}
-		} else if name := tfexpr.Referenced(reference, "local"); name != "" {
-			locals[name] = s.local(name)
-		}
-	}
-	roots := map[string]cty.Value{"var": cty.ObjectVal(variables), "local": cty.ObjectVal(locals)}
-	maps.Copy(roots, names)
-	return s.evaluator.Value(expr, roots)
-}
-
-func (s *scope) local(name string) cty.Value {
-	if _, isStarted := s.results[name]; !isStarted {
-		s.results[name] = cty.DynamicVal // ends a cycle
-		if expr := s.locals[name]; expr != nil {
-			value, diags := s.value(expr, nil)
-			s.results[name], s.failures = value, append(s.failures, diags...)
-		}
-	}
-	return s.results[name]
+// newScope evaluates a module's code for some values of its variables. The others are unknown.
+func newScope(locals map[string]hcl.Expression, variables map[string]cty.Value) *tfexpr.Scope {
+	valueOf := func(name string) cty.Value { return variables[name] }
+	return tfexpr.NewScope(tfexpr.NewEvaluator(context.Background()), locals, valueOf)
 }
 
 // valueType is the type of a field's value as a caller gives it.
@@ -90,21 +54,16 @@ func leftOut(field *model.Field) cty.Value {
 }
 
 // callsSensitive reports whether an expression, or a local that it reads, marks a value.
-func callsSensitive(locals map[string]hcl.Expression, expr hcl.Expression) (found bool) {
+func callsSensitive(locals map[string]hcl.Expression, expr hcl.Expression) bool {
 	all := []hcl.Expression{expr}
 	for _, reference := range tfexpr.ReferencesThrough(locals, expr) {
 		if local := locals[tfexpr.Referenced(reference, "local")]; local != nil {
 			all = append(all, local)
 		}
 	}
-	for _, expr := range all {
-		_ = hclsyntax.VisitAll(expr.(hclsyntax.Expression), func(node hclsyntax.Node) hcl.Diagnostics {
-			call, isCall := node.(*hclsyntax.FunctionCallExpr)
-			found = found || isCall && call.Name == "sensitive"
-			return nil
-		})
-	}
-	return found
+	return slices.ContainsFunc(all, func(expr hcl.Expression) bool {
+		return tfexpr.CallsFunction(expr.(hclsyntax.Expression), tfexpr.Marks)
+	})
 }
 
 func referencedVariable(reference hcl.Traversal) string { return tfexpr.Referenced(reference, "var") }

@@ -62,12 +62,12 @@ func (m *builder) applySets(path model.Path, rules *houseRules) (alwaysSets bool
 		}
 		field.Binding.Expressions = append(field.Binding.Expressions, expression)
 	}
-	values := m.unknownValues()
+	values := newScope(m.locals, m.unknownValues())
 	value := cty.UnknownVal(valueType(field))
 	for _, rule := range chain {
 		var diags hcl.Diagnostics
-		if value, diags = values.value(rule.Code.Expr, map[string]cty.Value{"input": value}); values.failures.HasErrors() {
-			return false, values.failures
+		if value, diags = values.Evaluate(rule.Code.Expr, map[string]cty.Value{"input": value}); values.Failures.HasErrors() {
+			return false, values.Failures
 		} else if diags.HasErrors() {
 			return false, m.unfit(rule, "%q is %s, and the expression fails: %s", path, describeType(field), diags[0].Detail)
 		}
@@ -100,10 +100,10 @@ func holdsWriteOnly(field *model.Field) bool {
 	return field.IsInput() && (field.WriteOnly || slices.ContainsFunc(field.Fields, holdsWriteOnly))
 }
 
-func applyExpressions(values *scope, field *model.Field, input cty.Value) (result cty.Value, fails bool) {
+func applyExpressions(values *tfexpr.Scope, field *model.Field, input cty.Value) (result cty.Value, fails bool) {
 	for _, expression := range field.Binding.Expressions {
 		var diags hcl.Diagnostics
-		if input, diags = values.value(expression.Expr, map[string]cty.Value{"input": input}); diags.HasErrors() {
+		if input, diags = values.Evaluate(expression.Expr, map[string]cty.Value{"input": input}); diags.HasErrors() {
 			return cty.DynamicVal, true
 		}
 	}
@@ -111,14 +111,14 @@ func applyExpressions(values *scope, field *model.Field, input cty.Value) (resul
 }
 
 // unknownValues knows only the types of the variables, as Terraform does while it validates.
-func (m *builder) unknownValues() *scope {
+func (m *builder) unknownValues() map[string]cty.Value {
 	variables := map[string]cty.Value{}
 	for _, r := range m.roots {
 		if r.field.Shape == model.Plain || r.declaration != nil {
 			variables[r.name] = cty.UnknownVal(valueType(r.field))
 		}
 	}
-	return newScope(m.locals, variables)
+	return variables
 }
 
 // cutExpression finds where a rule's code reads the resource's values, and declares what else it reads.
@@ -189,9 +189,9 @@ func (m *builder) checkReadsOf(expression *model.Expression, path model.Path, ru
 		case read.field.Role == model.Derived:
 			return m.unfit(rule, "var.%s is no input, since a set rule takes it away. Share its value through a local.", read.name)
 		case read.field.Role == model.Optional && read.declaration == nil && read.field != path[0]:
-			values := m.unknownValues()
-			values.variables[read.name] = leftOut(read.field)
-			if _, fails := applyExpressions(values, field, cty.DynamicVal); fails {
+			variables := m.unknownValues()
+			variables[read.name] = leftOut(read.field)
+			if _, fails := applyExpressions(newScope(m.locals, variables), field, cty.DynamicVal); fails {
 				read.field.Role, read.field.Value = model.Required, cty.NilVal
 			}
 		}

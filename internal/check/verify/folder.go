@@ -2,13 +2,10 @@ package verify
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/load"
@@ -32,19 +29,17 @@ type folderSummary struct {
 	problems  []Problem
 }
 
-var providerBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"name"}}}}
-
 // readFolder must find every provider. A mock attaches only to one that the root names, and any other would be configured for real.
 func readFolder(path string) *folderSummary {
 	f := &folderSummary{Providers: map[string][]string{}}
 	dir, diags := load.Read(path)
 	f.Resources = len(dir.Resources)
-	f.failOn(append(diags, f.readMocks(path)...))
+	f.failOn(append(diags, f.readMocks(dir)...))
 	for _, file := range dir.Files {
 		f.Bytes, f.ReadsOutside = f.Bytes+len(file.Bytes), f.ReadsOutside || readsOutside(file)
-		if content, _, _ := file.Body.PartialContent(providerBlocks); len(content.Blocks) > 0 {
-			f.Reason = "a mock cannot stand in for its provider block"
-		}
+	}
+	if len(dir.BlocksOf("provider", "name")) > 0 {
+		f.Reason = "a mock cannot stand in for its provider block"
 	}
 	for _, provider := range dir.Providers {
 		f.require(provider.Source, provider.Version, provider.Range)
@@ -56,11 +51,13 @@ func readFolder(path string) *folderSummary {
 		}
 	}
 	for _, call := range dir.Calls {
-		source, isLocal := call.LocalSource()
-		switch _, isSet := call.Attributes["source"]; {
-		case !isSet && call.File.Override:
-		case isLocal:
-			f.Calls = append(f.Calls, source)
+		switch source := dir.Source(call); {
+		case call.File.Override:
+		case source.ReadsVariable:
+			// The summary is cached by the folder's own text, which does not decide a variable.
+			f.Reason = fmt.Sprintf("a variable decides the source of module %q", call.Name)
+		case source.Dir != "":
+			f.Calls = append(f.Calls, source.Text)
 		default:
 			f.fail(&call.DefRange, fmt.Sprintf("module %q has no local source, and verify downloads no modules", call.Name))
 		}
@@ -70,13 +67,12 @@ func readFolder(path string) *folderSummary {
 
 func isMockFile(name string) bool { return strings.HasSuffix(name, ".tfmock.hcl") }
 
-func (f *folderSummary) readMocks(dir string) (all hcl.Diagnostics) {
-	entries, _ := os.ReadDir(dir) // load.Read reports a folder that cannot be read
-	for _, entry := range entries {
-		if !isMockFile(entry.Name()) {
+func (f *folderSummary) readMocks(dir *load.Dir) (all hcl.Diagnostics) {
+	for _, name := range dir.Names {
+		if !isMockFile(name) {
 			continue
 		}
-		file, diags := load.ReadFile(filepath.Join(dir, entry.Name()))
+		file, diags := dir.ReadFile(name)
 		if all = append(all, diags...); file == nil {
 			continue
 		}
@@ -119,15 +115,9 @@ func (f *folderSummary) fail(place *hcl.Range, message string) {
 // outsideCall matches file, templatefile, filebase64 and their like, and plantimestamp.
 var outsideCall = regexp.MustCompile(`(?:file\w*|plantimestamp)\s*\(`)
 
-func readsOutside(file *load.File) (found bool) {
+func readsOutside(file *load.File) bool {
 	if file.Syntax == nil {
 		return outsideCall.Match(file.Bytes) // in JSON, calls are inside strings
 	}
-	_ = hclsyntax.VisitAll(file.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && outsideCall.MatchString(call.Name+"(") {
-			found = true
-		}
-		return nil
-	})
-	return found
+	return tfexpr.CallsFunction(file.Syntax, tfexpr.ReadsFile|tfexpr.ReadsClock)
 }

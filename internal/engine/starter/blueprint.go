@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
 	"tfmodgen/internal/walk"
 )
@@ -117,7 +118,7 @@ func (b *Blueprint) label(child Child) string {
 	if !tfexpr.IsIdentifier(label) {
 		return child.Type
 	}
-	if field := model.Find(b.Primary.Fields, label); walk.IsReserved(label) || label == model.Label || field != nil && walk.IsOpened(field) {
+	if field := model.Find(b.Primary.Fields, label); addrs.CallMeta(label) != addrs.NotMeta || label == model.Label || field != nil && walk.IsOpened(field) {
 		return label + "_settings"
 	}
 	return label

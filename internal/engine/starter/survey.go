@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,8 +17,6 @@ import (
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/load"
 )
-
-const lockFile = ".terraform.lock.hcl"
 
 // Provider is one provider block of the configuration.
 type Provider struct {
@@ -53,12 +50,12 @@ func Survey(roots []string) ([]*Provider, error) {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("there is no directory %s", root)
 		}
-		dirs, err := load.Dirs(root, lockFile)
+		dirs, err := load.Dirs(root, load.LockFile)
 		if err != nil {
 			return nil, err
 		}
-		for _, dir := range dirs {
-			s.visit(dir, dir)
+		for _, path := range dirs {
+			s.visitTree(path)
 		}
 	}
 	if s.diags.HasErrors() {
@@ -77,16 +74,26 @@ func Survey(roots []string) ([]*Provider, error) {
 	return s.finish(), nil
 }
 
-func (s *survey) visit(path, top string) {
-	real := fspath.Real(path)
-	if _, err := os.Stat(real); err != nil || s.visited[real] {
+// visitTree reads a directory and the local modules below it, but no folder twice.
+func (s *survey) visitTree(path string) {
+	if s.visited[fspath.Real(path)] {
 		return
 	}
-	s.visited[real] = true
-	dir, diags := load.Read(path)
-	s.diags = append(s.diags, diags...)
-	s.readLock(filepath.Join(path, lockFile))
+	root, diags := load.Read(path)
+	tree, childDiags := root.Tree()
+	// A call of a folder that is not there, such as a module yet to be generated, is no obstacle.
+	childDiags = slices.DeleteFunc(childDiags, func(diag *hcl.Diagnostic) bool { return diag.Summary == load.CannotReadDirectory })
+	s.diags = slices.Concat(s.diags, diags, childDiags)
+	for _, dir := range tree {
+		if real := fspath.Real(dir.Path); !s.visited[real] {
+			s.visited[real] = true
+			s.readLock(dir)
+			s.visit(dir, path)
+		}
+	}
+}
 
+func (s *survey) visit(dir *load.Dir, top string) {
 	for i, required := range dir.Providers {
 		isOverridden := slices.ContainsFunc(dir.Providers[i+1:], func(later *load.Provider) bool { return later.Name == required.Name })
 		provider := s.named(required.Source, required.Range)
@@ -108,11 +115,6 @@ func (s *survey) visit(path, top string) {
 			provider.Types = append(provider.Types, resource.Type)
 			provider.used = append(provider.used, resource.Kind+"."+resource.Type)
 			provider.Kinds = append(provider.Kinds, schema.Kind(resource.Kind))
-		}
-	}
-	for _, call := range dir.Calls {
-		if source, isLocal := call.LocalSource(); isLocal {
-			s.visit(filepath.Join(path, source), top)
 		}
 	}
 }
@@ -140,20 +142,13 @@ func (s *survey) provider(address schema.Address) *Provider {
 	return s.providers[address]
 }
 
-func (s *survey) readLock(path string) {
-	if _, err := os.Stat(path); err != nil {
-		return
-	}
-	file, diags := load.ReadFile(path)
-	if s.diags = append(s.diags, diags...); file == nil {
-		return
-	}
-	for _, block := range file.Syntax.Blocks {
-		text, _ := (&load.Block{Attributes: load.Attributes(block.Body)}).Literal("version")
-		locked, versionErr := version.NewSemver(text)
-		address, addressErr := schema.ParseAddress(strings.Join(block.Labels, "/"))
-		if versionErr == nil && addressErr == nil && (s.locked[address] == nil || locked.GreaterThan(s.locked[address])) {
-			s.locked[address] = locked
+func (s *survey) readLock(dir *load.Dir) {
+	providers, diags := dir.LockedProviders()
+	s.diags = append(s.diags, diags...)
+	for _, locked := range providers {
+		address, err := schema.ParseAddress(locked.Source)
+		if err == nil && (s.locked[address] == nil || locked.Version.GreaterThan(s.locked[address])) {
+			s.locked[address] = locked.Version
 		}
 	}
 }

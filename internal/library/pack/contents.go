@@ -121,9 +121,9 @@ func (c contents) checkSelfContained(dir string) error {
 			return diags
 		}
 		for _, call := range config.Calls {
-			if source, isLocal := call.LocalSource(); isLocal && !fspath.Contains(fspath.Real(dir), fspath.Real(filepath.Join(folder, source))) {
+			if source := config.Source(call); source.Dir != "" && !fspath.Contains(fspath.Real(dir), fspath.Real(source.Dir)) {
 				return fmt.Errorf("%s: the call of %s leads out of %s, so its archive would not hold that module; move it inside, or call it by its published address",
-					call.DefRange, source, dir)
+					call.DefRange, source.Text, dir)
 			}
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/terraform/load"
-	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/tfcli"
 )
 
@@ -32,12 +31,8 @@ func newRoot(dir string, subjects []Subject) *root {
 	for i, subject := range subjects {
 		byFile[fspath.Real(subject.File)] = append(byFile[fspath.Real(subject.File)], i)
 	}
-	var enter func(dir, prefix string, callers []string)
-	enter = func(dir, prefix string, callers []string) {
-		if slices.Contains(callers, fspath.Real(dir)) {
-			return
-		}
-		module, _ := load.Read(dir) // Terraform reports the errors.
+	var enter func(module *load.Dir, prefix string)
+	enter = func(module *load.Dir, prefix string) {
 		for _, file := range module.Files {
 			for _, i := range byFile[fspath.Real(file.Path)] {
 				for _, address := range subjects[i].Addresses {
@@ -46,12 +41,13 @@ func newRoot(dir string, subjects []Subject) *root {
 			}
 		}
 		for _, call := range module.Calls {
-			if source, _ := call.Literal("source"); locate.IsLocal(source) {
-				enter(locate.Join(fspath.Real(dir), source), prefix+"module."+call.Name+".", append(slices.Clip(callers), fspath.Real(dir)))
+			if child, _ := module.Child(call); child != nil {
+				enter(child, prefix+"module."+call.Name+".")
 			}
 		}
 	}
-	enter(dir, "", nil)
+	module, _ := load.Read(dir) // Terraform reports the errors.
+	enter(module, "")
 	return r
 }
 

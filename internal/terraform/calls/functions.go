@@ -119,7 +119,7 @@ func (e *evaluator) reshape(name string, args []Value, varies bool, place hcl.Ra
 func (e *evaluator) compute(name string, args []Value) Value {
 	// The elements of a set are listed as they were written, which only a test of membership can ignore.
 	hasSet := func(arg Value) bool { return slices.ContainsFunc(arg, func(s *Shape) bool { return s.isSet }) }
-	if _, isPure := tfexpr.Functions[name]; !isPure || name != "contains" && slices.ContainsFunc(args, hasSet) {
+	if !tfexpr.FunctionIs(name, tfexpr.Computed) || name != "contains" && slices.ContainsFunc(args, hasSet) {
 		return unread(gapBehind(args))
 	}
 	result := e.combine(args, func(values []cty.Value) cty.Value { return tfexpr.Call(name, values) })

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"tfmodgen/internal/terraform/tfexpr"
 
@@ -117,15 +116,30 @@ func (b *Block) Literal(name string) (string, bool) {
 	return literal(attribute.Expr)
 }
 
-// LocalSource returns a call's source, and whether that is a path which Terraform reads in place.
-func (b *Block) LocalSource() (source string, isLocal bool) {
-	source, _ = b.Literal("source")
-	return source, strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+// merged gives a block's arguments with those of its namesakes in override files on top.
+// The list is one of a Dir's, which has those blocks last.
+func merged(list []*Block, block *Block) hcl.Attributes {
+	first := len(list)
+	for first > 0 && list[first-1].File.Override {
+		first--
+	}
+	attributes := block.Attributes
+	for _, override := range list[first:] {
+		if override.Name == block.Name {
+			attributes = maps.Clone(attributes)
+			maps.Copy(attributes, override.Attributes)
+		}
+	}
+	return attributes
 }
 
 func literal(expr hcl.Expression) (string, bool) {
-	value, diags := tfexpr.Evaluate(expr, nil)
-	if diags.HasErrors() || value.Type() != cty.String || !value.IsKnown() || value.IsNull() {
+	value, _ := tfexpr.Evaluate(expr, nil)
+	return stringOf(value)
+}
+
+func stringOf(value cty.Value) (string, bool) {
+	if value.Type() != cty.String || !value.IsKnown() || value.IsNull() {
 		return "", false
 	}
 	return value.AsString(), true

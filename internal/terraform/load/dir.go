@@ -1,9 +1,10 @@
-// Package load reads a user's Terraform or OpenTofu directory. It evaluates nothing and merges nothing:
-// a declaration that an override file amends is listed once for each file.
+// Package load is the one reader of users' Terraform and OpenTofu folders, on disk or in any fs.FS.
+// Its lists merge nothing: a declaration that an override file amends is listed once for each file.
+// The methods that decode a declaration, such as Dir.Variable and Dir.Source, do apply the overrides.
 package load
 
 import (
-	"os"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -15,6 +16,8 @@ import (
 type Dir struct {
 	Path  string
 	Files []*File
+	// Names lists all files in the folder, also those that are not configuration.
+	Names []string
 	// Resources holds resource, data and ephemeral blocks, and the data blocks inside check blocks.
 	Resources []*Resource
 	Calls     []*Block
@@ -23,6 +26,16 @@ type Dir struct {
 	Locals    []*Local
 	// Providers holds the entries of required_providers.
 	Providers []*Provider
+
+	// Caller and Call are the module and the block through which Child reached this module. They are nil for a root.
+	Caller *Dir
+	Call   *Block
+
+	fsys fs.FS
+	// parsed holds the folders that Child has read below one root, by real path.
+	parsed map[string]parsedDir
+	// constants is made when a source first needs it.
+	constants *constants
 }
 
 // Block is a named top-level block.
@@ -59,15 +72,21 @@ func (r *Resource) Address() string {
 	return r.Kind + "." + r.Type + "." + r.Name
 }
 
-// Read reads the configuration files of one directory, not of those below it. The Dir is never nil:
+// Read reads the configuration files of one directory on disk, not of those below it. The Dir is never nil:
 // it holds the files that parse, and the diagnostics name those that do not.
-func Read(path string) (*Dir, hcl.Diagnostics) {
-	return ReadExcept(path, func([]byte) bool { return false })
+func Read(path string) (*Dir, hcl.Diagnostics) { return ReadFS(Disk, path) }
+
+// ReadFS is Read in any file system, such as a Git revision or an archive.
+func ReadFS(fsys fs.FS, path string) (*Dir, hcl.Diagnostics) { return readDir(fsys, path, nil) }
+
+// ReadExcept is Read without the files whose text skip accepts. Parsing costs far more than reading.
+func ReadExcept(path string, skip func(src []byte) bool) (*Dir, hcl.Diagnostics) {
+	return readDir(Disk, path, skip)
 }
 
 // ReadAlone reads one file as if its directory had no other.
 func ReadAlone(path string) (*Dir, hcl.Diagnostics) {
-	dir := &Dir{Path: filepath.Dir(path)}
+	dir := &Dir{Path: filepath.Dir(path), fsys: Disk}
 	file, diags := ReadFile(path)
 	if diags.HasErrors() {
 		return dir, diags
@@ -76,28 +95,32 @@ func ReadAlone(path string) (*Dir, hcl.Diagnostics) {
 	return dir, dir.declare(file, file.Body)
 }
 
-// ReadExcept is Read without the files whose text skip accepts. Parsing costs far more than reading.
-func ReadExcept(path string, skip func(src []byte) bool) (*Dir, hcl.Diagnostics) {
-	dir := &Dir{Path: path}
-	entries, err := os.ReadDir(path)
+// CannotReadDirectory is the summary of the error for a folder that is missing or closed to us.
+const CannotReadDirectory = "Cannot read directory"
+
+func readDir(fsys fs.FS, path string, skip func(src []byte) bool) (*Dir, hcl.Diagnostics) {
+	dir := &Dir{Path: path, fsys: fsys}
+	entries, err := fs.ReadDir(fsys, path)
 	if err != nil {
-		return dir, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Cannot read directory", Detail: err.Error() + "."}}
+		return dir, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: CannotReadDirectory, Detail: err.Error() + "."}}
 	}
-	var names []string
 	for _, entry := range entries {
-		if !entry.IsDir() && IsConfig(entry.Name()) {
-			names = append(names, entry.Name())
+		if !entry.IsDir() {
+			dir.Names = append(dir.Names, entry.Name())
 		}
 	}
 	var diags hcl.Diagnostics
 	var overrides []*File
-	for _, name := range names {
-		file, fileDiags := readFile(filepath.Join(path, name), skip)
+	for _, name := range dir.Names {
+		if !IsConfig(name) {
+			continue
+		}
+		file, fileDiags := readFile(fsys, join(fsys, path, name), skip)
 		diags = append(diags, fileDiags...)
 		if file == nil {
 			continue
 		}
-		_, file.Shadowed = slices.BinarySearch(names, tofuTwin(name))
+		_, file.Shadowed = slices.BinarySearch(dir.Names, tofuTwin(name))
 		if file.Override {
 			overrides = append(overrides, file)
 		} else {
@@ -109,4 +132,9 @@ func ReadExcept(path string, skip func(src []byte) bool) (*Dir, hcl.Diagnostics)
 		diags = append(diags, dir.declare(file, file.Body)...)
 	}
 	return dir, diags
+}
+
+// ReadFile parses one of Names that is not configuration, such as a .tfvars file. It gives nil if there are errors.
+func (d *Dir) ReadFile(name string) (*File, hcl.Diagnostics) {
+	return readFile(d.fsys, join(d.fsys, d.Path, name), nil)
 }

@@ -95,7 +95,7 @@ locals {
 		"data.http.e":                 "hashicorp/http",
 	}, sources)
 	assert.Equal(t, []string{"~> 5.0", "4.3.0"}, []string{dir.Providers[0].Version, dir.Providers[1].Version})
-	source, _ := dir.Calls[0].Literal("source")
+	source := dir.Source(dir.Calls[0]).Text
 	assert.Equal(t, []string{"./m", "v", "o", "z", "y"},
 		[]string{source, dir.Variables[0].Name, dir.Outputs[0].Name, dir.Locals[0].Name, dir.Locals[1].Name})
 }

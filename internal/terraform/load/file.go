@@ -1,7 +1,7 @@
 package load
 
 import (
-	"os"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -29,6 +29,9 @@ type File struct {
 // IsJSON tells a .tf.json or .tofu.json file from one in native syntax.
 func (f *File) IsJSON() bool { return f.Syntax == nil }
 
+// IsTofu reports whether only OpenTofu reads the file.
+func (f *File) IsTofu() bool { return filepath.Ext(strings.TrimSuffix(f.Path, ".json")) == ".tofu" }
+
 // IsConfig reports whether Terraform or OpenTofu reads a file of this name as part of a module.
 func IsConfig(name string) bool {
 	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
@@ -36,16 +39,14 @@ func IsConfig(name string) bool {
 }
 
 // ReadFile parses one file, as JSON if its name ends in .json. The file is nil if there are errors.
-func ReadFile(path string) (*File, hcl.Diagnostics) {
-	return readFile(path, func([]byte) bool { return false })
-}
+func ReadFile(path string) (*File, hcl.Diagnostics) { return readFile(Disk, path, nil) }
 
-func readFile(path string, skip func(src []byte) bool) (*File, hcl.Diagnostics) {
-	src, err := os.ReadFile(path)
+func readFile(fsys fs.FS, path string, skip func(src []byte) bool) (*File, hcl.Diagnostics) {
+	src, err := fs.ReadFile(fsys, path)
 	if err != nil {
 		return nil, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Cannot read file", Detail: err.Error() + "."}}
 	}
-	if skip(src) {
+	if skip != nil && skip(src) {
 		return nil, nil
 	}
 	return Parse(path, src)

@@ -2,6 +2,8 @@ package load
 
 import (
 	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,40 +11,70 @@ import (
 	"tfmodgen/internal/base/fspath"
 )
 
+// Disk is the machine's file system. Unlike os.DirFS it takes paths as users write them: absolute, or with .. in them.
+var Disk fs.FS = disk{}
+
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error)          { return os.Open(name) }
+func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
+
+func join(fsys fs.FS, dir, name string) string {
+	if fsys == Disk {
+		return filepath.Join(dir, name)
+	}
+	return path.Join(dir, name)
+}
+
+// realPath gives one name for all the paths that lead to a folder.
+func realPath(fsys fs.FS, dir string) string {
+	if fsys == Disk {
+		return fspath.Real(dir)
+	}
+	return path.Clean(dir)
+}
+
 // Dirs lists, sorted, the directories at or below root that hold a configuration file, or a file whose name ends in
 // one of the suffixes. It does not enter hidden directories, such as .terraform and .terragrunt-cache, or node_modules.
 // It follows symbolic links, and lists a directory that has several names once.
 func Dirs(root string, suffixes ...string) ([]string, error) {
-	var dirs []string
-	entered := map[string]bool{}
+	return DirsFS(Disk, filepath.Clean(root), suffixes...)
+}
+
+// DirsFS is Dirs in any file system. It follows links to directories only on Disk.
+func DirsFS(fsys fs.FS, root string, suffixes ...string) ([]string, error) {
 	// Links wait their turn, so that a directory goes by its own name if it has one below root.
-	for starts := []string{root}; len(starts) > 0; starts = starts[1:] {
-		// With the separator, a start that is a link is followed.
-		start := starts[0] + string(filepath.Separator)
-		err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil {
-				return err
-			}
-			name := entry.Name()
-			hidden := path != start && IsSkipped(name)
-			switch {
-			case entry.IsDir():
-				real := fspath.Real(path)
-				if hidden || entered[real] {
-					return filepath.SkipDir
+	starts, entered := []string{root}, map[string]bool{}
+	var dirs []string
+	var enter func(dir, real string) error
+	enter = func(dir, real string) error {
+		if entered[real] {
+			return nil
+		}
+		entered[real] = true
+		entries, err := fs.ReadDir(fsys, dir)
+		for i := 0; i < len(entries) && err == nil; i++ {
+			name := entries[i].Name()
+			hasSuffix := func(suffix string) bool { return strings.HasSuffix(name, suffix) }
+			switch path := join(fsys, dir, name); {
+			case entries[i].IsDir():
+				if !IsSkipped(name) {
+					err = enter(path, join(fsys, real, name))
 				}
-				entered[real] = true
-			case entry.Type() == fs.ModeSymlink && fspath.IsDir(path):
+			case entries[i].Type() == fs.ModeSymlink && fsys == Disk && fspath.IsDir(path):
 				// A link to an ancestor would lead to everything beside root.
-				if !hidden && !fspath.Contains(fspath.Real(path), fspath.Real(root)) {
+				if !IsSkipped(name) && !fspath.Contains(fspath.Real(path), fspath.Real(root)) {
 					starts = append(starts, path)
 				}
-			case IsConfig(name) || slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) }):
-				dirs = append(dirs, filepath.Dir(path))
+			case IsConfig(name) || slices.ContainsFunc(suffixes, hasSuffix):
+				dirs = append(dirs, dir)
 			}
-			return nil
-		})
-		if err != nil {
+		}
+		return err
+	}
+	for ; len(starts) > 0; starts = starts[1:] {
+		if err := enter(starts[0], realPath(fsys, starts[0])); err != nil {
 			return nil, err
 		}
 	}

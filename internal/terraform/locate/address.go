@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"tfmodgen/internal/terraform/load"
 )
 
-var localSource = regexp.MustCompile(`^\.\.?([/\\]|$)`)
-
-// IsLocal reports whether a module's source is a path.
-func IsLocal(source string) bool { return localSource.MatchString(source) || filepath.IsAbs(source) }
+// IsLocal reports whether a module's source is a path, even an absolute one, which Terraform copies.
+func IsLocal(source string) bool { return load.IsLocal(source) || filepath.IsAbs(source) }
 
 // Join resolves a path from a configuration, written with either slash, against dir.
 func Join(dir, path string) string {

@@ -161,13 +161,13 @@ func (f *Flow) followCall(call *hclsyntax.FunctionCallExpr, expr hclsyntax.Expre
 	if call.ExpandFinal && position == len(call.Args)-1 && len(around) > 0 {
 		around = around[1:]
 	}
-	if slices.Contains([]string{"one", "slice", "reverse", "coalescelist", "flatten", "zipmap", "lookup"}, call.Name) {
+	if tfexpr.FunctionIs(call.Name, tfexpr.SpreadsMarks) {
 		f.Spread = &call.NameRange
 	}
 	if call.Name == "lookup" && position == 0 && len(call.Args) == 3 && !tfexpr.IsNull(call.Args[2]) {
 		f.Typed = &call.NameRange
 	}
-	switch name := call.Name; {
+	switch name := tfexpr.FunctionName(call); {
 	case name == "can":
 	case name == "try":
 		f.follow(call, at, around)

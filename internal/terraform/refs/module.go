@@ -40,10 +40,11 @@ type Module struct {
 	// Imports holds the import blocks of callers, by the address in this module that they lead to or through.
 	Imports map[string][]Import
 
-	tree     *Tree
-	realPath string
-	children map[string]*Module // the local ones, by the call's address
-	lineage  []*Module
+	tree      *Tree
+	realPath  string
+	evaluator *tfexpr.Evaluator
+	children  map[string]*Module // the local ones, by the call's address
+	lineage   []*Module
 	// movesTo and movesFrom hold the moves of the module and of its callers, by the address here at which they end or start.
 	movesTo, movesFrom map[string][]placedMove
 	asCalled           *calledValues
@@ -66,7 +67,7 @@ func (t *Tree) read(path string) (*Module, error) {
 		Blocks: map[string]*load.Block{}, ResourceAt: map[string]*load.Resource{}, LocalAt: map[string]hcl.Expression{},
 		Imports: map[string][]Import{}, children: map[string]*Module{}, movesTo: map[string][]placedMove{}, movesFrom: map[string][]placedMove{},
 	}
-	m.static = m.newStatic(tfexpr.NewEvaluator(t.ctx), nil)
+	m.evaluator = tfexpr.NewEvaluator(t.ctx)
 	t.byPath[realPath] = m
 	return m, nil
 }
@@ -102,7 +103,9 @@ func (m *Module) analyse() hcl.Diagnostics {
 		}
 	}
 	m.Moved = movedBlocks(m.Dir)
-	return m.declare()
+	diags := m.declare()
+	m.static = m.newStatic(nil)
+	return diags
 }
 
 func (m *Module) declare() (diags hcl.Diagnostics) {

@@ -11,9 +11,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// neverNull are common functions that give a value or fail.
-var neverNull = []string{"merge", "concat", "format", "join", "lower", "upper", "replace", "coalesce", "jsonencode", "yamlencode", "file", "templatefile", "length"}
-
 // BehindLocals follows an expression that is only a local's name to the value of that local, and so on.
 func (m *Module) BehindLocals(expr hcl.Expression) hcl.Expression {
 	// The count ends a cycle.
@@ -39,7 +36,7 @@ func (m *Module) MayBeNull(expr hcl.Expression) bool {
 		return false
 	case *hclsyntax.FunctionCallExpr:
 		// merge gives null if all its arguments are.
-		if slices.Contains(neverNull, expr.Name) && (expr.Name != "merge" || slices.ContainsFunc(expr.Args, isConstructor)) {
+		if tfexpr.FunctionIs(expr.Name, tfexpr.NeverNull) || expr.Name == "merge" && slices.ContainsFunc(expr.Args, isConstructor) {
 			return false
 		}
 	case *hclsyntax.ScopeTraversalExpr:

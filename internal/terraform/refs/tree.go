@@ -151,14 +151,12 @@ func (t *Tree) nameOf(path string) string {
 	return path
 }
 
-// localChild gives the real path of a call's module if its source starts with ./ or ../, and else "".
-// Terraform takes an absolute path for a package to copy.
+// localChild gives the real path of a call's module if it is local, and else "".
 func (m *Module) localChild(call *load.Block) string {
-	source, _ := call.Literal("source")
-	if !locate.IsLocal(source) || filepath.IsAbs(source) {
-		return ""
+	if dir := m.Source(call).Dir; dir != "" {
+		return fspath.Real(dir)
 	}
-	return fspath.Real(locate.Join(m.realPath, source))
+	return ""
 }
 
 func (m *Module) linkChildren() {
@@ -187,9 +185,8 @@ func (m *Module) Child(call *load.Block) *Module {
 
 // ModuleDir gives the folder of a call's module, or "" if it is neither local nor installed.
 func (m *Module) ModuleDir(call *load.Block) string {
-	source, _ := call.Literal("source")
-	constraint, _ := call.Literal("version")
-	return m.tree.finder.Call(m.Path, call.Name, source, constraint).Dir
+	source := m.Source(call)
+	return m.tree.finder.Call(m.Path, call.Name, source.Text, source.Version).Dir
 }
 
 // Lineage lists the module, and then each module that calls it, directly or not.

@@ -11,7 +11,11 @@ import (
 )
 
 // budget holds the steps that one expression may still take. It is exceeded below zero.
-type budget struct{ left int }
+type budget struct {
+	left int
+	// isUnsure is set once a call has been met that works in some releases only. try must not answer for those.
+	isUnsure bool
+}
 
 // hooked is an expression with another Value method. hcl has no other way to stop an evaluation.
 type hooked struct {
@@ -93,8 +97,7 @@ func (b *budget) meterParts(expr hclsyntax.Expression) hclsyntax.Expression {
 }
 
 func (b *budget) meterCall(expr *hclsyntax.FunctionCallExpr) func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	name, args := functionName(expr), b.meterAll(expr.Args)
-	_, isKnown := Functions[name]
+	name, args := FunctionName(expr), b.meterAll(expr.Args)
 	if (name == "try" || name == "can") && !expr.ExpandFinal {
 		return catching(name, expr.Args, args)
 	}
@@ -106,18 +109,20 @@ func (b *budget) meterCall(expr *hclsyntax.FunctionCallExpr) func(*hcl.EvalConte
 			if values[i], diags = arg.Value(scope); diags.HasErrors() {
 				return cty.DynamicVal, diags
 			}
-			if values[i].IsNull() && refusesNull(name) {
+			if values[i].IsNull() && !FunctionIs(name, TakesNull) && !strings.Contains(name, "::") {
 				return cty.DynamicVal, ErrorAt(arg.Range(), "Invalid function argument", "The function %s takes no null.", name)
 			}
 			call.Args[i] = &hclsyntax.LiteralValueExpr{Val: values[i], SrcRange: arg.Range()}
 		}
-		if !isKnown {
+		if !FunctionIs(name, Computed) || name == "try" || name == "can" {
 			return cty.DynamicVal, nil
 		}
 		if last := len(values) - 1; expr.ExpandFinal && lengthOf(values[last]) > 0 {
 			values = slices.Concat(values[:last], values[last].AsValueSlice())
 		}
-		if b.left -= costOfCall(name, values); b.left < 0 {
+		b.isUnsure = b.isUnsure || dependsOnRelease(name, values)
+		b.left -= costOfCall(name, values)
+		if b.left < 0 {
 			return cty.DynamicVal, nil
 		}
 		return call.Value(scope)
@@ -166,6 +171,8 @@ func costOfCall(name string, args []cty.Value) int {
 		return product * len(args)
 	case "join":
 		return elements * len(first) / bytesPerStep
+	case "replace":
+		return len(first) * (1 + bytes - len(first)) / bytesPerStep
 	case "split", "regex", "regexall":
 		return bytes * (1 + len(first)/bytesPerStep)
 	case "format", "formatlist":

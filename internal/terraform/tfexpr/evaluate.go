@@ -30,12 +30,14 @@ func Evaluate(expr hcl.Expression, roots map[string]cty.Value) (cty.Value, hcl.D
 	return NewEvaluator(context.Background()).Value(expr, roots)
 }
 
-// Value evaluates an expression. Names that are not in roots, functions that are not in Functions, and
+// Value evaluates an expression. Names that are not in roots, functions that are not Computed, and
 // whatever exceeds the budget are unknown. So is an expression that fails, which alone has diagnostics.
 func (e *Evaluator) Value(expr hcl.Expression, roots map[string]cty.Value) (cty.Value, hcl.Diagnostics) {
 	native, isNative := expr.(hclsyntax.Expression)
 	if !isNative {
-		return jsonValue(expr), nil
+		if native = jsonSyntax(expr); native == nil {
+			return cty.DynamicVal, nil
+		}
 	}
 	if e.ctx.Err() != nil {
 		return cty.DynamicVal, nil //nolint:nilerr // The caller asks the context; the expression has no fault.
@@ -49,11 +51,11 @@ func (e *Evaluator) Value(expr hcl.Expression, roots map[string]cty.Value) (cty.
 		scope.Variables[reference.RootName()] = value
 	}
 	granted := max(min(stepsPerExpression, e.left), 0)
-	b := &budget{granted}
+	b := &budget{left: granted}
 	value, diags := b.meter(native).Value(scope)
 	e.left -= granted - max(b.left, 0)
 	switch {
-	case b.left < 0:
+	case b.left < 0 || b.isUnsure:
 		return cty.DynamicVal, nil
 	case diags.HasErrors():
 		return cty.DynamicVal, diags
@@ -61,15 +63,24 @@ func (e *Evaluator) Value(expr hcl.Expression, roots map[string]cty.Value) (cty.
 	return value, nil
 }
 
-// jsonValue leaves collections and templates unknown, as hcl would evaluate them with no budget.
-func jsonValue(expr hcl.Expression) cty.Value {
-	if value, _ := expr.Value(nil); value.Type().IsPrimitiveType() && !strings.Contains(textOf(value), "${") && !strings.Contains(textOf(value), "%{") {
-		return value
+// jsonSyntax gives a JSON string, number or bool in native syntax, since hcl would evaluate it with no budget.
+// It gives nil for a collection, and for a template that does not parse.
+func jsonSyntax(expr hcl.Expression) hclsyntax.Expression {
+	value, _ := expr.Value(nil) // With no context, a string is not taken for a template.
+	if !value.Type().IsPrimitiveType() {
+		return nil
 	}
-	return cty.DynamicVal
+	if text := textOf(value); strings.Contains(text, "${") || strings.Contains(text, "%{") {
+		template, diags := hclsyntax.ParseTemplate([]byte(text), expr.Range().Filename, expr.Range().Start)
+		if diags.HasErrors() {
+			return nil
+		}
+		return template
+	}
+	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: expr.Range()}
 }
 
-// Call calls one of Functions. The result is unknown if there is no such function, or it fails or exceeds the budget.
+// Call calls a Computed function. The result is unknown if there is no such function, or it fails or exceeds the budget.
 func Call(name string, args []cty.Value) cty.Value {
 	call := &hclsyntax.FunctionCallExpr{Name: name}
 	for _, arg := range args {

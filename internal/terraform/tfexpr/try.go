@@ -2,7 +2,6 @@ package tfexpr
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -29,21 +28,12 @@ func catching(name string, written, metered []hclsyntax.Expression) func(*hcl.Ev
 	}
 }
 
-func readsUnknown(expr hclsyntax.Expression, scope *hcl.EvalContext) (found bool) {
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
-			name := functionName(call)
-			_, isKnown := Functions[name]
-			found = found || !isKnown && name != "try" && name != "can"
-		}
-		return nil
+func readsUnknown(expr hclsyntax.Expression, scope *hcl.EvalContext) bool {
+	found := slices.ContainsFunc(FunctionCalls(expr), func(call *hclsyntax.FunctionCallExpr) bool {
+		return !FunctionIs(call.Name, Computed)
 	})
 	return found || slices.ContainsFunc(expr.Variables(), func(reference hcl.Traversal) bool {
 		value, diags := reference.TraverseAbs(scope)
 		return !diags.HasErrors() && !value.IsWhollyKnown()
 	})
-}
-
-func functionName(call *hclsyntax.FunctionCallExpr) string {
-	return strings.TrimPrefix(call.Name, "core::")
 }

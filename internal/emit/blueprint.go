@@ -136,7 +136,7 @@ func contentsOf(block *hclwrite.Block, name string) (contents []*hclwrite.Block)
 }
 
 func (b *body) precondition(precondition model.Precondition, from origin) {
-	condition := from.fill(precondition.Condition, "")
+	condition := from.fill(precondition.Condition, "", false)
 	if precondition.UnlessNull != nil {
 		condition = from.given(precondition.UnlessNull).expr + " == null ? true : " + precondition.Condition.Operand(condition)
 	}
@@ -146,5 +146,5 @@ func (b *body) precondition(precondition model.Precondition, from origin) {
 	}
 	check := b.block("precondition")
 	check.setTokens("condition", parsed(condition))
-	check.setTokens("error_message", parsed(from.fill(precondition.Message, "")))
+	check.setTokens("error_message", parsed(from.fill(precondition.Message, "", false)))
 }

@@ -2,8 +2,11 @@ package emit
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
@@ -64,29 +67,62 @@ func (o origin) field(field *model.Field) origin {
 	if o.resource == nil {
 		return inner
 	}
-	for _, expression := range field.Binding.Expressions {
-		inner.bare = o.fill(expression, inner.expr)
+	for i, expression := range field.Binding.Expressions {
+		isLong := i > 0 || field.Binding.Written != nil
+		inner.bare = o.fill(expression, inner.expr, isLong)
 		inner.expr, inner.untyped, inner.notNull = expression.Operand(inner.bare), true, false
 	}
 	return inner
 }
 
-// fill gives a rule's code with the resource's values in its slots.
-func (o origin) fill(expression *model.Expression, input string) string {
-	return expression.Fill(func(slot model.Slot) string {
+// fill gives a rule's code with the resource's values in its slots. Two kinds of value get a name instead: one that a
+// loop in the rule would capture, and a long input that is read twice, which would double the code with each rule.
+func (o origin) fill(expression *model.Expression, input string, isLong bool) string {
+	inputs := 0
+	for _, slot := range expression.Slots {
 		if slot.Path == nil {
-			return input
+			inputs++
 		}
-		read := *o.resource
-		for _, field := range slot.Path {
-			read = read.given(field)
+	}
+	loopNames := expression.LoopNames()
+	named := map[string]string{}
+	text := expression.Fill(func(slot model.Slot) string {
+		name, value := "input", input
+		if slot.Path != nil {
+			name, value = "input_"+strings.ReplaceAll(slot.Path.String(), ".", "_"), o.slotValue(slot.Path)
 		}
-		// Only a top-level input has a mark of its own, and a copy of a secret must stay hidden too.
-		if leaf := slot.Path.Last(); leaf.Sensitive && (leaf.Binding.Input == nil || !leaf.Binding.Input.Sensitive) {
-			return "sensitive(" + read.expr + ")"
+		if slot.Path == nil && isLong && inputs > 1 || readsAny(value, loopNames) {
+			named[name] = value
+			return name
 		}
-		return read.expr
+		return value
 	})
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		text = "[for " + name + " in [" + named[name] + "] : " + expression.Operand(text) + "][0]"
+	}
+	return text
+}
+
+func readsAny(value string, names []string) bool {
+	if len(names) == 0 {
+		return false
+	}
+	expr, diags := tfexpr.Parse(value)
+	return !diags.HasErrors() && slices.ContainsFunc(expr.Variables(), func(reference hcl.Traversal) bool {
+		return slices.Contains(names, reference.RootName())
+	})
+}
+
+func (o origin) slotValue(path model.Path) string {
+	read := *o.resource
+	for _, field := range path {
+		read = read.given(field)
+	}
+	// Only a top-level input has a mark of its own, and a copy of a secret must stay hidden too.
+	if leaf := path.Last(); leaf.Sensitive && (leaf.Binding.Input == nil || !leaf.Binding.Input.Sensitive) {
+		return "sensitive(" + read.expr + ")"
+	}
+	return read.expr
 }
 
 // given moves to a field of the object, as a blueprint, a caller or a constant rule gives it.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/terraform/tfexpr"
@@ -15,8 +16,8 @@ type Binding struct {
 	Literal cty.Value
 	// Written is what a blueprint's own code says of the field, or nil.
 	Written *Written
-	// Expressions come from `set` rules. The first one's `input` is what is written, else what the
-	// caller gave, else the field's Value; each further one takes the result of the one before.
+	// Expressions come from `set` rules, after one that follows the primary. The first one's `input` is what is
+	// written, else what the caller gave, else the field's Value; each further one takes the result of the one before.
 	Expressions []*Expression
 	// HoldsExpression is set if a field further down has Expressions.
 	HoldsExpression bool
@@ -68,4 +69,15 @@ func (e *Expression) Fill(value func(Slot) string) (text string) {
 		text += tfexpr.Text(e.File, before) + value(slot)
 	}
 	return text + tfexpr.Text(e.File, rest)
+}
+
+// LoopNames lists the names that the expression's own loops bind.
+func (e *Expression) LoopNames() (names []string) {
+	_ = hclsyntax.VisitAll(e.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if loop, isLoop := node.(*hclsyntax.ForExpr); isLoop {
+			names = append(names, loop.KeyVar, loop.ValVar)
+		}
+		return nil
+	})
+	return names
 }

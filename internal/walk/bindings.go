@@ -3,9 +3,6 @@ package walk
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/addrs"
 )
@@ -76,12 +73,7 @@ func namesUsedBy(resource *model.Resource) (names []string) {
 		names = []string{"each", "count", "local", "path", "terraform", "data", "module"}
 	}
 	for _, expression := range expressions {
-		_ = hclsyntax.VisitAll(expression.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
-			if loop, isLoop := node.(*hclsyntax.ForExpr); isLoop {
-				names = append(names, loop.KeyVar, loop.ValVar)
-			}
-			return nil
-		})
+		names = append(names, expression.LoopNames()...)
 	}
 	return names
 }

@@ -55,6 +55,7 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 	for _, p := range append(b.members(), b.primary) {
 		b.settleWritten(p, own)
 	}
+	followers := b.findFollowers(own)
 	for _, r := range b.roots {
 		if r.declaration == nil {
 			b.applyOwnRules(model.Path{r.field}, own)
@@ -63,6 +64,11 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 	reads := slices.SortedFunc(maps.Values(b.reads), func(x, y model.Path) int { return cmp.Compare(x.String(), y.String()) })
 	if own.only != nil {
 		needed := slices.DeleteFunc(slices.Clone(reads), func(path model.Path) bool { return path.Last().IsOpened() })
+		for _, f := range followers {
+			if f.share != nil {
+				needed = append(needed, f.source)
+			}
+		}
 		b.note(b.keepOnly(own.only, append(needed, b.neededByRules(own)...)), b.Blueprint.Range)
 	}
 	isOptional := map[*model.Field]bool{}
@@ -78,6 +84,9 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 				}
 			}
 		}
+	}
+	for _, f := range followers {
+		b.bindFollower(f)
 	}
 	for _, r := range b.roots {
 		if r.field.IsOpened() {

@@ -99,6 +99,11 @@ func TestBadBlueprints(t *testing.T) {
 		{own(`primary = "acme_bucket.thsi"`), closed, "tfmodgen.hcl:2: Unknown primary", `"acme_bucket.this"`},
 		{own(`hide = ["log.prefx"]`), closed, "tfmodgen.hcl:2: Unknown path", "prefix"},
 		{own(`defaults = { name = "b" }`), closed, "tfmodgen.hcl:2: Not an input", "does not read"},
+		{own(`share = ["tasg"]`), resource("bucket.this"), "tfmodgen.hcl:2: Unknown path", `"tags"`},
+		{own(`share = ["tags"]`), closed + resource("bucket.copy"), "tfmodgen.hcl:2: Not an input", "nothing to share"},
+		{own(`share = ["name"]`), resource("bucket.this") + resource("group.team"), "tfmodgen.hcl:2: Nothing to share with", "name"},
+		{own(`share = ["team.tags"]`), closed + resource("group.team"), "tfmodgen.hcl:2: Cannot be shared", "belongs to a member"},
+		{own(`share = ["rule.mode"]`), resource("bucket_lock.this"), "tfmodgen.hcl:2: Cannot be shared", "inside a list"},
 		{rules(`fixed = { name = "b" }`), closed, "main.tf:2: Contradicts a house rule", "except"},
 		{
 			rules(`fixed = { "log.prefix" = "b" }`), resource("bucket.this", "dynamic \"log\" {\nfor_each = []\ncontent { target = \"a\" }\n}"),

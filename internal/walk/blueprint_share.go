@@ -1,0 +1,234 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/tfexpr"
+)
+
+// follower is a member's field that takes the value of one of the primary's inputs, unless the caller sets it.
+type follower struct {
+	member *part
+	// target starts at the member's fields, and source at a variable.
+	target, source model.Path
+	// share is the entry of `share` that asks for it. It is nil for placement.
+	share *config.Rule
+}
+
+// findFollowers pairs the members' fields with the inputs that they follow. It runs before the blueprint's own rules,
+// since a field that follows is no longer required, and so can be hidden.
+func (b *blueprintBuilder) findFollowers(own *houseRules) (followers []follower) {
+	for _, rule := range b.Blueprint.Share {
+		source := b.sharedInput(rule)
+		if source == nil {
+			continue
+		}
+		before := len(followers)
+		for _, p := range b.members() {
+			followers = append(followers, b.followersOf(p, source, rule)...)
+		}
+		if len(followers) == before {
+			b.fail(rule.Range, "Nothing to share with", "No member takes %q. Take it out of share.", rule.Path)
+		}
+	}
+	isFollowing := map[*model.Field]bool{}
+	followers = slices.DeleteFunc(append(followers, b.placementFollowers()...), func(f follower) bool {
+		isRepeated := isFollowing[f.target.Last()]
+		isFollowing[f.target.Last()] = true
+		return isRepeated
+	})
+	for _, f := range followers {
+		f.relax(own)
+	}
+	return followers
+}
+
+// sharedInput resolves an entry of `share`. It is nil if that is refused.
+func (b *blueprintBuilder) sharedInput(rule *config.Rule) model.Path {
+	path, found := b.resolve(rule.Path)
+	if !found {
+		b.fail(rule.Range, "Unknown path", "%s", b.checkInput(rule.Path))
+		return nil
+	}
+	isCollection := func(field *model.Field) bool { return field.Shape != model.Object }
+	switch {
+	case slices.ContainsFunc(b.members(), func(p *part) bool { return p.Inputs == path[0] }):
+		b.fail(rule.Range, "Cannot be shared", "%q belongs to a member. Name an input of %s.", rule.Path, b.Reference())
+	case !path.IsInput():
+		b.fail(rule.Range, "Not an input", "A caller cannot set %q, so there is nothing to share. "+
+			"Write the value in each member instead.", rule.Path)
+	case slices.ContainsFunc(path[:len(path)-1], isCollection):
+		b.fail(rule.Range, "Cannot be shared", "%q lies inside a list or a map, so it has no single value.", rule.Path)
+	case len(path) > 1 && path.Last().WriteOnly:
+		b.fail(rule.Range, "Cannot be shared", "%q is write-only. Read it in each member that needs it.", rule.Path)
+	default:
+		return path
+	}
+	return nil
+}
+
+// followersOf finds a shared input in one member. A block that the blueprint writes is shared field by field.
+func (b *blueprintBuilder) followersOf(p *part, source model.Path, rule *config.Rule) (followers []follower) {
+	target := p.Lookup(source.String())
+	if target == nil || !source.IsInput() {
+		return nil
+	}
+	from, to := source.Last(), target.Last()
+	if from.Shape == model.Object && (from.IsOpened() || to.IsOpened()) {
+		for _, inner := range from.Fields {
+			if !inner.WriteOnly {
+				followers = append(followers, b.followersOf(p, append(slices.Clip(source), inner), rule)...)
+			}
+		}
+		return followers
+	}
+	if !b.canFollow(p, target) || b.isEphemeral(from) && !to.WriteOnly {
+		return nil
+	}
+	return []follower{{member: p, target: target, source: source, share: rule}}
+}
+
+func (b *blueprintBuilder) isEphemeral(field *model.Field) bool {
+	return field.WriteOnly || b.isDeclared(field) && b.rootOf(field).declaration.Ephemeral
+}
+
+// canFollow reports whether neither the blueprint nor a house rule has the last word on a member's field.
+func (b *blueprintBuilder) canFollow(p *part, target model.Path) bool {
+	for _, outer := range target[:len(target)-1] {
+		if !outer.IsOpened() && (!outer.IsInput() || outer.Binding.Written != nil || outer.Binding.Expressions != nil) {
+			return false
+		}
+	}
+	field := target.Last()
+	switch written, sets := field.Binding.Written, p.rules.sets[field]; {
+	case field.Role == model.ReadOnly, field.Role == model.Fixed, field.Inexpressible:
+		return false
+	case len(sets) > 0 && !readsInput(sets[0]):
+		return false
+	case written == nil:
+		return field.IsInput() || !isUnwanted(target)
+	case written.Expr == nil || tfexpr.IsNull(written.Expr):
+		return false
+	default:
+		// The keys of a written map win, so further ones take nothing away from the blueprint.
+		return field.IsInput() || field.Shape == model.Plain && field.Type.IsMapType()
+	}
+}
+
+// relax takes from the member's field what would keep the primary's value from reaching it.
+func (f follower) relax(own *houseRules) {
+	from, to := f.source.Last(), f.target.Last()
+	if to.HasDefault() && from.HasDefault() && to.Value.RawEquals(from.Value) {
+		to.Value = cty.NilVal // one house rule gave both their default, and the primary's input carries it
+	}
+	isAlwaysGiven := func(field *model.Field) bool {
+		rule := own.byField[field]
+		return field.Role == model.Required || field.HasDefault() || field.IsOpened() ||
+			rule != nil && (rule.Action == config.Require || rule.Action == config.Default)
+	}
+	if to.Role == model.Required && !slices.ContainsFunc(f.source, func(f *model.Field) bool { return !isAlwaysGiven(f) }) {
+		to.Role, to.MinItems, to.NotNull = model.Optional, 0, false
+	}
+}
+
+// bindFollower puts the primary's value in front of the field's set rules, once it is settled which fields are inputs.
+func (b *blueprintBuilder) bindFollower(f follower) {
+	from, to := f.source.Last(), f.target.Last()
+	isMap := to.Shape == model.Plain && to.Type.IsMapType()
+	switch {
+	case f.share != nil && !f.source.IsInput() && from.Role != model.Fixed:
+		b.fail(f.share.Range, "Not an input", "%q is hidden, so there is nothing to share. Take it out of share.", f.source)
+		return
+	case !f.source.IsInput() && !model.IsPresent(from.Value), !b.canFollow(f.member, f.target):
+		return
+	case !isMap && (to.HasDefault() || to.Role == model.Required):
+		return
+	case !takesValueOf(to, from):
+		b.warn(f.member.Written.DefRange, "%s does not share %q, which is of another type there", f.member.Reference(), f.source)
+		return
+	}
+	value := b.referenceTo(f.source)
+	if written := to.Binding.Written; written != nil && strings.Contains(written.String(), value) {
+		return // the blueprint has done it by hand
+	}
+	hasOwnValue := to.IsInput() || to.Binding.Written != nil || model.IsPresent(to.Value)
+	switch {
+	case !hasOwnValue:
+	case isMap && from.Role == model.Optional && !from.HasDefault():
+		// merge would turn two nulls into an empty map. The splat, unlike a comparison, takes no mark from a secret entry.
+		value = fmt.Sprintf("length(%s[*]) == 0 ? input : merge(%[1]s, input)", value)
+	case isMap:
+		value = "merge(" + value + ", input)"
+	case to.Shape == model.Plain && to.Type.IsPrimitiveType():
+		value = "input != null ? input : " + value
+	case to.Syntax == model.Block || to.Shape == model.Object:
+		value = "length(input[*]) > 0 ? input : " + value
+	default:
+		// Unlike no blocks, an empty list is a value of the member's own.
+		value = "can(length(input)) ? input : " + value
+	}
+	to.Binding.Expressions = slices.Insert(to.Binding.Expressions, 0, generatedExpression(value))
+	to.Binding.Sensitive = to.Binding.Sensitive || from.HoldsSensitive()
+	switch {
+	case !to.IsInput():
+		to.Role = model.Derived
+	case isMap:
+		to.Description = model.Sentences(to.Text(), fmt.Sprintf("These entries are added to the module's `%s`.", f.source))
+	default:
+		to.Description = model.Sentences(to.Text(), fmt.Sprintf("Here it defaults to the module's `%s`.", f.source))
+	}
+	for _, outer := range f.target[:len(f.target)-1] {
+		outer.Binding.HoldsExpression = true
+	}
+}
+
+func takesValueOf(to, from *model.Field) bool {
+	if to.Shape != model.Plain {
+		return valueType(to).Equals(valueType(from)) && !holdsWriteOnly(to) && !holdsWriteOnly(from)
+	}
+	_, err := convert.Convert(cty.UnknownVal(valueType(from)), to.Type)
+	return err == nil
+}
+
+// referenceTo spells how the module's code reads an input, or the value that a rule fixes in its place.
+func (b *blueprintBuilder) referenceTo(path model.Path) string {
+	if !path.IsInput() {
+		return tfexpr.Literal(path.Last().Value)
+	}
+	reference, mayBeNull := "var."+b.rootOf(path[0]).name, false
+	for i, field := range path[1:] {
+		outer := path[i]
+		if outer.Role == model.Optional && !outer.HasDefault() && !outer.IsOpened() {
+			mayBeNull = true
+		}
+		reference += "." + field.Name
+	}
+	if mayBeNull || valueType(path[0]).HasDynamicTypes() && len(path) > 1 {
+		return "try(" + reference + ", null)"
+	}
+	return reference
+}
+
+// generatedExpression parses code that tfmodgen writes in the manner of a set rule. Its only slots are for `input`.
+func generatedExpression(text string) *model.Expression {
+	expr, _ := tfexpr.Parse(text)
+	expression := &model.Expression{Code: tfexpr.Code{Expr: expr, File: []byte(text)}}
+	for _, reference := range expr.Variables() {
+		if reference.RootName() == "input" {
+			expression.Slots = append(expression.Slots, model.Slot{Range: reference[0].SourceRange()})
+		}
+	}
+	return expression
+}
+
+func (b *blueprintBuilder) warn(place hcl.Range, format string, args ...any) {
+	b.Warnings = append(b.Warnings, fmt.Sprintf("%s:%d: %s", place.Filename, place.Start.Line, fmt.Sprintf(format, args...)))
+}

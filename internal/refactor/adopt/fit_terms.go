@@ -21,7 +21,7 @@ var unmatchable = partial.Code("tfmodgen_unmatchable")
 
 // pattern writes the blueprint's side of an equation in the user's names. It is nil if that gives no expression.
 func (f *fit) pattern(m *member, e equation) hcl.Expression {
-	pen := partial.Pen{Work: f.work}
+	pen := partial.Printer{Work: f.work}
 	if m != nil && m.form == conditional && e.field != nil {
 		pen = pen.Assuming(partial.If(f.ownTerm(f.verbatim(m.choice.Condition.Range())), partial.Constant(cty.BoolVal(f.isMadeIfTrue(m))), partial.Constant(cty.BoolVal(!f.isMadeIfTrue(m)))))
 	}

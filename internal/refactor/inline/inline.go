@@ -14,6 +14,7 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/refactor/secrets"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/refs"
@@ -136,12 +137,12 @@ func Find(tree *refs.Tree, finder *locate.Finder, globs []config.Glob) (all, sel
 type Inliner struct {
 	Options
 	modules map[string]*module
-	fields  map[model.Target][]*model.Field
+	secrets *secrets.Finder
 }
 
 // New gives an Inliner.
 func New(options Options) *Inliner {
-	return &Inliner{Options: options, modules: map[string]*module{}, fields: map[model.Target][]*model.Field{}}
+	return &Inliner{Options: options, modules: map[string]*module{}, secrets: secrets.NewFinder(options.Providers)}
 }
 
 // Plan works out the new text of the directories. The calls in leave stay, for the reasons given there.

@@ -26,24 +26,24 @@ type instance struct {
 	path, name string
 	// heading holds the caller's comments on a nested module's entry.
 	heading string
-	which   which
+	key     instanceKey
 	values  map[string]*partial.Term // nil while a value is being worked out
 	nested  map[*block]*instance
 }
 
-// which stands for one instance of a call with count or for_each.
-type which struct {
+// instanceKey stands for one instance of a call with count or for_each.
+type instanceKey struct {
 	key, value partial.Term
 	// main is the instance's own object of the call's main resource, if there is a name for it already.
 	main *partial.Term
 }
 
-func (e *expansion) instance(at which) *instance {
+func (e *expansion) instance(at instanceKey) *instance {
 	scope := e.pass.scope(e.File, e.work)
 	if e.repetition != nil {
 		scope = repeating(scope, e.repetition, at.key, at.value)
 	}
-	return &instance{expansion: e, module: e.module, argument: scope.Arguments(e.Syntax), name: e.Name, which: at}
+	return &instance{expansion: e, module: e.module, argument: scope.Arguments(e.Syntax), name: e.Name, key: at}
 }
 
 // repeating gives the scope inside a block with count or for_each.
@@ -122,7 +122,7 @@ func (i *instance) local(local *load.Local) partial.Term {
 	return t.Under(func() string {
 		if reference == nil {
 			reference = new("")
-			if code := i.pen(partial.Values).Write(t.Unmarked()); len(code) > longestCopied {
+			if code := i.printer(partial.Values).Write(t.Unmarked()); len(code) > longestCopied {
 				name := i.pass.names.take("local.", i.name+"_"+local.Name)
 				*reference, i.locals = "local."+name, append(i.locals, keptLocal{name, code})
 			}
@@ -212,10 +212,10 @@ func (i *instance) object(b *block) partial.Term {
 		return i.enter(b).outputs()
 	case i.repetition == nil:
 		return partial.Resource(b.address(), b.fields, "")
-	case i.which.main != nil && b == i.mainBlock():
-		return *i.which.main
+	case i.key.main != nil && b == i.mainBlock():
+		return *i.key.main
 	}
-	return partial.Index(partial.Resource(b.address(), b.fields, i.repetition.Name), i.which.key)
+	return partial.Index(partial.Resource(b.address(), b.fields, i.repetition.Name), i.key.key)
 }
 
 func (i *instance) repetitionOf(m *member) partial.Term {
@@ -264,7 +264,7 @@ func (i *instance) enter(b *block) *instance {
 		scope, heading := i.inside(b)
 		i.nested[b] = &instance{
 			expansion: i.expansion, module: b.child, argument: scope.Arguments(b.Syntax),
-			path: b.old + ".", name: b.name, heading: heading, which: i.which,
+			path: b.old + ".", name: b.name, heading: heading, key: i.key,
 		}
 	}
 	return i.nested[b]

@@ -13,12 +13,10 @@ import (
 
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/refactor/partial"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/tfexpr"
-	"tfmodgen/internal/walk"
 )
 
 // module is a generated module, as its files have it.
@@ -175,7 +173,7 @@ func (in *Inliner) readMembers(m *module) *Refusal {
 			continue // It is inside a check block, and goes with it.
 		}
 		source := m.ProviderSource(resource.ProviderName())
-		fields, found := in.fieldsOf(source, resource)
+		fields, found := in.secrets.Fields(source, resource)
 		if !found && resource.Kind == "resource" && source != load.BuiltInProvider {
 			return refusal(NoSchema, hcl.Range{}, "there is no schema of %s from %s; use --dir, or add it with --provider", resource.Type, source)
 		}
@@ -195,25 +193,6 @@ func (in *Inliner) readMembers(m *module) *Refusal {
 		m.members = append(m.members, nested)
 	}
 	return nil
-}
-
-func (in *Inliner) fieldsOf(source string, resource *load.Resource) (fields []*model.Field, found bool) {
-	address, err := schema.ParseAddress(source)
-	for _, provider := range in.Providers {
-		target := model.Target{Provider: provider, Kind: schema.Kind(resource.Kind), Type: resource.Type}
-		if err != nil || provider.Address != address || !provider.Schema.Has(target.Kind, target.Type) {
-			continue
-		}
-		if _, isRead := in.fields[target]; !isRead {
-			read, err := walk.ReadResource(target)
-			if err != nil {
-				return nil, false
-			}
-			in.fields[target] = read.Fields
-		}
-		return in.fields[target], true
-	}
-	return nil, false
 }
 
 func (m *module) member(address string) *member {

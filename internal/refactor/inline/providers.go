@@ -16,7 +16,7 @@ import (
 )
 
 // providerOf gives the provider argument, if Terraform would not find the member's configuration from its type.
-func (i *instance) providerOf(m *member) []partial.Entry {
+func (i *instance) providerOf(m *member) []edit.Entry {
 	configuration := m.resource.ProviderName()
 	if attribute := m.Attributes["provider"]; attribute != nil {
 		configuration = providerText(m.File, attribute.Expr)
@@ -31,7 +31,7 @@ func (i *instance) providerOf(m *member) []partial.Entry {
 		return nil
 	}
 	given, _ := i.pass.scope(i.File, i.work).Arguments(i.Syntax)("providers")
-	return []partial.Entry{partial.Argument("provider", passed, given)}
+	return []edit.Entry{partial.Argument("provider", passed, given)}
 }
 
 // providerText spells a reference to a configuration, without the quotes of Terraform 0.11.
@@ -115,7 +115,7 @@ func (p *pass) requireProviders() (block string) {
 				inside = "\n" + inside
 			}
 			text := "{" + strings.TrimRight(inside, " \t\r\n") + "\n" + entries.String() + "}"
-			p.amend(top.Syntax, edit.Replace(hcl.RangeBetween(existing.OpenBraceRange, existing.CloseBraceRange), withLineEnd(text, edit.LineEnd(top.File, top.Syntax))))
+			p.amend(top.Syntax, edit.Replace(hcl.RangeBetween(existing.OpenBraceRange, existing.CloseBraceRange), edit.WithLineEnd(text, edit.LineEnd(top.File, top.Syntax))))
 			return ""
 		}
 	}

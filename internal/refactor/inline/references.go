@@ -60,7 +60,7 @@ func (e *expansion) standIn(flow *refs.Flow) partial.Term {
 		over = partial.Resource(main.address(), main.fields, e.repetition.Name)
 	}
 	return partial.Instances(over, e.repetition.Name == "for_each", func(key, element partial.Term) partial.Term {
-		at := which{key: key, value: partial.ElementAt(e.collection(), key)}
+		at := instanceKey{key: key, value: partial.ElementAt(e.collection(), key)}
 		if main != nil {
 			at.main = &element
 		}
@@ -78,12 +78,12 @@ func (e *expansion) standIn(flow *refs.Flow) partial.Term {
 func (e *expansion) readsAlike(main *block, reads []hcl.Traversal) bool {
 	resource, one := partial.Resource(main.address(), main.fields, ""), e.general()
 	if e.repetition != nil {
-		one = e.instance(which{key: one.which.key, value: one.which.value, main: &resource})
+		one = e.instance(instanceKey{key: one.key.key, value: one.key.value, main: &resource})
 	}
 	return !slices.ContainsFunc(reads, func(read hcl.Traversal) bool {
 		name, _ := tfexpr.StepName(read[0])
 		_, isIndex := read[0].(hcl.TraverseIndex)
-		p := e.pen(partial.Types)
+		p := e.printer(partial.Types)
 		// After a resource's address, these two would mean something else.
 		return isIndex || name == "count" || e.module.outputs[name] == nil || p.Write(partial.Traverse(one.output(name), read[1:])) != p.Write(partial.Traverse(resource, read))
 	})
@@ -118,14 +118,14 @@ func (p *pass) amendReferences() {
 				p.amend(u.Top, edit.Replace(u.Attribute.Expr.Range(), target))
 			case !isDone[u.Attribute]:
 				isDone[u.Attribute] = true
-				p.amend(u.Top, edit.Replace(u.Attribute.Expr.Range(), withLineEnd(e.respell(u), edit.LineEnd(u.File, u.Top))))
+				p.amend(u.Top, edit.Replace(u.Attribute.Expr.Range(), edit.WithLineEnd(e.reformat(u), edit.LineEnd(u.File, u.Top))))
 			}
 		}
 	}
 }
 
-func (e *expansion) respell(u *refs.Use) string {
-	p := e.pen(partial.Values)
+func (e *expansion) reformat(u *refs.Use) string {
+	p := e.printer(partial.Values)
 	// The iterators of the dynamic blocks around the argument must not be hidden.
 	for _, traversal := range u.Attribute.Expr.Variables() {
 		p.Bound = append(p.Bound, traversal.RootName())

@@ -20,11 +20,11 @@ import (
 func (e *expansion) general() *instance {
 	if e.all == nil {
 		// The for_each may lead back here, through a reference to another call.
-		e.all = e.instance(which{key: partial.Key("each.key"), value: partial.Code("each.value")})
+		e.all = e.instance(instanceKey{key: partial.Key("each.key"), value: partial.Code("each.value")})
 		if e.repetition != nil && e.repetition.Name == "count" {
-			e.all = e.instance(which{key: partial.Key("count.index")})
+			e.all = e.instance(instanceKey{key: partial.Key("count.index")})
 		} else if e.repetition != nil {
-			e.all = e.instance(which{key: partial.Key("each.key"), value: partial.Element(e.collection(), "each.value")})
+			e.all = e.instance(instanceKey{key: partial.Key("each.key"), value: partial.Element(e.collection(), "each.value")})
 		}
 	}
 	return e.all
@@ -44,8 +44,8 @@ func (e *expansion) instances() partial.Term {
 	return e.collection()
 }
 
-func (e *expansion) pen(precision partial.Precision) partial.Pen {
-	return partial.Pen{Work: e.work, Precision: precision, ForScanners: e.pass.Copy != nil}
+func (e *expansion) printer(precision partial.Precision) partial.Printer {
+	return partial.Printer{Work: e.work, Precision: precision, ForScanners: e.pass.Copy != nil}
 }
 
 // scannerComment matches what tells a scanner to pass over a finding in the whole block.
@@ -55,7 +55,7 @@ func (e *expansion) writeBlocks() {
 	main := e.mainBlock()
 	e.general().eachBlock(func(i *instance, b *block) {
 		if b.form == filtered && e.repetition.Name == "count" {
-			i = e.instance(which{key: partial.Key("each.value")}).at(i.path)
+			i = e.instance(instanceKey{key: partial.Key("each.value")}).at(i.path)
 		}
 		if text := i.write(b); b == main {
 			e.texts = slices.Insert(e.texts, 0, text)
@@ -67,7 +67,7 @@ func (e *expansion) writeBlocks() {
 
 func (i *instance) write(b *block) string {
 	scope, heading := i.inside(b)
-	p := i.pen(partial.Loose)
+	p := i.printer(partial.Loose)
 	var header partial.Header
 	switch repetition := refs.Repetition(b.Block); {
 	case b.form == kept:
@@ -77,10 +77,10 @@ func (i *instance) write(b *block) string {
 		} else if repetition.Name == "for_each" {
 			collection, _ = partial.Iteration(collection)
 		}
-		header.First = append(header.First, partial.Argument(repetition.Name, i.pen(partial.Loose).Write(collection), collection))
+		header.First = append(header.First, partial.Argument(repetition.Name, i.printer(partial.Loose).Write(collection), collection))
 	case b.form == filtered:
 		header.First = append(header.First, partial.Argument("for_each", p.Write(partial.Filtered(i.instances(), func(key, value partial.Term) partial.Term {
-			return i.instance(which{key: key, value: value}).at(i.path).condition(b.member)
+			return i.instance(instanceKey{key: key, value: value}).at(i.path).condition(b.member)
 		}))))
 		p = p.Assuming(i.condition(b.member))
 	case i.repetition != nil:
@@ -95,7 +95,8 @@ func (i *instance) write(b *block) string {
 	}
 	header.Last = i.dependsOn(b.member)
 	if b == i.mainBlock() {
-		header.Opening = i.pass.scope(i.File, i.work).OpeningComment(i.Syntax)
+		_, _, layout := edit.NotesIn(i.File.Bytes, i.Syntax)
+		header.Opening = layout.Opening
 	} else if given, ok := i.argument(b.Name); ok && b.form != unrolled || ok && heading == "" {
 		heading += partial.Comments(given)
 	}
@@ -113,7 +114,7 @@ func oneLine(r rune) rune {
 	return r
 }
 
-func (i *instance) sourceOf(call *member) partial.Entry {
+func (i *instance) sourceOf(call *member) edit.Entry {
 	source, _ := call.Literal("source")
 	if i.Attributes["providers"] != nil {
 		i.refuse(Unsupported, call.DefRange, "it passes providers, which %s in its module inherits", call.address)
@@ -138,7 +139,7 @@ func localSource(relative string) string {
 }
 
 // dependsOn joins the member's depends_on and the call's.
-func (i *instance) dependsOn(m *member) []partial.Entry {
+func (i *instance) dependsOn(m *member) []edit.Entry {
 	var own []string
 	if attribute := m.Attributes["depends_on"]; attribute != nil {
 		for _, traversal := range attribute.Expr.Variables() {
@@ -154,7 +155,7 @@ func (i *instance) dependsOn(m *member) []partial.Entry {
 	if attribute == nil && len(own) == 0 {
 		return nil
 	} else if attribute == nil {
-		return []partial.Entry{partial.Argument("depends_on", "["+strings.Join(own, ", ")+"]")}
+		return []edit.Entry{partial.Argument("depends_on", "["+strings.Join(own, ", ")+"]")}
 	}
 	var edits []edit.Edit
 	for _, u := range i.In.UsesIn[i.Address()] {
@@ -167,7 +168,7 @@ func (i *instance) dependsOn(m *member) []partial.Entry {
 		list = "[" + strings.Join(own, ", ") + ", " + list[1:]
 	}
 	given, _ := i.pass.scope(i.File, i.work).Arguments(i.Syntax)("depends_on")
-	return []partial.Entry{partial.Argument("depends_on", list, given)}
+	return []edit.Entry{partial.Argument("depends_on", list, given)}
 }
 
 // text gives all that stands in the call's place.
@@ -201,7 +202,7 @@ func (e *expansion) text(isRead map[string]bool, requirements string) string {
 	if requirements != "" {
 		texts = append(texts, requirements)
 	}
-	return withLineEnd(strings.Join(texts, "\n\n"), edit.LineEnd(e.File, e.Syntax))
+	return edit.WithLineEnd(strings.Join(texts, "\n\n"), edit.LineEnd(e.File, e.Syntax))
 }
 
 // topComments gives the comments in a block that are not inside an argument's value, a line each.
@@ -226,16 +227,4 @@ func withRemarks(block, lines string) string {
 		remark, rest = "", "}"
 	}
 	return block[:opened] + remark + "\n" + lines + rest
-}
-
-// withLineEnd gives code the line ends of its file. Those inside a heredoc are part of its value, and stay.
-func withLineEnd(code, eol string) string {
-	tokens, _ := hclsyntax.LexConfig([]byte(code), "", hcl.InitialPos)
-	var edits []edit.Edit
-	for _, token := range tokens {
-		if token.Type == hclsyntax.TokenNewline || token.Type == hclsyntax.TokenComment {
-			edits = append(edits, edit.Replace(token.Range, strings.NewReplacer("\r\n", eol, "\n", eol).Replace(string(token.Bytes))))
-		}
-	}
-	return edit.Apply([]byte(code), 0, len(code), edits)
 }

@@ -100,11 +100,11 @@ func stepInto(t, key Term, dotted bool) Term {
 		}
 	case chain:
 		if list, ok := s.beforeNull(); ok && name == "0" {
-			return Term{shape: sole{list}}
+			return Term{shape: optionalElement{list}}
 		}
 	case view:
 		return s.step(key, dotted)
-	case provided:
+	case resourceRef:
 		return s.step(t, key, dotted)
 	}
 	return opaqueStep(hide(t), key, dotted)
@@ -138,14 +138,14 @@ func asList(t Term) Term {
 	if hasType(t, isSequence) {
 		return t
 	}
-	return Term{notNull: true, fallible: true, write: func(p Pen) text { return text{code: p.within(t, primary) + "[*]", level: splat} }}
+	return Term{notNull: true, fallible: true, write: func(p Printer) text { return text{code: p.within(t, primary) + "[*]", level: splat} }}
 }
 
-func (s provided) step(t, key Term, dotted bool) Term {
+func (s resourceRef) step(t, key Term, dotted bool) Term {
 	name, isName := staticString(key)
 	result := postfix(t, key, dotted)
 	if s.collection {
-		result.shape, result.notNull = provided{fields: s.fields, secret: s.secret, isElement: s.field != nil}, true
+		result.shape, result.notNull = resourceRef{fields: s.fields, secret: s.secret, isElement: s.field != nil}, true
 		return result
 	}
 	// Straight after a resource's address, Terraform refuses .count and takes ["name"] for an instance key.
@@ -154,9 +154,9 @@ func (s provided) step(t, key Term, dotted bool) Term {
 	} else if isResource {
 		result = postfix(postfix(Tuple(t), Constant(cty.Zero), false), key, dotted)
 	}
-	inner := provided{secret: s.secret, isElement: true}
+	inner := resourceRef{secret: s.secret, isElement: true}
 	if field := model.Find(s.fields, name); field != nil && isName {
-		inner = provided{
+		inner = resourceRef{
 			fields: field.Fields, collection: field.Nesting != model.Plain && field.Nesting != model.Object,
 			secret: s.secret || field.Sensitive, owner: &t, field: field,
 		}
@@ -183,7 +183,7 @@ func opaqueStep(t, key Term, dotted bool) Term {
 }
 
 func postfix(t, key Term, dotted bool) Term {
-	return Term{fallible: true, write: func(p Pen) text {
+	return Term{fallible: true, write: func(p Printer) text {
 		if name, _ := staticString(key); dotted {
 			return text{code: p.within(t, primary) + "." + name}
 		}
@@ -205,7 +205,7 @@ func lookup(base Term, name string, fallback Term) Term {
 			return fallback
 		}
 		return Attribute(t, name)
-	case provided:
+	case resourceRef:
 		if model.Find(s.fields, name) != nil && !s.collection {
 			return Attribute(t, name)
 		}
@@ -235,7 +235,7 @@ func splatted(base Term) Term {
 		if !s.keyed {
 			return base
 		}
-	case sole:
+	case optionalElement:
 		return s.list.replacing(t)
 	case choice:
 		return s.through(splatted).replacing(t)
@@ -253,7 +253,7 @@ func splatted(base Term) Term {
 	case neverNull(t) && (is[loop](t) || hasType(t, isSingle)):
 		return Tuple(base).notedAs(base)
 	}
-	list := Term{notNull: true, fallible: t.fallible, note: t.note, write: func(p Pen) text { return text{p.within(t, primary) + "[*]", splat} }}
+	list := Term{notNull: true, fallible: t.fallible, note: t.note, write: func(p Printer) text { return text{p.within(t, primary) + "[*]", splat} }}
 	if hasType(t, isSingle) {
 		return list.Like(cty.TupleVal(withoutNulls(samplesOf(t))))
 	}

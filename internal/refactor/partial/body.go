@@ -21,52 +21,52 @@ type Header struct {
 	// Opening is comments for the line of the opening brace, and Remarks whole lines below it.
 	Opening, Remarks string
 	// First and Last stand in the place of the module's meta-arguments.
-	First, Last []Entry
+	First, Last []edit.Entry
 }
 
 // Argument is `name = code`, with the comments that the caller has around the terms.
-func Argument(name, code string, from ...Term) Entry {
-	return Entry{code: name + " = " + code, note: Term{}.notedAs(from...).note}
+func Argument(name, code string, from ...Term) edit.Entry {
+	return edit.Entry{Code: name + " = " + code, Note: Term{}.notedAs(from...).note}
 }
 
 // Body writes the braces of one of a module's top-level blocks, and all between them. Fields are nil if there is no schema.
-func (s Scope) Body(p Pen, block *hclsyntax.Block, fields []*model.Field, header Header) string {
+func (s Scope) Body(p Printer, block *hclsyntax.Block, fields []*model.Field, header Header) string {
 	w := writer{takesBlocks: takesBlocks(fields)}
 	entries, around := w.entries(s, p, block, fields, func(name string) bool {
 		return slices.Contains([]string{"count", "for_each", "provider", "depends_on"}, name) || block.Type == "module" && name == "source"
 	})
 	entries = arranged(entries)
 	for _, e := range header.Last {
-		e.isBlock = true
+		e.IsBlock = true
 		entries = append(entries, e)
 	}
 	if len(header.First) > 0 && len(entries) > 0 {
-		entries[0].own = joined(&note{lead: "\n"}, entries[0].own)
+		entries[0].Outer = (&edit.Note{Lead: "\n"}).Around(entries[0].Outer)
 	}
-	around.opening += header.Opening
+	around.Opening += header.Opening
 	if header.Remarks != "" {
-		around.opening += "\n" + strings.TrimSuffix(header.Remarks, "\n")
+		around.Opening += "\n" + strings.TrimSuffix(header.Remarks, "\n")
 	}
-	return around.enclose("{", append(slices.Clip(header.First), entries...), "", "}")
+	return around.Enclose("{", append(slices.Clip(header.First), entries...), "", "}")
 }
 
 // arranged puts what comes from the caller in the caller's order, between the module's own arguments and its own blocks.
-func arranged(entries []Entry) []Entry {
-	place := func(e Entry) int {
+func arranged(entries []edit.Entry) []edit.Entry {
+	place := func(e edit.Entry) int {
 		switch {
-		case e.note != nil:
-			return e.note.at
-		case e.isBlock:
+		case e.Note != nil:
+			return e.Note.At
+		case e.IsBlock:
 			return math.MaxInt
 		}
 		return -1
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(place(a), place(b)) })
-	if i := slices.IndexFunc(entries, func(e Entry) bool { return e.note != nil }); i > 0 {
-		first := *entries[i].note
-		first.lead = strings.TrimLeft(first.lead, "\n")
-		for old := entries[i].note; i < len(entries) && entries[i].note == old; i++ {
-			entries[i].note = &first
+	slices.SortStableFunc(entries, func(a, b edit.Entry) int { return cmp.Compare(place(a), place(b)) })
+	if i := slices.IndexFunc(entries, func(e edit.Entry) bool { return e.Note != nil }); i > 0 {
+		first := *entries[i].Note
+		first.Lead = strings.TrimLeft(first.Lead, "\n")
+		for old := entries[i].Note; i < len(entries) && entries[i].Note == old; i++ {
+			entries[i].Note = &first
 		}
 	}
 	return entries
@@ -77,11 +77,10 @@ type writer struct {
 	takesBlocks bool
 }
 
-func (w writer) entries(s Scope, p Pen, block *hclsyntax.Block, fields []*model.Field, skip func(argument string) bool) (entries []Entry, around layout) {
-	items := edit.Items(block.Body)
-	notes, around := s.notesIn(block, items)
+func (w writer) entries(s Scope, p Printer, block *hclsyntax.Block, fields []*model.Field, skip func(argument string) bool) (entries []edit.Entry, around edit.Layout) {
+	items, notes, around := edit.NotesIn(s.Source, block)
 	for i, item := range items {
-		var some []Entry
+		var some []edit.Entry
 		switch item := item.(type) {
 		case *hclsyntax.Attribute:
 			if skip == nil || !skip(item.Name) {
@@ -92,20 +91,20 @@ func (w writer) entries(s Scope, p Pen, block *hclsyntax.Block, fields []*model.
 		}
 		if len(some) > 0 {
 			// The module's blank lines would part what the caller wrote together.
-			some[0].own = &note{lead: strings.TrimLeft(notes[i].lead, "\n"), trail: notes[i].trail}
+			some[0].Outer = &edit.Note{Lead: strings.TrimLeft(notes[i].Lead, "\n"), Trail: notes[i].Trail}
 		}
 		entries = append(entries, some...)
 	}
-	around.oneLine = false
+	around.OneLine = false
 	return entries, around
 }
 
-func (w writer) argument(s Scope, p Pen, block *hclsyntax.Block, attribute *hclsyntax.Attribute, fields []*model.Field) []Entry {
+func (w writer) argument(s Scope, p Printer, block *hclsyntax.Block, attribute *hclsyntax.Attribute, fields []*model.Field) []edit.Entry {
 	switch name := attribute.Name; {
 	case block.Type == "lifecycle" && name == "ignore_changes":
-		return []Entry{{code: string(attribute.SrcRange.SliceBytes(s.Source))}}
+		return []edit.Entry{{Code: string(attribute.SrcRange.SliceBytes(s.Source))}}
 	case block.Type == "lifecycle" && name == "replace_triggered_by":
-		return []Entry{Argument(name, "["+strings.Join(references(p, s.Eval(attribute.Expr)), ", ")+"]")}
+		return []edit.Entry{Argument(name, "["+strings.Join(references(p, s.Eval(attribute.Expr)), ", ")+"]")}
 	}
 	t := s.Eval(attribute.Expr)
 	if is[failure](open(p.settle(t))) {
@@ -114,13 +113,13 @@ func (w writer) argument(s Scope, p Pen, block *hclsyntax.Block, attribute *hcls
 	}
 	if block.Type == "module" {
 		// null is not the same as no argument: it replaces a variable's default.
-		return []Entry{Argument(attribute.Name, p.at(Values).Write(t), t)}
+		return []edit.Entry{Argument(attribute.Name, p.at(Values).Write(t), t)}
 	}
 	return w.assign(p, attribute.Name, t, model.Find(fields, attribute.Name))
 }
 
 // references lists the resources in a term, of which one address in the module may have become several.
-func references(p Pen, t Term) (written []string) {
+func references(p Printer, t Term) (written []string) {
 	pairs, ok := Pairs(t)
 	if !ok {
 		return []string{p.Write(t)}
@@ -131,7 +130,7 @@ func references(p Pen, t Term) (written []string) {
 	return written
 }
 
-func (w writer) block(s Scope, p Pen, block *hclsyntax.Block, fields []*model.Field) []Entry {
+func (w writer) block(s Scope, p Printer, block *hclsyntax.Block, fields []*model.Field) []edit.Entry {
 	if block.Type == "dynamic" && len(block.Labels) == 1 {
 		name := block.Labels[0]
 		entries := w.dynamic(s, p, block, innerFields(fields, name))
@@ -153,11 +152,11 @@ func (w writer) block(s Scope, p Pen, block *hclsyntax.Block, fields []*model.Fi
 	for _, label := range block.Labels {
 		header += " " + tfexpr.Quote(label)
 	}
-	e := Entry{code: header + " " + around.enclose("{", arranged(entries), "", "}"), isBlock: true}
-	if i := slices.IndexFunc(entries, func(e Entry) bool { return e.note != nil }); i >= 0 && block.Type == "_" {
-		e.note = &note{at: entries[i].note.at}
+	e := edit.Entry{Code: header + " " + around.Enclose("{", arranged(entries), "", "}"), IsBlock: true}
+	if i := slices.IndexFunc(entries, func(e edit.Entry) bool { return e.Note != nil }); i >= 0 && block.Type == "_" {
+		e.Note = &edit.Note{At: entries[i].Note.At}
 	}
-	return []Entry{e}
+	return []edit.Entry{e}
 }
 
 func innerFields(fields []*model.Field, name string) []*model.Field {
@@ -167,7 +166,7 @@ func innerFields(fields []*model.Field, name string) []*model.Field {
 	return nil
 }
 
-func (w writer) dynamic(s Scope, p Pen, block *hclsyntax.Block, fields []*model.Field) []Entry {
+func (w writer) dynamic(s Scope, p Printer, block *hclsyntax.Block, fields []*model.Field) []edit.Entry {
 	forEach := block.Body.Attributes["for_each"]
 	if forEach == nil || len(block.Body.Blocks) != 1 || block.Body.Attributes["labels"] != nil {
 		p.Work.Fail(fmt.Errorf("%s: a dynamic block must have for_each, one content block and no labels", block.DefRange()))
@@ -179,17 +178,17 @@ func (w writer) dynamic(s Scope, p Pen, block *hclsyntax.Block, fields []*model.
 			block.TypeRange.Filename, block.TypeRange.Start.Line, block.Labels[0]))
 		return nil
 	}
-	return blocks(p, block.Labels[0], collection, func(p Pen, key, value Term) ([]Entry, layout) {
+	return blocks(p, block.Labels[0], collection, func(p Printer, key, value Term) ([]edit.Entry, edit.Layout) {
 		iterator := Object(map[string]Term{"key": key, "value": value})
 		return w.entries(s.With(refs.IteratorName(block), iterator), p, block.Body.Blocks[0], fields, nil)
 	})
 }
 
 // content gives what is inside the block for one element.
-type content func(p Pen, key, value Term) ([]Entry, layout)
+type content func(p Printer, key, value Term) ([]edit.Entry, edit.Layout)
 
 // blocks writes a block for each element of a collection, and a dynamic block for those that cannot be listed.
-func blocks(p Pen, name string, collection Term, inside content) []Entry {
+func blocks(p Printer, name string, collection Term, inside content) []edit.Entry {
 	entries, needsIndex := segmentBlocks(p, name, segmentsOf(p, collection), inside)
 	if needsIndex {
 		entries, _ = segmentBlocks(p, name, whole(collection), inside)
@@ -197,7 +196,7 @@ func blocks(p Pen, name string, collection Term, inside content) []Entry {
 	return entries
 }
 
-func segmentBlocks(p Pen, name string, segments []segment, inside content) (entries []Entry, needsIndex bool) {
+func segmentBlocks(p Printer, name string, segments []segment, inside content) (entries []edit.Entry, needsIndex bool) {
 	for i, one := range segments {
 		inner, iterator := p, name
 		var key, value Term
@@ -215,30 +214,30 @@ func segmentBlocks(p Pen, name string, segments []segment, inside content) (entr
 		if one.key != nil {
 			key = *one.key
 		} else if !one.keyed {
-			key = Term{shape: position{segments[:i+1], key, value}, notNull: true, write: func(Pen) text {
+			key = Term{shape: position{segments[:i+1], key, value}, notNull: true, write: func(Printer) text {
 				needsIndex = true
 				return text{code: "0"}
 			}}
 		}
 		body, around := inside(inner, key, element)
 		if given, ok := open(element).shape.(object); ok {
-			around.opening, around.closing = around.opening+given.opening, around.closing+given.closing
+			around.Opening, around.Closing = around.Opening+given.layout.Opening, around.Closing+given.layout.Closing
 		}
-		code := one.wrap(p, name, iterator, around.enclose("{", arranged(body), "", "}"))
-		entries = append(entries, Entry{code: code, note: one.note, isBlock: true})
+		code := one.wrap(p, name, iterator, around.Enclose("{", arranged(body), "", "}"))
+		entries = append(entries, edit.Entry{Code: code, Note: one.note, IsBlock: true})
 	}
 	// Blocks of one type must keep their order.
 	for i := range entries {
-		if first := entries[0].note; first == nil {
-			entries[i].own, entries[i].note = entries[i].note, nil
+		if first := entries[0].Note; first == nil {
+			entries[i].Outer, entries[i].Note = entries[i].Note, nil
 		} else {
-			entries[i].note = joined(&note{at: first.at}, entries[i].note)
+			entries[i].Note = (&edit.Note{At: first.At}).Around(entries[i].Note)
 		}
 	}
 	return entries, needsIndex
 }
 
-func (s segment) wrap(p Pen, name, iterator, body string) string {
+func (s segment) wrap(p Printer, name, iterator, body string) string {
 	var forEach Term
 	switch {
 	case s.over != nil:
@@ -262,12 +261,12 @@ func (s segment) wrap(p Pen, name, iterator, body string) string {
 }
 
 // assign writes an argument, unless it is null. Where Terraform takes blocks for it, it writes those.
-func (w writer) assign(p Pen, name string, t Term, field *model.Field) []Entry {
+func (w writer) assign(p Printer, name string, t Term, field *model.Field) []edit.Entry {
 	if t = p.settle(t); isNullConstant(t) {
 		return nil
 	}
 	if field == nil || field.AnyType {
-		return []Entry{Argument(name, p.at(Types).Write(t), t)}
+		return []edit.Entry{Argument(name, p.at(Types).Write(t), t)}
 	}
 	if field.Sensitive {
 		t = t.Unmarked()
@@ -278,15 +277,15 @@ func (w writer) assign(p Pen, name string, t Term, field *model.Field) []Entry {
 			list, isExact = t, neverEmpty(t)
 		}
 		if isExact || p.ForScanners {
-			return blocks(p, name, OrDefault(list, Tuple()), func(p Pen, _, element Term) (entries []Entry, _ layout) {
+			return blocks(p, name, OrDefault(list, Tuple()), func(p Printer, _, element Term) (entries []edit.Entry, _ edit.Layout) {
 				for _, inner := range field.Fields {
 					entries = append(entries, w.assign(p, inner.Name, lookup(element, inner.Name, null), inner)...)
 				}
-				return entries, layout{}
+				return entries, edit.Layout{}
 			})
 		}
 	}
-	return []Entry{Argument(name, p.at(Loose).Write(p.trimmed(t, field)), t)}
+	return []edit.Entry{Argument(name, p.at(Loose).Write(p.trimmed(t, field)), t)}
 }
 
 // takesBlocks reports whether the old provider SDK could have made a schema. Only then does Terraform take blocks for an attribute.
@@ -307,14 +306,14 @@ func takesBlocks(fields []*model.Field) bool {
 }
 
 // trimmed leaves out of an attribute's value what Terraform does anyway on assigning it: conversions, and nulls for what is not set.
-func (p Pen) trimmed(t Term, field *model.Field) Term {
+func (p Printer) trimmed(t Term, field *model.Field) Term {
 	if field.AnyType {
-		return Term{write: func(p Pen) text { return p.at(Types).spell(t) }, note: t.note}
+		return Term{write: func(p Printer) text { return p.at(Types).format(t) }, note: t.note}
 	}
 	return p.trimmedAs(t, field, field.Shape)
 }
 
-func (p Pen) trimmedAs(t Term, field *model.Field, shape model.Shape) Term {
+func (p Printer) trimmedAs(t Term, field *model.Field, shape model.Shape) Term {
 	t = p.settle(t)
 	if s, ok := t.shape.(converted); ok && s.to.isImplied(field, s.from) {
 		return p.trimmedAs(s.from.replacing(t), field, shape)
@@ -346,7 +345,7 @@ func (p Pen) trimmedAs(t Term, field *model.Field, shape model.Shape) Term {
 	return t
 }
 
-func (p Pen) trimmedObject(o object, field *model.Field) object {
+func (p Printer) trimmedObject(o object, field *model.Field) object {
 	result := object{items: map[string]Term{}, layout: o.layout}
 	for _, name := range o.names {
 		item := p.settle(o.items[name])
@@ -379,4 +378,19 @@ func takesAsGiven(ty cty.Type, field *model.Field) bool {
 		!slices.ContainsFunc(field.Fields, func(inner *model.Field) bool {
 			return inner.Role != model.ReadOnly && (!ty.HasAttribute(inner.Name) || !takesAsGiven(ty.AttributeType(inner.Name), inner))
 		})
+}
+
+// Comments gives, a line each, what the caller wrote above a term, and on the first and last line of an object.
+func Comments(t Term) (lines string) {
+	around := (&edit.Note{}).Around(t.note)
+	all := around.Lead + around.Trail
+	if s, ok := open(t).shape.(object); ok {
+		all = around.Lead + s.layout.Opening + "\n" + around.Trail
+	}
+	for line := range strings.Lines(all + "\n") {
+		if strings.TrimSpace(line) != "" {
+			lines += strings.TrimLeft(line, " ")
+		}
+	}
+	return lines
 }

@@ -65,7 +65,7 @@ func TestBodies(t *testing.T) {
 			file, diags := hclsyntax.ParseConfig([]byte(src), "main.tf", hcl.InitialPos)
 			require.Empty(t, diags)
 			x, _ := variable(t, rules, c.argument, work)
-			body := moduleScope(src, x, work).Body(Pen{Work: work, ForScanners: c.forScanners}, file.Body.(*hclsyntax.Body).Blocks[0], fields, Header{})
+			body := moduleScope(src, x, work).Body(Printer{Work: work, ForScanners: c.forScanners}, file.Body.(*hclsyntax.Body).Blocks[0], fields, Header{})
 			require.NoError(t, work.Err)
 			require.Equal(t, edit.Format("{\n"+c.want+"\n}"), edit.Format(body))
 		})
@@ -90,7 +90,7 @@ func TestRequiredBlockStaysUnderAConditionThatNeverHolds(t *testing.T) {
 		work := &Work{}
 		x, _ := variable(t, `object({ inner = object({}) })`, `u ? null : { inner = u ? {} : null }`, work)
 		fields := []*model.Field{{Name: "outer", Syntax: model.Block, Fields: []*model.Field{{Name: "inner", Syntax: model.Block, MinItems: minItems}}}}
-		body := moduleScope(src, x, work).Body(Pen{Work: work}, file.Body.(*hclsyntax.Body).Blocks[0], fields, Header{})
+		body := moduleScope(src, x, work).Body(Printer{Work: work}, file.Body.(*hclsyntax.Body).Blocks[0], fields, Header{})
 		require.NoError(t, work.Err)
 		require.Equal(t, isWritten, strings.Contains(body, `dynamic "inner"`), body)
 	}

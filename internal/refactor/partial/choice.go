@@ -52,7 +52,7 @@ func (c choice) fold() Term {
 	return Term{shape: c, fallible: anyFallible([]Term{c.test, c.yes, c.no})}.notedAs(c.yes, c.no, c.test)
 }
 
-func sameCode(a, b Term) bool { return Pen{}.Write(a) == Pen{}.Write(b) }
+func sameCode(a, b Term) bool { return Printer{}.Write(a) == Printer{}.Write(b) }
 
 // through applies a change to both branches.
 func (c choice) through(change func(Term) Term) Term {
@@ -120,24 +120,24 @@ func Condition(count Term) (test Term, ok bool) {
 	return If(c.test, Constant(cty.BoolVal(yes == 1)), Constant(cty.BoolVal(no == 1))), true
 }
 
-// assumption is a test whose outcome is known where the pen writes.
+// assumption is a test whose outcome is known where the printer writes.
 type assumption struct {
 	test  string
 	holds bool
 }
 
-// Assuming gives a pen for code that is evaluated only if the test holds.
-func (p Pen) Assuming(test Term) Pen {
+// Assuming gives a printer for code that is evaluated only if the test holds.
+func (p Printer) Assuming(test Term) Printer {
 	positive, isNegated := negated(test)
 	if isNegated {
 		test = positive
 	}
-	p.assumed = append(slices.Clip(p.assumed), assumption{Pen{}.Write(test), !isNegated})
+	p.assumed = append(slices.Clip(p.assumed), assumption{Printer{}.Write(test), !isNegated})
 	return p
 }
 
-// settle drops the branches of a conditional that cannot be taken where the pen writes. Outside try, that includes one that fails.
-func (p Pen) settle(t Term) Term {
+// settle drops the branches of a conditional that cannot be taken where the printer writes. Outside try, that includes one that fails.
+func (p Printer) settle(t Term) Term {
 	if s, ok := t.shape.(converted); ok {
 		return s.to.Convert(p.settle(s.from)).replacing(t)
 	}
@@ -155,10 +155,10 @@ func (p Pen) settle(t Term) Term {
 	return c.through(p.settle).replacing(t)
 }
 
-func (p Pen) assumptionOf(test Term) int {
+func (p Printer) assumptionOf(test Term) int {
 	if len(p.assumed) == 0 {
 		return -1
 	}
-	code := Pen{}.Write(test)
+	code := Printer{}.Write(test)
 	return slices.IndexFunc(p.assumed, func(a assumption) bool { return a.test == code })
 }

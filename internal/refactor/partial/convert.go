@@ -88,8 +88,8 @@ func (c Constraint) push(from Term) Term {
 		return t
 	case choice:
 		return s.through(c.Convert).replacing(t)
-	case sole:
-		return Term{shape: sole{c.list().Convert(s.list)}}.replacing(t)
+	case optionalElement:
+		return Term{shape: optionalElement{c.list().Convert(s.list)}}.replacing(t)
 	}
 	// Only the whole value tells the order of a set, and which of its elements are the same.
 	if value, ok := Static(from); ok && (value.IsNull() || c.ty.IsPrimitiveType() || c.ty.IsSetType()) {
@@ -194,13 +194,13 @@ func OrDefault(t, fallback Term) Term {
 	value := hide(t.Unmarked())
 	return Term{
 		samples: either(withoutNulls(samplesOf(value)), samplesOf(fallback)), notNull: neverNull(fallback), fallible: t.fallible,
-		write: func(p Pen) text {
+		write: func(p Printer) text {
 			test := p.within(isNull(value), conditional-1)
 			if unifies(value, fallback) {
 				return text{test + " ? " + p.within(fallback, conditional) + " : " + p.within(value, conditional), conditional}
 			}
 			if isEmpty(fallback) && is[object](open(fallback)) {
-				return p.spell(Call("merge", value, Object(nil)))
+				return p.format(Call("merge", value, Object(nil)))
 			}
 			if samplesOf(value) == nil && !p.ForScanners {
 				// A comparison is sensitive if anything inside its operand is, and would hide the whole value.

@@ -107,22 +107,22 @@ type hole struct {
 const ownLine = conditional + 1
 
 // splice writes an expression as it stands in the source, except for its holes.
-func (s Scope) splice(expr hcl.Expression, level level, holes []hole) func(Pen) text {
-	return func(p Pen) text {
+func (s Scope) splice(expr hcl.Expression, level level, holes []hole) func(Printer) text {
+	return func(p Printer) text {
 		return text{edit.Apply(s.Source, expr.Range().Start.Byte, expr.Range().End.Byte, s.fill(p, holes)), level}
 	}
 }
 
-func (s Scope) fill(p Pen, holes []hole) []edit.Edit {
+func (s Scope) fill(p Printer, holes []hole) []edit.Edit {
 	edits := make([]edit.Edit, len(holes))
 	for i, h := range holes {
 		after := s.Source[h.expr.Range().End.Byte:]
 		var code string
 		if endsLine := bytes.HasPrefix(after, []byte("\n")) || bytes.HasPrefix(after, []byte("\r\n")); h.loosest == ownLine {
-			if code = p.Write(h.term); !endsLine && endsInHeredoc(code) {
+			if code = p.Write(h.term); !endsLine && edit.EndsInHeredoc(code) {
 				code = parenthesised(code)
 			}
-		} else if written := p.spell(h.term); written.level > h.loosest || !endsLine && endsInHeredoc(written.code) {
+		} else if written := p.format(h.term); written.level > h.loosest || !endsLine && edit.EndsInHeredoc(written.code) {
 			code = parenthesised(written.code)
 		} else {
 			code = written.code
@@ -146,10 +146,10 @@ func (s Scope) opaque(expr hcl.Expression, level level, holes ...hole) Term {
 	return t
 }
 
-// withPen changes the pen for all that is inside a term.
-func (t Term) withPen(change func(Pen) Pen) Term {
+// withPrinter changes the printer for all that is inside a term.
+func (t Term) withPrinter(change func(Printer) Printer) Term {
 	write := t.write
-	t.write = func(p Pen) text { return write(change(p)) }
+	t.write = func(p Printer) text { return write(change(p)) }
 	return t
 }
 
@@ -170,7 +170,7 @@ func (s Scope) stepped(expr hcl.Expression, base, result Term, holes ...hole) Te
 		return result
 	}
 	t := s.opaque(expr, primary, holes...)
-	if t.literal = true; is[sole](result) {
+	if t.literal = true; is[optionalElement](result) {
 		t.shape = result.shape
 	}
 	return t
@@ -197,10 +197,10 @@ func (s Scope) built(expr hcl.Expression, shape shape, level level, holes []hole
 }
 
 // noted gives the items of the caller's collections their comments.
-func (s Scope) noted(expr hcl.Expression, opening hcl.Range, places []hcl.Range, items []Term) layout {
+func (s Scope) noted(expr hcl.Expression, opening hcl.Range, places []hcl.Range, items []Term) edit.Layout {
 	closing := expr.Range().End
 	closing.Byte--
-	notes, around := notesBetween(s.Source, opening, places, closing)
+	notes, around := edit.NotesBetween(s.Source, opening, places, closing)
 	if !s.folds() {
 		for i := range items {
 			items[i].note = notes[i]
@@ -255,7 +255,7 @@ func (s Scope) object(expr *hclsyntax.ObjectConsExpr) Term {
 }
 
 func parenthesisedIfBare(key Term) Term {
-	return Term{write: func(p Pen) text {
+	return Term{write: func(p Printer) text {
 		code := p.within(key, conditional)
 		if code[0] != '"' {
 			code = "(" + code + ")"
@@ -273,8 +273,7 @@ func (o *object) set(name string, item Term) {
 
 // Arguments gives the terms of a block's arguments, each with the caller's comments around it.
 func (s Scope) Arguments(block *hclsyntax.Block) func(name string) (Term, bool) {
-	items := edit.Items(block.Body)
-	notes, _ := s.notesIn(block, items)
+	items, notes, _ := edit.NotesIn(s.Source, block)
 	return func(name string) (Term, bool) {
 		attribute, ok := block.Body.Attributes[name]
 		if !ok {
@@ -286,12 +285,4 @@ func (s Scope) Arguments(block *hclsyntax.Block) func(name string) (Term, bool) 
 		}
 		return t, true
 	}
-}
-
-func (s Scope) notesIn(block *hclsyntax.Block, items []hclsyntax.Node) ([]*note, layout) {
-	places := make([]hcl.Range, len(items))
-	for i, item := range items {
-		places[i] = item.Range()
-	}
-	return notesBetween(s.Source, block.OpenBraceRange, places, block.CloseBraceRange.Start)
 }

@@ -100,7 +100,7 @@ func TestResidualCode(t *testing.T) {
 		t.Run(c.module+" of "+c.argument, func(t *testing.T) {
 			work := &Work{}
 			x, constraint := variable(t, c.ty, c.argument, work)
-			code := Pen{Work: work, Precision: Values}.Write(moduleScope("a = "+c.module+"\n", x, work).Eval(parse(t, c.module)))
+			code := Printer{Work: work, Precision: Values}.Write(moduleScope("a = "+c.module+"\n", x, work).Eval(parse(t, c.module)))
 			require.NoError(t, work.Err)
 			if c.want != "" {
 				require.Equal(t, edit.Format(c.want), edit.Format(code))
@@ -159,7 +159,7 @@ func TestCallersCodeKeepsItsText(t *testing.T) {
 		`upper("a") == "A" ? 1 + 2 : -3`, `{ a = 1 }.a`, "[\n  1, # one\n  (2),\n][0]", `concat([1], [null])[0]`, `[for k, v in u : v if k != "a"]`,
 		`u.*.a.0`, `u[*].a[*].b[u.i]`, `"${u}"`, "<<-EOT\n  %{if u}a%{else}${u}%{endif}\n  EOT", `provider::a::b(u...)`, `{ "a.b" : 1, (u) = 2 }`, `!(u && u)`, `1e3`,
 	} {
-		require.Equal(t, code, Pen{}.Write(callerTerm(t, code, nil)))
+		require.Equal(t, code, Printer{}.Write(callerTerm(t, code, nil)))
 	}
 }
 
@@ -168,7 +168,7 @@ func TestWorkIsBounded(t *testing.T) {
 	for range 40 {
 		x = Tuple(x, x)
 	}
-	code := Pen{Work: work}.Write(x)
+	code := Printer{Work: work}.Write(x)
 	require.ErrorContains(t, work.Err, "too large")
 	require.True(t, strings.HasPrefix(code, "[[["))
 }

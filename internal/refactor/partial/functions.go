@@ -23,7 +23,7 @@ func (s Scope) call(expr *hclsyntax.FunctionCallExpr) Term {
 	for i, arg := range args {
 		holes[i] = hole{expr.Args[i], arg, conditional}
 	}
-	t := s.opaque(expr, primary, holes...).withPen(func(p Pen) Pen { return p.inside(expr.Name) })
+	t := s.opaque(expr, primary, holes...).withPrinter(func(p Printer) Printer { return p.inside(expr.Name) })
 	switch t.notNull = t.notNull || slices.Contains(neverGiveNull, expr.Name); {
 	case s.folds() || expr.ExpandFinal || len(args) == 0:
 	case expr.Name == "concat":
@@ -32,7 +32,7 @@ func (s Scope) call(expr *hclsyntax.FunctionCallExpr) Term {
 		// Converted from outside the call, each attribute would get a mark of its own, and Terraform plans an update for that.
 		return args[0].Marked()
 	case expr.Name == "nonsensitive" && args[0].marked:
-		if read, isProvided := args[0].shape.(provided); !isProvided || !read.secret {
+		if read, isResource := args[0].shape.(resourceRef); !isResource || !read.secret {
 			return args[0].Unmarked()
 		}
 	}
@@ -153,8 +153,8 @@ func merge(args []Term) (Term, bool) {
 		for _, name := range part.names {
 			result.set(name, part.items[name])
 		}
-		result.oneLine = result.oneLine || part.oneLine && arg.note != nil && len(result.names) <= 3
-		result.opening, result.closing = result.opening+part.opening, result.closing+part.closing
+		result.layout.OneLine = result.layout.OneLine || part.layout.OneLine && arg.note != nil && len(result.names) <= 3
+		result.layout.Opening, result.layout.Closing = result.layout.Opening+part.layout.Opening, result.layout.Closing+part.layout.Closing
 	}
 	return Term{shape: result, fallible: anyFallible(args)}.madeFrom(args...), slices.ContainsFunc(args, neverNull)
 }
@@ -208,7 +208,7 @@ func one(args []Term) (Term, bool) {
 			return If(s.test, yes, no), true
 		}
 	case loop:
-		if list, isProvided := s.over.shape.(provided); isProvided && list.collection && !s.keyed && !s.filtered {
+		if list, isResource := s.over.shape.(resourceRef); isResource && list.collection && !s.keyed && !s.filtered {
 			return If(Compare(Call("length", s.over), "==", 0), null, s.each(Constant(cty.Zero), Index(s.over, Constant(cty.Zero))).value), true
 		}
 	}
@@ -217,7 +217,7 @@ func one(args []Term) (Term, bool) {
 
 // Compare compares a number with a constant.
 func Compare(number Term, operator string, with int64) Term {
-	return Term{write: func(p Pen) text {
+	return Term{write: func(p Printer) text {
 		return text{p.within(number, sum) + " " + operator + " " + tfexpr.Literal(cty.NumberIntVal(with)), equality}
 	}}.Like(cty.UnknownVal(cty.Bool).RefineNotNull())
 }

@@ -21,7 +21,7 @@ func samplesOf(t Term) []cty.Value {
 		return []cty.Value{cty.UnknownVal(cty.Bool)}
 	case choice:
 		return either(samplesOf(s.yes), samplesOf(s.no))
-	case sole:
+	case optionalElement:
 		return either(elementSamples(samplesOf(s.list)), samplesOf(null))
 	case object:
 		items := make(map[string]cty.Value, len(s.items))
@@ -162,19 +162,19 @@ func neverNull(t Term) bool {
 // hide forgets a term's structure, for where it is written whole. A conversion stays, and so applies to what is read from it.
 func hide(t Term) Term {
 	switch s := t.shape.(type) {
-	case nil, provided, view, template:
+	case nil, resourceRef, view, template:
 		return t
 	case converted:
 		return s.to.Convert(hide(s.from)).replacing(t)
 	}
-	return Term{write: func(p Pen) text { return p.spell(t) }, samples: samplesOf(t), notNull: neverNull(t), note: t.note, fallible: t.fallible}
+	return Term{write: func(p Printer) text { return p.format(t) }, samples: samplesOf(t), notNull: neverNull(t), note: t.note, fallible: t.fallible}
 }
 
 // Element is a reference, such as each.value, to any element of a collection.
 func Element(collection Term, reference string) Term {
 	element := Code(reference)
-	if s, ok := collection.shape.(provided); ok && s.collection {
-		element.shape, element.notNull = provided{fields: s.fields, secret: s.secret, isElement: true}, true
+	if s, ok := collection.shape.(resourceRef); ok && s.collection {
+		element.shape, element.notNull = resourceRef{fields: s.fields, secret: s.secret, isElement: true}, true
 	} else {
 		element.samples = elementSamples(samplesOf(collection))
 	}

@@ -51,7 +51,7 @@ func KeyedPairs(t Term) (pairs []Pair, ok bool) {
 func ElementAt(collection, key Term) Term {
 	s, isLoop := open(collection).shape.(loop)
 	switch {
-	case is[provided](collection) || isLoop && s.keyed || hasType(collection, isMapping):
+	case is[resourceRef](collection) || isLoop && s.keyed || hasType(collection, isMapping):
 		return Index(collection, key)
 	case IsSet(collection) || hasType(collection, cty.Type.IsSetType):
 		return key
@@ -140,11 +140,11 @@ func (c comprehension) over(collection Term) Term {
 		l.over, element, _ = valuesOf(collection)
 	}
 	l.each = func(key, value Term) iteration { return c.each(key, element(key, value)) }
-	resources, isProvided := l.over.shape.(provided)
+	resources, isResource := l.over.shape.(resourceRef)
 	if l.keyed {
 		l.parallel = l.parallel && hasType(collection, isMapping)
 	} else {
-		l.parallel = l.parallel && isProvided && resources.collection && resources.field == nil
+		l.parallel = l.parallel && isResource && resources.collection && resources.field == nil
 	}
 	return Term{shape: l, fallible: true, note: collection.note}
 }
@@ -185,7 +185,7 @@ func (c comprehension) inPlaceOf(element, result Term) Term {
 	}
 	given, wasObject := open(element).shape.(object)
 	if made, isObject := result.shape.(object); wasObject && isObject && result.write == nil {
-		made.opening, made.closing = given.opening, given.closing
+		made.layout.Opening, made.layout.Closing = given.layout.Opening, given.layout.Closing
 		result.shape, result.note = made, element.note
 	}
 	return result
@@ -219,11 +219,11 @@ func (s Scope) forExpression(expr *hclsyntax.ForExpr) Term {
 		return Term{shape: l}
 	}
 	c.loop.over, c.parallel = hide(collection), false
-	return Term{shape: c.loop, literal: true, write: func(p Pen) text { return s.writeFor(p, expr, c.loop) }}
+	return Term{shape: c.loop, literal: true, write: func(p Printer) text { return s.writeFor(p, expr, c.loop) }}
 }
 
 // writeFor writes the caller's for expression in its own text. Its iterators keep their names, unless those would hide others.
-func (s Scope) writeFor(p Pen, expr *hclsyntax.ForExpr, l loop) text {
+func (s Scope) writeFor(p Printer, expr *hclsyntax.ForExpr, l loop) text {
 	edits := s.fill(p, []hole{{tfexpr.Unwrap(expr.CollExpr), l.over, conditional}})
 	inner, valueName := p.bind(expr.ValVar)
 	names, keyName := valueName, ""
@@ -247,7 +247,7 @@ func (s Scope) splat(expr *hclsyntax.SplatExpr) Term {
 	source := s.Eval(expr.Source)
 	holes := append(s.keysIn(expr.Each), hole{expr.Source, source, primary})
 	_, isNested := expr.Source.(*hclsyntax.AnonSymbolExpr)
-	if !isNested && !s.folds() && !source.marked && (source.literal || source.IsOpaque() || is[provided](source)) {
+	if !isNested && !s.folds() && !source.marked && (source.literal || source.IsOpaque() || is[resourceRef](source)) {
 		t := s.opaque(expr, splat, holes...)
 		t.notNull = true
 		return t.Like(cty.TupleVal([]cty.Value{cty.DynamicVal}))

@@ -42,7 +42,7 @@ func (s Scope) binary(expr *hclsyntax.BinaryOpExpr) Term {
 	if level == equality {
 		precision = Types
 	}
-	t := s.opaque(expr, level, hole{expr.LHS, left, level}, hole{expr.RHS, right, level - 1}).withPen(func(p Pen) Pen { return p.at(precision) })
+	t := s.opaque(expr, level, hole{expr.LHS, left, level}, hole{expr.RHS, right, level - 1}).withPrinter(func(p Printer) Printer { return p.at(precision) })
 	t.fallible = level != equality || left.fallible || right.fallible
 	return t.Like(cty.UnknownVal(expr.Op.Type).RefineNotNull())
 }

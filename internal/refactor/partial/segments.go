@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/refactor/edit"
 )
 
 // segment is a run of a list's elements that one block can stand for: a plain block, or a dynamic one.
@@ -16,11 +18,11 @@ type segment struct {
 	element func(key, value Term) Term
 	// keyed is set if the elements have the keys of over.
 	keyed bool
-	note  *note
+	note  *edit.Note
 }
 
 // segmentsOf takes a collection apart as far as it can be.
-func segmentsOf(p Pen, t Term) []segment {
+func segmentsOf(p Printer, t Term) []segment {
 	segments, ok := split(p, t)
 	if !ok {
 		return whole(t)
@@ -29,12 +31,12 @@ func segmentsOf(p Pen, t Term) []segment {
 		first, last := &segments[0], &segments[len(segments)-1]
 		isOnOne := slices.ContainsFunc(segments, func(s segment) bool { return s.note == t.note })
 		if !isOnOne {
-			first.note = joined(&note{at: t.note.at, lead: t.note.lead}, first.note)
-			last.note = joined(&note{at: t.note.at, trail: t.note.trail}, last.note)
+			first.note = (&edit.Note{At: t.note.At, Lead: t.note.Lead}).Around(first.note)
+			last.note = (&edit.Note{At: t.note.At, Trail: t.note.Trail}).Around(last.note)
 		}
 		for i := range segments {
 			if segments[i].note == nil {
-				segments[i].note = &note{at: t.note.at}
+				segments[i].note = &edit.Note{At: t.note.At}
 			}
 		}
 	}
@@ -46,7 +48,7 @@ func whole(t Term) []segment {
 	return []segment{{over: &over, element: element, keyed: true, note: t.note}}
 }
 
-func split(p Pen, collection Term) (segments []segment, ok bool) {
+func split(p Printer, collection Term) (segments []segment, ok bool) {
 	collection = p.settle(collection)
 	if collection.marked {
 		return nil, false
@@ -78,7 +80,7 @@ func split(p Pen, collection Term) (segments []segment, ok bool) {
 	return []segment{{over: &over, element: element, keyed: over.shape == nil && keyedOver.shape == nil && sameCode(over, keyedOver)}}, true
 }
 
-func (c choice) split(p Pen) (segments []segment, ok bool) {
+func (c choice) split(p Printer) (segments []segment, ok bool) {
 	for _, branch := range []struct{ test, list Term }{{c.test, c.yes}, {not(c.test), c.no}} {
 		inner, ok := split(p.Assuming(branch.test), branch.list)
 		if !ok {
@@ -102,7 +104,7 @@ func (c choice) split(p Pen) (segments []segment, ok bool) {
 // splitFiltered moves a loop's filter into the collection, which keeps the key and the value that the loop's body reads.
 func (l loop) splitFiltered() ([]segment, bool) {
 	key, readsKey := watched(Key(l.keyName))
-	Pen{}.spell(l.each(key, Element(l.over, l.valueName)).value)
+	Printer{}.format(l.each(key, Element(l.over, l.valueName)).value)
 	if *readsKey {
 		return nil, false
 	}
@@ -116,9 +118,9 @@ func (l loop) splitFiltered() ([]segment, bool) {
 func (s segment) signature() string {
 	switch {
 	case s.over != nil:
-		return "each " + Pen{}.Write(*s.over)
+		return "each " + Printer{}.Write(*s.over)
 	case s.guard != nil:
-		return "if " + Pen{}.Write(*s.guard)
+		return "if " + Printer{}.Write(*s.guard)
 	}
 	return ""
 }
@@ -131,13 +133,13 @@ type position struct {
 	key, value Term
 }
 
-func (position) spell(Pen) text { return text{code: "null"} }
+func (position) format(Printer) text { return text{code: "null"} }
 
 func (at position) in(list Term) (Term, bool) {
 	if is[failure](list) || isNullConstant(list) {
 		return Term{}, false
 	}
-	segments, ok := split(Pen{inTry: true}, list)
+	segments, ok := split(Printer{inTry: true}, list)
 	if !ok || len(segments) < len(at.upTo) {
 		return Term{}, false
 	}
@@ -160,7 +162,7 @@ func neverEmpty(t Term) bool {
 }
 
 // unlessNone gives LIST from `length(a) + length(b) == 0 ? null : LIST`, where a and b are what LIST iterates over.
-func unlessNone(p Pen, t Term) (list Term, ok bool) {
+func unlessNone(p Printer, t Term) (list Term, ok bool) {
 	c, ok := open(t).shape.(choice)
 	if !ok || !isNullConstant(c.yes) {
 		return Term{}, false
@@ -168,11 +170,11 @@ func unlessNone(p Pen, t Term) (list Term, ok bool) {
 	var lengths []string
 	for _, one := range segmentsOf(p, c.no) {
 		if one.over != nil {
-			lengths = append(lengths, Pen{}.Write(Call("length", *one.over)))
+			lengths = append(lengths, Printer{}.Write(Call("length", *one.over)))
 		}
 	}
 	bare := strings.NewReplacer("(", "", ")", "", " ", "")
-	return c.no.replacing(t), bare.Replace(Pen{}.Write(c.test)) == bare.Replace(strings.Join(lengths, "+")+"==0")
+	return c.no.replacing(t), bare.Replace(Printer{}.Write(c.test)) == bare.Replace(strings.Join(lengths, "+")+"==0")
 }
 
 var oneElement = Tuple(Constant(cty.NumberIntVal(1)))

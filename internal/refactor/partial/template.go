@@ -24,7 +24,7 @@ func (s Scope) template(expr *hclsyntax.TemplateExpr) Term {
 	var holes []hole
 	var iterators []string
 	s.findHoles(expr, &holes, &iterators)
-	t := s.opaque(expr, primary, holes...).Like(anyString).withPen(func(p Pen) Pen {
+	t := s.opaque(expr, primary, holes...).Like(anyString).withPrinter(func(p Printer) Printer {
 		for _, name := range iterators {
 			if slices.Contains(p.Bound, name) {
 				p.Work.Fail(fmt.Errorf("%s: the template's iterator %q would hide another; rename it", expr.SrcRange, name))
@@ -115,7 +115,7 @@ func Template(parts ...Term) Term {
 // String is a constant string.
 func String(value string) Term { return Constant(cty.StringVal(value)) }
 
-func (t template) spell(p Pen) text {
+func (t template) format(p Printer) text {
 	var code strings.Builder
 	for i, part := range t.parts {
 		// Before an interpolation, a dollar sign would make an escape of it.

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -17,11 +18,11 @@ type Term struct {
 	// shape is nil if the term can only be written.
 	shape shape
 	// write is nil if the shape says how to write the term.
-	write func(Pen) text
+	write func(Printer) text
 	// samples is nil, or has a value like any that a term with no shape can have. Types and nulls
 	// count in a sample; the length of a list does not.
 	samples []cty.Value
-	note    *note
+	note    *edit.Note
 	notNull bool
 	// marked is the sensitive mark of a module's variable or output.
 	marked bool
@@ -31,7 +32,7 @@ type Term struct {
 	literal bool
 }
 
-type shape interface{ spell(Pen) text }
+type shape interface{ format(Printer) text }
 
 type (
 	constant struct{ value cty.Value }
@@ -40,13 +41,13 @@ type (
 	tuple   struct {
 		items []Term
 		// isSet makes each item its own key.
-		isSet bool
-		layout
+		isSet  bool
+		layout edit.Layout
 	}
 	object struct {
-		names []string
-		items map[string]Term
-		layout
+		names  []string
+		items  map[string]Term
+		layout edit.Layout
 	}
 	// record is an object whose items are worked out when they are read.
 	record struct {
@@ -72,8 +73,8 @@ type (
 	iteration struct{ key, value, filter Term }
 	// chain is concat.
 	chain struct{ parts []Term }
-	// sole is the element of a list that has one at most, or null.
-	sole struct{ list Term }
+	// optionalElement is the element of a list that has one at most, or null.
+	optionalElement struct{ list Term }
 	// converted is a value on its way through a type constraint. open takes it one level further.
 	converted struct {
 		from Term
@@ -83,8 +84,8 @@ type (
 	view converted
 )
 
-// provided is a resource, or a value in one.
-type provided struct {
+// resourceRef is a resource, or a value in one.
+type resourceRef struct {
 	fields     []*model.Field
 	collection bool
 	// isElement is set for a value that has neither a field nor a resource's address.
@@ -103,7 +104,7 @@ func Constant(value cty.Value) Term { return Term{shape: constant{value}} }
 
 // Code is a name, or a traversal of one, of which nothing is known.
 func Code(reference string) Term {
-	return Term{write: func(Pen) text { return text{code: reference} }}
+	return Term{write: func(Printer) text { return text{code: reference} }}
 }
 
 // Key is a reference to an instance key, such as each.key.
@@ -116,7 +117,7 @@ func Key(reference string) Term {
 // Resource is a reference to a resource with these fields. If it has a repetition, "count" or "for_each", it is to all the instances.
 func Resource(address string, fields []*model.Field, repetition string) Term {
 	resource := Key(address)
-	resource.shape = provided{fields: fields, collection: repetition != ""}
+	resource.shape = resourceRef{fields: fields, collection: repetition != ""}
 	if repetition == "for_each" {
 		return resource.Like(cty.UnknownVal(cty.Map(cty.DynamicPseudoType)))
 	}
@@ -125,7 +126,7 @@ func Resource(address string, fields []*model.Field, repetition string) Term {
 
 // Tuple is a list of terms.
 func Tuple(items ...Term) Term {
-	return Term{shape: tuple{items: items, layout: layout{oneLine: true}}, fallible: anyFallible(items)}
+	return Term{shape: tuple{items: items, layout: edit.Layout{OneLine: true}}, fallible: anyFallible(items)}
 }
 
 // Object is an object of terms.
@@ -158,11 +159,11 @@ func Filtered(over Term, test func(key, value Term) Term) Term {
 func Failure(code string) Term { return failed(Code(code)) }
 
 func failed(t Term) Term {
-	return Term{shape: failure{}, write: func(p Pen) text { return p.spell(t) }, fallible: true}
+	return Term{shape: failure{}, write: func(p Printer) text { return p.format(t) }, fallible: true}
 }
 
-func (failure) spell(Pen) text  { panic("a failure is written by its term") }
-func (provided) spell(Pen) text { panic("a reference is written by its term") }
+func (failure) format(Printer) text     { panic("a failure is written by its term") }
+func (resourceRef) format(Printer) text { panic("a reference is written by its term") }
 
 // Evaluated says that Terraform has worked the value out by itself, as it does for a variable or a local, so that no try can catch its errors.
 func (t Term) Evaluated() Term {
@@ -178,15 +179,15 @@ func (t Term) NotNull() Term {
 
 // Requiring makes a term fail, where try would notice, if another does.
 func (t Term) Requiring(other Term) Term {
-	if is[provided](t) {
+	if is[resourceRef](t) {
 		return t
 	}
 	value := t.Unmarked()
-	t.write = func(p Pen) text {
+	t.write = func(p Printer) text {
 		if p.inTry {
 			return text{code: p.within(Tuple(value, other), primary) + "[0]"}
 		}
-		return p.spell(value)
+		return p.format(value)
 	}
 	return t
 }
@@ -209,7 +210,7 @@ func (t Term) IsOpaque() bool { return t.shape == nil }
 // Under gives a term with no shape the name by which it is written from now on, if name returns one.
 func (t Term) Under(name func() string) Term {
 	whole := t.write
-	t.write = func(p Pen) text {
+	t.write = func(p Printer) text {
 		if reference := name(); reference != "" {
 			return text{code: reference}
 		}
@@ -329,7 +330,7 @@ func expand(collection cty.Value) Term {
 		}
 		return Object(items)
 	}
-	list := tuple{isSet: collection.Type().IsSetType(), layout: layout{oneLine: true}}
+	list := tuple{isSet: collection.Type().IsSetType(), layout: edit.Layout{OneLine: true}}
 	for _, element := range collection.Elements() {
 		list.items = append(list.items, Constant(element))
 	}

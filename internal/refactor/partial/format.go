@@ -7,12 +7,13 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // Call is a call of a function that is left to Terraform.
 func Call(name string, args ...Term) Term {
-	return Term{fallible: true, write: func(p Pen) text {
+	return Term{fallible: true, write: func(p Printer) text {
 		p = p.inside(name)
 		written := make([]string, len(args))
 		for i, arg := range args {
@@ -22,8 +23,8 @@ func Call(name string, args ...Term) Term {
 	}}.notedAs(args...)
 }
 
-// inside gives the pen for a function's arguments.
-func (p Pen) inside(function string) Pen {
+// inside gives the printer for a function's arguments.
+func (p Printer) inside(function string) Printer {
 	switch function {
 	case "try", "can":
 		p.inTry = true
@@ -34,7 +35,7 @@ func (p Pen) inside(function string) Pen {
 }
 
 // collected wraps a literal in the function that gives it a collection type, if that matters.
-func (p Pen) collected(ty cty.Type, literal text) text {
+func (p Printer) collected(ty cty.Type, literal text) text {
 	switch {
 	case ty.IsSetType():
 		return text{code: "toset(" + literal.code + ")"}
@@ -46,7 +47,7 @@ func (p Pen) collected(ty cty.Type, literal text) text {
 	return literal
 }
 
-func (c constant) spell(p Pen) text {
+func (c constant) format(p Printer) text {
 	if c.value.IsNull() || !c.value.CanIterateElements() {
 		code := tfexpr.Literal(c.value)
 		if strings.HasPrefix(code, "-") {
@@ -54,38 +55,38 @@ func (c constant) spell(p Pen) text {
 		}
 		return text{code: code}
 	}
-	literal := expand(c.value).shape.spell(p)
+	literal := expand(c.value).shape.format(p)
 	if c.value.Type().IsSetType() {
 		return literal
 	}
 	return p.collected(c.value.Type(), literal)
 }
 
-func (c converted) spell(p Pen) text {
+func (c converted) format(p Printer) text {
 	if value, ok := Static(Term{shape: c}); ok && c.to.ty.IsSetType() {
-		return constant{value}.spell(p)
+		return constant{value}.format(p)
 	}
 	if !holdsObjects(c.to.ty) && p.Precision == Loose && (is[object](c.from) || is[tuple](c.from) && c.to.ty.IsListType()) {
-		return p.spell(c.from)
+		return p.format(c.from)
 	}
 	t := c.to.push(c.from)
 	if is[tuple](t) && !c.to.ty.IsSetType() || is[object](t) || is[loop](t) {
-		return p.collected(c.to.ty, p.spell(t))
+		return p.collected(c.to.ty, p.format(t))
 	}
-	return p.spell(t)
+	return p.format(t)
 }
 
-func (v view) spell(p Pen) text {
+func (v view) format(p Printer) text {
 	ty := v.to.ty
 	switch {
 	case !hasDefaults(v.to.defaults) && hasType(v.from, ty.WithoutOptionalAttributesDeep().Equals):
-		return p.spell(v.from)
+		return p.format(v.from)
 	case ty.IsPrimitiveType() && p.Precision > Loose:
-		return p.spell(Call("to"+ty.FriendlyName(), v.from))
+		return p.format(Call("to"+ty.FriendlyName(), v.from))
 	case ty.IsPrimitiveType() || ty.IsTupleType():
-		return p.spell(v.from)
+		return p.format(v.from)
 	case ty.IsObjectType():
-		return p.spell(v.unlessNull(v.attributes()))
+		return p.format(v.unlessNull(v.attributes()))
 	}
 	element := v.to.element()
 	if holdsObjects(element.ty) || p.Precision > Loose && element.ty != cty.DynamicPseudoType && !hasType(Element(v.from, ""), element.ty.Equals) {
@@ -93,42 +94,42 @@ func (v view) spell(p Pen) text {
 			over: v.from, keyName: "key", valueName: "item", keyed: ty.IsMapType(),
 			each: func(key, value Term) iteration { return iteration{key: key, value: element.Convert(value)} },
 		}}
-		return p.spell(v.unlessNull(Term{write: func(p Pen) text { return p.collected(ty, p.spell(each)) }}))
+		return p.format(v.unlessNull(Term{write: func(p Printer) text { return p.collected(ty, p.format(each)) }}))
 	}
 	if ty.IsListType() && !hasType(v.from, isSequence) {
-		return p.spell(Call("tolist", v.from))
+		return p.format(Call("tolist", v.from))
 	}
-	return p.collected(ty, p.spell(v.from))
+	return p.collected(ty, p.format(v.from))
 }
 
 func (v view) unlessNull(t Term) Term { return If(isNull(v.from), null, t) }
 
-func (t tuple) spell(p Pen) text {
-	entries := make([]Entry, len(t.items))
+func (t tuple) format(p Printer) text {
+	entries := make([]edit.Entry, len(t.items))
 	for i, item := range t.items {
-		entries[i] = Entry{code: p.within(item, conditional), note: item.note}
+		entries[i] = edit.Entry{Code: p.within(item, conditional), Note: item.note}
 	}
-	literal := text{code: t.enclose("[", entries, ",", "]")}
+	literal := text{code: t.layout.Enclose("[", entries, ",", "]")}
 	if t.isSet {
 		return p.collected(cty.Set(cty.DynamicPseudoType), literal)
 	}
 	return literal
 }
 
-func (o object) spell(p Pen) text {
-	entries := make([]Entry, len(o.names))
+func (o object) format(p Printer) text {
+	entries := make([]edit.Entry, len(o.names))
 	for i, name := range o.names {
-		entries[i] = Entry{code: objectKey(name) + " = " + p.Write(o.items[name]), note: o.items[name].note}
+		entries[i] = edit.Entry{Code: objectKey(name) + " = " + p.Write(o.items[name]), Note: o.items[name].note}
 	}
-	return text{code: o.enclose("{", entries, "", "}")}
+	return text{code: o.layout.Enclose("{", entries, "", "}")}
 }
 
 // wholeResource gives the resource if the object holds each of its fields under its own name, and nothing else.
 func (o object) wholeResource() (owner *Term) {
 	for _, name := range o.names {
 		item := o.items[name]
-		s, ok := item.shape.(provided)
-		if !ok || s.owner == nil || s.field.Name != name || item.marked && !s.secret || len(s.owner.shape.(provided).fields) != len(o.names) {
+		s, ok := item.shape.(resourceRef)
+		if !ok || s.owner == nil || s.field.Name != name || item.marked && !s.secret || len(s.owner.shape.(resourceRef).fields) != len(o.names) {
 			return nil
 		}
 		if owner != nil && !sameCode(*owner, *s.owner) {
@@ -146,9 +147,9 @@ func objectKey(name string) string {
 	return name
 }
 
-func (r record) spell(p Pen) text { return p.spell(open(Term{shape: r})) }
+func (r record) format(p Printer) text { return p.format(open(Term{shape: r})) }
 
-func (c choice) spell(p Pen) text {
+func (c choice) format(p Printer) text {
 	if positive, ok := negated(Term{shape: c}); ok {
 		if test, isNullTest := positive.shape.(nullTest); isNullTest && positive.write == nil {
 			return text{p.at(Loose).within(test.of, comparison) + " != null", equality}
@@ -164,24 +165,24 @@ func (c choice) spell(p Pen) text {
 	return text{code: "[" + test + " ? " + yes + " : null, " + test + " ? null : " + no + "][" + test + " ? 0 : 1]"}
 }
 
-func (n nullTest) spell(p Pen) text {
+func (n nullTest) format(p Printer) text {
 	return text{p.at(Loose).within(n.of, comparison) + " == null", equality}
 }
 
-func (c chain) spell(p Pen) text {
+func (c chain) format(p Printer) text {
 	if len(c.parts) == 1 {
-		return p.spell(c.parts[0])
+		return p.format(c.parts[0])
 	}
-	return p.spell(Call("concat", c.parts...))
+	return p.format(Call("concat", c.parts...))
 }
 
-func (s sole) spell(p Pen) text {
+func (s optionalElement) format(p Printer) text {
 	return text{code: p.within(Call("concat", s.list, Tuple(null)), primary) + "[0]"}
 }
 
 var attributePath = regexp.MustCompile(`^(\.[\pL_][\pL\pN_-]*|\[\d+\])*$`)
 
-func (l loop) spell(p Pen) text {
+func (l loop) format(p Printer) text {
 	over := p.within(l.over, conditional-1)
 	inner, keyName := p.bind(l.keyName)
 	inner, valueName := inner.bind(l.valueName)
@@ -190,7 +191,7 @@ func (l loop) spell(p Pen) text {
 	value := inner.within(one.value, conditional)
 	if path, ok := strings.CutPrefix(value, valueName); ok && l.parallel && attributePath.MatchString(path) {
 		if path == "" {
-			return p.spell(l.over)
+			return p.format(l.over)
 		} else if !l.keyed {
 			return text{p.within(l.over, primary) + "[*]" + path, splat}
 		}
@@ -214,7 +215,7 @@ func (l loop) spell(p Pen) text {
 // watched gives a term that notes whether it is ever written.
 func watched(t Term) (_ Term, isWritten *bool) {
 	write, isWritten := t.write, new(bool)
-	t.write = func(p Pen) text {
+	t.write = func(p Printer) text {
 		*isWritten = true
 		return write(p)
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/refactor/edit"
 )
 
 // Precision says which of the conversions that a variable's type makes have to be written out.
@@ -68,8 +70,8 @@ func (w *Work) spend() bool {
 	return w.steps <= mostSteps
 }
 
-// Pen writes terms as code, for one place in a file.
-type Pen struct {
+// Printer writes terms as code, for one place in a file.
+type Printer struct {
 	Work      *Work
 	Precision Precision
 	// Bound holds the names that an iterator must not hide.
@@ -82,8 +84,8 @@ type Pen struct {
 
 var keywords = strings.Fields("var local module data ephemeral resource each count self path terraform null true false for in if")
 
-// bind finds a name for an iterator, and gives the pen for the code in its scope.
-func (p Pen) bind(wanted string) (Pen, string) {
+// bind finds a name for an iterator, and gives the printer for the code in its scope.
+func (p Printer) bind(wanted string) (Printer, string) {
 	name := wanted
 	for i := 2; slices.Contains(p.Bound, name) || slices.Contains(keywords, name); i++ {
 		name = wanted + "_" + strconv.Itoa(i)
@@ -92,14 +94,14 @@ func (p Pen) bind(wanted string) (Pen, string) {
 	return p, name
 }
 
-func (p Pen) at(precision Precision) Pen {
+func (p Printer) at(precision Precision) Printer {
 	p.Precision = precision
 	return p
 }
 
 // Write gives the code of a term, as it can stand after an equals sign.
-func (p Pen) Write(t Term) string {
-	written := p.spell(t)
+func (p Printer) Write(t Term) string {
+	written := p.format(t)
 	if written.level > splat && strings.Contains(written.code, "\n") {
 		// Between brackets, an operation may have run over several lines.
 		if _, diags := hclsyntax.ParseConfig([]byte("a = "+written.code+"\n"), "", hcl.InitialPos); diags.HasErrors() {
@@ -110,39 +112,31 @@ func (p Pen) Write(t Term) string {
 }
 
 // within gives code that binds at least as tightly as the level, and that more code can follow on its line.
-func (p Pen) within(t Term, loosest level) string {
-	written := p.spell(t)
-	if written.level > loosest || endsInHeredoc(written.code) {
+func (p Printer) within(t Term, loosest level) string {
+	written := p.format(t)
+	if written.level > loosest || edit.EndsInHeredoc(written.code) {
 		return parenthesised(written.code)
 	}
 	return written.code
 }
 
-func (p Pen) spell(t Term) text {
+func (p Printer) format(t Term) text {
 	if !p.Work.spend() {
 		return text{code: "null"}
 	}
 	t = p.settle(t)
-	if s, isProvided := t.shape.(provided); t.marked && !isNullConstant(t) && (!isProvided || !s.secret) {
+	if s, isResource := t.shape.(resourceRef); t.marked && !isNullConstant(t) && (!isResource || !s.secret) {
 		return text{code: "sensitive(" + p.within(t.Unmarked(), conditional) + ")"}
 	}
 	if t.write != nil {
 		return t.write(p)
 	}
-	return t.shape.spell(p)
+	return t.shape.format(p)
 }
 
 func parenthesised(code string) string {
-	if endsInHeredoc(code) {
+	if edit.EndsInHeredoc(code) {
 		return "(" + code + "\n)"
 	}
 	return "(" + code + ")"
-}
-
-func endsInHeredoc(code string) bool {
-	if !strings.Contains(code, "<<") {
-		return false
-	}
-	tokens, _ := hclsyntax.LexExpression([]byte(code+"\n"), "", hcl.InitialPos)
-	return len(tokens) >= 3 && tokens[len(tokens)-3].Type == hclsyntax.TokenCHeredoc
 }

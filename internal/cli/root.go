@@ -84,6 +84,10 @@ change, a lint hit).`,
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.genCommand(), a.listCommand(), a.initCommand(), a.verifyCommand(), a.lintCommand(), a.diffCommand(), a.adoptCommand(), a.inlineCommand(), a.packCommand())
+	root.AddCommand(&cobra.Command{
+		Use: "version", Short: "Print the version of tfmodgen", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) { a.Result("tfmodgen version %s", root.Version) },
+	})
 	return root
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 )
 
 // BlueprintsFolder holds the blueprints that name no source, beside the configuration.
@@ -52,7 +52,7 @@ func (d *decoder) blueprint(block *hcl.Block, config *Config) *Blueprint {
 		}
 	}
 	switch {
-	case !schema.IsPlainName(blueprint.Name):
+	case !addrs.IsPlainName(blueprint.Name):
 		d.fail(block.LabelRanges[0], "Invalid blueprint name", "%q is not a plain identifier. It names a folder: use letters, digits, _ and -, with no digit first.", blueprint.Name)
 	case slices.ContainsFunc(config.Providers, func(p *Provider) bool { return strings.EqualFold(p.Name, blueprint.Name) }),
 		slices.ContainsFunc(config.Blueprints, func(b *Blueprint) bool { return strings.EqualFold(b.Name, blueprint.Name) }):

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"os"
 
-	"tfmodgen/internal/terraform/tfexpr"
-
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/terraform/locate"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // FileName is the configuration that is read when none is named.
@@ -18,11 +19,11 @@ const FileName = "tfmodgen.hcl"
 // Config is one tfmodgen.hcl. Paths in it are already joined to the file's folder.
 type Config struct {
 	Path          string
-	Dir           string           // where its paths start from
-	Out           string           // "" if not set
-	MinTerraform  *version.Version // nil if not set
-	LibrarySource *LibrarySource   // nil if not set
-	Tests         *bool            // nil if not set
+	Dir           string                // where its paths start from
+	Out           string                // "" if not set
+	MinTerraform  *version.Version      // nil if not set
+	LibrarySource *locate.LibrarySource // nil if not set
+	Tests         *bool                 // nil if not set
 	Providers     []*Provider
 	Modules       []*Module
 	Blueprints    []*Blueprint
@@ -60,7 +61,7 @@ func Parse(src []byte, path string) (*Config, error) {
 		parsed(d, out.Expr, "Invalid out", ParseFolder)
 	}
 	if address := content.Attributes["library_source"]; address != nil {
-		config.LibrarySource = parsed(d, address.Expr, "Invalid library_source", ParseLibrarySource)
+		config.LibrarySource = parsed(d, address.Expr, "Invalid library_source", locate.ParseLibrarySource)
 	}
 	for _, block := range content.Blocks.OfType("provider") {
 		config.Providers = append(config.Providers, d.provider(block, config.Providers))

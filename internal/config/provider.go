@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -32,7 +33,7 @@ func ParseBlockStyle(text string) (BlockStyle, error) {
 // Provider is a `provider` block.
 type Provider struct {
 	Name   string          // the label, which names the provider's folder
-	Source *schema.Address // nil if it is to be found in Schema
+	Source *addrs.Provider // nil if it is to be found in Schema
 	// PublicHost is the public registry that the source spells out, or "".
 	PublicHost string
 	// Version is the version of the dump if there is a Schema, and else the constraint to install.
@@ -62,7 +63,7 @@ func (d *decoder) provider(block *hcl.Block, earlier []*Provider) *Provider {
 		Tests:        optional[bool](d, attributes["tests"]),
 		Range:        block.DefRange,
 	}
-	if !schema.IsPlainName(provider.Name) {
+	if !addrs.IsPlainName(provider.Name) {
 		d.fail(block.LabelRanges[0], "Invalid provider name",
 			"%q is not a plain identifier. It names a folder: use letters, digits, _ and -, with no digit first.", provider.Name)
 	}
@@ -73,8 +74,8 @@ func (d *decoder) provider(block *hcl.Block, earlier []*Provider) *Provider {
 		}
 	}
 	if source := attributes["source"]; source != nil {
-		provider.Source = new(parsed(d, source.Expr, "Invalid provider source", schema.ParseAddress))
-		provider.PublicHost = schema.PublicHost(tfexpr.String(source.Expr))
+		provider.Source = new(parsed(d, source.Expr, "Invalid provider source", addrs.ParseProvider))
+		provider.PublicHost = addrs.PublicHost(tfexpr.String(source.Expr))
 	} else if provider.Schema == "" {
 		d.fail(block.DefRange, "Missing provider source", `Set source = "NAMESPACE/NAME" to install the provider, or schema = "FILE" to read a dump.`)
 	}

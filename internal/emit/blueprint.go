@@ -41,7 +41,7 @@ func (r renderer) blueprintCode() Files {
 	}
 	for name, text := range files {
 		if load.IsConfig(name) && filepath.Dir(name) == "." && r.ownership == Generated {
-			files[name] = append(bytes.TrimSpace(slices.Concat([]byte("# "+generatedNotice+"\n\n"), text)), '\n')
+			files[name] = append(bytes.TrimSpace(slices.Concat([]byte("# "+model.GeneratedNotice+"\n\n"), text)), '\n')
 		}
 	}
 	return files

@@ -11,7 +11,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 )
 
 const (
@@ -109,7 +109,7 @@ func newSchemaFile() *schemaFile {
 func (f *schemaFile) define(name string, object *jsonSchema) *jsonSchema {
 	text := encodeSchema(object)
 	if f.names[string(text)] == "" {
-		if !schema.IsPlainName(name) {
+		if !addrs.IsPlainName(name) {
 			name = "object"
 		}
 		if f.namesakes[name]++; f.namesakes[name] > 1 {
@@ -253,7 +253,7 @@ func (r renderer) itemsSchema() []byte {
 
 func (r renderer) schemaText(root *jsonSchema) []byte {
 	if root.Dialect = schemaDialect; r.ownership == Generated {
-		root.Comment = generatedNotice
+		root.Comment = model.GeneratedNotice
 	}
 	text := encodeSchema(root)
 	_ = text.Indent(jsontext.WithIndent("  "))

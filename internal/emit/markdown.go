@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+
+	"tfmodgen/internal/model"
 )
 
 // page is a Markdown file in the making.
@@ -12,7 +14,7 @@ type page struct{ bytes.Buffer }
 func newPage(ownership Ownership) *page {
 	p := &page{}
 	if ownership == Generated {
-		p.line("<!-- ", generatedNotice, " -->")
+		p.line("<!-- ", model.GeneratedNotice, " -->")
 	}
 	return p
 }

@@ -8,7 +8,7 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/walk"
 )
@@ -49,7 +49,7 @@ func (e *Engine) blueprintPairs(ctx context.Context, request walk.Request, old, 
 func providerNames(folder *blueprint.Folder) (names []string) {
 	for _, resource := range folder.Code.Resources {
 		if source := folder.Code.ProviderSource(resource.ProviderName()); source != load.BuiltInProvider {
-			address, _ := schema.ParseAddress(source)
+			address, _ := addrs.ParseProvider(source)
 			names = append(names, address.Name)
 		}
 	}

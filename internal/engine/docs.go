@@ -13,11 +13,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tfmodgen/internal/base/english"
+	"tfmodgen/internal/engine/pages"
 	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/descriptions"
 	"tfmodgen/internal/provider/hints"
-	"tfmodgen/internal/provider/pages"
 	"tfmodgen/internal/walk"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"tfmodgen/internal/base/progress"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/provider/source"
+	"tfmodgen/internal/engine/source"
 	"tfmodgen/internal/terraform/tfcli"
 )
 

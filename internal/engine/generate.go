@@ -65,7 +65,6 @@ func (e *Engine) Generate(ctx context.Context, from Source, selection Selection,
 			return nil, err
 		}
 	}
-	collectLessOften()
 	apply := outdir.Write
 	if mode.Check {
 		apply = outdir.Check

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"tfmodgen/internal/engine/source"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
-	"tfmodgen/internal/provider/source"
 	"tfmodgen/internal/terraform/load"
 )
 

@@ -16,6 +16,7 @@ import (
 	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 )
 
 // StarterBlueprint finds a resource type, and the children that its schema suggests.
@@ -38,7 +39,7 @@ func (e *Engine) AddBlueprint(blueprint *starter.Blueprint, name, configPath str
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	if !schema.IsPlainName(name) {
+	if !addrs.IsPlainName(name) {
 		return "", fmt.Errorf("--name: %q is not a plain identifier; it names a folder, so use letters, digits, _ and -", name)
 	}
 	dir := filepath.Join(filepath.Dir(configPath), config.BlueprintsFolder, name)

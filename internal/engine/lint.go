@@ -3,9 +3,11 @@ package engine
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/check/lint"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/calls"
 	"tfmodgen/internal/terraform/locate"
 )
@@ -34,5 +36,11 @@ func (e *Engine) Callers(ctx context.Context, dirs []string) (*calls.Found, erro
 
 func (e *Engine) scanOptions(enterDownloaded bool) calls.Options {
 	library := locate.Library{Source: e.Config.LibrarySource, Dir: fspath.Real(e.Out)}
-	return calls.Options{Library: library, Blueprints: e.Config.Blueprints, EnterDownloaded: enterDownloaded}
+	originals := map[string]string{}
+	for _, blueprint := range e.Config.Blueprints {
+		originals[filepath.Join(library.Dir, blueprint.Name)] = blueprint.Source
+	}
+	return calls.Options{
+		Library: library, IsGenerated: model.IsGenerated, Originals: originals, EnterDownloaded: enterDownloaded,
+	}
 }

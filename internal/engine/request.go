@@ -9,10 +9,10 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/config/blueprint"
+	"tfmodgen/internal/engine/source"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/hints"
 	"tfmodgen/internal/provider/schema"
-	"tfmodgen/internal/provider/source"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/walk"
 )
@@ -67,6 +67,12 @@ func (e *Engine) Request(ctx context.Context, from Source, selection Selection) 
 type Offer struct {
 	Types      []model.Target
 	Blueprints []*blueprint.Folder
+}
+
+// IsDeprecated decodes the type's schema, which completion of names has no time for.
+func (*Offer) IsDeprecated(target model.Target) (bool, error) {
+	docs, err := walk.ReadDocs(target)
+	return docs.Deprecated, err
 }
 
 // Offered lists the selected blueprints, and types among all that the providers have, whatever the configuration includes.

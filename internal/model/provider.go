@@ -14,12 +14,13 @@ import (
 	"tfmodgen/internal/provider/descriptions"
 	"tfmodgen/internal/provider/hints"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 )
 
 // Provider is a provider's schema, with the settings that hold for all its modules.
 type Provider struct {
 	Schema  *schema.Provider
-	Address schema.Address
+	Address addrs.Provider
 	// PublicHost is the public registry that the user spelled out in the source, or "".
 	PublicHost string
 	Folder     string

@@ -12,12 +12,13 @@ import (
 	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
 
 // candidates lists the library's providers that a local name in a blueprint can stand for.
 func candidates(folder *blueprint.Folder, name string, providers []*model.Provider) []*model.Provider {
-	address, _ := schema.ParseAddress(folder.Code.ProviderSource(name))
+	address, _ := addrs.ParseProvider(folder.Code.ProviderSource(name))
 	isDeclared := slices.ContainsFunc(folder.Code.Providers, func(p *load.Provider) bool { return p.Name == name })
 	fitting := slices.DeleteFunc(slices.Clone(providers), func(p *model.Provider) bool {
 		// A blueprint need not repeat a source that tfmodgen.hcl gives.

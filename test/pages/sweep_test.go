@@ -16,10 +16,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tfmodgen/internal/engine/pages"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/descriptions"
 	"tfmodgen/internal/provider/hints"
-	"tfmodgen/internal/provider/pages"
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/walk"
 )

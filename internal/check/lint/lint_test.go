@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/calls"
 )
 
@@ -49,7 +50,7 @@ func write(t testing.TB, files map[string]string) string {
 // paths lints a directory and gives the path of each finding, having checked that its range is its key.
 func paths(t *testing.T, dir string) string {
 	t.Helper()
-	found, err := calls.Scan(t.Context(), []string{dir}, calls.Options{})
+	found, err := calls.Scan(t.Context(), []string{dir}, calls.Options{IsGenerated: model.IsGenerated})
 	require.NoError(t, err)
 	require.Empty(t, found.Broken)
 	findings, err := Check(t.Context(), found)

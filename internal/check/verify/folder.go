@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 )
@@ -96,7 +97,7 @@ func (f *folderSummary) failOn(diags hcl.Diagnostics) {
 }
 
 func (f *folderSummary) require(source, constraint string, place hcl.Range) {
-	address, err := schema.ParseAddress(source)
+	address, err := addrs.ParseProvider(source)
 	if err != nil {
 		f.fail(&place, err.Error())
 		return

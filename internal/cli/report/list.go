@@ -7,7 +7,6 @@ import (
 
 	"tfmodgen/internal/engine"
 	"tfmodgen/internal/provider/schema"
-	"tfmodgen/internal/walk"
 )
 
 type listReport struct {
@@ -34,12 +33,12 @@ type listedType struct {
 func (p Printer) List(offer *engine.Offer, asJSON bool) error {
 	var report listReport
 	for _, target := range offer.Types {
-		docs, err := walk.ReadDocs(target)
+		isDeprecated, err := offer.IsDeprecated(target)
 		if err != nil {
 			return err
 		}
 		report.Types = append(report.Types, listedType{
-			Type: target.Type, Kind: target.Kind, Module: target.Dir(), Deprecated: docs.Deprecated,
+			Type: target.Type, Kind: target.Kind, Module: target.Dir(), Deprecated: isDeprecated,
 			Provider: target.Provider.Address.String(), ProviderVersion: target.Provider.Version,
 		})
 	}

@@ -15,6 +15,7 @@ import (
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
 
@@ -37,15 +38,15 @@ type Provider struct {
 }
 
 type survey struct {
-	providers map[schema.Address]*Provider
-	locked    map[schema.Address]*version.Version
+	providers map[addrs.Provider]*Provider
+	locked    map[addrs.Provider]*version.Version
 	visited   map[string]bool
 	diags     hcl.Diagnostics
 }
 
 // Survey lists the providers that are used in and below the roots, and in the local modules that they call.
 func Survey(roots []string) ([]*Provider, error) {
-	s := &survey{providers: map[schema.Address]*Provider{}, locked: map[schema.Address]*version.Version{}, visited: map[string]bool{}}
+	s := &survey{providers: map[addrs.Provider]*Provider{}, locked: map[addrs.Provider]*version.Version{}, visited: map[string]bool{}}
 	for _, root := range roots {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("there is no directory %s", root)
@@ -125,7 +126,7 @@ func (s *survey) fail(summary string, err error, place hcl.Range) {
 
 // named gives the provider of a source, or nil for Terraform's own, which has nothing worth wrapping.
 func (s *survey) named(source string, place hcl.Range) *Provider {
-	address, err := schema.ParseAddress(source)
+	address, err := addrs.ParseProvider(source)
 	if err != nil {
 		s.fail("Invalid provider source", err, place)
 	}
@@ -135,7 +136,7 @@ func (s *survey) named(source string, place hcl.Range) *Provider {
 	return s.provider(address)
 }
 
-func (s *survey) provider(address schema.Address) *Provider {
+func (s *survey) provider(address addrs.Provider) *Provider {
 	if s.providers[address] == nil {
 		s.providers[address] = &Provider{Name: address.Name, Source: address.String()}
 	}
@@ -146,7 +147,7 @@ func (s *survey) readLock(dir *load.Dir) {
 	providers, diags := dir.LockedProviders()
 	s.diags = append(s.diags, diags...)
 	for _, locked := range providers {
-		address, err := schema.ParseAddress(locked.Source)
+		address, err := addrs.ParseProvider(locked.Source)
 		if err == nil && (s.locked[address] == nil || locked.Version.GreaterThan(s.locked[address])) {
 			s.locked[address] = locked.Version
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/provider/stored"
+	"tfmodgen/internal/terraform/addrs"
 )
 
 // FileName is the file's name in a provider's folder.
@@ -39,7 +39,7 @@ type Type struct {
 }
 
 // New returns a provider's file, with nothing in it.
-func New(provider schema.Address) *File {
+func New(provider addrs.Provider) *File {
 	return &File{Version: formatVersion, Provider: provider.String(), Types: map[string]Type{}}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/provider/stored"
+	"tfmodgen/internal/terraform/addrs"
 )
 
 // FileName is the hints' name in a provider's folder.
@@ -100,7 +101,7 @@ func (v *Values) UnmarshalJSON(text []byte) error {
 }
 
 // New returns a provider's hints, with nothing in them.
-func New(provider schema.Address) *File {
+func New(provider addrs.Provider) *File {
 	return &File{Version: formatVersion, Provider: provider.String(), Types: map[string]*Type{}}
 }
 

@@ -14,6 +14,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/hashicorp/go-version"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"tfmodgen/internal/terraform/addrs"
 )
 
 const dumpAgain = "make it again with `terraform providers schema -json > FILE`"
@@ -141,9 +143,9 @@ func (x *indexer) provider(key string) error {
 func (x *indexer) types() (rawTypes, error) {
 	types := rawTypes{}
 	return types, eachMember(x.decoder, func(name string) error {
-		if !IsPlainName(name) {
+		if !addrs.IsPlainName(name) {
 			return fmt.Errorf("the type name %.80q is not a plain identifier (letters, digits, _ and -, with no digit first, "+
-				"%d at most), so it cannot name a module's folder; %s", name, longestName, dumpAgain)
+				"%d at most), so it cannot name a module's folder; %s", name, addrs.LongestName, dumpAgain)
 		}
 		value, err := x.decoder.ReadValue()
 		if err != nil {

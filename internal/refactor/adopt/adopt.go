@@ -20,6 +20,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/walk"
 )
@@ -36,7 +37,7 @@ type Options struct {
 	// DefaultRegistry gives the host that the program in use takes for a source that has none.
 	DefaultRegistry func() (string, error)
 	// LibrarySource, if set, is how the calls name their modules. Otherwise they have a relative path.
-	LibrarySource *config.LibrarySource
+	LibrarySource *locate.LibrarySource
 	// MovedFile, if set, names the file of each directory that takes the moved blocks.
 	MovedFile string
 	// Into holds the blueprints that take the resources which fit them.

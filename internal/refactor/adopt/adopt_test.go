@@ -17,6 +17,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/hints"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/walk"
 )
@@ -221,7 +222,7 @@ func TestReadsWithChosenOutputs(t *testing.T) {
 }
 
 func TestProviderHosts(t *testing.T) {
-	const terraform, opentofu = schema.TerraformRegistry, schema.OpenTofuRegistry
+	const terraform, opentofu = addrs.TerraformRegistry, addrs.OpenTofuRegistry
 	for _, test := range []struct {
 		own, module, usual string
 		want               Reason

@@ -12,13 +12,14 @@ import (
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
 
 // targetOf finds a block's type in the schema of the provider that the block uses. Its Provider is nil if that has no schema.
 func (p *planner) targetOf(resource *load.Resource) (target model.Target, found bool) {
 	target = model.Target{Kind: schema.Kind(resource.Kind), Type: resource.Type}
-	address, err := schema.ParseAddress(p.ProviderSource(resource.ProviderName()))
+	address, err := addrs.ParseProvider(p.ProviderSource(resource.ProviderName()))
 	for _, provider := range p.Request.Providers {
 		if err == nil && provider.Address == address {
 			target.Provider = provider
@@ -62,7 +63,7 @@ func (p *planner) checkOwnFiles(c *candidate) *Refusal {
 // checkHost refuses a module whose provider is another one to the program in use, which no provider block here configures.
 func (p *planner) checkHost(c *candidate) *Refusal {
 	source, provider := p.ProviderSource(c.ProviderName()), c.module.Provider
-	own := schema.PublicHost(source)
+	own := addrs.PublicHost(source)
 	if own == provider.PublicHost {
 		return nil
 	}

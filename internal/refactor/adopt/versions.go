@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/terraform/tfexpr"
@@ -65,7 +65,7 @@ func readLockFile(dir string) (map[string]lockedProvider, hcl.Diagnostics) {
 	locked := map[string]lockedProvider{}
 	for _, block := range file.Syntax.Blocks {
 		if attribute := block.Body.Attributes["version"]; attribute != nil && len(block.Labels) == 1 {
-			address, addressErr := schema.ParseAddress(block.Labels[0])
+			address, addressErr := addrs.ParseProvider(block.Labels[0])
 			if exact, err := version.NewVersion(tfexpr.String(attribute.Expr)); err == nil && addressErr == nil {
 				locked[address.String()] = lockedProvider{exact, attribute.SrcRange}
 			}
@@ -111,7 +111,7 @@ func (p *planner) checkProviderVersion(provider *model.Provider) *Refusal {
 	}
 	exact, _ := version.NewVersion(provider.Version)
 	for _, required := range p.Providers {
-		address, _ := schema.ParseAddress(required.Source)
+		address, _ := addrs.ParseProvider(required.Source)
 		if allowed, _ := version.NewConstraint(required.Version); address == provider.Address && exact != nil && allowed != nil && !allowed.Check(exact) {
 			return refuse(Version, required.Range, "its module is for %s %s, which %q rules out; read the schema from the version that this directory uses", provider.Address, exact, required.Version)
 		}

@@ -37,9 +37,9 @@ type Call struct {
 	Name string
 	// Dir is the real directory that the call stands in.
 	Dir string
-	// Generated is set for a call that tfmodgen wrote, such as an example.
+	// Generated is set for a call in a generated file, such as an example.
 	Generated bool
-	// OfGenerated is set for a call of a module that tfmodgen wrote.
+	// OfGenerated is set for a call of a generated module.
 	OfGenerated bool
 	// Repeated is set for a call with count or for_each.
 	Repeated bool

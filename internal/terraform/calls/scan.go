@@ -16,7 +16,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tfmodgen/internal/base/fspath"
-	"tfmodgen/internal/config"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 )
@@ -42,6 +41,9 @@ type scanner struct {
 }
 
 func newScanner(ctx context.Context, options Options) *scanner {
+	if options.IsGenerated == nil {
+		options.IsGenerated = func([]byte) bool { return false }
+	}
 	return &scanner{
 		ctx: ctx, options: options, finder: locate.NewFinder(options.Library), directories: map[string]func() *directory{},
 		callers: map[string][]string{}, data: map[dataKey]Value{}, gruntFiles: map[string]parsedFile{}, templates: map[string]bool{},
@@ -51,8 +53,11 @@ func newScanner(ctx context.Context, options Options) *scanner {
 // Options say which modules a Scan finds and enters.
 type Options struct {
 	Library locate.Library
-	// Blueprints are read in place of the modules made from them, so that a finding points at the file to edit.
-	Blueprints []*config.Blueprint
+	// IsGenerated recognises the text of a file that the library's generator wrote. It may be nil.
+	IsGenerated func(src []byte) bool
+	// Originals gives, by the real path of a folder that is a copy, the folder that it is made from.
+	// A file is read from there if it exists, so that a finding points at the file to edit.
+	Originals map[string]string
 	// EnterDownloaded also lists the calls inside the remote modules that are installed.
 	EnterDownloaded bool
 }
@@ -64,7 +69,7 @@ func Scan(ctx context.Context, roots []string, options Options) (*Found, error) 
 		return nil, err
 	}
 	s := newScanner(ctx, options)
-	// A blueprint and its module may both be among the paths.
+	// A copy and its original may both be among the paths.
 	dirs := withoutRepeats(s.readAll(paths))
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -136,7 +141,7 @@ func (s *scanner) readAll(paths []string) []*directory {
 	dirs = slices.DeleteFunc(dirs, func(dir *directory) bool { return dir == nil })
 	for _, dir := range dirs {
 		for _, block := range dir.files.Calls {
-			if source, _ := block.Literal("source"); locate.IsLocal(source) {
+			if source := dir.files.Source(block).Text; locate.IsLocal(source) {
 				callee := fspath.Real(locate.Join(dir.real, source))
 				s.callers[callee] = append(s.callers[callee], dir.real)
 			}
@@ -145,12 +150,15 @@ func (s *scanner) readAll(paths []string) []*directory {
 	return dirs
 }
 
-// asWritten gives the folder of a blueprint for the folder that gen copies it to, and any other path as it is.
+// asWritten gives the original of a folder that is a copy, and any other path as it is.
 func (s *scanner) asWritten(path string) string {
-	for _, blueprint := range s.options.Blueprints {
-		module := site{copies: []copiedFolder{{blueprint.Source, filepath.Join(s.options.Library.Dir, blueprint.Name)}}}
-		if real := fspath.Real(path); module.original(real) != real {
-			return module.original(real)
+	if len(s.options.Originals) == 0 {
+		return path
+	}
+	real := fspath.Real(path)
+	if top, isCopy := findAncestor(real, func(dir string) bool { return s.options.Originals[dir] != "" }); isCopy {
+		if original := filepath.Join(s.options.Originals[top], strings.TrimPrefix(real, top)); exists(original) {
+			return original
 		}
 	}
 	return path

@@ -1,18 +1,15 @@
 package calls
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
-
-// notInputs are a module block's own arguments. lifecycle and _ are blocks, but JSON does not show that.
-var notInputs = []string{"source", "version", "providers", "count", "for_each", "depends_on", "ignore_nested_deprecations", "lifecycle", "_"}
 
 // terraform reads a directory as a Terraform module.
 func (s *scanner) terraform(dir *directory) Found {
@@ -101,22 +98,13 @@ func (s *scanner) workDirs(dir string) []string {
 }
 
 func (e *evaluator) moduleCall(dir *directory, block *load.Block) *Call {
-	attributes := hcl.Attributes{}
-	maps.Copy(attributes, block.Attributes)
-	for _, other := range slices.Backward(dir.files.Calls) {
-		if !other.File.Override {
-			break
-		}
-		for name, attribute := range other.Attributes {
-			// Going backward, the first override met is the one that counts.
-			if other.Name == block.Name && attributes[name] == block.Attributes[name] {
-				attributes[name] = attribute
-			}
-		}
-	}
+	attributes := dir.files.Arguments(block)
 	call := &Call{Name: block.Name, Dir: dir.real, Range: block.DefRange, Repeated: attributes["count"] != nil || attributes["for_each"] != nil}
-	call.Generated = isGenerated(block.File.Bytes)
-	arguments := slices.DeleteFunc(load.InOrder(attributes), func(a *hcl.Attribute) bool { return slices.Contains(notInputs, a.Name) })
+	call.Generated = e.scanner.options.IsGenerated(block.File.Bytes)
+	arguments := slices.DeleteFunc(load.InOrder(attributes), func(a *hcl.Attribute) bool {
+		meta := addrs.CallMeta(a.Name)
+		return meta == addrs.MetaArgument || meta == addrs.MetaBlock && block.File.IsJSON()
+	})
 	call.Inputs = e.budgeted(func() (inputs Value) {
 		for _, instance := range e.instances(attributes) {
 			if len(inputs) > 0 && !e.mayLoop() {

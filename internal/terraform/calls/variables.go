@@ -4,11 +4,11 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/load"
 )
 
 var varFileSuffixes = []string{".tfvars", ".tfvars.json"}
@@ -41,8 +41,7 @@ func (s *scanner) variablesOf(e *evaluator, dir *directory) *variables {
 	v := &variables{evaluator: e, dir: dir, overridden: map[string]bool{}}
 	for _, path := range s.varFiles[dir.real] {
 		values := s.readData(path, tfvarsFormat)
-		stem := strings.TrimSuffix(filepath.Base(path), ".json")
-		isLoaded := (stem == "terraform.tfvars" || strings.HasSuffix(stem, ".auto.tfvars")) && fspath.Real(filepath.Dir(path)) == dir.real
+		isLoaded := load.IsAutoVarFile(filepath.Base(path)) && fspath.Real(filepath.Dir(path)) == dir.real
 		isForeign := false
 		for _, entry := range values[0].Entries {
 			v.overridden[entry.Name] = v.overridden[entry.Name] || isLoaded

@@ -196,11 +196,17 @@ func (d *Dir) constant(name string) cty.Value {
 func (d *Dir) AutoVarFiles() []string {
 	var first, then []string
 	for _, name := range d.Names {
-		if stem := strings.TrimSuffix(name, ".json"); stem == "terraform.tfvars" {
+		if strings.TrimSuffix(name, ".json") == "terraform.tfvars" {
 			first = append(first, name)
-		} else if strings.HasSuffix(stem, ".auto.tfvars") {
+		} else if IsAutoVarFile(name) {
 			then = append(then, name)
 		}
 	}
 	return append(first, then...)
+}
+
+// IsAutoVarFile reports whether Terraform loads a file of this name in a root without being told to.
+func IsAutoVarFile(name string) bool {
+	stem := strings.TrimSuffix(name, ".json")
+	return stem == "terraform.tfvars" || strings.HasSuffix(stem, ".auto.tfvars")
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"tfmodgen/internal/base/fspath"
-	"tfmodgen/internal/config"
 )
 
 // Miss says why a module is not on disk.
@@ -18,7 +17,7 @@ const (
 	NotInstalled   Miss = "the module is not installed; run terraform init"
 	OtherInstalled Miss = "another source or version is installed; run terraform init"
 	NotInCache     Miss = "its source is not local, and not in Terragrunt's cache; run terragrunt init"
-	NotInLibrary   Miss = "the local library has no such module; run tfmodgen gen"
+	NotInLibrary   Miss = "the local library has no such module; run gen"
 )
 
 // Origin says what kind of folder holds a module.
@@ -41,13 +40,13 @@ type Module struct {
 	Dir    string
 	Miss   Miss
 	// Library is set for a call of library_source, whatever the Origin.
-	Library *config.LibraryCall
+	Library *LibraryCall
 }
 
 // Library is the local copy of the modules that callers reach by library_source.
 type Library struct {
 	// Source is nil if the setting is absent.
-	Source *config.LibrarySource
+	Source *LibrarySource
 	Dir    string
 }
 

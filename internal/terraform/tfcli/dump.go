@@ -11,7 +11,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
 
@@ -96,15 +96,15 @@ func (c CLI) lockedProviders(ctx context.Context, dir string) (locked []Requirem
 	add := func(source, constraint string) {
 		locked = append(locked, Requirement{Name: fmt.Sprint("locked", len(locked)), Source: source, Constraint: constraint})
 	}
-	isLocked := map[schema.Address]bool{}
+	isLocked := map[addrs.Provider]bool{}
 	for _, source := range slices.Sorted(maps.Keys(found.Providers)) {
-		address, _ := schema.ParseAddress(source)
+		address, _ := addrs.ParseProvider(source)
 		isLocked[address] = true
 		add(source, found.Providers[source].String())
 	}
 	config, _ := load.Read(dir)
 	for _, resource := range config.Resources {
-		switch address, _ := schema.ParseAddress(config.ProviderSource(resource.ProviderName())); {
+		switch address, _ := addrs.ParseProvider(config.ProviderSource(resource.ProviderName())); {
 		case isLocked[address]:
 		case address.IsBuiltIn():
 			isLocked[address] = true

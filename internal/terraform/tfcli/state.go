@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"context"
 
-	"tfmodgen/internal/provider/schema"
-
 	"github.com/hashicorp/go-version"
+
+	"tfmodgen/internal/terraform/addrs"
 )
 
 // PullState gives the state of the selected workspace, or nothing if there is none. Unlike `show`, this starts no provider.
@@ -18,9 +18,9 @@ func (c CLI) PullState(ctx context.Context, dir string) ([]byte, error) {
 func (c CLI) DefaultRegistry(ctx context.Context, dir string) (string, error) {
 	text, err := c.runAsUser(ctx, dir, "version")
 	if bytes.Contains(text, []byte("OpenTofu v")) {
-		return schema.OpenTofuRegistry, err
+		return addrs.OpenTofuRegistry, err
 	}
-	return schema.TerraformRegistry, err
+	return addrs.TerraformRegistry, err
 }
 
 // ProgramVersion gives the version that runs in a directory, which a version manager may choose by it.

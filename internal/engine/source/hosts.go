@@ -2,7 +2,7 @@ package source
 
 import (
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
 
@@ -16,10 +16,10 @@ func TakeHosts(providers []*model.Provider, dir *load.Dir) {
 }
 
 // HostIn gives the public host that a directory spells out for a provider, or "".
-func HostIn(dir *load.Dir, address schema.Address) (host string, isRequired bool) {
+func HostIn(dir *load.Dir, address addrs.Provider) (host string, isRequired bool) {
 	for _, required := range dir.Providers {
-		if other, err := schema.ParseAddress(required.Source); err == nil && other == address {
-			return schema.PublicHost(required.Source), true
+		if other, err := addrs.ParseProvider(required.Source); err == nil && other == address {
+			return addrs.PublicHost(required.Source), true
 		}
 	}
 	return "", false

@@ -1,4 +1,4 @@
-package config
+package locate
 
 import (
 	"errors"
@@ -33,8 +33,8 @@ type LibraryCall struct {
 }
 
 var (
-	// transport is what differs between two ways to reach one repository: git::, a scheme and a user.
-	transport = regexp.MustCompile(`^(\w+::)?([\w+]+://)?([^/]*@)?`)
+	// protocol is what differs between two ways to reach one repository: git::, a scheme and a user.
+	protocol = regexp.MustCompile(`^(\w+::)?([\w+]+://)?([^/]*@)?`)
 	// remoteStart is a scheme, or a host's name, and a slash before the module's folder.
 	remoteStart    = regexp.MustCompile(`^((\w+::)?[\w+]+://.*|(\w+::)?[\w@-]+\.[^/]+)/`)
 	scpHost        = regexp.MustCompile(`^([^/:]+):([^/]*[^/0-9])`)
@@ -75,7 +75,7 @@ func ParseLibrarySource(text string) (*LibrarySource, error) {
 
 // location is an address with no query, in one spelling for HTTPS and SSH.
 func location(address string) string {
-	address = scpHost.ReplaceAllString(transport.ReplaceAllString(address, ""), "$1/$2")
+	address = scpHost.ReplaceAllString(protocol.ReplaceAllString(address, ""), "$1/$2")
 	return path.Clean(strings.Replace(address, ".git//", "/", 1))
 }
 
@@ -86,7 +86,7 @@ func (s *LibrarySource) Address(dir string) string { return s.prefix + dir + s.s
 func (s *LibrarySource) SubAddress(dir, subdir string) string {
 	separator := "//"
 	// An address has one // at most, after the package's name.
-	if strings.Contains(transport.ReplaceAllString(s.prefix+dir+s.suffix, ""), "//") {
+	if strings.Contains(protocol.ReplaceAllString(s.prefix+dir+s.suffix, ""), "//") {
 		separator = "/"
 	}
 	return s.prefix + dir + s.suffix + separator + subdir + s.query

@@ -8,10 +8,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfcli"
 )
 
@@ -23,7 +23,7 @@ func cacheDir() (string, error) {
 	return filepath.Join(dir, "tfmodgen", "schemas"), err
 }
 
-func cacheName(address schema.Address, version string) string {
+func cacheName(address addrs.Provider, version string) string {
 	return url.QueryEscape(address.String()+"@"+version) + ".json"
 }
 
@@ -34,12 +34,12 @@ func originFolder(origin string) string {
 }
 
 // usesCache is false for a development build, whose schema is not that of the version installed.
-func (l *Loader) usesCache(address schema.Address) bool {
+func (l *Loader) usesCache(address addrs.Provider) bool {
 	return !l.NoCache && !tfcli.MayOverride(address.Name)
 }
 
 // readCache returns nil for a dump that is missing or damaged, which is then simply made again.
-func (l *Loader) readCache(address schema.Address, version string) *schema.Provider {
+func (l *Loader) readCache(address addrs.Provider, version string) *schema.Provider {
 	dir, err := cacheDir()
 	if err != nil || !l.usesCache(address) {
 		return nil
@@ -48,9 +48,8 @@ func (l *Loader) readCache(address schema.Address, version string) *schema.Provi
 	origin, noProgram := l.CLI.Origin()
 	candidates := []string{path.Join(originFolder(origin), name)}
 	if noProgram != nil {
-		// With no program to ask, any dump is better than none. Layout 1 did not say where one came from.
-		ofAnyProgram, _ := fs.Glob(os.DirFS(dir), path.Join(cacheLayout, "*", name))
-		candidates = slices.Concat(ofAnyProgram, []string{path.Join("v1", name)})
+		// With no program to ask, any dump is better than none.
+		candidates, _ = fs.Glob(os.DirFS(dir), path.Join(cacheLayout, "*", name))
 	}
 	for _, candidate := range candidates {
 		file := filepath.Join(dir, candidate)
@@ -64,7 +63,7 @@ func (l *Loader) readCache(address schema.Address, version string) *schema.Provi
 	return nil
 }
 
-func (l *Loader) writeCache(address schema.Address, version string, dump []byte) error {
+func (l *Loader) writeCache(address addrs.Provider, version string, dump []byte) error {
 	dir, err := cacheDir()
 	if err != nil {
 		return err

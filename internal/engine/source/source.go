@@ -19,6 +19,7 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfcli"
 	"tfmodgen/internal/terraform/tfexpr"
@@ -66,7 +67,7 @@ func (l *Loader) readDump(path string) ([]*schema.Provider, error) {
 // Install gets the schema of NAMESPACE/NAME[@CONSTRAINT], from the cache or from the provider itself.
 func (l *Loader) Install(ctx context.Context, spec string) (*model.Provider, error) {
 	text, constraint, hasConstraint := strings.Cut(spec, "@")
-	address, err := schema.ParseAddress(text)
+	address, err := addrs.ParseProvider(text)
 	if err == nil && hasConstraint {
 		constraint, err = config.ParseConstraint(constraint)
 	}
@@ -75,12 +76,12 @@ func (l *Loader) Install(ctx context.Context, spec string) (*model.Provider, err
 	}
 	provider, err := l.install(ctx, address, constraint, l.blockFor(address))
 	if err == nil {
-		provider.PublicHost = cmp.Or(schema.PublicHost(text), provider.PublicHost)
+		provider.PublicHost = cmp.Or(addrs.PublicHost(text), provider.PublicHost)
 	}
 	return provider, err
 }
 
-func (l *Loader) install(ctx context.Context, address schema.Address, constraint string, block *config.Provider) (*model.Provider, error) {
+func (l *Loader) install(ctx context.Context, address addrs.Provider, constraint string, block *config.Provider) (*model.Provider, error) {
 	if exact, err := config.ParseExactVersion(strings.TrimLeft(constraint, "= ")); err == nil {
 		if cached := l.readCache(address, exact); cached != nil {
 			return l.provider(cached, exact, block), nil
@@ -175,7 +176,7 @@ func (l *Loader) configured(ctx context.Context, block *config.Provider) (*model
 }
 
 // blockFor finds the settings of a provider that was named on the command line.
-func (l *Loader) blockFor(address schema.Address) *config.Provider {
+func (l *Loader) blockFor(address addrs.Provider) *config.Provider {
 	for _, block := range l.Config.Providers {
 		if describes(block, address) {
 			return block
@@ -184,7 +185,7 @@ func (l *Loader) blockFor(address schema.Address) *config.Provider {
 	return nil
 }
 
-func describes(block *config.Provider, address schema.Address) bool {
+func describes(block *config.Provider, address addrs.Provider) bool {
 	if block.Source != nil {
 		return *block.Source == address
 	}
@@ -224,9 +225,9 @@ func (l *Loader) readLive(dump *tfcli.Dump, name string) ([]*schema.Provider, er
 	return schema.Read(bytes.NewReader(dump.JSON), name)
 }
 
-func lockedVersion(dump *tfcli.Dump, address schema.Address) string {
+func lockedVersion(dump *tfcli.Dump, address addrs.Provider) string {
 	for text, locked := range dump.ProviderVersions {
-		if other, err := schema.ParseAddress(text); err == nil && other == address {
+		if other, err := addrs.ParseProvider(text); err == nil && other == address {
 			return locked.String()
 		}
 	}

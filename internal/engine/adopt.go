@@ -64,7 +64,7 @@ func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
 	}
 	options := adopt.Options{Out: run.Out, MovedFile: run.MovedFile, LibrarySource: run.Config.LibrarySource}
 	options.Exclude, options.AllowChanges = run.Selection.Exclude, run.AllowChanges
-	options.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
+	tree.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
 	if err != nil || len(selected) == 0 {
 		return &adopt.Result{NotEntered: tree.NotEntered}, err
 	}

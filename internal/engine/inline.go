@@ -92,7 +92,9 @@ func (run *Inlining) read(ctx context.Context) (err error) {
 	}
 	run.NotEntered = inline.NotEntered(run.tree, finder)
 	run.options.MovedFile = run.MovedFile
-	run.options.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
+	if run.To == "" {
+		run.tree.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
+	}
 	if err != nil || len(run.selected) == 0 {
 		return err
 	}

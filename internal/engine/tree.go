@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -44,17 +43,29 @@ func (e *Engine) stateSource(ctx context.Context, scope Scope, warn func(string)
 		}
 		source.Given = append(source.Given, state)
 	}
-	source.Pull = func(dir string) (*refs.State, error) {
-		e.Progress.Status("Reading the state of " + dir)
-		text, err := e.CLI.PullState(ctx, dir)
-		state := refs.EmptyState()
-		if err == nil && len(bytes.TrimSpace(text)) > 0 {
-			state, err = refs.ParseState(text)
-		}
+	source.Pull = func(dir string) (states []refs.State, err error) {
+		e.Progress.Status("Reading the states of " + dir)
+		defer func() {
+			if err != nil && len(source.Given) == 0 {
+				warn("cannot read the state: " + err.Error())
+			}
+		}()
+		workspaces, err := e.CLI.Workspaces(ctx, dir)
 		if err != nil {
-			warn("cannot read the state: " + err.Error())
+			return nil, err
 		}
-		return state, err
+		for _, workspace := range workspaces {
+			text, err := e.CLI.PullState(ctx, dir, workspace)
+			if err != nil {
+				return states, err
+			}
+			state, err := refs.ParseState(text)
+			if err != nil {
+				return states, err
+			}
+			states = append(states, state)
+		}
+		return states, nil
 	}
 	return source, nil
 }

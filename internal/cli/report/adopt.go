@@ -83,7 +83,7 @@ func newAdoptReport(run *engine.Adoption) (_ adoptReport, err error) {
 	for _, r := range result.Adopted {
 		moves := make([]instanceMove, len(r.Moves))
 		for i, move := range r.Moves {
-			moves[i] = instanceMove(move)
+			moves[i] = instanceMove{move.From.String(), move.To.String()}
 		}
 		report.Adopted = append(report.Adopted, adoptedResource{r.Address, r.Place.Filename, r.Place.Start.Line, r.Call, r.Source, moves, r.KeysFromState})
 	}

@@ -57,7 +57,7 @@ func newInlineReport(run *engine.Inlining) (report inlineReport, err error) {
 	for _, c := range run.Result.Inlined {
 		moves := make([]instanceMove, len(c.Moves))
 		for i, move := range c.Moves {
-			moves[i] = instanceMove(move)
+			moves[i] = instanceMove{move.From.String(), move.To.String()}
 		}
 		report.Inlined = append(report.Inlined, inlinedCall{c.Address(), c.File.Path, c.DefRange.Start.Line, c.Source(), c.Resources, moves, c.KeysFromState})
 	}

@@ -19,6 +19,7 @@ import (
 	folder "tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/refs"
@@ -30,8 +31,7 @@ type Options struct {
 	// Request holds the providers and the house rules.
 	Request walk.Request
 	// Out is the folder of the modules.
-	Out    string
-	States refs.StateSource
+	Out string
 	// Terraform is the version of the program in use, or nil if it is not known.
 	Terraform *version.Version
 	// DefaultRegistry gives the host that the program in use takes for a source that has none.
@@ -80,7 +80,7 @@ type Adopted struct {
 	// MayChange is set if the call has Differences.
 	MayChange bool
 	Source    string
-	Moves     []edit.Move
+	Moves     []addrs.Move
 	// KeysFromState is set if the moves cover only the instances that the state holds.
 	KeysFromState bool
 }
@@ -208,7 +208,7 @@ func (r *Result) WithLocalSources() (*Result, error) {
 func (c *candidate) adopted() Adopted {
 	a := Adopted{
 		Dir: c.in.Path, Address: c.Address(), Place: c.DefRange, Call: "module." + c.name, Source: c.source,
-		Moves: c.moves(), KeysFromState: c.instances.Source == refs.FromState, CallFile: c.File.Path, MayChange: len(c.changes) > 0,
+		Moves: c.moves(), KeysFromState: c.instances.FromState, CallFile: c.File.Path, MayChange: len(c.changes) > 0,
 	}
 	if c.member != nil {
 		a.CallFile, a.MayChange = c.member.group.members[0].File.Path, len(c.member.group.changes) > 0

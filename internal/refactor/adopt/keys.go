@@ -1,30 +1,39 @@
 package adopt
 
 import (
-	"tfmodgen/internal/refactor/edit"
+	"errors"
+	"slices"
+
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/refs"
 )
 
 func (p *planner) findInstances(c *candidate) *Refusal {
 	var err error
-	if c.instances, err = p.Instances(c.Address(), p.States); err != nil {
-		return refuse(UnknownKeys, refs.Repetition(&c.Block).Range, "%s", err)
+	c.instances, err = p.Instances(c.Address())
+	// All the instances of such a member move at once, so their keys need not be known.
+	if c.keepsKeys() && (err == nil || errors.Is(err, refs.ErrNotStatic)) {
+		c.instances = refs.Instances{Implied: c.instances.Implied}
+	} else if err != nil {
+		place := c.DefRange
+		if repetition := refs.Repetition(&c.Block); repetition != nil {
+			place = repetition.Range
+		}
+		return refuse(UnknownKeys, place, "%s", err)
 	}
 	return nil
 }
 
 // moves gives one move for each instance: a key of the resource becomes a key of the call, which no single block can say.
-func (c *candidate) moves() (moves []edit.Move) {
-	if implied := c.instances.Implied; implied != nil {
-		moves = append(moves, edit.Move{From: implied.From.String(), To: implied.To.String()})
-	}
-	keys := c.instances.Keys
+func (c *candidate) moves() []addrs.Move {
+	moves, keys := slices.Clone(c.instances.Implied), c.instances.Keys
 	if refs.Repetition(&c.Block) == nil || c.keepsKeys() {
-		keys = []string{""}
+		keys = []addrs.Key{addrs.NoKey}
 	}
+	inCall := addrs.Parse(c.addressInCall()[1:])
 	for _, key := range keys {
-		from, call := refs.Endpoint{Address: c.Address(), Key: key}, refs.Endpoint{Address: "module." + c.name, Key: key}
-		moves = append(moves, edit.Move{From: from.String(), To: call.String() + c.addressInCall()})
+		call := addrs.Instance("module."+c.name, key)
+		moves = append(moves, addrs.Move{From: addrs.Instance(c.Address(), key), To: call.Join(inCall)})
 	}
 	return moves
 }

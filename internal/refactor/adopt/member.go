@@ -67,12 +67,7 @@ func (s *memberSearch) newMember(r *role, resource *load.Resource, primary *memb
 	}
 	m.reading = s.read(m, nil)
 	if m.refusal = cmp.Or(m.refusal, m.writer.refusal); m.refusal == nil && r.isManaged() {
-		// All the instances of such a member move at once, so their keys need not be known.
-		if refusal := s.findInstances(m.candidate); !m.keepsKeys() {
-			m.refusal = refusal
-		} else {
-			m.instances = refs.Instances{Implied: m.instances.Implied}
-		}
+		m.refusal = s.findInstances(m.candidate)
 	}
 	return m
 }

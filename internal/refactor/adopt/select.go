@@ -63,7 +63,7 @@ func checkGlobs(tree *refs.Tree, globs []config.Glob, addresses []string) error 
 
 // wasAdopted recognises the work of an earlier run: a move, or only a call if the resource had no instance.
 func wasAdopted(m *refs.Module, glob config.Glob) bool {
-	return slices.ContainsFunc(m.Moved, func(moved refs.Moved) bool { return glob.Matches(moved.From.Address) }) ||
+	return slices.ContainsFunc(m.Moved, func(moved refs.Moved) bool { return glob.Matches(moved.From.First().Block) }) ||
 		slices.ContainsFunc(m.Calls, func(call *load.Block) bool {
 			source, _ := call.Literal("source")
 			_, typeName, isWrapper := strings.Cut(source, "/r/")

@@ -23,7 +23,7 @@ func (r *run) warnings(adopted []*candidate) (warnings []string) {
 	}
 	for _, m := range r.tree.Modules {
 		if p, own := r.in(m), byModule[m]; len(own) > 0 {
-			for _, warning := range slices.Concat(keyWarnings(own), p.callerWarnings(), validationWarnings(own), p.versionWarnings(own)) {
+			for _, warning := range slices.Concat(p.callerWarnings(), validationWarnings(own), p.versionWarnings(own)) {
 				if len(r.tree.Modules) > 1 {
 					warning = m.Path + ": " + warning
 				}
@@ -38,32 +38,9 @@ func (r *run) warnings(adopted []*candidate) (warnings []string) {
 	return warnings
 }
 
-func addressesOf(adopted []*candidate, matches func(*candidate) bool) (addresses []string) {
-	for _, c := range adopted {
-		if matches(c) {
-			addresses = append(addresses, c.Address())
-		}
-	}
-	return addresses
-}
-
-func keyWarnings(adopted []*candidate) (warnings []string) {
-	const others = "if other workspaces or callers use this directory, give the state of each with --state, or their other instances are replaced"
-	if names := addressesOf(adopted, func(c *candidate) bool { return c.instances.Source == refs.FromState }); names != nil {
-		warnings = append(warnings, "the moved blocks of "+english.SomeOf(names)+" cover the instances in the state; "+others)
-	}
-	if names := addressesOf(adopted, func(c *candidate) bool { return c.instances.Source == refs.FromCallers }); names != nil {
-		warnings = append(warnings, "the moved blocks of "+english.SomeOf(names)+" cover the instances that the calls found ask for; "+others)
-	}
-	if names := addressesOf(adopted, func(c *candidate) bool { return !c.instances.SawState && slices.Contains(c.instances.Keys, "0") }); names != nil {
-		warnings = append(warnings, "no state was read, so if the count of "+english.SomeOf(names)+" was added since the last apply, its instance is replaced; give the state with --state")
-	}
-	return warnings
-}
-
 // callerWarnings is for a directory that looks like a child module, and was named without its root.
 func (p *planner) callerWarnings() []string {
-	if !p.IsRoot() || p.MayHaveState || len(p.Callers) == 0 && (len(p.Variables) == 0 || len(p.BlocksOf("provider", "name")) > 0) {
+	if !p.MayBeCalledUnseen() {
 		return nil
 	}
 	found := "no caller of " + p.Path + " was found, so if it is a child module, adopt did not see their"
@@ -72,7 +49,7 @@ func (p *planner) callerWarnings() []string {
 		for i, caller := range callers {
 			paths[i] = caller.Path
 		}
-		found = p.Path + " is called from " + english.SomeOf(paths) + "; adopt read no state there, and did not see any other callers'"
+		found = p.Path + " is called from " + english.SomeOf(paths) + "; adopt did not see any other callers'"
 	}
 	return []string{found + " sensitive values, import blocks and moved blocks; run it on each root with --recursive"}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
 
@@ -25,13 +26,13 @@ type Blocks struct {
 // With no Text, the block is removed with its Heading and the comment after it.
 type Replacement struct {
 	Text  string
-	Moves []Move
+	Moves []addrs.Move
 }
 
 // Changes gives the new text of each file that holds one of the blocks. The MovedFile comes first, as
 // Terraform refuses a move that is written too early, and plans a destroy for one that is written too late.
 func (b Blocks) Changes(dir *load.Dir) (changes []Change, err error) {
-	var moves []Move
+	var moves []addrs.Move
 	eol := "\n"
 	for _, file := range dir.Files {
 		if file.IsJSON() {

@@ -9,15 +9,13 @@ import (
 	"strings"
 
 	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
 
-// Move is one moved block.
-type Move struct{ From, To string }
-
-func movedBlocks(moves []Move, eol string) (blocks []string) {
+func movedBlocks(moves []addrs.Move, eol string) (blocks []string) {
 	for _, move := range moves {
-		blocks = append(blocks, strings.Join([]string{"moved {", "  from = " + move.From, "  to   = " + move.To, "}"}, eol))
+		blocks = append(blocks, strings.Join([]string{"moved {", "  from = " + move.From.String(), "  to   = " + move.To.String(), "}"}, eol))
 	}
 	return blocks
 }
@@ -35,7 +33,7 @@ func CheckMovedFile(path string, dirs []string) (string, error) {
 }
 
 // appendMoves puts the moves at the end of the named file, and that file's change first.
-func appendMoves(changes []Change, dir *load.Dir, name string, moves []Move, eol string) ([]Change, error) {
+func appendMoves(changes []Change, dir *load.Dir, name string, moves []addrs.Move, eol string) ([]Change, error) {
 	change := Change{Path: filepath.Join(dir.Path, name)}
 	if info, err := os.Lstat(change.Path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is a link or a folder, and the moved blocks are this directory's alone; choose another --moved-file", change.Path)

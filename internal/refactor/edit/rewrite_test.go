@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
 
@@ -42,7 +43,7 @@ func changesIn(t *testing.T, path, movedFile string) ([]Change, error) {
 		for _, block := range file.Syntax.Blocks {
 			switch block.Type {
 			case "old":
-				blocks.Replaced[block] = Replacement{"new {}", []Move{{"a", "b"}}}
+				blocks.Replaced[block] = Replacement{"new {}", []addrs.Move{{From: addrs.Instance("a", addrs.NoKey), To: addrs.Instance("b", addrs.NoKey)}}}
 			case "gone":
 				blocks.Replaced[block] = Replacement{}
 			}

@@ -15,6 +15,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/secrets"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/refs"
@@ -23,7 +24,6 @@ import (
 // Options say where schemas and states are, and what the result is for.
 type Options struct {
 	Providers []*model.Provider
-	States    refs.StateSource
 	MovedFile string
 	// Copy is set if the result is only read by scanners. It then has no moved blocks, and says where each resource came from.
 	Copy *Copy
@@ -59,7 +59,7 @@ type Result struct {
 type Inlined struct {
 	*Call
 	Resources []string
-	Moves     []edit.Move
+	Moves     []addrs.Move
 	// KeysFromState is set if the moves cover only the instances that the state holds.
 	KeysFromState bool
 }

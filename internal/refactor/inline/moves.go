@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -8,71 +9,75 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
-	"tfmodgen/internal/terraform/tfexpr"
 )
 
-func withKey(address, key string) string { return refs.Endpoint{Address: address, Key: key}.String() }
-
 // keyIn gives the key that a new block has for an instance of the call.
-func (e *expansion) keyIn(b *block, callKey string) string {
-	if b.form == filtered && e.repetition.Name == "count" {
-		if strings.Trim(callKey, "0123456789") == "" {
-			return tfexpr.Quote(callKey)
-		}
-		return "tostring(" + callKey + ")"
+func (e *expansion) keyIn(b *block, callKey addrs.Key) addrs.Key {
+	switch {
+	case b.form != filtered || e.repetition.Name != "count":
+		return callKey
+	case callKey.IsIndex():
+		return `"` + callKey + `"`
 	}
-	return callKey
+	return "tostring(" + callKey + ")"
 }
 
 // newKey reports whether an address inside the call is that of a new block, or of one of its instances, and gives the key there.
-func (e *expansion) newKey(b *block, old refs.Endpoint) (key string, ok bool) {
-	if old.Address != e.Address() || old.Inner == nil || (old.Key == "") != (e.repetition == nil) {
-		return "", false
+func (e *expansion) newKey(b *block, old addrs.Address) (key addrs.Key, ok bool) {
+	if len(old) < 2 || old[0].Block != e.Address() || (old[0].Key == addrs.NoKey) != (e.repetition == nil) {
+		return addrs.NoKey, false
 	}
-	var steps []string
-	for inner := old.Inner; inner != nil; inner = inner.Inner {
-		steps = append(steps, inner.String())
+	if old[1:].String() == b.old {
+		return e.keyIn(b, old[0].Key), true
 	}
-	switch rest, isInside := strings.CutPrefix(strings.Join(steps, "."), b.old); {
-	case isInside && rest == "":
-		return e.keyIn(b, old.Key), true
-	case isInside && b.form == kept && rest[0] == '[' && rest[len(rest)-1] == ']':
-		return rest[1 : len(rest)-1], true
-	}
-	return "", false
+	return old.Last().Key, b.form == kept && old[1:].WithKey(addrs.NoKey).String() == b.old
 }
 
 // findMoves gives a move for each instance of the call: its key becomes the resource's, which no single block can say.
 func (e *expansion) findMoves() {
-	keys := []string{""}
-	if e.repetition != nil && slices.ContainsFunc(e.blocks, (*block).hasState) {
-		found, err := e.In.Instances(e.Address(), e.pass.States)
-		if err != nil {
-			e.refuse(UnknownKeys, e.repetition.Range, "%s", err)
-		}
-		keys, e.keysFromState = found.Keys, found.Source != refs.FromModule
+	found, err := e.In.Instances(e.Address())
+	keys, place := found.Keys, e.DefRange
+	if e.repetition == nil {
+		keys = []addrs.Key{addrs.NoKey}
+	} else {
+		place = e.repetition.Range
 	}
+	if errors.Is(err, refs.ErrNotStatic) && !slices.ContainsFunc(e.blocks, (*block).hasState) {
+		err = nil
+	}
+	var moves []addrs.Move
 	for _, key := range keys {
-		call := withKey(e.Address(), key) + "."
+		call := addrs.Instance(e.Address(), key)
 		e.general().addHistory(call)
+		first := len(moves)
 		for _, b := range e.blocks {
 			if b.hasState() {
-				e.moves = append(e.moves, edit.Move{From: call + b.old, To: withKey(b.address(), e.keyIn(b, key))})
+				moves = append(moves, addrs.Move{From: call.Join(addrs.Parse(b.old)), To: addrs.Instance(b.address(), e.keyIn(b, key))})
 			}
 		}
+		e.moves = append(e.moves, moves[first:]...)
+	}
+	if len(moves) > 0 {
+		e.moves, e.keysFromState = slices.Concat(found.Implied, e.moves), found.FromState
+	}
+	if err == nil {
+		err = found.CheckCovered(moves)
+	}
+	if err != nil {
+		e.refuse(UnknownKeys, place, "%s", err)
 	}
 }
 
 // addHistory carries the module's own moved blocks over, for a state that has not seen them yet.
-func (i *instance) addHistory(call string) {
+func (i *instance) addHistory(call addrs.Address) {
 	for _, moved := range i.module.moved {
 		from, to := moved.Body.Attributes["from"], moved.Body.Attributes["to"]
 		if src := fileWith(i.module.Files, moved.TypeRange).Bytes; from != nil && to != nil {
-			i.moves = append(i.moves, edit.Move{
-				From: call + i.path + string(from.Expr.Range().SliceBytes(src)), To: call + i.path + string(to.Expr.Range().SliceBytes(src)),
-			})
+			move := addrs.Move{From: addrs.OfExpr(from.Expr, src), To: addrs.OfExpr(to.Expr, src)}
+			i.moves = append(i.moves, move.In(call.Join(addrs.Parse(strings.TrimSuffix(i.path, ".")))))
 		}
 	}
 	for _, m := range i.module.members {
@@ -95,7 +100,7 @@ func (p *pass) amendHistory() {
 	starts := map[string]string{}
 	for _, e := range p.expansions {
 		for _, move := range e.moves {
-			starts[move.To] = move.From
+			starts[move.To.String()] = move.From.String()
 		}
 	}
 	undone := map[hcl.Range]bool{}
@@ -112,7 +117,7 @@ func (p *pass) amendHistory() {
 		case block == nil:
 		case undone[move.Place]:
 			p.blocks.Replaced[block] = edit.Replacement{}
-		case isTaken && move.To.Inner == nil && move.From.Address != move.To.Address:
+		case isTaken && len(move.To) == 1 && move.From.First().Block != move.To.First().Block:
 			p.amend(block, edit.Replace(block.Body.Attributes["to"].Expr.Range(), start))
 		}
 	}
@@ -120,51 +125,11 @@ func (p *pass) amendHistory() {
 
 // importTarget gives the new address for the `to` of an import block.
 func (e *expansion) importTarget(u *refs.Use) (string, bool) {
-	old := endpointOf(u.File.Bytes, u.Attribute.Expr)
+	old := addrs.OfExpr(u.Attribute.Expr, u.File.Bytes)
 	for _, b := range e.blocks {
 		if key, ok := e.newKey(b, old); ok {
-			return withKey(b.address(), key), true
+			return b.address() + key.String(), true
 		}
 	}
 	return "", false
-}
-
-// endpointOf reads an address whose keys may be any expression.
-func endpointOf(src []byte, expr hcl.Expression) refs.Endpoint {
-	var parts []refs.Endpoint
-	isComplete := true
-	traverse := func(steps hcl.Traversal) {
-		for _, step := range steps {
-			name, _ := tfexpr.StepName(step)
-			switch index, isIndex := step.(hcl.TraverseIndex); {
-			case isIndex:
-				parts[len(parts)-1].Key = tfexpr.Literal(index.Key)
-			case isComplete:
-				parts, isComplete = append(parts, refs.Endpoint{Address: name}), false
-			default:
-				parts[len(parts)-1].Address += "." + name
-				isComplete = true
-			}
-		}
-	}
-	var read func(hcl.Expression)
-	read = func(expr hcl.Expression) {
-		switch expr := expr.(type) {
-		case *hclsyntax.ScopeTraversalExpr:
-			traverse(expr.Traversal)
-		case *hclsyntax.RelativeTraversalExpr:
-			read(expr.Source)
-			traverse(expr.Traversal)
-		case *hclsyntax.IndexExpr:
-			read(expr.Collection)
-			parts[len(parts)-1].Key = string(expr.Key.Range().SliceBytes(src))
-		default:
-			parts = append(parts, refs.Endpoint{})
-		}
-	}
-	read(expr)
-	for i := range len(parts) - 1 {
-		parts[i].Inner = &parts[i+1]
-	}
-	return parts[0]
 }

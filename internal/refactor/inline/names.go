@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/terraform/tfexpr"
 )
@@ -24,14 +25,15 @@ type namer struct {
 func newNamer(dir *refs.Module) *namer {
 	n := &namer{dir: dir, taken: map[string]bool{}, from: map[string][]refs.Moved{}, to: map[string][]refs.Moved{}}
 	for _, move := range dir.Moved {
-		n.from[move.From.Address] = append(n.from[move.From.Address], move)
-		n.to[move.To.Address] = append(n.to[move.To.Address], move)
+		n.from[move.From.First().Block] = append(n.from[move.From.First().Block], move)
+		n.to[move.To.First().Block] = append(n.to[move.To.First().Block], move)
 	}
 	return n
 }
 
 func (n *namer) isDeclared(address string) bool {
-	return n.taken[address] || n.dir.Blocks[address] != nil || n.dir.LocalAt[address] != nil || n.dir.IsPinned(address)
+	return n.taken[address] || n.dir.Blocks[address] != nil || n.dir.LocalAt[address] != nil || n.dir.IsPinned(address) ||
+		n.dir.InState(address)
 }
 
 func (n *namer) take(kind, wanted string) string {
@@ -46,8 +48,8 @@ func (n *namer) take(kind, wanted string) string {
 // forBlock prefers the name that a resource had before it was moved into the call.
 func (n *namer) forBlock(e *expansion, b *block) string {
 	for _, move := range n.to[e.Address()] {
-		former := move.From.Address
-		if _, isHere := e.newKey(b, move.To); !isHere || move.From.Inner != nil || n.isDeclared(former) || len(former) <= len(b.kind()) || former[:len(b.kind())] != b.kind() {
+		former := move.From.First().Block
+		if _, isHere := e.newKey(b, move.To); !isHere || len(move.From) != 1 || n.isDeclared(former) || len(former) <= len(b.kind()) || former[:len(b.kind())] != b.kind() {
 			continue
 		}
 		if undone, ok := n.undo(e, b, former); ok {
@@ -64,11 +66,11 @@ func (n *namer) undo(e *expansion, b *block, former string) (undone []refs.Moved
 	for _, move := range n.from[former] {
 		key, isHere := e.newKey(b, move.To)
 		switch {
-		case isHere && key == move.From.Key:
+		case isHere && key == move.From.First().Key:
 			undone = append(undone, move)
-		case move.To.Address != former:
+		case move.To.First().Block != former:
 			return nil, false
-		case move.To.Key != "" && e.pass.Copy == nil:
+		case move.To.First().Key != addrs.NoKey && e.pass.Copy == nil:
 			return nil, false
 		}
 	}

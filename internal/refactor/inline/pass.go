@@ -11,6 +11,7 @@ import (
 
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/partial"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/refs"
@@ -44,7 +45,7 @@ type expansion struct {
 
 	blocks        []*block
 	texts         []string
-	moves         []edit.Move
+	moves         []addrs.Move
 	keysFromState bool
 	rules         []Rule
 }
@@ -220,9 +221,6 @@ func (e *expansion) warnings() (warnings []string) {
 	}
 	if library := e.found.Library; e.found.Origin == locate.LocalLibrary && library.OtherVersion {
 		warn("names version %s of the library, and was inlined from the local one, which may differ; run terraform init to use the version that it names", library.Version)
-	}
-	if e.keysFromState {
-		warn("has moves only for the instances that the state or the callers show; if other workspaces or callers use it, give their states with --state")
 	}
 	if at, isNamed := e.In.MentionsInTests()[e.Address()]; isNamed && e.pass.Copy == nil {
 		warn("is named in %s; test files are not rewritten", at.Filename)

@@ -5,188 +5,142 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-)
 
-// KeySource says what a list of instance keys rests on.
-type KeySource uint8
-
-// The sources. Only keys FromModule hold for every caller and workspace.
-const (
-	FromModule KeySource = iota
-	FromCallers
-	FromState
+	"tfmodgen/internal/terraform/addrs"
 )
 
 // Instances are the instances of a resource or a call that need a move.
 type Instances struct {
-	// Keys are as written between brackets. A block with neither count nor for_each has none.
-	Keys   []string
-	Source KeySource
-	// SawState is set if the states that hold the module were read.
-	SawState bool
-	// Implied is the move that Terraform makes by itself after count was added or removed, or nil. It stops
-	// doing so once a moved block names the resource.
-	Implied *Moved
+	// Keys holds those that the files allow, and those of every state. A block with neither count nor for_each has none.
+	Keys []addrs.Key
+	// FromState is set if the module's own files do not bound the keys.
+	FromState bool
+	// Implied holds the moves that Terraform or OpenTofu would make unasked, of the block or of one inside the call.
+	// They stop once a moved block names the resource, so a rewrite has to write them out.
+	Implied []addrs.Move
+
+	// stored holds the resource instances that are sure to be in a state, after the pending and implied moves.
+	stored []addrs.Address
 }
 
 // Add takes in the instances that the same block has in another directory.
 func (i *Instances) Add(other Instances) {
-	i.Keys, i.Source, i.Implied = sortKeys(slices.Concat(i.Keys, other.Keys)), max(i.Source, other.Source), cmp.Or(i.Implied, other.Implied)
+	i.Keys = addrs.SortKeys(slices.Concat(i.Keys, other.Keys))
+	i.FromState = i.FromState || other.FromState
+	i.Implied = sortMoves(slices.Concat(i.Implied, other.Implied))
 }
 
-// Instances finds the keys of a resource or a call, in the module, in its callers' arguments and in the states.
-// The error says, for the user, why they cannot be known.
-func (m *Module) Instances(address string, states StateSource) (found Instances, err error) {
-	stored, stateErr := m.keysInStates(address, states)
-	found.SawState = stateErr == nil
-	repetition := Repetition(m.Blocks[address])
-	isCount := repetition != nil && repetition.Name == "count"
-	if !strings.HasPrefix(address, "module.") && m.movesTo[address] == nil && m.movesFrom[address] == nil {
-		if isCount && slices.Contains(stored, "") {
-			found.Implied = &Moved{From: Endpoint{Address: address}, To: Endpoint{Address: address, Key: "0"}}
-		} else if repetition == nil && slices.Contains(stored, "0") {
-			found.Implied = &Moved{From: Endpoint{Address: address, Key: "0"}, To: Endpoint{Address: address}}
-		}
-	}
-	if repetition == nil {
-		return found, nil
-	}
-	keys := m.boundOf(repetition)
-	if !keys.found {
-		keys = bound{found: true}
-		for _, values := range m.valuesAsCalled() {
-			keys = keys.union(values.boundOf(repetition))
-		}
-		switch outsider := m.rootOutsideRun(); {
-		case stateErr == nil && (keys.found || outsider == nil || len(states.Given) > 0):
-			found.Source, keys.keys = FromState, append(keys.keys, stored...)
-		case stateErr == nil:
-			return found, fmt.Errorf("its %s is not static, and %s calls this module too; add that directory with --dir, or give every state with --state", repetition.Name, outsider.Path)
-		// The callers that happen to be near a module on its own, such as its examples, need not be all.
-		case keys.found && !m.IsRoot():
-			found.Source = FromCallers
-		default:
-			return found, fmt.Errorf("its %s is not static, and %w", repetition.Name, stateErr)
-		}
-	}
-	if found.Implied != nil {
-		keys.keys = append(slices.Clip(keys.keys), "0")
-	}
-	found.Keys, err = m.WithoutMoved(address, slices.DeleteFunc(slices.Clone(keys.keys), func(key string) bool { return key == "" || isIndex(key) != isCount }))
-	return found, err
+func sortMoves(moves []addrs.Move) []addrs.Move {
+	compare := func(a, b addrs.Move) int { return cmp.Compare(a.From.String(), b.From.String()) }
+	slices.SortFunc(moves, compare)
+	return slices.CompactFunc(moves, func(a, b addrs.Move) bool { return compare(a, b) == 0 })
 }
 
-// rootOutsideRun gives a caller with a state of its own that the run does not read, or nil.
-func (m *Module) rootOutsideRun() *Module {
-	for _, caller := range m.Lineage() {
-		if caller.MayHaveState && !caller.InRun {
-			return caller
+// CheckCovered fails if a state has an instance that none of a rewrite's moves takes, and that would be destroyed.
+func (i *Instances) CheckCovered(moves []addrs.Move) error {
+	byBlock := map[string][]addrs.Move{}
+	for _, move := range moves {
+		block := move.From.WithKey(addrs.NoKey).String()
+		byBlock[block] = append(byBlock[block], move)
+	}
+	for _, instance := range i.stored {
+		takes := func(move addrs.Move) bool {
+			_, isMoved := move.Apply(instance)
+			return isMoved
+		}
+		isCovered := false
+		for size := len(instance); size > 0 && !isCovered; size-- {
+			isCovered = slices.ContainsFunc(byBlock[instance[:size].WithKey(addrs.NoKey).String()], takes)
+		}
+		if !isCovered {
+			return uncovered(instance)
 		}
 	}
 	return nil
 }
 
-// WithoutMoved drops the keys that a move of the user's starts at, as two moves cannot start at one address.
-func (m *Module) WithoutMoved(address string, keys []string) ([]string, error) {
-	starts := map[string]placedMove{}
-	for _, move := range m.movesFrom[address] {
-		starts[move.From.Key] = move
-	}
-	var kept []string
-	for _, key := range sortKeys(keys) {
-		if move, isMoved := starts[key]; !isMoved {
-			kept = append(kept, key)
-		} else if move.in != m {
-			return nil, fmt.Errorf("the moved block at %s:%d starts at its instance %s, in one call only; apply that move first", move.Place.Filename, move.Place.Start.Line, key)
-		}
-	}
-	return kept, nil
+func uncovered(instance addrs.Address) error {
+	return fmt.Errorf("a state has %s, which no move would cover; apply what is pending first, in every workspace", instance)
 }
 
-var (
-	errNotInState      = errors.New("no state holds anything of this directory; give the state that does with --state")
-	errUnreadableState = errors.New("the state cannot be read; give it with --state")
-)
+// ErrNotStatic is wrapped by the error of Instances if only the keys are in doubt. The rest of its result then holds,
+// which is enough for a move that takes all the instances at once.
+var ErrNotStatic = errors.New("is not static")
 
-// keysInStates gives a block's keys in all the states, also those that a pending move will give it. An instance with no key has "".
-func (m *Module) keysInStates(address string, source StateSource) (keys []string, err error) {
-	states, err := m.states(source)
+// Instances finds the instances of a resource or a call: in the module, in its callers' arguments and in all states.
+// The error says, for the user, why they cannot be known.
+func (m *Module) Instances(block string) (found Instances, err error) {
+	states, err := m.states()
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	type origin struct {
-		module  *Module // nil for any
-		address string
+	keys, err := m.addStored(&found, block, states)
+	repetition := Repetition(m.Blocks[block])
+	if err != nil || repetition == nil {
+		return found, err
 	}
-	origins, seen := []origin{{m, address}}, map[origin]bool{{m, address}: true}
-	for i := 0; i < len(origins); i++ {
-		at := origins[i]
-		for _, state := range states {
-			keys = append(keys, state.keysOf(at.module, at.address)...)
+	static := m.boundOf(repetition)
+	if found.FromState = !static.found; found.FromState {
+		static = bound{found: true}
+		for _, values := range m.valuesAsCalled() {
+			static = static.union(values.boundOf(repetition))
 		}
-		if at.module == nil {
-			continue
+		// The callers that happen to be near a module on its own, such as its examples, need not be all.
+		if err := m.checkStatesAreAll(); err != nil && (!static.found || m.IsRoot()) {
+			return found, fmt.Errorf("its %s %w, and %w", repetition.Name, ErrNotStatic, err)
 		}
-		for _, move := range at.module.movesTo[at.address] {
-			if from := (origin{move.from, move.From.Address}); move.To.Key != "" {
-				keys = append(keys, move.To.Key)
-			} else if move.From.Key == "" && !seen[from] {
-				origins, seen[from] = append(origins, from), true
+	}
+	if len(states) == 0 && m.ResourceAt[block] != nil && slices.Contains(static.keys, addrs.Index(0)) && m.MayBeCalledUnseen() {
+		// A state that cannot be found from here may be older than the count.
+		_, found.Implied = m.afterImpliedMoves(addrs.Instance(block, addrs.NoKey))
+	}
+	found.Keys, err = m.WithoutMoved(block, slices.Concat(static.keys, keys))
+	return found, err
+}
+
+// addStored adds what the states have of a block, and gives its keys there.
+func (m *Module) addStored(found *Instances, block string, states []*placedState) (keys []addrs.Key, err error) {
+	repetition := Repetition(m.Blocks[block])
+	for _, state := range states {
+		for _, stored := range state.instances[m][block] {
+			// The moves inside generated and installed modules have not been followed yet.
+			instance, implied := m.afterImpliedMoves(m.afterMoves(stored.address, anyChild))
+			if instance == nil {
+				continue
+			}
+			key := instance.First().Key
+			fits := key == addrs.NoKey
+			if repetition != nil {
+				fits = key != addrs.NoKey && key.IsIndex() == (repetition.Name == "count")
+			}
+			switch {
+			case fits:
+				keys, found.Implied = append(keys, key), append(found.Implied, implied...)
+			case !stored.isGuess:
+				return nil, uncovered(instance)
+			}
+			if !stored.isGuess {
+				found.stored = append(found.stored, instance)
 			}
 		}
 	}
+	found.Implied = sortMoves(found.Implied)
 	return keys, nil
 }
 
-// StateSource says where states come from.
-type StateSource struct {
-	// Given stands in for the states of all the roots, if there are any.
-	Given []*State
-	// Pull reads the state of a root. It is called at most once for each.
-	Pull func(dir string) (*State, error)
-}
-
-type pulledState struct {
-	*State
-	err error
-}
-
-// states gives the states that hold the module. One with no sign of the configuration may be the wrong one, and is an error.
-func (m *Module) states(source StateSource) (states []*State, err error) {
-	for _, state := range source.Given {
-		if !slices.ContainsFunc(m.tree.linked, state.shows) {
-			return nil, errNotInState
+// WithoutMoved drops the keys that a move of the user's starts at, as two moves cannot start at one address.
+func (m *Module) WithoutMoved(block string, keys []addrs.Key) (kept []addrs.Key, err error) {
+	starts := map[addrs.Key]moveStart{}
+	for _, start := range m.moveStarts[block] {
+		starts[start.key] = start
+	}
+	for _, key := range addrs.SortKeys(keys) {
+		if start, isMoved := starts[key]; !isMoved {
+			kept = append(kept, key)
+		} else if start.in != m {
+			return nil, fmt.Errorf("the moved block at %s:%d starts at its instance %s, in one call only; apply that move first",
+				start.place.Filename, start.place.Start.Line, string(key))
 		}
 	}
-	if states = source.Given; len(states) == 0 {
-		for _, root := range m.Lineage() {
-			if !root.IsRoot() {
-				continue
-			}
-			if err := root.pull(source); err != nil {
-				return nil, err
-			}
-			states = append(states, root.state.State)
-		}
-	}
-	if !slices.ContainsFunc(states, func(state *State) bool { return slices.ContainsFunc(m.Lineage(), state.shows) }) {
-		return nil, errNotInState
-	}
-	return states, nil
-}
-
-func (m *Module) pull(source StateSource) error {
-	if m.state != nil {
-		return m.state.err
-	}
-	m.state = &pulledState{err: errNotInState}
-	if m.MayHaveState {
-		if state, err := source.Pull(m.Path); err != nil {
-			m.state.err = errUnreadableState
-		} else if state.root = m; state.shows(m) {
-			m.state = &pulledState{State: state}
-		}
-	}
-	return m.state.err
+	return kept, nil
 }

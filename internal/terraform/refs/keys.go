@@ -3,7 +3,6 @@ package refs
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -11,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/gocty"
 
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 )
@@ -23,10 +23,10 @@ func Repetition(block *load.Block) *hcl.Attribute {
 	return cmp.Or(block.Attributes["count"], block.Attributes["for_each"])
 }
 
-// bound holds every key that an expression can make, as written between brackets, if the files show that.
+// bound holds every key that an expression can make, if the files show that.
 // A move from an instance that does not exist does nothing, so a bound is enough: `var.on ? 1 : 0` needs no state.
 type bound struct {
-	keys  []string
+	keys  []addrs.Key
 	found bool
 }
 
@@ -34,26 +34,13 @@ func (b bound) union(other bound) bound {
 	if !b.found || !other.found {
 		return bound{}
 	}
-	return bound{sortKeys(slices.Concat(b.keys, other.keys)), true}
+	return bound{addrs.SortKeys(slices.Concat(b.keys, other.keys)), true}
 }
-
-// sortKeys puts numbers in their own order, and drops repeats.
-func sortKeys(keys []string) []string {
-	slices.SortFunc(keys, func(a, b string) int {
-		if isIndex(a) && isIndex(b) && len(a) != len(b) {
-			return len(a) - len(b)
-		}
-		return cmp.Compare(a, b)
-	})
-	return slices.Compact(keys)
-}
-
-func isIndex(key string) bool { return key != "" && key[0] != '"' }
 
 func indexesBelow(count int) bound {
 	b := bound{found: true}
 	for i := range count {
-		b.keys = append(b.keys, strconv.Itoa(i))
+		b.keys = append(b.keys, addrs.Index(i))
 	}
 	return b
 }
@@ -160,7 +147,7 @@ func keysOf(value cty.Value, as reading) bound {
 		if !key.IsKnown() || key.IsNull() || key.Type() != cty.String {
 			return bound{}
 		}
-		b.keys = append(b.keys, tfexpr.Literal(key))
+		b.keys = append(b.keys, addrs.KeyOf(key))
 	}
 	return b
 }

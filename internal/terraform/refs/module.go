@@ -3,8 +3,6 @@ package refs
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -45,10 +43,11 @@ type Module struct {
 	evaluator *tfexpr.Evaluator
 	children  map[string]*Module // the local ones, by the call's address
 	lineage   []*Module
-	// movesTo and movesFrom hold the moves of the module and of its callers, by the address here at which they end or start.
-	movesTo, movesFrom map[string][]placedMove
-	asCalled           *calledValues
-	state              *pulledState
+	asCalled  *calledValues
+	// movesByBlock is the index of movesNaming. moveStarts also has the moves of callers, by the block here.
+	movesByBlock map[string][]Moved
+	moveStarts   map[string][]moveStart
+	pulled       *pulledStates
 }
 
 func (t *Tree) read(path string) (*Module, error) {
@@ -65,25 +64,11 @@ func (t *Tree) read(path string) (*Module, error) {
 		Dir: dir, index: newIndex(), tree: t, realPath: realPath, MayHaveState: mayHaveState(dir),
 		Frozen: map[*load.File]string{}, Shared: map[*load.File]string{}, Pinned: map[string]Pin{},
 		Blocks: map[string]*load.Block{}, ResourceAt: map[string]*load.Resource{}, LocalAt: map[string]hcl.Expression{},
-		Imports: map[string][]Import{}, children: map[string]*Module{}, movesTo: map[string][]placedMove{}, movesFrom: map[string][]placedMove{},
+		Imports: map[string][]Import{}, children: map[string]*Module{}, moveStarts: map[string][]moveStart{},
 	}
 	m.evaluator = tfexpr.NewEvaluator(t.ctx)
 	t.byPath[realPath] = m
 	return m, nil
-}
-
-var backendBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}}}
-
-func mayHaveState(dir *load.Dir) bool {
-	for _, settings := range dir.BlocksOf("terraform") {
-		if content, _, _ := settings.Body.PartialContent(backendBlocks); len(content.Blocks) > 0 {
-			return true
-		}
-	}
-	return slices.ContainsFunc([]string{"terraform.tfstate", "terraform.tfstate.d"}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir.Path, name))
-		return err == nil
-	})
 }
 
 func (m *Module) hasResources() bool {

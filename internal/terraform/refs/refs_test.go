@@ -30,14 +30,15 @@ func loadFile(t *testing.T, text string) *Module {
 }
 
 func keysAsText(m *Module, address string, states StateSource) string {
-	found, err := m.Instances(address, states)
+	m.tree.States = states
+	found, err := m.Instances(address)
 	if err != nil {
 		return "unknown"
 	}
 	if found.Implied != nil {
-		return fmt.Sprint(found.Implied.From, " to ", found.Implied.To)
+		return fmt.Sprint(found.Implied[0].From, " to ", found.Implied[0].To)
 	}
-	return strings.ReplaceAll(strings.Join(found.Keys, " "), `"`, "")
+	return strings.NewReplacer(`"`, "", "[", "", "]", "").Replace(fmt.Sprint(found.Keys))
 }
 
 func TestKeysFromTheModuleAlone(t *testing.T) {
@@ -68,6 +69,7 @@ func TestKeysFromTheModuleAlone(t *testing.T) {
 	} {
 		m := loadFile(t, `
 variable "x" { default = 1 }
+provider "a" {}
 resource "a" "counted" { count = var.x ? 1 : 0 }
 resource "a" "keyed" { for_each = { k = var.x, l = 2 } }
 resource "a" "b" { `+repetition+` }
@@ -80,7 +82,7 @@ locals {
 	}
 }
 
-func stateOf(t *testing.T, addresses ...string) *State {
+func stateOf(t *testing.T, addresses ...string) State {
 	var resources []string
 	for _, address := range addresses {
 		module, key, _ := strings.Cut(address, " a.")
@@ -101,17 +103,22 @@ func TestKeysFromStates(t *testing.T) {
 		state         []string // MODULE a.NAME [KEY]
 		want          string
 	}{
-		"as stored":         {counted, "a.b", []string{" a.b 10", " a.b 9", " a.c 1"}, "9 10"},
-		"of another":        {counted, "a.b", []string{" a.c 1"}, "unknown"},
-		"renamed twice":     {counted + move("a.c", "a.d") + move("a.d", "a.b"), "a.b", []string{" a.c 1"}, "1"},
-		"rekeyed":           {counted + move("a.b[3]", "a.b[0]"), "a.b", []string{" a.b 3"}, "0"},
-		"out of a module":   {counted + move("module.gone.a.c", "a.b"), "a.b", []string{" a.b 0", "module.gone a.c 2"}, "0 2"},
-		"count added":       {counted, "a.b", []string{" a.b"}, "a.b to a.b[0]"},
-		"count removed":     {`resource "a" "b" {}`, "a.b", []string{" a.b 0"}, "a.b[0] to a.b"},
-		"moved by the user": {counted + move("a.b", "a.b[1]"), "a.b", []string{" a.b"}, "1"},
-		"a call":            {`module "m" { for_each = var.n }`, "module.m", []string{`module.m["x.y"].module.n[0] a.b`, `module.m["z"] a.b`}, "x.y z"},
+		"as stored":              {counted, "a.b", []string{" a.b 10", " a.b 9", " a.c 1"}, "9 10"},
+		"of another":             {counted, "a.b", []string{" a.c 1"}, "unknown"},
+		"renamed twice":          {counted + move("a.c", "a.d") + move("a.d", "a.b"), "a.b", []string{" a.c 1"}, "1"},
+		"rekeyed":                {counted + move("a.b[3]", "a.b[0]"), "a.b", []string{" a.b 3"}, "0"},
+		"out of a module":        {counted + move("module.gone.a.c", "a.b"), "a.b", []string{" a.b 0", "module.gone a.c 2"}, "0 2"},
+		"count added":            {counted, "a.b", []string{" a.b"}, "a.b to a.b[0]"},
+		"count removed":          {`resource "a" "b" {}`, "a.b", []string{" a.b 0"}, "a.b[0] to a.b"},
+		"moved by the user":      {counted + move("a.b", "a.b[1]"), "a.b", []string{" a.b"}, "1"},
+		"beside static keys":     {`resource "a" "b" { for_each = { k = 1 } }`, "a.b", []string{` a.b "z"`}, "k z"},
+		"of the other kind":      {counted, "a.b", []string{` a.b "z"`}, "unknown"},
+		"count added, and named": {counted + move("a.c", "a.b"), "a.b", []string{" a.b"}, "unknown"},
+		"the instance first":     {counted + move("a.c", "a.b") + move(`a.c["z"]`, "a.c[4]"), "a.b", []string{` a.c "z"`}, "4"},
+		"count added to a call":  {`module "m" { count = 1 }`, "module.m", []string{"module.m a.b"}, "module.m to module.m[0]"},
+		"a call":                 {`module "m" { for_each = var.n }`, "module.m", []string{`module.m["x.y"].module.n[0] a.b`, `module.m["z"] a.b`}, "x.y z"},
 	} {
-		assert.Equal(t, test.want, keysAsText(loadFile(t, test.text), test.address, StateSource{Given: []*State{stateOf(t, test.state...)}}), name)
+		assert.Equal(t, test.want, keysAsText(loadFile(t, test.text), test.address, StateSource{Given: []State{stateOf(t, test.state...)}}), name)
 	}
 }
 
@@ -128,7 +135,7 @@ func TestKeysFromCallers(t *testing.T) {
 		"an unknown argument":  {root: call("x", "items = var.items"), want: "unknown"},
 		"the state":            {root: backend + call("x", "items = var.items"), want: "stored"},
 		"a static outsider":    {root: backend + call("x", ""), other: backend + call("x", "items = [{}]"), want: "stored usual"},
-		"an unknown outsider":  {root: backend + call("x", ""), other: backend + call("x", "items = var.items"), want: "unknown"},
+		"an unknown outsider":  {root: backend + call("x", ""), other: backend + call("x", "items = var.items"), want: "stored"},
 		"an outsider no state": {root: backend + call("x", ""), other: call("x", "items = var.items"), want: "stored"},
 	} {
 		tree := loadTree(t, map[string]string{"root/main.tf": test.root, "other/main.tf": test.other, "child/main.tf": `
@@ -138,7 +145,7 @@ variable "items" {
 }
 resource "a" "b" { for_each = { for item in var.items : item.name => item } }
 `}, true, "root")
-		pull := func(string) (*State, error) { return stateOf(t, `module.x a.b "stored"`), nil }
+		pull := func(string) ([]State, error) { return []State{stateOf(t, `module.x a.b "stored"`)}, nil }
 		assert.Equal(t, test.want, keysAsText(tree.Modules[1], "a.b", StateSource{Pull: pull}), name)
 	}
 }

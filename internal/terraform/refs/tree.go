@@ -21,6 +21,8 @@ type Tree struct {
 	NotEntered []string
 	// Unread names the places where the search for callers failed or stopped.
 	Unread []string
+	// States says where the modules find their instances. By default they have no state.
+	States StateSource
 
 	ctx    context.Context
 	finder *locate.Finder
@@ -29,6 +31,7 @@ type Tree struct {
 	// byPath holds every module that was asked for, by real path. One that cannot be read is nil.
 	byPath map[string]*Module
 	nearby *neighbours
+	given  []*placedState
 }
 
 // Call is a module block, and the module that it stands in.

@@ -121,7 +121,7 @@ func (c CLI) dumpSchema(ctx context.Context, dir string, env environment) (*Dump
 	if err != nil {
 		return nil, err
 	}
-	text, err := c.run(ctx, dir, env, "providers", "schema", "-json", "-no-color")
+	text, err := c.runWithVariables(ctx, dir, env, []string{"providers", "schema"}, "-json", "-no-color")
 	if err != nil {
 		return nil, err
 	}

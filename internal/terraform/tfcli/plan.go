@@ -5,12 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/terraform/locate"
@@ -21,22 +18,6 @@ import (
 // planFolder holds a plan while it is read. A plan has secrets, so the folder is private, lies where version
 // control does not look, and has a fixed name, by which the next run clears up after a kill.
 const planFolder = "tfmodgen-plan"
-
-var planArgsEnv = []string{"TF_CLI_ARGS", "TF_CLI_ARGS_plan"}
-
-// CheckPlanArgs refuses the arguments in the environment with which a plan does not show what the configuration does.
-func CheckPlanArgs() error {
-	for _, variable := range planArgsEnv {
-		for word := range strings.FieldsSeq(os.Getenv(variable)) {
-			flag, value, _ := strings.Cut(strings.Trim(word, `"'`), "=")
-			if strings.HasPrefix(flag, "-") && value != "false" &&
-				slices.Contains([]string{"destroy", "refresh-only", "target", "target-file", "exclude", "exclude-file"}, strings.TrimLeft(flag, "-")) {
-				return fmt.Errorf("%s has %s, with which a plan proves nothing of the whole configuration; take it out", variable, flag)
-			}
-		}
-	}
-	return nil
-}
 
 // PlanDir plans a user's directory in the user's environment, with no refresh and no lock. It gives the plan, or the errors.
 func (c CLI) PlanDir(ctx context.Context, dir string) (*tfjson.Plan, []Diagnostic, error) {
@@ -53,13 +34,16 @@ func (c CLI) PlanDir(ctx context.Context, dir string) (*tfjson.Plan, []Diagnosti
 	for _, name := range planArgsEnv {
 		env[name] = os.Getenv(name)
 	}
+	// On HCP Terraform, -out would leave a run that someone could apply, and the remote backend refuses it.
+	// With this, both backends only lend their state, and the plan is made here.
+	env["TF_FORCE_LOCAL_BACKEND"] = "1"
 	// These come after the user's arguments, and so win.
 	text, err := c.run(ctx, dir, env, "plan", "-json", "-input=false", "-refresh=false", "-lock=false", "-detailed-exitcode=false", "-out="+file)
 	if err != nil {
 		diags, err := answerOf(err, streamedDiagnostics(text, dir), dir)
 		return nil, diags, err
 	}
-	if text, err = c.runAsUser(ctx, dir, "show", "-json", "-no-color", file); err != nil {
+	if text, err = c.runWithVariables(ctx, dir, userEnv(), []string{"show"}, "-json", "-no-color", file); err != nil {
 		return nil, nil, err
 	}
 	plan := &tfjson.Plan{}
@@ -69,7 +53,7 @@ func (c CLI) PlanDir(ctx context.Context, dir string) (*tfjson.Plan, []Diagnosti
 
 // ValidateDir gives the errors of `validate` in a user's directory.
 func (c CLI) ValidateDir(ctx context.Context, dir string) ([]Diagnostic, error) {
-	text, err := c.runAsUser(ctx, dir, "validate", "-json")
+	text, err := c.runWithVariables(ctx, dir, userEnv(), []string{"validate"}, "-json")
 	var result tfjson.ValidateOutput
 	_ = json.NewDecoder(bytes.NewReader(text)).Decode(&result) // An early failure is printed for people.
 	return answerOf(err, errorsOf(result.Diagnostics, dir), dir)
@@ -77,7 +61,7 @@ func (c CLI) ValidateDir(ctx context.Context, dir string) ([]Diagnostic, error) 
 
 // InstallModules runs `get`, without which no command works in a directory that has new module calls. It gives the errors.
 func (c CLI) InstallModules(ctx context.Context, dir string) ([]Diagnostic, error) {
-	_, err := c.runAsUser(ctx, dir, "get", "-no-color")
+	_, err := c.runWithVariables(ctx, dir, userEnv(), []string{"get"}, "-no-color")
 	return answerOf(err, nil, dir)
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -23,7 +24,7 @@ type initFlags struct {
 	config          string
 	dirs            []string
 	blueprint, name string
-	json            bool
+	terratest, json bool
 }
 
 // blueprintOnlyFlags are those that plain init, which reads no schema, has no use for.
@@ -33,7 +34,7 @@ func (a *app) initCommand() *cobra.Command {
 	var f initFlags
 	cmd := &cobra.Command{
 		Use:   "init [DIR...]",
-		Short: "Write a starter " + config.FileName + " from the code you have, or a starter blueprint",
+		Short: "Write a starter " + config.FileName + " from the code you have, a starter blueprint, or a test",
 		Long: `Write ` + config.FileName + ` with the providers and the resource, data and ephemeral types
 that are used in and below each DIR (default: the current directory) and in the
 local modules called from there. Versions come from lock files, else from
@@ -41,11 +42,15 @@ required_providers. It needs no Terraform, and never overwrites a file.
 
 With --blueprint TYPE, write blueprints/NAME/main.tf instead: that resource type,
 and the children that its schema suggests, wired and optional. A blueprint block
-is added to ` + config.FileName + `. The schema comes from where gen takes it.`,
+is added to ` + config.FileName + `. The schema comes from where gen takes it.
+
+With --terratest, write a Go test of every example in the library into DIR
+(default: test, beside ` + config.FileName + `).`,
 		Example: `  tfmodgen init && tfmodgen gen
   tfmodgen init ../live/prod ../live/staging
   tfmodgen init --config -    # print it
-  tfmodgen init --blueprint aws_s3_bucket --provider hashicorp/aws@6.46.0`,
+  tfmodgen init --blueprint aws_s3_bucket --provider hashicorp/aws@6.46.0
+  tfmodgen init --terratest && go -C test test ./...`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.dirs = append(f.dirs, args...)
 			if cmd.Flags().Changed("blueprint") {
@@ -53,6 +58,9 @@ is added to ` + config.FileName + `. The schema comes from where gen takes it.`,
 			}
 			if i := slices.IndexFunc(blueprintOnlyFlags, cmd.Flags().Changed); i >= 0 {
 				return fmt.Errorf("--%s goes with --blueprint TYPE", blueprintOnlyFlags[i])
+			}
+			if f.terratest {
+				return a.writeTerratest(&f, cmd.Flags().Changed("config"))
 			}
 			if len(f.dirs) == 0 {
 				f.dirs = []string{"."}
@@ -66,6 +74,8 @@ is added to ` + config.FileName + `. The schema comes from where gen takes it.`,
 	flags.BoolVar(&f.json, "json", false, "print what was found as JSON")
 	flags.StringVar(&f.blueprint, "blueprint", "", "write a starter blueprint for this resource `type`")
 	flags.StringVar(&f.name, "name", "", "the blueprint's `name` (default the type without its provider)")
+	flags.BoolVar(&f.terratest, "terratest", false, "write a Go test of the library's examples")
+	cmd.MarkFlagsMutuallyExclusive("terratest", "blueprint")
 	addSchemaFlags(cmd, &f.source)
 	addLoaderFlags(cmd, &f.options)
 	_ = cmd.MarkFlagDirname("dir")
@@ -99,6 +109,25 @@ func (a *app) writeStarterBlueprint(ctx context.Context, f *initFlags) error {
 		}
 	}
 	return a.StarterBlueprint(blueprint, name, path, f.config, f.json)
+}
+
+func (a *app) writeTerratest(f *initFlags, namesConfig bool) error {
+	if len(f.dirs) > 1 || f.config == "-" {
+		return errors.New("--terratest writes its files into one folder; name only that one, and leave out --config -")
+	}
+	if namesConfig {
+		f.options.ConfigPath = f.config
+	}
+	e, err := a.open(f.options)
+	if err != nil {
+		return err
+	}
+	dir := cmp.Or(cmp.Or(f.dirs...), filepath.Join(e.Config.Dir, "test"))
+	files, err := e.WriteTerratest(dir)
+	if err != nil {
+		return err
+	}
+	return a.Terratest(dir, files, f.json)
 }
 
 func (a *app) writeStarter(dirs []string, path string, asJSON bool) error {

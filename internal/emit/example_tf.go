@@ -6,6 +6,16 @@ import "tfmodgen/internal/terraform/tfexpr"
 func (r renderer) example(file *body) {
 	r.versions(file)
 	r.exampleCall(file, "../..")
+	for _, output := range r.ExampleOutputs {
+		block := file.block("output", output.Name)
+		if output.Description != "" {
+			block.set("description", tfexpr.Quote(output.Description))
+		}
+		block.set("value", "module."+r.Name()+"."+output.Name)
+		if output.Sensitive {
+			block.set("sensitive", "true")
+		}
+	}
 }
 
 func (r renderer) exampleCall(file *body, source string) {

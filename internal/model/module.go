@@ -47,6 +47,8 @@ type Module struct {
 	MismatchedHints []string
 	// Example holds the example's arguments by variable name.
 	Example map[string]cty.Value
+	// ExampleOutputs holds the outputs that the examples pass on.
+	ExampleOutputs []*Output
 	// Mocks holds what the example of a blueprint needs from its mock providers.
 	Mocks []Mock
 	// ExampleProblem says why the example does not plan, if that is known.

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -18,8 +19,11 @@ import (
 
 const kubernetesToken = "dummy"
 
+// selfSigned reaches a server that signs its own certificate.
+var selfSigned = &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+
 // Kubernetes is a real API server on loopback. It has no controllers, so a workload is accepted but never ready
-// (set wait_for_rollout = false), and the deletion of a namespace never ends.
+// (set wait_for_rollout = false), and the deletion of a namespace never ends, unless you call RunControllers.
 type Kubernetes struct {
 	// URL is its address, such as https://127.0.0.1:6443.
 	URL string
@@ -51,6 +55,7 @@ func StartKubernetes(t testing.TB) Kubernetes {
 		"--service-account-key-file=sa.key", "--service-account-signing-key-file=sa.key",
 		"--service-account-issuer=https://127.0.0.1", "--service-cluster-ip-range=10.96.0.0/24",
 		// Each of these waits for a controller: to make an account, or to lift a finalizer.
+		"--enable-garbage-collector=false",
 		"--disable-admission-plugins=ServiceAccount,StorageObjectInUseProtection")
 	return cluster
 }
@@ -85,25 +90,26 @@ func (k Kubernetes) Env(t testing.TB) map[string]string {
 // Get returns the status code and the body of a path such as /api/v1/namespaces/default/configmaps/web.
 func (k Kubernetes) Get(t testing.TB, path string) (int, string) {
 	t.Helper()
-	status, body, err := k.get(path)
+	status, body, err := k.send(http.MethodGet, path, "")
 	require.NoError(t, err)
 	return status, body
 }
 
 func (k Kubernetes) serves(path string) bool {
-	status, _, err := k.get(path)
+	status, _, err := k.send(http.MethodGet, path, "")
 	return err == nil && status == http.StatusOK
 }
 
-func (k Kubernetes) get(path string) (int, string, error) {
-	request, err := http.NewRequest(http.MethodGet, k.URL+path, nil)
+func (k Kubernetes) send(method, path, content string) (int, string, error) {
+	request, err := http.NewRequest(method, k.URL+path, strings.NewReader(content))
 	if err != nil {
 		return 0, "", err
 	}
 	request.Header.Set("Authorization", "Bearer "+kubernetesToken)
-	// The server signs its own certificate.
-	transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}
-	response, err := transport.RoundTrip(request)
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/merge-patch+json")
+	}
+	response, err := selfSigned.RoundTrip(request)
 	if err != nil {
 		return 0, "", err
 	}

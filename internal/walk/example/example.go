@@ -20,6 +20,7 @@ func Choose(m *model.Module) {
 		m.Example = byResourceHints(m)
 	}
 	meetValidations(m)
+	m.ExampleOutputs = chooseOutputs(m)
 	if m.Blueprint != nil {
 		m.Mocks = chooseMocks(m)
 	}

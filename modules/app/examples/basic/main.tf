@@ -23,3 +23,8 @@ module "app" {
     }
   }
 }
+
+output "id" {
+  description = "The id of the kubernetes_deployment_v1."
+  value       = module.app.id
+}

@@ -17,3 +17,8 @@ module "helm_release" {
   chart = "example"
   name  = "example"
 }
+
+output "id" {
+  description = "The id of the helm_release."
+  value       = module.helm_release.id
+}

@@ -16,3 +16,8 @@ module "kubernetes_namespace_v1" {
 
   metadata = { name = "example" }
 }
+
+output "id" {
+  description = "The id of the kubernetes_namespace_v1."
+  value       = module.kubernetes_namespace_v1.id
+}

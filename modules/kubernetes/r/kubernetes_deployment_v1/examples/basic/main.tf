@@ -22,3 +22,8 @@ module "kubernetes_deployment_v1" {
     }
   }
 }
+
+output "id" {
+  description = "The id of the kubernetes_deployment_v1."
+  value       = module.kubernetes_deployment_v1.id
+}

@@ -20,3 +20,8 @@ module "kubernetes_horizontal_pod_autoscaler" {
     scale_target_ref = { kind = "example", name = "example" }
   }
 }
+
+output "id" {
+  description = "The id of the kubernetes_horizontal_pod_autoscaler."
+  value       = module.kubernetes_horizontal_pod_autoscaler.id
+}

@@ -20,3 +20,8 @@ module "kubernetes_horizontal_pod_autoscaler_v2" {
     scale_target_ref = { kind = "example", name = "example" }
   }
 }
+
+output "id" {
+  description = "The id of the kubernetes_horizontal_pod_autoscaler_v2."
+  value       = module.kubernetes_horizontal_pod_autoscaler_v2.id
+}

@@ -21,3 +21,8 @@ module "kubernetes_role_v1" {
     verbs      = ["example"]
   }]
 }
+
+output "id" {
+  description = "The id of the kubernetes_role_v1."
+  value       = module.kubernetes_role_v1.id
+}

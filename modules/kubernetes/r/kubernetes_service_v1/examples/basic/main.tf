@@ -17,3 +17,8 @@ module "kubernetes_service_v1" {
   metadata = { name = "example" }
   spec     = {}
 }
+
+output "id" {
+  description = "The id of the kubernetes_service_v1."
+  value       = module.kubernetes_service_v1.id
+}

@@ -16,3 +16,8 @@ module "random_password" {
 
   length = 1
 }
+
+output "id" {
+  description = "The id of the random_password."
+  value       = module.random_password.id
+}

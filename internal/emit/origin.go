@@ -34,6 +34,8 @@ func resourceOrigin(resource *model.Resource) origin {
 	from := origin{isModule: true}
 	if member := resource.Inputs; member != nil && member.Binding.Input != nil {
 		switch from = variableOrigin(member.Binding.Input); {
+		case resource.EntryKey != "":
+			from = from.element(member, from.expr+"["+resource.EntryKey+"]", resource.EntryKey)
 		case member.Shape == model.Map:
 			from = from.element(member, "each.value", "each.key")
 		case resource.MayLackInputs:

@@ -11,7 +11,7 @@ import (
 // outputs reads the primary resource once, into a local. Terraform decodes the whole resource
 // anew for each expression that names it, which would be most of a module's cost in a plan.
 func (r renderer) outputs(file *body) {
-	file.block("locals").setTokens(r.ResultsLocal, results(r.Resource))
+	file.block("locals").setTokens(r.ResultsLocal, results(r.Resource, r.Twins...))
 	for _, output := range r.Outputs {
 		switch {
 		case output.IsWritten:
@@ -28,7 +28,7 @@ func (r renderer) outputs(file *body) {
 
 // results gives a resource's attributes as an object, or as null, a list or a map of them.
 // It names each attribute, since reading the whole resource would read the deprecated ones too.
-func results(resource *model.Resource) tokens {
+func results(resource *model.Resource, twins ...*model.Resource) tokens {
 	object := tokens{}.marks("{")
 	if len(resource.Results) > 0 {
 		object = object.marks("\n")
@@ -42,7 +42,15 @@ func results(resource *model.Resource) tokens {
 		return append(tokens{}.marks("[").text("for r in ["+address+"] :"), object...).marks("][").text("0").marks("]")
 	case model.AtMostOne:
 		// one() would make the whole object sensitive if one value in it is.
-		return append(tokens{}.call("concat").marks("[").text("for r in "+address+" :"), object...).marks("],[").text("null").marks("])[").text("0").marks("]")
+		lists := tokens{}.call("concat")
+		for _, one := range append([]*model.Resource{resource}, twins...) {
+			instances := one.Reference()
+			if !one.HasInstanceKeys() {
+				instances += "[*]"
+			}
+			lists = append(lists.marks("[").text("for r in "+instances+" :"), object...).marks("],")
+		}
+		return lists.marks("[").text("null").marks("])[").text("0").marks("]")
 	case model.Counted:
 		return append(tokens{}.marks("[").text("for r in "+address+" :"), object...).marks("]")
 	default:

@@ -37,13 +37,22 @@ type Member struct {
 	// Written is the resource's block.
 	Written   *load.Resource
 	Instances Instances
-	// Inputs stands for all the resource's fields as one object, or a map of them. It is nil for the primary.
+	// Inputs stands for all the resource's fields as one object, or a map of them. It is nil for the primary and its twins.
 	// Its Binding.Input is the member's variable, or nil if there is nothing left to set.
 	Inputs *Field
+	// EntryKey is the expression by which an instance finds its entry in the variable. It is "" if that is each.value.
+	EntryKey string
+	// Twins are the resources that take the primary's place, and its inputs, when it is not made. Only it has any.
+	Twins []*Resource
 	// MayLackInputs is set if the resource can exist while its variable is null.
 	MayLackInputs bool
 	// Preconditions stand in for the validations of house rules, which must see what the blueprint wrote.
 	Preconditions []Precondition
+}
+
+// HasInstanceKeys reports whether the resource is a list or a map. With OpenTofu's `enabled` it is an object or null.
+func (m *Member) HasInstanceKeys() bool {
+	return m.Written != nil && (m.Written.Attributes["count"] != nil || m.Written.Attributes["for_each"] != nil)
 }
 
 // Instances says how many of a resource a module makes, and so what its output is.

@@ -15,7 +15,6 @@ import (
 	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
-	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 	"tfmodgen/internal/walk/example"
 )
@@ -29,6 +28,9 @@ type blueprintBuilder struct {
 	primary *part
 	// reads holds the fields whose inputs the blueprint's own code reads.
 	reads map[*model.Field]model.Path
+	// variableReads holds the places where the code names each variable, and inputReads all that it reads of them.
+	variableReads map[string][]hcl.Range
+	inputReads    []inputRead
 	// rejectsNull holds the written expressions that must give a value.
 	rejectsNull map[hcl.Range]bool
 	diags       hcl.Diagnostics
@@ -38,10 +40,17 @@ type blueprintBuilder struct {
 type part struct {
 	*builder
 	rules *houseRules
+	// name is that of a member's output, and of its variable unless that is taken.
+	name   string
+	isTwin bool
 }
 
 func (b *blueprintBuilder) fail(place hcl.Range, summary, detail string, args ...any) {
-	b.diags = append(b.diags, tfexpr.ErrorAt(place, summary, detail, args...)...)
+	diag := tfexpr.ErrorAt(place, summary, detail, args...)[0]
+	isSame := func(other *hcl.Diagnostic) bool { return other.Error() == diag.Error() }
+	if !slices.ContainsFunc(b.diags, isSame) {
+		b.diags = append(b.diags, diag)
+	}
 }
 
 // note keeps an error that has a place, and gives one to any other.
@@ -85,6 +94,7 @@ func (b *blueprintBuilder) interfaceSteps() []func() {
 		b.addRoots,
 		func() { own = b.ownRules() },
 		b.findReads,
+		b.keepTwinInputs,
 		func() { b.settleInputs(own) },
 		b.checkRuleReads,
 		b.checkAttributeReads,
@@ -109,26 +119,12 @@ func (b *blueprintBuilder) addParts(blocks []*config.Module) {
 			b.note(err, written.DefRange)
 			continue
 		}
-		p := &part{resource, rules}
+		p := &part{builder: resource, rules: rules}
 		p.Label, p.Written, p.Instances = written.Name, written, b.instancesOf(written)
 		b.addPreconditions(p, blocks)
 		b.overlayResource(p)
 		b.parts = append(b.parts, p)
 	}
-}
-
-func (b *blueprintBuilder) instancesOf(written *load.Resource) model.Instances {
-	count := written.Attributes["count"]
-	switch {
-	case written.Attributes["for_each"] != nil:
-		return model.Keyed
-	case count == nil:
-		return model.One
-	}
-	if value := newScope(b.locals, nil).Value(count.Expr); isAtMost(value, 1) {
-		return model.AtMostOne
-	}
-	return model.Counted
 }
 
 func (b *blueprintBuilder) choosePrimary() {
@@ -154,8 +150,12 @@ func (b *blueprintBuilder) choosePrimary() {
 	}
 }
 
-// members lists the resources other than the primary.
+// members lists the blocks that have a variable of their own.
 func (b *blueprintBuilder) members() []*part {
+	return slices.DeleteFunc(b.membersAndTwins(), func(p *part) bool { return p.isTwin })
+}
+
+func (b *blueprintBuilder) membersAndTwins() []*part {
 	return slices.DeleteFunc(slices.Clone(b.parts), func(p *part) bool { return p == b.primary || p.Kind != schema.Resource })
 }
 
@@ -165,7 +165,9 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 		p.addLearnedRules()
 		b.HasHouseRules = b.HasHouseRules || p.HasHouseRules
 		b.Warnings = append(b.Warnings, p.Warnings...)
-		b.addOmissions(p)
+		if !p.isTwin {
+			b.addOmissions(p)
+		}
 		for _, mismatched := range p.mismatchedHints() {
 			b.MismatchedHints = append(b.MismatchedHints, p.Type+"."+mismatched)
 		}
@@ -174,6 +176,9 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 	b.addWiring()
 	b.placeFields()
 	b.addVariables()
+	for _, twin := range b.Twins {
+		bindTwin(twin.Fields, b.Fields)
+	}
 	b.checkCompanionReads()
 	b.addBlueprintOutputs(own.outputs)
 	b.note(b.addValidations(own), b.Blueprint.Range)

@@ -150,28 +150,6 @@ func (b *blueprintBuilder) hideInput(path model.Path, rule *config.Rule) {
 	}
 }
 
-// markOptional reports whether a member's count reads its variable, which is then null by default.
-func (b *blueprintBuilder) markOptional(p *part) bool {
-	count := p.Written.Attributes["count"]
-	if count == nil || !slices.ContainsFunc(tfexpr.ReferencesThrough(b.locals, count.Expr), func(r hcl.Traversal) bool { return referencedVariable(r) == p.Inputs.Name }) {
-		return false
-	}
-	without, diags := newScope(b.locals, map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}).Evaluate(count.Expr, nil)
-	if p.MayLackInputs = !diags.HasErrors() && !isAtMost(without, 0); !diags.HasErrors() && !p.MayLackInputs {
-		p.Inputs.Description += " It is made only if this is set."
-	}
-	return true
-}
-
-// isAtMost also holds for an unknown number with such a bound, as `unknown ? 1 : 0` gives.
-func isAtMost(number cty.Value, most int64) bool {
-	if number.Type() != cty.Number || number.IsNull() {
-		return false
-	}
-	bound, _ := number.Range().NumberUpperBound()
-	return bound.IsKnown() && bound.LessThanOrEqualTo(cty.NumberIntVal(most)).True()
-}
-
 // settleOpened gives a member or an opened block the role that follows from what is left in it.
 func (b *blueprintBuilder) settleOpened(field *model.Field, isOptionalMember bool) {
 	for _, inner := range field.Fields {
@@ -186,6 +164,9 @@ func (b *blueprintBuilder) settleOpened(field *model.Field, isOptionalMember boo
 	default:
 		if !field.HasDefault() {
 			field.Value = cty.EmptyObjectVal
+			if field.Shape == model.List {
+				field.Value = cty.EmptyTupleVal
+			}
 		}
 		if !givesRequired(field) {
 			field.Role, field.Value = model.Required, cty.NilVal
@@ -237,6 +218,11 @@ func (b *blueprintBuilder) failuresWith(path model.Path, value cty.Value) (place
 func (b *blueprintBuilder) failuresIn(body *hclsyntax.Body, values *tfexpr.Scope, names map[string]cty.Value, isTop bool) (places []hcl.Range) {
 	if count := body.Attributes["count"]; count != nil && isTop {
 		if number := values.Value(count.Expr); isAtMost(number, 0) {
+			return nil
+		}
+	}
+	for _, block := range body.Blocks {
+		if enabled := block.Body.Attributes["enabled"]; block.Type == "lifecycle" && enabled != nil && makesNone(values.Value(enabled.Expr)) {
 			return nil
 		}
 	}

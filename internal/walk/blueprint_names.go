@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
 )
+
+// settingsSuffix ends the name of a member's variable, if another input has the plain name.
+const settingsSuffix = "_settings"
 
 // addRoots names the module's variables: those that are written, the primary's inputs, and one for each member.
 func (b *blueprintBuilder) addRoots() {
@@ -27,15 +28,20 @@ func (b *blueprintBuilder) addRoots() {
 	}
 	primary := b.nameFields(taken)
 	for _, r := range primary {
-		if mayBeInput(r) {
+		if b.mayBeInput(r) {
 			taken = append(taken, r.name, r.name+companionSuffix)
 		}
 	}
+	b.findVariableReads()
 	members := b.members()
 	for _, p := range members {
-		name := memberName(p, b.primary, members)
+		p.name = memberName(p, b.primary, members)
+	}
+	b.findTwins()
+	for _, p := range b.members() {
+		name := p.name
 		if slices.Contains(taken, name) {
-			name += "_settings"
+			name += settingsSuffix
 		}
 		if slices.Contains(taken, name) {
 			b.fail(p.Written.DefRange, "Clash of names", "The variable of this resource would be %q, and that name is taken. Give the resource another label.", name)
@@ -51,15 +57,19 @@ func (b *blueprintBuilder) addRoots() {
 			r.field.Role = model.Derived // it is written, and a member has its name
 		}
 	}
+	for _, p := range b.members() {
+		b.checkMemberName(p)
+	}
+	b.shapeMembers()
 }
 
 // mayBeInput settles whose name it is when the primary writes an argument that is named like a member.
-func mayBeInput(r *root) bool {
+func (b *blueprintBuilder) mayBeInput(r *root) bool {
 	written := r.field.Binding.Written
 	if written == nil || written.Opened {
 		return r.field.IsInput()
 	}
-	return written.Expr != nil && slices.ContainsFunc(written.Expr.Variables(), func(reference hcl.Traversal) bool { return referencedVariable(reference) == r.name })
+	return written.Expr != nil && b.readsVariable(written.Expr, r.name)
 }
 
 // shareDeclarations brings in the variables and locals that a resource's house rules read. A written variable stands for both.
@@ -86,15 +96,7 @@ func (b *blueprintBuilder) shareDeclarations(p *part) {
 
 // memberName is the label where that tells the member apart, and else what its type adds to the primary's.
 func memberName(p, primary *part, members []*part) string {
-	byType := func(p *part) string {
-		if rest, isChild := strings.CutPrefix(p.Type, primary.Type+"_"); isChild && tfexpr.IsIdentifier(rest) {
-			return rest
-		}
-		if _, rest, _ := strings.Cut(p.Type, "_"); tfexpr.IsIdentifier(rest) {
-			return rest
-		}
-		return p.Type
-	}
+	byType := func(p *part) string { return nameByType(p, primary) }
 	hasOwnLabel := func(p *part) bool {
 		return p.Label != model.Label && p.Label != primary.Label && !slices.ContainsFunc(members, func(other *part) bool { return other != p && other.Label == p.Label })
 	}
@@ -110,16 +112,20 @@ func memberName(p, primary *part, members []*part) string {
 	return name
 }
 
+func nameByType(p, primary *part) string {
+	if rest, isChild := strings.CutPrefix(p.Type, primary.Type+"_"); isChild && tfexpr.IsIdentifier(rest) {
+		return rest
+	}
+	if _, rest, _ := strings.Cut(p.Type, "_"); tfexpr.IsIdentifier(rest) {
+		return rest
+	}
+	return p.Type
+}
+
 // memberField holds a member's fields as an opened block would, so that its variable is made as any other.
 func memberField(p *part, name string) *model.Field {
 	field := &model.Field{Name: name, Syntax: model.Block, Role: model.Optional, Nesting: model.Object, Shape: model.Object, Fields: p.Fields}
 	field.Binding.Written = &model.Written{Opened: true, Range: p.Written.DefRange}
 	field.Description = fmt.Sprintf("The settings of `%s`.", p.Reference())
-	if forEach := p.Written.Attributes["for_each"]; forEach != nil {
-		if reference, _ := hcl.AbsTraversalForExpr(tfexpr.Unwrap(forEach.Expr)); len(reference) == 2 && referencedVariable(reference) == name {
-			field.Nesting, field.Shape = model.Map, model.Map
-			field.Description = fmt.Sprintf("One `%s` for each entry, by a key of your choice.", p.Type)
-		}
-	}
 	return field
 }

@@ -18,12 +18,16 @@ var instanceShapes = map[model.Instances]model.Shape{model.One: model.Object, mo
 // addBlueprintOutputs gives the primary's outputs, one for each member, and those that are written, which win.
 func (b *blueprintBuilder) addBlueprintOutputs(choice *config.Outputs) {
 	b.addOutputs(choice)
+	for _, twin := range b.Twins {
+		for _, result := range b.Results {
+			result.Sensitive = result.Sensitive || model.Find(twin.Fields, result.Field.Name).HoldsSensitive()
+		}
+	}
 	offered := slices.Clone(b.Results)
-	members := b.members()
-	for _, p := range members {
+	for _, p := range b.membersAndTwins() {
 		output := memberOutput(p)
 		// The name is chosen by the primary's read-only attributes alone, so that `outputs` renames nothing.
-		output.Name = memberName(p, b.primary, members)
+		output.Name = p.name
 		if i := slices.IndexFunc(b.Results, func(o *model.Output) bool { return o.Name == output.Name }); output.Name == b.AllOutputs ||
 			i >= 0 && isChosen(b.Results[i], &config.Outputs{ReadOnly: true}) {
 			output.Name = p.Type + "_" + p.Label
@@ -51,7 +55,7 @@ func (b *blueprintBuilder) addBlueprintOutputs(choice *config.Outputs) {
 func memberOutput(p *part) *model.Output {
 	p.addResults()
 	shape := instanceShapes[p.Instances]
-	field := &model.Field{Name: p.Inputs.Name, Syntax: model.NestedAttribute, Nesting: shape, Shape: shape}
+	field := &model.Field{Name: p.name, Syntax: model.NestedAttribute, Nesting: shape, Shape: shape}
 	for _, result := range p.Results {
 		field.Fields = append(field.Fields, result.Field)
 	}

@@ -27,7 +27,7 @@ func (b *blueprintBuilder) placementFollowers() (followers []follower) {
 		}
 		for _, p := range b.parts {
 			target := p.Lookup(dotted)
-			if p == b.primary || target == nil || !isString(target.Last()) || !hasSameProvider(p, b.primary) {
+			if p == b.primary || p.isTwin || target == nil || !isString(target.Last()) || !hasSameProvider(p, b.primary) {
 				continue
 			}
 			to := target.Last()

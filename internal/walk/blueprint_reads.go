@@ -14,25 +14,37 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// eachRead goes through the references to variables in the blueprint's code. In a member that is a map, each.value is one too.
-// The steps are those after the variable, and through a map's key.
-func (b *blueprintBuilder) eachRead(visit func(name string, steps hcl.Traversal, place hcl.Range)) {
-	maps := map[*hclsyntax.Block]string{}
-	for _, p := range b.members() {
-		if p.Inputs.Shape == model.Map {
-			maps[p.Written.Syntax] = p.Inputs.Name
+func (b *blueprintBuilder) newTracer() *tracer {
+	return newTracer(b.locals, func(variable string) *model.Field {
+		if read := b.readRoot(variable); read != nil {
+			return read.field
 		}
+		return nil
+	})
+}
+
+// traceCode finds all that the blueprint's code reads of its inputs.
+func (b *blueprintBuilder) traceCode() {
+	t := b.newTracer()
+	for _, local := range b.Blueprint.Code.Locals {
+		t.local(local.Name)
 	}
 	for _, block := range b.codeBlocks() {
-		eachAttribute(block.Body, func(attribute *hclsyntax.Attribute) {
-			for _, reference := range attribute.Expr.Variables() {
-				if name := referencedVariable(reference); name != "" {
-					visit(name, reference[2:], reference.SourceRange())
-				} else if tfexpr.Referenced(reference, "each") == "value" && maps[block] != "" {
-					visit(maps[block], reference[1:], reference.SourceRange())
-				}
-			}
-		})
+		if block.Type != "locals" {
+			t.body(block.Body, "each", nil)
+		}
+	}
+	b.inputReads = t.reads
+	b.checkIterations(t.iterated)
+}
+
+// eachRead passes over what is guarded by try, can or lookup in a declared variable: code that was written for several
+// versions of a type does that. A generated type is the only one that the code can have been written for.
+func (b *blueprintBuilder) eachRead(visit func(name string, steps hcl.Traversal, place hcl.Range)) {
+	for _, read := range b.inputReads {
+		if r := b.readRoot(read.variable); r == nil || r.declaration == nil || !read.isGuarded {
+			visit(read.variable, read.steps, read.place)
+		}
 	}
 }
 
@@ -42,18 +54,19 @@ func (b *blueprintBuilder) readRoot(name string) *root {
 }
 
 func (b *blueprintBuilder) findReads() {
+	b.traceCode()
 	b.eachRead(func(name string, steps hcl.Traversal, place hcl.Range) {
 		read := b.readRoot(name)
 		if read == nil {
 			b.fail(place, "Unknown input", "The module has no input %q.%s Declare a variable, if it is no argument of %s.", name, suggest.Sentence(name, b.inputNames()), b.Type)
 			return
 		}
-		if read.declaration != nil {
-			return
-		}
 		path, missing := follow(read.field, steps, asPassed)
 		if missing != "" {
 			b.fail(place, "Unknown input", "%q has no input %q.%s", path, missing, suggest.Sentence(missing, model.InputNames(path.Last().Fields)))
+		}
+		if read.declaration != nil {
+			return
 		}
 		for i, field := range path {
 			for _, p := range b.parts {
@@ -97,7 +110,7 @@ func (b *blueprintBuilder) target(reference hcl.Traversal) (*part, hcl.Traversal
 	address, length := refs.AddressOf(reference)
 	for _, p := range b.parts {
 		if p.Written.Address() == address {
-			if p.Instances != model.One {
+			if p.HasInstanceKeys() {
 				length++
 			}
 			return p, reference[min(length, len(reference)):]

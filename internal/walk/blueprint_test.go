@@ -79,6 +79,18 @@ func TestOutputsOfBlueprints(t *testing.T) {
 	}
 }
 
+func TestRenamedMemberIsReported(t *testing.T) {
+	code := resource("bucket.this") + resource("group.log")
+	module, err := build(t, "", "", code)
+	require.NoError(t, err)
+	require.Len(t, module.Warnings, 1)
+	assert.Contains(t, module.Warnings[0], `expose = ["log_settings"]`)
+
+	module, err = build(t, own(`expose = ["log_settings"]`), "", code)
+	require.NoError(t, err)
+	assert.Empty(t, module.Warnings)
+}
+
 func TestBadBlueprints(t *testing.T) {
 	for _, c := range []struct{ settings, code, start, hint string }{
 		{"", "locals {}", "tfmodgen.hcl:2: Blueprint with no resource", "at least one"},
@@ -104,6 +116,18 @@ func TestBadBlueprints(t *testing.T) {
 		{own(`share = ["name"]`), resource("bucket.this") + resource("group.team"), "tfmodgen.hcl:2: Nothing to share with", "name"},
 		{own(`share = ["team.tags"]`), closed + resource("group.team"), "tfmodgen.hcl:2: Cannot be shared", "belongs to a member"},
 		{own(`share = ["rule.mode"]`), resource("bucket_lock.this"), "tfmodgen.hcl:2: Cannot be shared", "inside a list"},
+		{"", closed + resource("group.g", "for_each = merge(var.g, { a = { version = 1 } })"), "main.tf:7: Shape of a member is unclear", "for_each = var.g"},
+		{"", closed + resource("group.g", "count = length(var.g) > 0 ? 1 : 0"), "main.tf:7: Shape of a member is unclear", "for_each = var.g"},
+		{"", resource("bucket.this", "") + resource("group.log", "count = var.log == null ? 0 : 1"), "main.tf:5: Ambiguous name", "var.log_settings"},
+		{"", closed + resource("group.x", "for_each = var.x") + resource("user.x"), "main.tf:7: Ambiguous name", "var.group"},
+		{
+			"", closed + resource("bucket_policy.this", "count = var.policy == null ? 0 : 1") + resource("group.policy"),
+			"main.tf:7: Ambiguous name", "var.policy_this",
+		},
+		{
+			"", "variable \"a\" {}\n" + resource("bucket.x", "count = var.a ? 1 : 0") + resource("bucket.y", "count = var.a ? 0 : 1", "log {}"),
+			"main.tf:5: Twins differ", `"log"`,
+		},
 		{rules(`fixed = { name = "b" }`), closed, "main.tf:2: Contradicts a house rule", "except"},
 		{
 			rules(`fixed = { "log.prefix" = "b" }`), resource("bucket.this", "dynamic \"log\" {\nfor_each = []\ncontent { target = \"a\" }\n}"),

@@ -73,11 +73,11 @@ func referencedVariable(reference hcl.Traversal) string { return tfexpr.Referenc
 func follow(top *model.Field, steps hcl.Traversal, shapeOf func(*model.Field) model.Shape) (path model.Path, missing string) {
 	path = model.Path{top}
 	wantsKey := shapeOf(top) != model.Object
-	for _, step := range steps {
+	for i, step := range steps {
 		name, _ := tfexpr.StepName(step)
 		switch inner := model.Find(path.Last().Fields, name); {
 		case path.Last().Shape == model.Plain:
-			return path, ""
+			return path, missingIn(path.Last().Type, steps[i:])
 		case wantsKey:
 			wantsKey = false
 		case inner == nil:
@@ -87,6 +87,23 @@ func follow(top *model.Field, steps hcl.Traversal, shapeOf func(*model.Field) mo
 		}
 	}
 	return path, ""
+}
+
+// missingIn gives the first step that no value of a type has, or "".
+func missingIn(ty cty.Type, steps hcl.Traversal) string {
+	for _, step := range steps {
+		switch name, isName := tfexpr.StepName(step); {
+		case ty.IsCollectionType():
+			ty = ty.ElementType()
+		case ty.IsObjectType() && ty.HasAttribute(name):
+			ty = ty.AttributeType(name)
+		case ty.IsPrimitiveType() || ty.IsObjectType() && isName:
+			return cmp.Or(name, "[index]")
+		default:
+			return ""
+		}
+	}
+	return ""
 }
 
 func asPassed(field *model.Field) model.Shape { return field.Shape }

@@ -1,0 +1,83 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfmodgen/internal/model"
+)
+
+// findVariableReads lists, for each variable that the code names, the places where it does.
+func (b *blueprintBuilder) findVariableReads() {
+	b.variableReads = map[string][]hcl.Range{}
+	for _, block := range b.codeBlocks() {
+		eachAttribute(block.Body, func(attribute *hclsyntax.Attribute) {
+			for _, reference := range attribute.Expr.Variables() {
+				if name := referencedVariable(reference); name != "" {
+					b.variableReads[name] = append(b.variableReads[name], reference.SourceRange())
+				}
+			}
+		})
+	}
+}
+
+// checkMemberName looks at a member whose variable did not get the name that its author may expect. Code that reads the
+// real name shows that the author knows. A name that the blueprint declares is no one else's.
+func (b *blueprintBuilder) checkMemberName(p *part) {
+	name := p.Inputs.Name
+	if b.variableReads[name] != nil {
+		return
+	}
+	expected := []string{p.name}
+	if p.name != p.Label {
+		expected = append(expected, p.Label, nameByType(p, b.primary))
+	}
+	for _, wanted := range expected {
+		owner := b.root(wanted)
+		if wanted == name || owner != nil && owner.declaration != nil {
+			continue
+		}
+		isArgument := owner != nil && slices.Contains(b.Fields, owner.field)
+		if place, isRead := b.readInside(p, wanted); isRead && (owner == nil || owner.field.IsInput()) {
+			b.fail(place, "Ambiguous name", "%s The variable of %s is var.%s. Read that, or give the block another label.",
+				b.whoElseHas(wanted, isArgument), p.Reference(), name)
+			return
+		}
+		if isArgument && wanted == p.name && owner.field.IsInput() && !b.isNamedBySettings(name) {
+			b.warn(p.Written.DefRange, "%q is an argument of %s, so the input of %s is %q; if that is meant, "+
+				"say so with expose = [%[4]q]", wanted, b.Reference(), p.Reference(), name)
+		}
+	}
+}
+
+func (b *blueprintBuilder) whoElseHas(name string, isArgument bool) string {
+	if isArgument {
+		return "var." + name + " is the argument of " + b.Reference() + "."
+	}
+	return "var." + name + " could stand for more than one resource."
+}
+
+// readInside finds where a block reads a variable, itself or through locals.
+func (b *blueprintBuilder) readInside(p *part, variable string) (place hcl.Range, isRead bool) {
+	eachAttribute(p.Written.Syntax.Body, func(attribute *hclsyntax.Attribute) {
+		// `policy = var.policy` passes the primary's argument on.
+		isPassedOn := attribute.Name == variable && model.Find(b.Fields, variable) != nil
+		if !isRead && !isPassedOn && b.readsVariable(attribute.Expr, variable) {
+			place, isRead = attribute.Expr.Range(), true
+		}
+	})
+	return place, isRead
+}
+
+// isNamedBySettings reports whether a path in the blueprint's settings starts at a variable.
+func (b *blueprintBuilder) isNamedBySettings(variable string) bool {
+	rules := b.Blueprint.Rules
+	for _, rule := range slices.Concat(rules.Rules, rules.Only, rules.Example) {
+		if path, _ := b.resolve(rule.Path); len(path) > 0 && path[0] == b.root(variable).field {
+			return true
+		}
+	}
+	return false
+}

@@ -52,6 +52,7 @@ call was left in it.
 	flags.BoolVar(&f.job.Prove, "prove", false, "plan before and after")
 	flags.StringVar(&f.job.MovedFile, "moved-file", "", "put the moved blocks into this `file`")
 	flags.StringVar(&f.job.To, "to", "", "write a copy for scanners into this `folder`, and change nothing else")
+	flags.StringArrayVar(&f.job.Files, "files", nil, "with --to, also copy the files of the directory that match this `glob` (repeatable)")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	_ = cmd.MarkFlagDirname("out")
 	_ = cmd.MarkFlagDirname("to")

@@ -11,6 +11,7 @@ import (
 func (a *app) packCommand() *cobra.Command {
 	var options engine.Options
 	var version, to string
+	var files []string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "pack --library-version VERSION --to DIR",
@@ -30,7 +31,7 @@ pack needs no Terraform and no schema. Run gen --check first.`,
 			if err != nil {
 				return err
 			}
-			result, err := e.Pack(cmd.Context(), version, to)
+			result, err := e.Pack(cmd.Context(), version, to, files)
 			if err != nil {
 				return err
 			}
@@ -41,6 +42,7 @@ pack needs no Terraform and no schema. Run gen --check first.`,
 	flags.StringVar(&version, "library-version", "", "the `version` to publish, such as 1.2.0")
 	flags.StringVar(&to, "to", "", "write the version's folder under this `folder`")
 	flags.StringVar(&options.Out, "out", "", "the library's `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
+	flags.StringArrayVar(&files, "files", nil, "also pack the files of each module that match this `glob` (repeatable)")
 	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
 	addConfigFlag(cmd, &options.ConfigPath)
 	_ = cmd.MarkFlagDirname("to")

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/base/progress"
 	"tfmodgen/internal/check/verify"
 	"tfmodgen/internal/cli/report"
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/terraform/tfcli"
 )
 
@@ -88,7 +88,7 @@ func (a *app) verify(ctx context.Context, f *verifyFlags, args []string) error {
 	if f.junit != "" {
 		text, err := report.JUnit(results)
 		if err == nil {
-			err = outdir.ReplaceFile(f.junit, text)
+			err = fspath.ReplaceFile(f.junit, text)
 		}
 		if err != nil {
 			return fmt.Errorf("--junit: %w", err)

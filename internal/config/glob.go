@@ -31,6 +31,18 @@ func ParseGlobs(patterns []string) ([]Glob, error) {
 	return globs, nil
 }
 
+// Patterns gives the text of globs. A list that is not set stays nil, and an empty one empty.
+func Patterns(globs []Glob) []string {
+	if globs == nil {
+		return nil
+	}
+	patterns := []string{}
+	for _, glob := range globs {
+		patterns = append(patterns, glob.Pattern)
+	}
+	return patterns
+}
+
 // Matches reports whether the whole name fits the pattern.
 func (g Glob) Matches(name string) bool {
 	matches, _ := path.Match(g.Pattern, name)

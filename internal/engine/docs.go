@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tfmodgen/internal/base/english"
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/engine/pages"
-	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/descriptions"
 	"tfmodgen/internal/provider/hints"
@@ -129,7 +129,7 @@ func (run *Generation) saveDescriptions(providers []*model.Provider) error {
 			run.Files.Changed = append(run.Files.Changed, name)
 		}
 		if !run.Check {
-			if err := outdir.ReplaceFile(file, text); err != nil {
+			if err := fspath.ReplaceFile(file, text); err != nil {
 				return fmt.Errorf("cannot save the descriptions: %w", err)
 			}
 		}

@@ -3,9 +3,9 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
+	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/refactor/edit"
@@ -23,6 +23,8 @@ type InlineJob struct {
 	Rewriting
 	// To is the folder of a copy for scanners, or "".
 	To string
+	// Files names further files for the copy.
+	Files []string
 }
 
 // Inlining is one run of inline.
@@ -54,7 +56,7 @@ func (e *Engine) Inline(ctx context.Context, job InlineJob) (*Inlining, error) {
 		if _, err := inline.CheckTarget(job.To); err != nil {
 			return nil, err
 		}
-		run.options.Copy = inline.NewCopy(job.dirs())
+		run.options.Copy = inline.NewCopy(job.dirs(), job.Files)
 	}
 	return run, e.rewriting(&run.Rewriting, run.dirs(), func(files *edit.Transaction) (err error) {
 		if err := run.read(ctx); err != nil {
@@ -108,18 +110,17 @@ func (run *Inlining) read(ctx context.Context) (err error) {
 	return err
 }
 
-func (run *Inlining) writeCopy() error {
+func (run *Inlining) writeCopy() (err error) {
 	for _, c := range run.all {
 		if !slices.Contains(run.selected, c) {
 			run.Result.Left = append(run.Result.Left, inline.Left{Call: c, Refusal: inline.Refusal{Reason: inline.NotSelected, Place: c.DefRange, Detail: "no glob matches it"}})
 		}
 	}
 	run.Warnings = append(run.Warnings, run.options.Copy.Remote...)
-	files, err := run.options.Copy.Files(run.Result.Changes, run.To)
-	if err != nil {
-		return fmt.Errorf("cannot read what the copy needs: %w", err)
+	run.Copied, err = run.options.Copy.Write(run.Result.Changes, run.To)
+	if leftOut := run.options.Copy.LeftOut; len(leftOut) > 0 {
+		run.Warnings = append(run.Warnings, "not in the copy, as no code names them: "+english.SomeOf(leftOut)+"; --files GLOB adds any that the scan needs")
 	}
-	run.Copied, err = inline.WriteCopy(run.To, files)
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/emit"
 	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
@@ -21,13 +22,17 @@ func (e *Engine) job(modules []*model.Module, ownership emit.Ownership) outdir.J
 		Waiting:     func() { e.Progress.Status("Waiting for another tfmodgen that is using " + e.Out) },
 	}
 	for _, module := range modules {
-		job.Modules = append(job.Modules, outdir.Module{
+		written := outdir.Module{
 			Dir: module.Dir(),
 			About: outdir.About{
 				Source: module.Provider.Address.String(), ProviderVersion: module.Provider.Version, Summary: emit.Summary(module), Extras: extrasOf(module),
 			},
 			Render: func() map[string][]byte { return emit.Module(module, ownership, e.Config.LibrarySource) },
-		})
+		}
+		if module.Blueprint != nil {
+			written.Copied, written.About.FileGlobs = module.Blueprint.Copied, config.Patterns(module.Blueprint.FileGlobs)
+		}
+		job.Modules = append(job.Modules, written)
 	}
 	return job
 }

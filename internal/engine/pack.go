@@ -11,7 +11,7 @@ import (
 )
 
 // Pack writes the archives of the output folder's modules into to/version.
-func (e *Engine) Pack(ctx context.Context, version, to string) (*pack.Result, error) {
+func (e *Engine) Pack(ctx context.Context, version, to string, globs []string) (*pack.Result, error) {
 	defer e.Progress.Clear()
 	if _, err := config.ParseExactVersion(version); err != nil {
 		return nil, fmt.Errorf("--library-version: %w", err)
@@ -24,5 +24,5 @@ func (e *Engine) Pack(ctx context.Context, version, to string) (*pack.Result, er
 			e.Warn(fmt.Sprintf("library_source names version %s, so the READMEs and adopt do not point at these archives", named))
 		}
 	}
-	return pack.Run(ctx, e.Out, filepath.Join(to, version), func(done, total int) { e.Progress.Step("Packing modules", done, total) })
+	return pack.Run(ctx, e.Out, filepath.Join(to, version), globs, func(done, total int) { e.Progress.Step("Packing modules", done, total) })
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
 
@@ -113,6 +114,10 @@ func (l *Library) add(module *model.Module) {
 		if omission.Cause == model.Inexpressible {
 			l.warn("%s: %q is left out: %s", module.Dir(), omission.Path, omission.Reason)
 		}
+	}
+	if folder := module.Blueprint; folder != nil && len(folder.LeftOut) > 0 {
+		l.warn("%s: not copied into the module, as its code does not name them: %s; files = [GLOB] adds any that it needs",
+			folder.Source, english.SomeOf(folder.LeftOut))
 	}
 	if len(module.MismatchedHints) > 0 {
 		l.Dropped = append(l.Dropped, noLongerFit(module.Dir(), module.MismatchedHints))

@@ -1,4 +1,4 @@
-// Package fspath answers questions about paths on disk.
+// Package fspath answers questions about paths on disk, and reads and replaces whole files.
 package fspath
 
 import (

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"tfmodgen/internal/library/outdir"
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/terraform/load"
 )
 
@@ -34,7 +34,7 @@ func OpenCache(warn func(string)) *Cache {
 }
 
 func (c *Cache) write(name string, content []byte) {
-	if err := outdir.ReplaceFile(filepath.Join(c.dir, name), content); err != nil {
+	if err := fspath.ReplaceFile(filepath.Join(c.dir, name), content); err != nil {
 		c.warnOnce.Do(func() { c.warn(fmt.Sprintf("passes are not remembered: %v", err)) })
 	}
 }

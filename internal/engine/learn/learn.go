@@ -11,10 +11,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/check/verify"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/config/blueprint"
-	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/hints"
 	"tfmodgen/internal/terraform/tfcli"
@@ -293,7 +293,7 @@ func (l *learner) save() error {
 		return err
 	}
 	l.saved = text
-	if err := outdir.ReplaceFile(hints.Path(l.Out, l.provider.Folder), text); err != nil {
+	if err := fspath.ReplaceFile(hints.Path(l.Out, l.provider.Folder), text); err != nil {
 		return fmt.Errorf("cannot save the hints: %w", err)
 	}
 	return nil

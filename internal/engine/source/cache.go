@@ -9,7 +9,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"tfmodgen/internal/library/outdir"
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfcli"
@@ -72,5 +72,5 @@ func (l *Loader) writeCache(address addrs.Provider, version string, dump []byte)
 	if err != nil {
 		return err
 	}
-	return outdir.ReplaceFile(filepath.Join(dir, originFolder(origin), cacheName(address, version)), dump)
+	return fspath.ReplaceFile(filepath.Join(dir, originFolder(origin), cacheName(address, version)), dump)
 }

@@ -14,6 +14,7 @@ type Inventory struct {
 	// Close lets other runs in again.
 	Close  func()
 	hashes map[string]string
+	stored *manifest
 }
 
 // Open reads a folder's manifest. It refuses a folder whose owned files are not as gen left them.
@@ -43,8 +44,11 @@ func Open(ctx context.Context, root string) (_ *Inventory, err error) {
 			return nil, fmt.Errorf("%s was edited or removed after gen wrote it; see gen --check", p.path(name))
 		}
 	}
-	return &Inventory{Modules: slices.Sorted(maps.Keys(stored.Modules)), Close: unlock, hashes: hashes}, nil
+	return &Inventory{Modules: slices.Sorted(maps.Keys(stored.Modules)), Close: unlock, hashes: hashes, stored: stored}, nil
 }
 
 // Owns reports whether gen wrote the file, by its slash-separated path inside the folder.
 func (i *Inventory) Owns(name string) bool { return i.hashes[name] != "" }
+
+// FileGlobs gives the files setting of the blueprint that a module was made from, or nil.
+func (i *Inventory) FileGlobs(module string) []string { return i.stored.Modules[module].FileGlobs }

@@ -27,11 +27,8 @@ const (
 	stagingName = ".tfmodgen-staging"
 )
 
-// A manifest has the lowest version that can hold it, so that an older tfmodgen still opens what it understands.
-const (
-	firstVersion     = 1
-	blueprintVersion = 2
-)
+// manifestVersion 2 added blueprints, and 3 their file globs. Each earlier version is a part of the next, so it reads as it is.
+const manifestVersion = 3
 
 // manifest records the files that tfmodgen owns.
 type manifest struct {
@@ -54,6 +51,8 @@ type About struct {
 	ProviderVersion string                   `json:"provider_version,omitempty"`
 	Summary         string                   `json:"summary,omitempty"`
 	Extras          map[string]schema.Extras `json:"extras,omitempty"`
+	// FileGlobs is a blueprint's files setting, which pack follows too. It is nil if that is not set.
+	FileGlobs []string `json:"file_globs,omitzero"`
 }
 
 // KeptExtras returns the Extras of all modules in a folder. A manifest that cannot be read has none; Check and Write report it.
@@ -94,12 +93,7 @@ func (m *manifest) hashes() map[string]string {
 }
 
 func (m *manifest) encode() ([]byte, error) {
-	m.Version = firstVersion
-	for dir := range m.Modules {
-		if isBlueprint(dir) {
-			m.Version = blueprintVersion
-		}
-	}
+	m.Version = manifestVersion
 	text, err := json.Marshal(m, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return append(text, '\n'), err
 }
@@ -123,10 +117,10 @@ func readManifest(file string) (stored *manifest, text []byte, err error) {
 	switch err := json.Unmarshal(text, &header); {
 	case err != nil:
 		return nil, nil, damaged(file, err)
-	case header.Version < firstVersion:
+	case header.Version < 1:
 		return nil, nil, damaged(file, errors.New("it has no version"))
-	case header.Version > blueprintVersion:
-		return nil, nil, fmt.Errorf("%s has format version %d, and this tfmodgen knows up to %d; upgrade tfmodgen", file, header.Version, blueprintVersion)
+	case header.Version > manifestVersion:
+		return nil, nil, fmt.Errorf("%s has format version %d, and this tfmodgen knows up to %d; upgrade tfmodgen", file, header.Version, manifestVersion)
 	}
 	if err := json.Unmarshal(text, stored); err != nil {
 		return nil, nil, damaged(file, err)

@@ -20,6 +20,8 @@ type Module struct {
 	About About
 	// Render returns the files by path inside Dir. It is called once, so that only a few modules are in memory at a time.
 	Render func() map[string][]byte
+	// Copied holds the permissions of those files that are copies of the user's own. They must match byte for byte.
+	Copied map[string]fs.FileMode
 }
 
 // Job says what an output folder is to hold.
@@ -160,7 +162,7 @@ func (p *plan) commit() error {
 // replace goes through the staging folder, where the next run clears up after a kill.
 func (p *plan) replace(path string, content []byte) error {
 	const temp = ".record"
-	if err := p.stage(temp, content, map[string]bool{}); err != nil {
+	if err := p.stage(temp, content, fileMode, map[string]bool{}); err != nil {
 		return err
 	}
 	return os.Rename(filepath.Join(p.staging, temp), path)

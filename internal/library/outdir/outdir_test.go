@@ -95,35 +95,27 @@ func TestUnreadableManifests(t *testing.T) {
 
 func TestBlueprintFolders(t *testing.T) {
 	root := t.TempDir()
-	write := func(prune bool, plain map[string]string, blueprints ...string) (version int, err error) {
+	write := func(prune bool, plain map[string]string, blueprints ...string) error {
 		job := jobOf(root, plain)
 		job.Prune = prune
 		for _, name := range blueprints {
-			job.Modules = append(job.Modules, Module{Dir: name, Render: func() map[string][]byte {
+			job.Modules = append(job.Modules, Module{Dir: name, Copied: map[string]os.FileMode{"scripts/run": 0o755}, Render: func() map[string][]byte {
 				return map[string][]byte{"main.tf": nil, "scripts/run": []byte("#!/bin/sh\n")}
 			}})
 		}
-		if _, err := Write(t.Context(), job); err != nil {
-			return 0, err
-		}
-		stored, _, err := readManifest(filepath.Join(root, ManifestName))
-		return stored.Version, err
+		_, err := Write(t.Context(), job)
+		return err
 	}
 	plain := map[string]string{"a": "1"}
 
-	version, err := write(true, plain, "bucket")
-	require.NoError(t, err)
-	assert.Equal(t, blueprintVersion, version)
+	require.NoError(t, write(true, plain, "bucket"))
 	assert.NoFileExists(t, filepath.Join(root, "bucket", indexName))
 	script, err := os.Stat(filepath.Join(root, "bucket", "scripts", "run"))
 	require.NoError(t, err)
 	assert.NotZero(t, script.Mode()&0o100)
 
-	_, err = write(false, nil, "P")
-	assert.ErrorContains(t, err, `the blueprint "P" would share`)
+	assert.ErrorContains(t, write(false, nil, "P"), `the blueprint "P" would share`)
 
-	version, err = write(true, plain)
-	require.NoError(t, err)
-	assert.Equal(t, firstVersion, version)
+	require.NoError(t, write(true, plain))
 	assert.NoDirExists(t, filepath.Join(root, "bucket"))
 }

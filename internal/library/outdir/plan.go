@@ -17,9 +17,15 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"tfmodgen/internal/base/fspath"
 )
 
-const indexName = "README.md"
+const (
+	indexName = "README.md"
+	fileMode  = 0o644
+	dirMode   = 0o755
+)
 
 // plan is the difference between a job and the folder.
 type plan struct {
@@ -159,7 +165,7 @@ func (p *plan) compareModules(ctx context.Context) (*manifest, error) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			hashes, err := p.compareFiles(module.Dir, module.Render())
+			hashes, err := p.compareFiles(module.Dir, module.Render(), module.Copied)
 			if p.job.Progress != nil {
 				p.job.Progress(int(done.Add(1)), len(p.job.Modules))
 			}
@@ -201,7 +207,7 @@ func (p *plan) compareIndexes() error {
 			p.next.Indexes[folder] = index
 			continue
 		}
-		hashes, err := p.compareFiles(folder, map[string][]byte{indexName: p.job.RenderIndex(folder, modules)})
+		hashes, err := p.compareFiles(folder, map[string][]byte{indexName: p.job.RenderIndex(folder, modules)}, nil)
 		if err != nil {
 			return err
 		}
@@ -211,7 +217,7 @@ func (p *plan) compareIndexes() error {
 }
 
 // compareFiles stages those of a folder's files that differ from what is there, and returns the hashes of all.
-func (p *plan) compareFiles(dir string, files map[string][]byte) (map[string]string, error) {
+func (p *plan) compareFiles(dir string, files map[string][]byte, copied map[string]fs.FileMode) (map[string]string, error) {
 	hashes := make(map[string]string, len(files))
 	isNew := !exists(p.path(dir))
 	stagedDirs := map[string]bool{}
@@ -224,8 +230,11 @@ func (p *plan) compareFiles(dir string, files map[string][]byte) (map[string]str
 				return nil, err
 			}
 		}
-		if p.note(path, found, hashes[name]) && p.staging != "" {
-			if err := p.stage(path, content, stagedDirs); err != nil {
+		mode, isCopied := copied[name]
+		isCurrent := found == hashes[name] && (!isCopied || isCopyOf(p.path(path), content, mode))
+		p.note(path, found, hashes[name], isCurrent)
+		if !isCurrent && p.staging != "" {
+			if err := p.stage(path, content, cmp.Or(mode, fileMode), stagedDirs); err != nil {
 				return nil, fmt.Errorf("cannot write %s, so nothing was changed: %w", p.path(path), err)
 			}
 		}
@@ -233,25 +242,34 @@ func (p *plan) compareFiles(dir string, files map[string][]byte) (map[string]str
 	return hashes, nil
 }
 
-// note records how a file differs from the wanted one, and reports whether it does.
-func (p *plan) note(path, found, wanted string) (differs bool) {
+// isCopyOf compares what a hash ignores: line ends, which matter in a script or a template, and permissions.
+func isCopyOf(path string, content []byte, mode fs.FileMode) bool {
+	found, err := fspath.ReadFile(path)
+	// A umask may take permissions away, so only the owner's must be equal. Windows has none.
+	hasMode := found.Mode&^mode == 0 && found.Mode&0o700 == mode&0o700 || runtime.GOOS == "windows"
+	return err == nil && hasMode && bytes.Equal(found.Content, content)
+}
+
+// note records how a file differs from the wanted one, given the hashes of both.
+func (p *plan) note(path, found, wanted string, isCurrent bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	switch found {
-	case wanted:
+	switch {
+	case isCurrent:
 		p.Unchanged++
-		return false
-	case "":
+		return
+	case found == "":
 		p.Missing = append(p.Missing, path)
-		return true
+		return
 	}
 	p.Changed = append(p.Changed, path)
-	if owned, isOwned := p.owned[path]; !isOwned {
+	switch owned, isOwned := p.owned[path]; {
+	case found == wanted:
+	case !isOwned:
 		p.conflicts = append(p.conflicts, Conflict{path, "not written by tfmodgen"})
-	} else if owned != found {
+	case owned != found:
 		p.conflicts = append(p.conflicts, Conflict{path, "edited by hand"})
 	}
-	return true
 }
 
 // hashOnDisk returns "" for a file that is not there.
@@ -272,7 +290,7 @@ func (p *plan) hashOnDisk(name string) (string, error) {
 	return hash(content), err
 }
 
-func (p *plan) stage(name string, content []byte, madeDirs map[string]bool) error {
+func (p *plan) stage(name string, content []byte, mode fs.FileMode, madeDirs map[string]bool) error {
 	path := filepath.Join(p.staging, name)
 	if dir := filepath.Dir(path); !madeDirs[dir] {
 		if err := os.MkdirAll(dir, dirMode); err != nil {
@@ -280,10 +298,7 @@ func (p *plan) stage(name string, content []byte, madeDirs map[string]bool) erro
 		}
 		madeDirs[dir] = true
 	}
-	if bytes.HasPrefix(content, []byte("#!")) {
-		return os.WriteFile(path, content, scriptMode)
-	}
-	return os.WriteFile(path, content, fileMode)
+	return os.WriteFile(path, content, mode)
 }
 
 func (p *plan) findStale(written *manifest) error {

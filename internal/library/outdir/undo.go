@@ -54,7 +54,7 @@ func WriteOnTrial(ctx context.Context, job Job) (undo func() error, err error) {
 			if file.mode == 0 {
 				err = errors.Join(err, p.remove(file.name))
 			} else {
-				err = errors.Join(err, ReplaceFile(p.path(file.name), file.content), os.Chmod(p.path(file.name), file.mode))
+				err = errors.Join(err, fspath.ReplaceFile(p.path(file.name), file.content), os.Chmod(p.path(file.name), file.mode))
 			}
 		}
 		for _, dir := range made {

@@ -3,7 +3,6 @@ package pack
 import (
 	"archive/zip"
 	"bytes"
-	"io"
 	"io/fs"
 	"maps"
 	"slices"
@@ -19,7 +18,7 @@ func (c contents) zip() ([]byte, error) {
 	writer := zip.NewWriter(&archive)
 	for _, name := range slices.Sorted(maps.Keys(c)) {
 		header, mode := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: epoch}, fs.FileMode(0o644)
-		if c[name].executable {
+		if c[name].IsExecutable() {
 			mode = 0o755
 		}
 		header.SetMode(mode)
@@ -27,7 +26,7 @@ func (c contents) zip() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if _, err := io.WriteString(entry, c[name].content); err != nil {
+		if _, err := entry.Write(c[name].Content); err != nil {
 			return nil, err
 		}
 	}
@@ -43,10 +42,11 @@ func (c contents) areIn(archive []byte) bool {
 	}
 	for _, entry := range reader.File {
 		want, isWanted := c[entry.Name]
-		if !isWanted || entry.UncompressedSize64 != uint64(len(want.content)) {
+		if !isWanted || entry.UncompressedSize64 != uint64(len(want.Content)) {
 			return false
 		}
-		if content, err := fs.ReadFile(reader, entry.Name); err != nil || want != (file{string(content), entry.Mode()&0o100 != 0}) {
+		content, err := fs.ReadFile(reader, entry.Name)
+		if err != nil || !bytes.Equal(content, want.Content) || want.IsExecutable() != (entry.Mode()&0o100 != 0) {
 			return false
 		}
 	}

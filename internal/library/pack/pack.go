@@ -29,7 +29,7 @@ type Archive struct {
 	Files  []string
 	// Written is false if the archive was there already.
 	Written bool
-	data    []byte
+	file    fspath.File
 }
 
 // Result is what one run packed.
@@ -38,10 +38,13 @@ type Result struct {
 	Archives []*Archive
 	// Others are folders of Terraform files that are not part of any module.
 	Others []string
+	// LeftOut holds the files and folders inside modules that their code does not name.
+	LeftOut []string
 }
 
 // Run packs the library in out into dir, the folder of one version. If that holds other content for any module, it writes nothing.
-func Run(ctx context.Context, out, dir string, progress func(done, total int)) (*Result, error) {
+// The globs name further files in each module.
+func Run(ctx context.Context, out, dir string, globs []string, progress func(done, total int)) (*Result, error) {
 	if !fspath.IsDir(out) {
 		return nil, fmt.Errorf("there is no folder %s; run gen first, or name the library with --out", out)
 	}
@@ -68,16 +71,23 @@ func Run(ctx context.Context, out, dir string, progress func(done, total int)) (
 		if fspath.Contains(fspath.Real(filepath.Join(out, module)), fspath.Real(dir)) {
 			return nil, fmt.Errorf("%s is inside the module %s; choose another --to", dir, module)
 		}
-		files, err := readModule(filepath.Join(out, module), func(name string) bool { return library.Owns(module + "/" + name) })
+		ownGlobs := library.FileGlobs(module)
+		if globs != nil {
+			ownGlobs = slices.Concat(globs, ownGlobs)
+		}
+		files, leftOut, err := readModule(filepath.Join(out, module), ownGlobs, func(name string) bool { return library.Owns(module + "/" + name) })
 		if err != nil {
 			return nil, err
+		}
+		for _, name := range leftOut {
+			result.LeftOut = append(result.LeftOut, filepath.Join(out, module, name))
 		}
 		archive, err := newArchive(module, files, dir)
 		if err != nil {
 			return nil, err
 		}
 		// The checksum also speaks for an archive that was published and then removed from here.
-		if listed := sums[archive.Name]; !archive.Written && !files.areIn(archive.data) || listed != "" && listed != archive.SHA256 {
+		if listed := sums[archive.Name]; !archive.Written && !files.areIn(archive.file.Content) || listed != "" && listed != archive.SHA256 {
 			conflicts = append(conflicts, filepath.Join(dir, archive.Name))
 		}
 		sums[archive.Name], result.Archives = archive.SHA256, append(result.Archives, archive)
@@ -91,12 +101,12 @@ func Run(ctx context.Context, out, dir string, progress func(done, total int)) (
 
 // newArchive takes the archive that dir holds for the module, or else makes one.
 func newArchive(module string, files contents, dir string) (archive *Archive, err error) {
-	archive = &Archive{Module: module, Name: module + ".zip", Files: slices.Sorted(maps.Keys(files))}
-	archive.data, err = os.ReadFile(filepath.Join(dir, archive.Name))
+	archive = &Archive{Module: module, Name: module + ".zip", Files: slices.Sorted(maps.Keys(files)), file: fspath.File{Mode: files.mode()}}
+	archive.file.Content, err = os.ReadFile(filepath.Join(dir, archive.Name))
 	if archive.Written = errors.Is(err, fs.ErrNotExist); archive.Written {
-		archive.data, err = files.zip()
+		archive.file.Content, err = files.zip()
 	}
-	archive.SHA256, archive.Size = fmt.Sprintf("%x", sha256.Sum256(archive.data)), len(archive.data)
+	archive.SHA256, archive.Size = fmt.Sprintf("%x", sha256.Sum256(archive.file.Content)), len(archive.file.Content)
 	return archive, err
 }
 
@@ -104,12 +114,12 @@ func newArchive(module string, files contents, dir string) (archive *Archive, er
 func (r *Result) write(sums checksums) error {
 	for _, archive := range r.Archives {
 		if archive.Written {
-			if err := outdir.ReplaceFile(filepath.Join(r.Dir, archive.Name), archive.data); err != nil {
+			if err := archive.file.Replace(filepath.Join(r.Dir, archive.Name)); err != nil {
 				return err
 			}
 		}
 	}
-	return outdir.ReplaceFile(filepath.Join(r.Dir, ChecksumsName), sums.text())
+	return fspath.ReplaceFile(filepath.Join(r.Dir, ChecksumsName), sums.text())
 }
 
 // findModules adds the detached modules to the owned ones. As verify does, it knows them by their example.

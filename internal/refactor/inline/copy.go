@@ -2,15 +2,12 @@ package inline
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tfmodgen/internal/base/fspath"
-	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
@@ -21,21 +18,29 @@ import (
 type Copy struct {
 	// base is the folder that the copy's top stands for.
 	base string
-	// modules are copied with their Terraform files, and assets without.
+	// roots are the directories that the user named.
+	roots []string
+	// modules are copied with their Terraform files. Of assets, only the files that their code names are.
 	modules, assets []string
+	// globs name further files in the roots.
+	globs []string
+	// LeftOut names the files of the roots that are not in the copy, once it is written.
+	LeftOut []string
 	// Remote names the calls that stay and whose module is not in the copy.
 	Remote []string
 }
 
 // NewCopy lays out a copy whose top is the directory, or the nearest folder above them all.
-func NewCopy(dirs []string) *Copy {
+func NewCopy(dirs, globs []string) *Copy {
+	var roots []string
 	base := fspath.Real(dirs[0])
 	for _, dir := range dirs {
+		roots = append(roots, fspath.Real(dir))
 		for !fspath.Contains(base, fspath.Real(dir)) && filepath.Dir(base) != base {
 			base = filepath.Dir(base)
 		}
 	}
-	return &Copy{base: base}
+	return &Copy{base: base, roots: roots, globs: globs}
 }
 
 // placeOf gives the path in the copy for a real path. What lies above the top, or in a hidden folder, goes into external/.
@@ -60,7 +65,11 @@ func (c *Copy) placeOf(real string) string {
 	return filepath.FromSlash(strings.ReplaceAll("/"+filepath.ToSlash(relative), "/.terraform/", "/installed/")[1:])
 }
 
-func (c *Copy) addAssets(dir string) { c.assets = append(c.assets, fspath.Real(dir)) }
+func (c *Copy) addAssets(dir string) {
+	if dir = fspath.Real(dir); !slices.Contains(c.assets, dir) {
+		c.assets = append(c.assets, dir)
+	}
+}
 
 // addModule takes a module in as it is, with the local modules that it calls.
 func (c *Copy) addModule(dir string) {
@@ -94,56 +103,4 @@ func (c *Copy) keepCalls(p *pass) {
 			}
 		}
 	}
-}
-
-// Files gives the content of the copy, by slash-separated path. It leaves out the folder in skip.
-func (c *Copy) Files(changes []edit.Change, skip string) (map[string][]byte, error) {
-	files := map[string][]byte{}
-	for _, dir := range slices.Concat(c.modules, c.assets) {
-		if err := c.read(files, dir, slices.Contains(c.modules, dir), fspath.Real(skip)); err != nil {
-			return nil, err
-		}
-	}
-	for _, change := range changes {
-		files[filepath.ToSlash(filepath.Join(c.placeOf(fspath.Real(filepath.Dir(change.Path))), filepath.Base(change.Path)))] = change.After
-	}
-	return files, nil
-}
-
-// read takes a directory's files, and those of the folders below it that are no modules, such as templates and policies.
-func (c *Copy) read(files map[string][]byte, dir string, withCode bool, skip string) error {
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		name := entry.Name()
-		switch {
-		case err != nil || path == dir:
-			return err
-		case entry.IsDir() && (path == skip || isLeftOut(path)):
-			return filepath.SkipDir
-		case entry.IsDir() || strings.Contains(name, ".tfstate") || strings.HasPrefix(name, ".tfmodgen") || !withCode && load.IsConfig(name):
-			return nil
-		}
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			return nil //nolint:nilerr // A link may lead nowhere, or to a folder.
-		}
-		content, err := os.ReadFile(path)
-		if !isSavedPlan(content) {
-			files[filepath.ToSlash(c.placeOf(path))] = content
-		}
-		return err
-	})
-}
-
-func isLeftOut(dir string) bool {
-	name := filepath.Base(dir)
-	has := func(file string) bool {
-		_, err := os.Stat(filepath.Join(dir, file))
-		return err == nil
-	}
-	return strings.HasPrefix(name, ".") || slices.Contains([]string{"examples", "tests", "node_modules", "terraform.tfstate.d"}, name) ||
-		hasFiles(dir) || has(outdir.ManifestName) || has(MarkerName)
-}
-
-// isSavedPlan recognises the archive of `plan -out`, which holds a state, whatever its name.
-func isSavedPlan(content []byte) bool {
-	return len(content) > 36 && string(content[:4]) == "PK\x03\x04" && string(content[30:36]) == "tfplan"
 }

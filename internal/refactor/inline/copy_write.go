@@ -8,15 +8,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/refactor/edit"
 )
 
 // MarkerName is the file that says that a folder is a copy, and which of its files belong to the copy.
 const MarkerName = ".tfmodgen-inline.json"
 
-const markerVersion = 1
+const (
+	markerVersion = 1
+	gitignoreName = ".gitignore"
+)
 
 type marker struct {
 	Version int      `json:"version"`
@@ -26,6 +33,8 @@ type marker struct {
 // CheckTarget refuses a folder that has content, unless that is an earlier copy. It gives the files of that copy.
 func CheckTarget(dir string) (written []string, err error) {
 	entries, err := os.ReadDir(dir)
+	// A kill may have left the first marker half written.
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), "."+MarkerName) })
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
 		return nil, nil
 	} else if err != nil {
@@ -42,12 +51,19 @@ func CheckTarget(dir string) (written []string, err error) {
 	return m.Files, nil
 }
 
-// WriteCopy replaces the files of an earlier copy. It keeps any other file there, such as a scanner's report.
-func WriteCopy(dir string, files map[string][]byte) (names []string, err error) {
+// Write makes the copy, with the changed files in place of their sources. It replaces the files of an earlier copy,
+// and keeps any other file there, such as a scanner's report.
+func (c *Copy) Write(changes []edit.Change, dir string) (names []string, err error) {
 	written, err := CheckTarget(dir)
 	if err != nil {
 		return nil, err
 	}
+	files, err := c.files(changes, fspath.Real(dir))
+	if err != nil {
+		return nil, err
+	}
+	// The copy holds variable files, and must not be committed by accident.
+	files[gitignoreName] = fspath.File{Content: []byte("*\n"), Mode: 0o644}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
@@ -67,7 +83,7 @@ func WriteCopy(dir string, files map[string][]byte) (names []string, err error) 
 		}
 	}
 	// If the run is cut short, the marker still names every file that may be there.
-	if err := writeMarker(root, slices.Concat(written, names)); err != nil {
+	if err := writeMarker(dir, slices.Concat(written, names)); err != nil {
 		return nil, err
 	}
 	for _, name := range written {
@@ -78,18 +94,19 @@ func WriteCopy(dir string, files map[string][]byte) (names []string, err error) 
 			folder = filepath.Dir(folder)
 		}
 	}
-	for _, name := range names {
-		if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, files[name], 0o644)); err != nil {
+	for _, name := range slices.Concat([]string{gitignoreName}, names) {
+		if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, files[name].Content, files[name].Mode)); err != nil {
 			return nil, err
 		}
 	}
-	return names, writeMarker(root, names)
+	return names, writeMarker(dir, names)
 }
 
-func writeMarker(root *os.Root, files []string) error {
+// writeMarker never leaves half a marker, which the next run would refuse, even on a full disk.
+func writeMarker(dir string, files []string) error {
 	text, err := json.Marshal(marker{markerVersion, files}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}
-	return root.WriteFile(MarkerName, append(text, '\n'), 0o644)
+	return fspath.ReplaceFile(filepath.Join(dir, MarkerName), append(text, '\n'))
 }

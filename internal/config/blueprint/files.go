@@ -1,0 +1,54 @@
+package blueprint
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/needed"
+	"tfmodgen/internal/terraform/tfexpr"
+)
+
+// checkPlace refuses a folder that is not there, or that its own module would be written into.
+func (f *Folder) checkPlace(out string) error {
+	if !fspath.IsDir(f.Source) {
+		return fmt.Errorf("there is no folder %s; set source, or start one with `tfmodgen init --blueprint TYPE`", f.Source)
+	}
+	source, module := fspath.Real(f.Source), fspath.Real(filepath.Join(out, f.Name))
+	if fspath.Contains(source, module) || fspath.Contains(module, source) {
+		return fmt.Errorf("%s and its module %s overlap; keep the blueprint in a folder of its own", f.Source, filepath.Join(out, f.Name))
+	}
+	return nil
+}
+
+// readFiles reads the files that go into the module.
+func (f *Folder) readFiles() hcl.Diagnostics {
+	selection, diags := needed.Select(f.Source, needed.Options{
+		Globs:      config.Patterns(f.FileGlobs),
+		HowToAdd:   "name it in the blueprint's files = [GLOB]",
+		ForReaders: true,
+		IsExpected: func(name string) bool { return name == config.BlueprintFileName },
+	})
+	f.Files, f.Copied, f.LeftOut = map[string][]byte{}, map[string]fs.FileMode{}, selection.LeftOut
+	for _, name := range selection.Files {
+		if name == config.BlueprintFileName {
+			continue
+		}
+		file, err := fspath.ReadFile(filepath.Join(f.Source, name))
+		if err != nil {
+			return tfexpr.ErrorAt(f.Range, "Cannot read the blueprint", "%s.", err)
+		}
+		f.Files[name] = file.Content
+		isRewritten := name == "README.md" || path.Dir(name) == "." && load.IsConfig(name)
+		if !isRewritten {
+			f.Copied[name] = file.Mode
+		}
+	}
+	return diags
+}

@@ -55,13 +55,15 @@ func withUnixLines(text []byte) []byte {
 // fillFile reports whether the file holds the module's required_providers.
 func (r renderer) fillFile(file *hclwrite.File, written *load.File) (hasProviders bool) {
 	resources := map[*hclsyntax.Block]*model.Resource{}
-	for _, resource := range slices.Concat(r.Resources, r.Blueprint.DataSources) {
+	for _, resource := range slices.Concat(r.Resources, r.Blueprint.DataSources, r.Blueprint.Calls) {
 		resources[resource.Written.Syntax] = resource
 	}
 	var fill func(blocks []*hclwrite.Block, syntax []*hclsyntax.Block)
 	fill = func(blocks []*hclwrite.Block, syntax []*hclsyntax.Block) {
 		for i, block := range blocks {
 			switch resource := resources[syntax[i]]; {
+			case resource != nil && resource.Called != nil:
+				r.fillCall(block, resource)
 			case resource != nil:
 				fillResource(block, resource)
 			case block.Type() == "check":
@@ -104,7 +106,12 @@ func fillResource(block *hclwrite.Block, resource *model.Resource) {
 func fillBlock(block *hclwrite.Block, fields []*model.Field, from origin) *body {
 	var unwritten []*model.Field
 	for _, field := range fields {
-		switch written := field.Binding.Written; {
+		written := field.Binding.Written
+		if written != nil && written.Further != nil {
+			unwritten = append(unwritten, written.Further)
+		}
+		switch {
+		case field.IsExtra:
 		case written == nil:
 			unwritten = append(unwritten, field)
 		case written.Expr != nil && len(field.Binding.Expressions) > 0:

@@ -24,11 +24,13 @@ type renderer struct {
 	*model.Module
 	ownership Ownership
 	library   *locate.LibrarySource // nil if callers use local paths
+	// isCalled is set for the copy of a module inside one that calls it.
+	isCalled bool
 }
 
 // Module returns a module's files, by path inside its folder.
 func Module(module *model.Module, ownership Ownership, library *locate.LibrarySource) Files {
-	r := renderer{module, ownership, library}
+	r := renderer{Module: module, ownership: ownership, library: library}
 	files := r.plannable()
 	files["README.md"] = r.readme()
 	if !module.NoTests && files["tests/example.tftest.hcl"] == nil {
@@ -67,7 +69,9 @@ func (r renderer) plannable() Files {
 
 func (r renderer) code() Files {
 	if r.Blueprint != nil {
-		return r.blueprintCode()
+		files := r.blueprintCode()
+		r.addCalledModules(files)
+		return files
 	}
 	return Files{"main.tf": r.hclFile(r.main), "variables.tf": r.hclFile(r.variables), "outputs.tf": r.hclFile(r.outputs), "versions.tf": r.hclFile(r.versions)}
 }

@@ -18,6 +18,8 @@ type origin struct {
 	expr string
 	// writeOnly is the same place in the companion variable. It may not exist there.
 	writeOnly string
+	// companion is the value at writeOnly, or null if it does not exist.
+	companion string
 	// untyped means that objects are as the caller wrote them, and may lack keys.
 	untyped bool
 	// notNull means that Terraform has already refused null here, or put a default in its place.
@@ -28,6 +30,10 @@ type origin struct {
 	resource *origin
 	// isModule marks the origin of a primary resource, each of whose fields has a variable.
 	isModule bool
+	// isCall marks the origin of a call of another blueprint, which takes write-only values apart from their objects.
+	isCall bool
+	// enclosure is the innermost object around the field, or nil.
+	enclosure *enclosure
 }
 
 func resourceOrigin(resource *model.Resource) origin {
@@ -42,6 +48,10 @@ func resourceOrigin(resource *model.Resource) origin {
 			from.expr, from.untyped = "merge("+from.expr+", {})", true
 		}
 	}
+	if resource.Inputs != nil && !from.isModule {
+		from = from.inside(resource.Inputs)
+	}
+	from.isCall = resource.Called != nil
 	from.resource = &from
 	return from
 }
@@ -50,6 +60,7 @@ func variableOrigin(variable *model.Variable) origin {
 	from := origin{expr: "var." + variable.Name, untyped: variable.Untyped, notNull: !variable.Nullable()}
 	if variable.Companion != nil {
 		from.writeOnly = "var." + variable.Companion.Name
+		from.companion = from.writeOnly
 	}
 	return from
 }
@@ -60,7 +71,7 @@ func (o origin) element(field *model.Field, value, key string) origin {
 	if o.writeOnly != "" && field.Shape != model.Object {
 		o.writeOnly += "[" + key + "]"
 	}
-	return o
+	return o.inside(field)
 }
 
 // field moves to a field of the object, as its set rules leave it.
@@ -129,23 +140,24 @@ func (o origin) slotValue(path model.Path) string {
 
 // given moves to a field of the object, as a blueprint, a caller or a constant rule gives it.
 func (o origin) given(field *model.Field) origin {
-	inner := origin{untyped: o.untyped, resource: o.resource}
+	inner := origin{untyped: o.untyped, resource: o.resource, enclosure: o.enclosure}
 	switch written := field.Binding.Written; {
 	case written != nil && written.Expr != nil && o.resource != nil:
 		return origin{expr: written.Operand(written.String()), untyped: true, resource: o.resource}
+	case field.Binding.From != nil:
+		return o.moved(field.Binding.From)
 	case !field.IsInput():
 		value := field.Value
 		if value == cty.NilVal {
 			value = field.Default()
 		}
-		return origin{expr: inlineValue(value), untyped: true, resource: o.resource}
+		return origin{expr: inlineValue(value), untyped: true, resource: o.resource, enclosure: o.enclosure}
 	case o.isModule:
 		inner = variableOrigin(field.Binding.Input)
 		inner.resource = o.resource
 		return inner
 	case field.NestedWriteOnly && o.writeOnly != "":
-		// The object may be missing. try around the value itself would make all of it unknown if one part is, and drop its mark.
-		bare := "can(keys(" + o.writeOnly + ")) ? lookup(" + o.writeOnly + ", " + tfexpr.Quote(field.Name) + ", null) : null"
+		bare := o.writeOnlyKey(field.Name)
 		return origin{expr: "(" + bare + ")", bare: bare, untyped: true, resource: o.resource}
 	case o.untyped:
 		// try would do, but it makes its whole result unknown if one leaf is.
@@ -155,9 +167,15 @@ func (o origin) given(field *model.Field) origin {
 		inner.notNull = field.Role == model.Optional && !field.Default().IsNull()
 	}
 	if field.HoldsWriteOnly {
-		inner.writeOnly = member(o.writeOnly, field.Name)
+		inner.writeOnly, inner.companion = member(o.writeOnly, field.Name), o.writeOnlyKey(field.Name)
 	}
 	return inner
+}
+
+// writeOnlyKey reads a key of the companion's object, which may be missing.
+// try around the value itself would make all of it unknown if one part is, and drop its mark.
+func (o origin) writeOnlyKey(name string) string {
+	return "can(keys(" + o.writeOnly + ")) ? lookup(" + o.writeOnly + ", " + tfexpr.Quote(name) + ", null) : null"
 }
 
 // elements gives what a dynamic block iterates over. A splat turns null into no
@@ -229,6 +247,9 @@ func (o origin) addsTo(field *model.Field) bool {
 func (o origin) overrides(object, inner *model.Field) bool {
 	// No type constraint has filled in what is left out, or dropped what is hidden.
 	loose := o.untyped && !object.NestedWriteOnly
+	if inner.IsExtra || o.resource != nil && o.resource.isCall && inner.WriteOnly {
+		return false
+	}
 	switch inner.Role {
 	case model.Fixed, model.Derived:
 		return true

@@ -83,7 +83,7 @@ func (t tokens) readable(expr string, field *model.Field, depth int) tokens {
 func (t tokens) readableObject(expr string, object *model.Field, depth int) tokens {
 	t = t.marks("{\n")
 	for _, field := range object.Fields {
-		if !field.Withheld {
+		if !field.Withheld && !field.IsExtra {
 			t = t.key(objectKey(field.Name)).readable(member(expr, field.Name), field, depth+1).marks("\n")
 		}
 	}

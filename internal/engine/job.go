@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -30,11 +32,29 @@ func (e *Engine) job(modules []*model.Module, ownership emit.Ownership) outdir.J
 			Render: func() map[string][]byte { return emit.Module(module, ownership, e.Config.LibrarySource) },
 		}
 		if module.Blueprint != nil {
-			written.Copied, written.About.FileGlobs = module.Blueprint.Copied, config.Patterns(module.Blueprint.FileGlobs)
+			written.Copied, written.About.FileGlobs = copiesOf(module)
 		}
 		job.Modules = append(job.Modules, written)
 	}
 	return job
+}
+
+// copiesOf gives the permissions of the user's own files in a blueprint's module, and the globs that name further ones.
+func copiesOf(module *model.Module) (modes map[string]fs.FileMode, globs []string) {
+	modes, globs = maps.Clone(module.Blueprint.Copied), config.Patterns(module.Blueprint.FileGlobs)
+	for _, called := range module.CalledModules() {
+		dir := path.Join(model.CalledFolder, called.Name())
+		for name, mode := range called.Blueprint.Copied {
+			modes[path.Join(dir, name)] = mode
+		}
+		if globs == nil && called.Blueprint.FileGlobs != nil {
+			globs = []string{} // even an empty list settles what the code leaves unclear
+		}
+		for _, glob := range called.Blueprint.FileGlobs {
+			globs = append(globs, path.Join(dir, glob.Pattern))
+		}
+	}
+	return modes, globs
 }
 
 func renderIndex(folder string, modules map[string]outdir.About) []byte {

@@ -145,13 +145,6 @@ func (e *Engine) loadHints(providers []*model.Provider) error {
 	return nil
 }
 
-func (e *Engine) readBlueprints() (folders []*blueprint.Folder, err error) {
-	for _, settings := range e.Config.Blueprints {
-		folder, err := blueprint.Read(settings, e.Out)
-		if err != nil {
-			return nil, err
-		}
-		folders = append(folders, folder)
-	}
-	return folders, nil
+func (e *Engine) readBlueprints() ([]*blueprint.Folder, error) {
+	return blueprint.ReadAll(e.Config.Blueprints, e.Out)
 }

@@ -12,6 +12,8 @@ import (
 type Binding struct {
 	// Input is the variable that holds the value, at the field's own path.
 	Input *Variable
+	// From leads from a variable to the input that holds the value, if an input block has put that at another path.
+	From Path
 	// Literal is cty.NilVal if there is none.
 	Literal cty.Value
 	// Written is what a blueprint's own code says of the field, or nil.
@@ -27,7 +29,7 @@ type Binding struct {
 
 // IsBound reports whether the resource sets the field, once it has the object around it.
 func (f *Field) IsBound() bool {
-	return f.IsInput() || f.Role == Derived || f.Binding.Literal != cty.NilVal
+	return !f.IsExtra && (f.IsInput() || f.Role == Derived || f.Binding.Literal != cty.NilVal)
 }
 
 // IsOpened reports whether the field is a block that a blueprint writes once, so that its other fields are inputs.
@@ -44,6 +46,8 @@ type Written struct {
 	Opened bool
 	// Bodies holds the fields of each block that is repeated or dynamic, in file order. None is an input.
 	Bodies [][]*Field
+	// Further stands for the blocks that a caller adds after the written ones, or is nil.
+	Further *Field
 }
 
 // Expression is a house rule's code, cut where it reads the resource's values.

@@ -8,8 +8,10 @@ import (
 // Blueprint is what a module has beyond a plain one when a person wrote its resources.
 type Blueprint struct {
 	*blueprint.Folder
-	// DataSources holds the data and ephemeral blocks. House rules hold for them, and they have no inputs.
+	// DataSources holds the data and ephemeral blocks. House rules hold for them, and only opened ones have inputs.
 	DataSources []*Resource
+	// Calls holds the calls of other blueprints.
+	Calls []*Resource
 	// Requirements holds every provider that the code names, by local name.
 	Requirements []Requirement
 	// RaisesVersion is set if the written required_version, if any, allows less than the module's.
@@ -37,6 +39,8 @@ type Member struct {
 	// Written is the resource's block.
 	Written   *load.Resource
 	Instances Instances
+	// Called is the module behind a call of another blueprint, and else nil.
+	Called *Module
 	// Inputs stands for all the resource's fields as one object, or a map of them. It is nil for the primary and its twins.
 	// Its Binding.Input is the member's variable, or nil if there is nothing left to set.
 	Inputs *Field

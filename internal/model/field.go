@@ -80,6 +80,8 @@ type Field struct {
 	Withheld bool
 	// AnyType marks a Plain field whose Type no constraint can state.
 	AnyType bool
+	// IsExtra marks a key that an input block adds to an object. The wrapped block has no such field.
+	IsExtra bool
 	// Escaped marks a top-level name that Terraform would take for a meta-argument.
 	Escaped bool
 	// Iterator names a Block's element inside its dynamic block.

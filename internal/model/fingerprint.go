@@ -45,6 +45,9 @@ func (m *Module) hashInputs() hash.Hash {
 	for _, resource := range m.Resources {
 		resource.hashInputs(sum)
 	}
+	for _, called := range m.CalledModules() {
+		fmt.Fprint(sum, called.ExampleFingerprint())
+	}
 	for _, local := range m.Locals {
 		fmt.Fprintf(sum, "%q=%q", local.Name, local)
 	}

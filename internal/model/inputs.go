@@ -39,6 +39,9 @@ func (m *Module) ComputesArguments() bool {
 
 // InputPath spells a dotted path in one of the module's resources as a caller would, starting at a variable.
 func (m *Module) InputPath(resource *Resource, dotted string) string {
+	if path, _ := Resolve(resource.Fields, dotted); !slices.Equal(path, path.AsInput()) {
+		return spellInput(path.AsInput()) + dotted[len(path.String()):]
+	}
 	if resource.Inputs != nil {
 		return strings.TrimSuffix(resource.Inputs.Name+"."+dotted, ".")
 	}
@@ -51,6 +54,14 @@ func (m *Module) InputPath(resource *Resource, dotted string) string {
 		}
 	}
 	return dotted
+}
+
+// spellInput starts a path with the name of its variable, which is not always its field's.
+func spellInput(path Path) string {
+	if variable := path[0].Binding.Input; variable != nil {
+		return variable.Name + strings.TrimPrefix(path.String(), path[0].Name)
+	}
+	return path.String()
 }
 
 // ResourceAt finds a resource by its Reference, or returns nil.

@@ -70,7 +70,7 @@ const SlowModuleInputs = 10_000
 
 // CountInputs counts the inputs at every depth.
 func (m *Module) CountInputs() (inputs int) {
-	for _, resource := range m.Resources {
+	for _, resource := range m.WithInputs() {
 		inputs += countInputs(resource.Fields)
 	}
 	return inputs
@@ -78,7 +78,7 @@ func (m *Module) CountInputs() (inputs int) {
 
 func countInputs(fields []*Field) (inputs int) {
 	for _, field := range fields {
-		if field.IsInput() {
+		if field.IsInput() || field.Binding.From != nil {
 			inputs += 1 + countInputs(field.Fields)
 		}
 	}
@@ -106,10 +106,14 @@ type Resource struct {
 
 // Reference is how the module's own code refers to the block.
 func (r *Resource) Reference() string {
-	if r.Kind == schema.Resource {
+	switch r.Kind {
+	case schema.Resource:
 		return r.Type + "." + r.Label
+	case CallKind:
+		return "module." + r.Label
+	default:
+		return string(r.Kind) + "." + r.Type + "." + r.Label
 	}
-	return string(r.Kind) + "." + r.Type + "." + r.Label
 }
 
 // Lookup follows a dotted path of schema names. It returns nil if there is no such field.

@@ -85,3 +85,13 @@ func MoveForFromFront[Key any](keys []Key, name func(Key) string) {
 		keys[0], keys[1] = keys[1], keys[0]
 	}
 }
+
+// AsInput gives the path by which a caller sets the same field. It differs below an input that has been moved.
+func (p Path) AsInput() Path {
+	for i, field := range slices.Backward(p) {
+		if from := field.Binding.From; from != nil {
+			return slices.Concat(from.AsInput(), p[i+1:])
+		}
+	}
+	return p
+}

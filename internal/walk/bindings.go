@@ -38,12 +38,12 @@ func (m *builder) placeFields() {
 	}
 }
 
-// blocks lists the module's resources, and a blueprint's data sources.
+// blocks lists the module's resources, and a blueprint's data sources and calls.
 func (m *builder) blocks() []*model.Resource {
 	if m.Blueprint == nil {
 		return m.Resources
 	}
-	return slices.Concat(m.Resources, m.Blueprint.DataSources)
+	return slices.Concat(m.Resources, m.Blueprint.DataSources, m.Blueprint.Calls)
 }
 
 // visitWithBodies also goes through the fields of each repeated or dynamic block that a blueprint writes.
@@ -52,6 +52,9 @@ func visitWithBodies(fields []*model.Field, enter func(*model.Field, model.Path)
 		if written := field.Binding.Written; written != nil {
 			for _, body := range written.Bodies {
 				visitWithBodies(body, enter)
+			}
+			if written.Further != nil {
+				visitWithBodies([]*model.Field{written.Further}, enter)
 			}
 		}
 		return enter(field, path)

@@ -33,7 +33,9 @@ type blueprintBuilder struct {
 	inputReads    []inputRead
 	// rejectsNull holds the written expressions that must give a value.
 	rejectsNull map[hcl.Range]bool
-	diags       hcl.Diagnostics
+	// moved holds the fields whose inputs an input block has put elsewhere.
+	moved []*model.Field
+	diags hcl.Diagnostics
 }
 
 // part is one resource, data or ephemeral block of a blueprint.
@@ -43,6 +45,8 @@ type part struct {
 	// name is that of a member's output, and of its variable unless that is taken.
 	name   string
 	isTwin bool
+	// unwritten is a copy of the fields from before the blueprint's code was laid over them, or nil.
+	unwritten []*model.Field
 }
 
 func (b *blueprintBuilder) fail(place hcl.Range, summary, detail string, args ...any) {
@@ -66,8 +70,17 @@ func (b *blueprintBuilder) note(err error, place hcl.Range) {
 
 // BuildBlueprint builds a blueprint's module, by the house rules that match its resources. The error is hcl.Diagnostics.
 func BuildBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks []*config.Module) (*model.Module, error) {
+	return (&blueprintSet{providers: providers, rules: blocks}).build(folder)
+}
+
+func buildBlueprint(folder *blueprint.Folder, set *blueprintSet) (*model.Module, error) {
 	b := newBlueprintBuilder(folder)
-	steps := []func(){func() { b.addRequirements(providers) }, func() { b.addParts(blocks) }, b.choosePrimary}
+	steps := []func(){
+		func() { b.addRequirements(set.providers) },
+		func() { b.addParts(set.rules) },
+		func() { b.addCalls(set.build) },
+		b.choosePrimary,
+	}
 	for _, step := range append(steps, b.interfaceSteps()...) {
 		if step(); b.diags.HasErrors() {
 			return nil, b.diags
@@ -91,10 +104,14 @@ func newBlueprintBuilder(folder *blueprint.Folder) *blueprintBuilder {
 func (b *blueprintBuilder) interfaceSteps() []func() {
 	var own *houseRules
 	return []func(){
+		b.checkOpen,
 		b.addRoots,
+		b.shapeInputs,
 		func() { own = b.ownRules() },
+		func() { b.describeInputs(own) },
 		b.findReads,
 		b.keepTwinInputs,
+		b.checkMovedReads,
 		func() { b.settleInputs(own) },
 		b.checkRuleReads,
 		b.checkAttributeReads,
@@ -122,6 +139,7 @@ func (b *blueprintBuilder) addParts(blocks []*config.Module) {
 		p := &part{builder: resource, rules: rules}
 		p.Label, p.Written, p.Instances = written.Name, written, b.instancesOf(written)
 		b.addPreconditions(p, blocks)
+		b.keepUnwritten(p)
 		b.overlayResource(p)
 		b.parts = append(b.parts, p)
 	}
@@ -131,6 +149,9 @@ func (b *blueprintBuilder) choosePrimary() {
 	var addresses []string
 	named := b.Blueprint.Primary
 	for _, p := range b.parts {
+		if p.Called != nil {
+			continue
+		}
 		if p.Kind != schema.Resource {
 			b.Blueprint.DataSources = append(b.Blueprint.DataSources, p.Resource)
 			continue
@@ -156,7 +177,7 @@ func (b *blueprintBuilder) members() []*part {
 }
 
 func (b *blueprintBuilder) membersAndTwins() []*part {
-	return slices.DeleteFunc(slices.Clone(b.parts), func(p *part) bool { return p == b.primary || p.Kind != schema.Resource })
+	return slices.DeleteFunc(slices.Clone(b.parts), func(p *part) bool { return p == b.primary || !b.hasInputs(p) })
 }
 
 // finish does for the joined inputs what BuildModule does for those of one type.
@@ -182,7 +203,7 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 	b.checkCompanionReads()
 	b.addBlueprintOutputs(own.outputs)
 	b.note(b.addValidations(own), b.Blueprint.Range)
-	b.raiseVersion(b.oldestTerraform())
+	b.raiseVersion(b.newestOfCalled(b.oldestTerraform()))
 	b.note(b.addIdentity(), b.Blueprint.Range)
 	for _, p := range b.parts {
 		for _, r := range p.roots {
@@ -190,6 +211,9 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 				b.root(r.name).field.Example = r.field.Example
 			}
 		}
+	}
+	for _, call := range b.Blueprint.Calls {
+		inheritExamples(call)
 	}
 	b.note(b.applyExamples(own.examples), b.Blueprint.Range)
 	for name := range b.Blueprint.Files {
@@ -205,7 +229,7 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 func (b *blueprintBuilder) addOmissions(p *part) {
 	for _, omission := range p.Omissions {
 		field := p.Lookup(omission.Path).Last()
-		if p.Kind != schema.Resource || field.IsInput() && omission.Cause != model.InClosedBlock || field.Binding.Written != nil {
+		if !b.hasInputs(p) || field.IsInput() && omission.Cause != model.InClosedBlock || field.Binding.Written != nil {
 			continue
 		}
 		if p.Inputs != nil {

@@ -1,11 +1,13 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 )
 
@@ -74,7 +76,11 @@ func (b *blueprintBuilder) readInside(p *part, variable string) (place hcl.Range
 // isNamedBySettings reports whether a path in the blueprint's settings starts at a variable.
 func (b *blueprintBuilder) isNamedBySettings(variable string) bool {
 	rules := b.Blueprint.Rules
-	for _, rule := range slices.Concat(rules.Rules, rules.Only, rules.Example) {
+	named := slices.Concat(rules.Rules, rules.Only, rules.Example)
+	for _, input := range b.Blueprint.Inputs {
+		named = append(named, cmp.Or(input.From, input.Adds, &config.Rule{Path: input.Path}))
+	}
+	for _, rule := range named {
 		if path, _ := b.resolve(rule.Path); len(path) > 0 && path[0] == b.root(variable).field {
 			return true
 		}

@@ -17,6 +17,14 @@ func FitBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks 
 	b := newBlueprintBuilder(folder)
 	b.addRequirements(providers)
 	b.addParts(blocks)
+	b.addCalls(func(called *blueprint.Folder) (*model.Module, error) {
+		// The refusals of a called blueprint that has an interface are reported as its own.
+		module, refusals := FitBlueprint(called, providers, blocks)
+		if module == nil {
+			return nil, refusals
+		}
+		return module, nil
+	})
 	refusals := slices.Clone(b.diags)
 	b.choosePrimary()
 	first := slices.IndexFunc(folder.Code.Resources, func(r *load.Resource) bool { return needsSchema(folder, r) })

@@ -117,7 +117,7 @@ func (b *blueprintBuilder) settleWritten(p *part, own *houseRules) {
 // applyOwnRules goes innermost first, so that a default for an object is checked against what is left in it.
 func (b *blueprintBuilder) applyOwnRules(path model.Path, own *houseRules) {
 	field := path.Last()
-	if !own.reaches(field) {
+	if !own.reaches(field) || field.Binding.From != nil {
 		return
 	}
 	for _, inner := range field.Fields {
@@ -152,6 +152,9 @@ func (b *blueprintBuilder) hideInput(path model.Path, rule *config.Rule) {
 
 // settleOpened gives a member or an opened block the role that follows from what is left in it.
 func (b *blueprintBuilder) settleOpened(field *model.Field, isOptionalMember bool) {
+	if field.Binding.From != nil {
+		return // it is settled at its new place
+	}
 	for _, inner := range field.Fields {
 		if inner.IsOpened() {
 			b.settleOpened(inner, false)

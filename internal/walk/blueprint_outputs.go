@@ -53,7 +53,12 @@ func (b *blueprintBuilder) addBlueprintOutputs(choice *config.Outputs) {
 }
 
 func memberOutput(p *part) *model.Output {
-	p.addResults()
+	if p.Called != nil {
+		// An ephemeral output would make the member's whole output so.
+		p.Results = slices.DeleteFunc(p.Results, func(o *model.Output) bool { return o.Ephemeral })
+	} else {
+		p.addResults()
+	}
 	shape := instanceShapes[p.Instances]
 	field := &model.Field{Name: p.name, Syntax: model.NestedAttribute, Nesting: shape, Shape: shape}
 	for _, result := range p.Results {

@@ -34,7 +34,7 @@ func (b *blueprintBuilder) placementFollowers() (followers []follower) {
 			switch {
 			case to.Role == model.Required || !b.canFollow(p, target):
 			case b.isPassedAsGiven(source, p, to):
-				followers = append(followers, follower{member: p, target: target, source: source})
+				followers = append(followers, follower{member: p, target: target, source: source.AsInput()})
 			case to.Binding.Written == nil && to.Binding.Expressions == nil && to.IsInput() && !to.HasDefault():
 				b.warnOfPlacement(p, source)
 			}
@@ -56,8 +56,8 @@ func (b *blueprintBuilder) isPassedAsGiven(source model.Path, p *part, to *model
 			return false
 		}
 	}
-	written := from.Binding.Written
-	return written == nil || from.Role == model.Fixed || from.IsInput() && written.String() == b.referenceTo(source)
+	written, input := from.Binding.Written, source.AsInput()
+	return written == nil || from.Role == model.Fixed || input.IsInput() && written.String() == b.referenceTo(input)
 }
 
 // warnOfPlacement does not move the member: a module that was written whole must plan as it did.

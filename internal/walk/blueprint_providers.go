@@ -40,8 +40,10 @@ func candidates(folder *blueprint.Folder, name string, providers []*model.Provid
 
 // hasSchemasFor reports whether every managed resource of a blueprint has its provider among these.
 func hasSchemasFor(folder *blueprint.Folder, providers []*model.Provider) bool {
-	return !slices.ContainsFunc(folder.Code.Resources, func(r *load.Resource) bool {
-		return needsSchema(folder, r) && len(candidates(folder, r.ProviderName(), providers)) == 0
+	return !slices.ContainsFunc(folder.WithCalled(), func(folder *blueprint.Folder) bool {
+		return slices.ContainsFunc(folder.Code.Resources, func(r *load.Resource) bool {
+			return needsSchema(folder, r) && len(candidates(folder, r.ProviderName(), providers)) == 0
+		})
 	})
 }
 

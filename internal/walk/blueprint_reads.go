@@ -81,6 +81,9 @@ func (b *blueprintBuilder) findReads() {
 }
 
 func whyNoInput(field *model.Field) string {
+	if from := field.Binding.From; from != nil {
+		return "an input block has moved it to var." + from.String()
+	}
 	switch field.Role {
 	case model.ReadOnly:
 		return "the provider does. Read it from the resource"
@@ -109,7 +112,7 @@ func (b *blueprintBuilder) checkCompanionReads() {
 func (b *blueprintBuilder) target(reference hcl.Traversal) (*part, hcl.Traversal) {
 	address, length := refs.AddressOf(reference)
 	for _, p := range b.parts {
-		if p.Written.Address() == address {
+		if p.Reference() == address {
 			if p.HasInstanceKeys() {
 				length++
 			}
@@ -128,7 +131,7 @@ func (b *blueprintBuilder) checkAttributeReads() {
 				if p == nil {
 					continue
 				}
-				whole := &model.Field{Name: p.Type, Shape: model.Object, Nesting: model.Object, Fields: p.Fields}
+				whole := &model.Field{Name: p.Type, Shape: model.Object, Nesting: model.Object, Fields: p.attributes()}
 				if path, missing := follow(whole, steps, asReturned); missing != "" {
 					var names []string
 					for _, field := range path.Last().Fields {
@@ -150,6 +153,7 @@ func (b *blueprintBuilder) findSecrets() {
 			check := func(name string, attribute *hclsyntax.Attribute) {
 				if field := model.Find(p.Fields, name); field != nil && !field.Binding.Sensitive && b.readsSecret(p, attribute.Expr) {
 					field.Binding.Sensitive, isChanged = true, true
+					p.passSecret(field)
 				}
 			}
 			for name, attribute := range p.Written.Syntax.Body.Attributes {
@@ -175,7 +179,7 @@ func (b *blueprintBuilder) readsSecret(p *part, expr hcl.Expression) bool {
 		if other == nil {
 			return false
 		}
-		whole := &model.Field{Shape: model.Object, Nesting: model.Object, Fields: other.Fields}
+		whole := &model.Field{Shape: model.Object, Nesting: model.Object, Fields: other.attributes()}
 		path, _ := follow(whole, steps, asReturned)
 		return path.Last().HoldsSensitive() || slices.ContainsFunc(path, func(f *model.Field) bool { return f.Sensitive || f.Binding.Sensitive })
 	})

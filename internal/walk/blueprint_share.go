@@ -58,6 +58,7 @@ func (b *blueprintBuilder) sharedInput(rule *config.Rule) model.Path {
 		b.fail(rule.Range, "Unknown path", "%s", b.checkInput(rule.Path))
 		return nil
 	}
+	path = path.AsInput()
 	isCollection := func(field *model.Field) bool { return field.Shape != model.Object }
 	switch {
 	case slices.ContainsFunc(b.members(), func(p *part) bool { return p.Inputs == path[0] }):
@@ -78,14 +79,17 @@ func (b *blueprintBuilder) sharedInput(rule *config.Rule) model.Path {
 // followersOf finds a shared input in one member. A block that the blueprint writes is shared field by field.
 func (b *blueprintBuilder) followersOf(p *part, source model.Path, rule *config.Rule) (followers []follower) {
 	target := p.Lookup(source.String())
-	if target == nil || !source.IsInput() {
+	if target == nil {
+		target = p.Lookup(b.pathBeforeMoves(source))
+	}
+	if target == nil || !source.IsInput() || slices.Equal(target.AsInput(), source) {
 		return nil
 	}
 	from, to := source.Last(), target.Last()
 	if from.Shape == model.Object && (from.IsOpened() || to.IsOpened()) {
 		for _, inner := range from.Fields {
 			if !inner.WriteOnly {
-				followers = append(followers, b.followersOf(p, append(slices.Clip(source), inner), rule)...)
+				followers = append(followers, b.followersOf(p, append(slices.Clip(source), inner).AsInput(), rule)...)
 			}
 		}
 		return followers
@@ -103,7 +107,8 @@ func (b *blueprintBuilder) isEphemeral(field *model.Field) bool {
 // canFollow reports whether neither the blueprint nor a house rule has the last word on a member's field.
 func (b *blueprintBuilder) canFollow(p *part, target model.Path) bool {
 	for _, outer := range target[:len(target)-1] {
-		if !outer.IsOpened() && (!outer.IsInput() || outer.Binding.Written != nil || outer.Binding.Expressions != nil) {
+		isGiven := outer.IsInput() || outer.Role == model.Derived
+		if !outer.IsOpened() && (!isGiven || outer.Binding.Written != nil || outer.Binding.Expressions != nil) {
 			return false
 		}
 	}
@@ -125,7 +130,7 @@ func (b *blueprintBuilder) canFollow(p *part, target model.Path) bool {
 
 // relax takes from the member's field what would keep the primary's value from reaching it.
 func (f follower) relax(own *houseRules) {
-	from, to := f.source.Last(), f.target.Last()
+	from, to := f.source.Last(), f.target.AsInput().Last()
 	if to.HasDefault() && from.HasDefault() && to.Value.RawEquals(from.Value) {
 		to.Value = cty.NilVal // one house rule gave both their default, and the primary's input carries it
 	}
@@ -142,6 +147,7 @@ func (f follower) relax(own *houseRules) {
 // bindFollower puts the primary's value in front of the field's set rules, once it is settled which fields are inputs.
 func (b *blueprintBuilder) bindFollower(f follower) {
 	from, to := f.source.Last(), f.target.Last()
+	input := f.target.AsInput().Last()
 	isMap := to.Shape == model.Plain && to.Type.IsMapType()
 	switch {
 	case f.share != nil && !f.source.IsInput() && from.Role != model.Fixed:
@@ -149,7 +155,7 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 		return
 	case !f.source.IsInput() && !model.IsPresent(from.Value), !b.canFollow(f.member, f.target):
 		return
-	case !isMap && (to.HasDefault() || to.Role == model.Required):
+	case !isMap && (input.HasDefault() || input.Role == model.Required):
 		return
 	case !takesValueOf(to, from):
 		b.warn(f.member.Written.DefRange, "%s does not share %q, which is of another type there", f.member.Reference(), f.source)
@@ -159,7 +165,7 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 	if written := to.Binding.Written; written != nil && strings.Contains(written.String(), value) {
 		return // the blueprint has done it by hand
 	}
-	hasOwnValue := to.IsInput() || to.Binding.Written != nil || model.IsPresent(to.Value)
+	hasOwnValue := input.IsInput() || to.Binding.Written != nil || model.IsPresent(input.Value)
 	switch {
 	case !hasOwnValue:
 	case isMap && from.Role == model.Optional && !from.HasDefault():
@@ -178,12 +184,12 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 	to.Binding.Expressions = slices.Insert(to.Binding.Expressions, 0, generatedExpression(value))
 	to.Binding.Sensitive = to.Binding.Sensitive || from.HoldsSensitive()
 	switch {
-	case !to.IsInput():
+	case !input.IsInput():
 		to.Role = model.Derived
 	case isMap:
-		to.Description = model.Sentences(to.Text(), fmt.Sprintf("These entries are added to the module's `%s`.", f.source))
+		input.Description = model.Sentences(input.Text(), fmt.Sprintf("These entries are added to the module's `%s`.", f.source))
 	default:
-		to.Description = model.Sentences(to.Text(), fmt.Sprintf("Here it defaults to the module's `%s`.", f.source))
+		input.Description = model.Sentences(input.Text(), fmt.Sprintf("Here it defaults to the module's `%s`.", f.source))
 	}
 	for _, outer := range f.target[:len(f.target)-1] {
 		outer.Binding.HoldsExpression = true

@@ -107,7 +107,7 @@ func TestBadBlueprints(t *testing.T) {
 		{"", closed + resource("bucket_policy.p", "bucket = acme_bucket.this.arm"), "main.tf:7: Unknown attribute", `"arn"`},
 		{"", closed + closed, "main.tf:6: Clash of names", "main.tf:1"},
 		{"", resource("bucket.this", `name = file("${path.module}/../name")`), "main.tf:2: Path leaves the module", "outside"},
-		{"", closed + `module "m" { source = "../m" }`, "main.tf:6: Path leaves the module", "outside"},
+		{"", closed + `module "m" { source = "../../m" }`, "main.tf:6: Path leaves the module", "outside"},
 		{own(`primary = "acme_bucket.thsi"`), closed, "tfmodgen.hcl:2: Unknown primary", `"acme_bucket.this"`},
 		{own(`hide = ["log.prefx"]`), closed, "tfmodgen.hcl:2: Unknown path", "prefix"},
 		{own(`defaults = { name = "b" }`), closed, "tfmodgen.hcl:2: Not an input", "does not read"},

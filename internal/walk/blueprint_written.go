@@ -10,7 +10,6 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
 )
@@ -34,7 +33,7 @@ func (b *blueprintBuilder) overlayResource(p *part) {
 			body.Blocks = append(body.Blocks, block)
 		}
 	}
-	b.overlay(p, body, p.Fields, nil, p.Kind == schema.Resource)
+	b.overlay(p, body, p.Fields, nil, b.hasInputs(p))
 }
 
 // overlay lays a written body over its fields. In one that is not open, what is not written is no input either.

@@ -51,6 +51,7 @@ func (r Request) BuildTargets(ctx context.Context, targets []model.Target, folde
 	}
 	modules := make([]*model.Module, len(targets)+len(folders))
 	failures := make([]error, len(modules))
+	blueprints := &blueprintSet{providers: r.Providers, rules: r.Rules}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range modules {
@@ -60,7 +61,7 @@ func (r Request) BuildTargets(ctx context.Context, targets []model.Target, folde
 			case i < len(targets):
 				modules[i], failures[i] = BuildModule(targets[i], r.Rules)
 			default:
-				if modules[i], failures[i] = BuildBlueprint(folders[i-len(targets)], r.Providers, r.Rules); failures[i] == nil {
+				if modules[i], failures[i] = blueprints.build(folders[i-len(targets)]); failures[i] == nil {
 					addLearnedProblem(modules[i])
 				}
 			}

@@ -63,11 +63,16 @@ func iteratorFor(path model.Path, shadowed []string) string {
 	if !tfexpr.IsIdentifier(name) || slices.Contains(unusableIterators, name) || slices.Contains(shadowed, name) {
 		name = "block_" + identifierPart(name)
 	}
-	// Only a write-only value reads the iterators of enclosing blocks: their keys find it in the companion variable.
-	for block.HoldsWriteOnly && slices.ContainsFunc(above, func(outer *model.Field) bool { return outer.Iterator == name }) {
+	for slices.ContainsFunc(above, func(outer *model.Field) bool { return outer.Iterator == name }) && readsOuter(block) {
 		name = "inner_" + name
 	}
 	return name
+}
+
+// readsOuter reports whether a block's code reads the iterators of enclosing blocks.
+// Their keys find a write-only value in the companion variable, and their values hold a moved input.
+func readsOuter(block *model.Field) bool {
+	return block.HoldsWriteOnly || block.Binding.From != nil || slices.ContainsFunc(block.Fields, readsOuter)
 }
 
 // IsOpened reports whether a blueprint that leaves out a top-level field gets an input for it, with no rule that asks.

@@ -19,6 +19,8 @@ type Folder struct {
 	// Code is the Terraform files at the top of the folder.
 	Code      *load.Dir
 	Variables []*config.Variable
+	// Called holds the blueprint behind each of Code's calls of another. ReadAll sets it.
+	Called map[*load.Block]*Folder
 	// Files holds every file that goes into the module, Code's too, by slash-separated path.
 	Files map[string][]byte
 	// Copied holds the permissions of those Files that go into the module unchanged.

@@ -33,6 +33,7 @@ func (f *Folder) readFiles() hcl.Diagnostics {
 		Globs:      config.Patterns(f.FileGlobs),
 		HowToAdd:   "name it in the blueprint's files = [GLOB]",
 		ForReaders: true,
+		MayCall:    func(source load.Source) bool { return siblingName(source) != "" },
 		IsExpected: func(name string) bool { return name == config.BlueprintFileName },
 	})
 	f.Files, f.Copied, f.LeftOut = map[string][]byte{}, map[string]fs.FileMode{}, selection.LeftOut

@@ -84,6 +84,9 @@ func (s *selector) nameOf(path string) string {
 // addCalled takes the module and the local modules that it calls.
 func (s *selector) addCalled() {
 	code, diags := read(s.top)
+	code.Calls = slices.DeleteFunc(slices.Clone(code.Calls), func(call *load.Block) bool {
+		return s.options.MayCall != nil && s.options.MayCall(code.Source(call))
+	})
 	modules, childDiags := code.Tree()
 	for _, module := range modules {
 		if !fspath.Contains(s.top, module.Path) {
@@ -92,9 +95,7 @@ func (s *selector) addCalled() {
 		s.add(module, s.top)
 		for _, call := range module.Calls {
 			source := module.Source(call)
-			isAllowed := source.Dir == "" || fspath.Contains(s.top, source.Dir) ||
-				module == code && s.options.MayCall != nil && s.options.MayCall(source)
-			if !isAllowed {
+			if source.Dir != "" && !fspath.Contains(s.top, source.Dir) {
 				s.leaves(source.Range, source.Text, "Move that module into the folder, or call it by a remote address.")
 			}
 		}

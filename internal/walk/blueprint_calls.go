@@ -1,0 +1,233 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/go-version"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/base/suggest"
+	"tfmodgen/internal/config"
+	"tfmodgen/internal/config/blueprint"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/addrs"
+	"tfmodgen/internal/terraform/load"
+)
+
+// blueprintSet builds each blueprint of a library once, however many others call it.
+type blueprintSet struct {
+	providers []*model.Provider
+	rules     []*config.Module
+	// builds holds a func() (*model.Module, error) for each *blueprint.Folder.
+	builds sync.Map
+}
+
+func (s *blueprintSet) build(folder *blueprint.Folder) (*model.Module, error) {
+	build, _ := s.builds.LoadOrStore(folder, sync.OnceValues(func() (*model.Module, error) {
+		return buildBlueprint(folder, s)
+	}))
+	return build.(func() (*model.Module, error))()
+}
+
+// addCalls makes a part of each call of another blueprint. Its fields are the called module's variables.
+func (b *blueprintBuilder) addCalls(moduleOf func(*blueprint.Folder) (*model.Module, error)) {
+	for _, block := range b.Blueprint.Code.Calls {
+		folder := b.Blueprint.Called[block]
+		if folder == nil {
+			continue
+		}
+		called, err := moduleOf(folder)
+		if err != nil {
+			b.note(err, block.DefRange)
+			continue
+		}
+		call := &model.Resource{
+			Target:  model.Target{Provider: called.Provider, Kind: model.CallKind, Type: folder.Name},
+			Label:   block.Name,
+			Fields:  callFields(called),
+			Results: callResults(called),
+		}
+		call.Called = called
+		call.Written = &load.Resource{Block: *block, Kind: string(model.CallKind), Type: folder.Name}
+		call.Instances = b.instancesOf(call.Written)
+		p := &part{builder: newBuilder(&model.Module{Resource: call}), rules: newHouseRules(called.Provider)}
+		p.roots = p.nameFields(nil)
+		b.overlayCall(p)
+		b.parts, b.Blueprint.Calls = append(b.parts, p), append(b.Blueprint.Calls, call)
+		b.requireProvidersOf(called)
+	}
+	b.checkCalledFolders()
+}
+
+func callFields(called *model.Module) (fields []*model.Field) {
+	for _, variable := range called.Variables {
+		if variable.IsCompanion {
+			continue
+		}
+		field := asCallerSees(variable.Field)
+		field.Name, field.WriteOnly = variable.Name, variable.WriteOnly()
+		if field.Shape != model.Plain {
+			field.Syntax = model.NestedAttribute
+		}
+		if field.Value == cty.NilVal && model.IsPresent(variable.Default) && variable.Declaration == nil {
+			field.Value = variable.Default
+		}
+		fields = append(fields, field)
+	}
+	return sortedByName(fields)
+}
+
+// asCallerSees copies an input, less all that says how the called module uses it.
+func asCallerSees(input *model.Field) *model.Field {
+	field := *input
+	field.Binding, field.Example, field.Fields = model.Binding{}, cty.NilVal, nil
+	field.IsExtra, field.Withheld, field.Escaped = false, false, false
+	field.NestedWriteOnly, field.HoldsWriteOnly = false, false
+	if field.Syntax == model.ObjectAttribute {
+		field.Syntax = model.NestedAttribute // unlike a provider, a variable fills in the keys that are left out
+	}
+	for _, inner := range input.Fields {
+		if inner.IsInput() {
+			field.Fields = append(field.Fields, asCallerSees(inner))
+		}
+	}
+	return &field
+}
+
+func callResults(called *model.Module) (results []*model.Output) {
+	outputs := slices.Clone(called.Outputs)
+	if called.AllOutputs != "" {
+		outputs = append(outputs, &model.Output{Name: called.AllOutputs, Sensitive: called.HasSensitiveOutput()})
+	}
+	for _, output := range outputs {
+		field := &model.Field{Name: output.Name, Type: cty.DynamicPseudoType, AnyType: true, Sensitive: output.Sensitive}
+		results = append(results, &model.Output{Name: output.Name, Field: field, Ephemeral: output.Ephemeral})
+	}
+	slices.SortFunc(results, func(a, b *model.Output) int { return strings.Compare(a.Name, b.Name) })
+	return results
+}
+
+// attributes lists what the blueprint's code can read of a block.
+func (p *part) attributes() (fields []*model.Field) {
+	if p.Called == nil {
+		return p.Fields
+	}
+	for _, result := range p.Results {
+		fields = append(fields, result.Field)
+	}
+	return fields
+}
+
+// passSecret marks all of a call's outputs if an input gets a secret that the called module does not know to be one.
+func (p *part) passSecret(input *model.Field) {
+	if p.Called != nil && !input.Sensitive && !input.WriteOnly {
+		for _, result := range p.Results {
+			result.Field.Sensitive = true
+		}
+	}
+}
+
+// overlayCall marks the inputs that the call writes.
+func (b *blueprintBuilder) overlayCall(p *part) {
+	for _, attribute := range inFileOrder(p.Written.Syntax.Body) {
+		name := attribute.Name
+		switch field := model.Find(p.Fields, name); {
+		case addrs.CallMeta(name) != addrs.NotMeta:
+		case field != nil:
+			b.overlayArgument(p, model.Path{field}, attribute)
+		case p.Called.Variable(name) != nil:
+			closeWriteOnly(p, p.Called.Variable(name))
+		default:
+			b.fail(attribute.NameRange, "Unknown argument", "The blueprint %q has no input %q.%s",
+				p.Type, name, suggest.Sentence(name, model.InputNames(p.Fields)))
+		}
+	}
+}
+
+// closeWriteOnly takes away the inputs of a companion variable that the call writes itself.
+func closeWriteOnly(p *part, companion *model.Variable) {
+	owner := slices.IndexFunc(p.Called.Variables, func(v *model.Variable) bool { return v.Companion == companion })
+	model.Visit(model.Find(p.Fields, p.Called.Variables[owner].Name).Fields, func(field *model.Field, _ model.Path) bool {
+		if field.WriteOnly {
+			field.Role = model.ReadOnly
+		}
+		return true
+	})
+}
+
+// requireProvidersOf names the called module's providers too, since a test can mock only those that the module names.
+func (b *blueprintBuilder) requireProvidersOf(called *model.Module) {
+	for _, theirs := range called.Requirements() {
+		isNamed := slices.ContainsFunc(b.Blueprint.Requirements, func(own model.Requirement) bool {
+			return own.Name == theirs.Name
+		})
+		if !isNamed {
+			theirs.Aliases = nil
+			b.Blueprint.Requirements = append(b.Blueprint.Requirements, theirs)
+		}
+	}
+	slices.SortFunc(b.Blueprint.Requirements, func(x, y model.Requirement) int { return cmp.Compare(x.Name, y.Name) })
+}
+
+func (b *blueprintBuilder) checkCalledFolders() {
+	for _, called := range b.CalledModules() {
+		dir := model.CalledFolder + "/" + called.Name() + "/"
+		for name := range b.Blueprint.Files {
+			if strings.HasPrefix(name, dir) {
+				b.fail(b.Blueprint.Calls[0].Written.DefRange, "Clash of names",
+					"The called blueprint %q goes into the folder %s, and this blueprint has one of its own. Rename that.",
+					called.Name(), dir)
+				return
+			}
+		}
+	}
+}
+
+// newestOfCalled returns the Terraform version that the called modules need, if that is above the given one.
+func (b *blueprintBuilder) newestOfCalled(needed string) string {
+	for _, call := range b.Blueprint.Calls {
+		if isBelow(version.Must(version.NewVersion(needed)), call.Called.RequiredVersion) {
+			needed = call.Called.RequiredVersion
+		}
+	}
+	return needed
+}
+
+// inheritExamples gives a call that is always made the values with which the called module's example plans.
+func inheritExamples(call *model.Resource) {
+	if inputs := call.Inputs; inputs.Role == model.Optional && (inputs.Shape != model.Object || !inputs.HasDefault()) {
+		return
+	}
+	for _, field := range call.Fields {
+		if value, isSet := call.Called.Example[field.Name]; isSet && field.Binding.Written == nil {
+			model.Path{field}.AsInput().Last().Example = value
+		}
+	}
+}
+
+// hasInputs reports whether a block is a resource, a call, or a data source that `open` names.
+func (b *blueprintBuilder) hasInputs(p *part) bool {
+	isNamed := func(rule *config.Rule) bool { return rule.Path == p.Reference() }
+	return p.Kind == schema.Resource || p.Called != nil || slices.ContainsFunc(b.Blueprint.Open, isNamed)
+}
+
+func (b *blueprintBuilder) checkOpen() {
+	var addresses []string
+	for _, p := range b.parts {
+		// One inside a check block cannot be read by an output.
+		if p.Kind == schema.Data && slices.Contains(p.Written.File.Syntax.Blocks, p.Written.Syntax) {
+			addresses = append(addresses, p.Reference())
+		}
+	}
+	for _, rule := range b.Blueprint.Open {
+		if !slices.Contains(addresses, rule.Path) {
+			b.fail(rule.Range, "Unknown data source",
+				`%q is no top-level data block of a provider in %s. Write it as "data.TYPE.LABEL".%s`,
+				rule.Path, config.FileName, suggest.Sentence(rule.Path, addresses))
+		}
+	}
+}

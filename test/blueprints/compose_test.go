@@ -1,0 +1,150 @@
+package blueprints_test
+
+import (
+	"testing"
+
+	"tfmodgen/test/rig"
+)
+
+// warning is a blueprint for others to call. Its written variable would take a null for a value.
+var warning = planCase{
+	name: "warning", settings: `defaults = { name = "unnamed" };share = ["tags"]`,
+	code: `variable "level" {;type = number;default = 3;};variable "extra" { default = "x" };` +
+		`resource "sky_alarm" "this" {;level = var.level;zones = [var.extra];};` +
+		`resource "sky_queue" "dead" {;count = var.dead == null ? 0 : 1;group = "d";};output "level" { value = sky_alarm.this.level }`,
+	call: `group = "g"`, want: map[string]string{"sky_alarm.this": "{group:g,level:3,name:unnamed,zones:[x]}"},
+}
+
+func callOf(label, blueprint, body string) string {
+	return `module "` + label + `" {;source = "../` + blueprint + `";` + body + `;};`
+}
+
+func TestCallsAreMembers(t *testing.T) {
+	t.Parallel()
+	const plainQueue, usual = "{group:g}", "{group:w,level:3,name:unnamed,zones:[x]}"
+	planCases(t, allTools, "", warning,
+		planCase{
+			name: "always", code: queue + callOf("alert", "warning", `group = "w"`), call: `alert = { level = null, name = "n" }`,
+			want: map[string]string{
+				"sky_queue.this": plainQueue, "module.alert.sky_alarm.this": "{group:w,level:3,name:n,zones:[x]}", "output.alert.level": "3",
+			},
+		},
+		planCase{
+			name: "absent", code: queue + callOf("alert", "warning", `count = var.alert == null ? 0 : 1`),
+			want: map[string]string{"sky_queue.this": plainQueue, "output.alert": "null"},
+		},
+		planCase{
+			// The variable with no type makes the whole map untyped, so no constraint fills in the defaults.
+			name: "keyed", code: queue + callOf("alerts", "warning", `for_each = var.alerts;group = "w"`),
+			call: `alerts = { a = { level = null }, b = { level = 5, extra = "y", dead = { name = "b" } } }`,
+			want: map[string]string{
+				"sky_queue.this": plainQueue, `module.alerts["a"].sky_alarm.this`: usual,
+				`module.alerts["b"].sky_alarm.this`:    "{group:w,level:5,name:unnamed,zones:[y]}",
+				`module.alerts["b"].sky_queue.dead[0]`: "{group:d,name:b}", `output.alerts["b"].level`: "5",
+			},
+		},
+		planCase{
+			name: "followed", settings: `share = ["tags"]`, code: queue + callOf("alert", "warning", `group = "w"`),
+			call: `region = "north";tags = { a = "1" };alert = { tags = { b = "2" }, dead = {} }`,
+			want: map[string]string{
+				"sky_queue.this":                 "{group:g,region:north,tags:{a:1}}",
+				"module.alert.sky_alarm.this":    "{group:w,level:3,name:unnamed,region:north,tags:{a:1,b:2},zones:[x]}",
+				"module.alert.sky_queue.dead[0]": "{group:d,region:north,tags:{a:1,b:2}}",
+			},
+		},
+		planCase{
+			name: "outer", code: queue + callOf("inner", "always", ""),
+			settings: `input "level" { from = "inner.alert.level" };hide = ["inner.alert.name"]`, call: `level = 9`,
+			want: map[string]string{
+				"sky_queue.this": plainQueue, "module.inner.sky_queue.this": plainQueue,
+				"module.inner.module.alert.sky_alarm.this": "{group:w,level:9,name:unnamed,zones:[x]}",
+			},
+		},
+	)
+}
+
+func TestInputBlocksShapeTheInterface(t *testing.T) {
+	t.Parallel()
+	const service = `resource "sky_service" "this" {;task {;name = "main";port { number = 80 };};};`
+	planCases(t, allTools, `module "sky_service" {;min_terraform = "1.3";defaults = { "task.image" = "base" };}`,
+		planCase{
+			name: "moved", code: queue + alarms + policy, call: `alarms = { a = { group = "g", limit = 2 } };place = "north"`,
+			settings: `input "document" {;from = "access.document";default = "deny";};input "place" { from = "region" };` +
+				`input "alarms.retry" { default = {} };defaults = { "access.region" = null };` +
+				`input "alarms.limit" { from = "alarms.level" }`,
+			want: map[string]string{
+				"sky_queue.this": "{group:g,region:north}", "sky_queue_policy.access": "{document:deny,queue:q,region:north}",
+				`sky_alarm.alarms["a"]`: "{group:g,level:2,region:north,retry:[{}]}",
+			},
+		},
+		planCase{
+			name: "added", code: service,
+			settings: `input "main" { from = "task" };input "image" { from = "main.image" };` +
+				`input "sidecars" { adds = "task" };input "main.ports" { adds = "task.port" };input "rule.days" { from = "rule.expiry.days" }`,
+			call: `image = "web";main = { ports = [{ number = 443 }] };sidecars = [{ name = "log" }, { name = "proxy", image = "p" }];` +
+				`rule = [{ days = 1 }, { days = 2, host = "h" }]`,
+			want: map[string]string{"sky_service.this": "{rule:[{expiry:[{days:1}]},{expiry:[{days:2}],host:h}]," +
+				"task:[{image:web,name:main,port:[{number:80},{number:443}]},{image:base,name:log},{image:p,name:proxy}]}"},
+		},
+		planCase{
+			name: "typed", call: `alarms = { a = { team = "red" }, b = { team = "blue", scale = { by = 5 } } }`,
+			settings: `input "alarms.team" { type = string };input "alarms.scale" {;type = object({ by = optional(number, 2) });default = {};}`,
+			code:     queue + `resource "sky_alarm" "alarms" {;for_each = var.alarms;group = each.value.team;level = each.value.scale.by;}`,
+			want: map[string]string{
+				"sky_queue.this": "{group:g}", `sky_alarm.alarms["a"]`: "{group:red,level:2}", `sky_alarm.alarms["b"]`: "{group:blue,level:5}",
+			},
+		},
+		planCase{
+			name: "switched", settings: `input "pager" {;from = "alarm.group";default = null;}`, call: `pager = "p"`,
+			code: queue + `resource "sky_alarm" "alarm" { count = var.pager == null ? 0 : 1 }`,
+			want: map[string]string{"sky_queue.this": "{group:g}", "sky_alarm.alarm[0]": "{group:p}"},
+		},
+		planCase{
+			name: "inside_absent", settings: `input "alarm.queue_name" {;from = "name";default = "q";}`,
+			code: queue + `resource "sky_alarm" "alarm" { count = var.alarm == null ? 0 : 1 }`,
+			want: map[string]string{"sky_queue.this": "{group:g,name:q}"},
+		},
+		planCase{
+			name: "shared", settings: `input "labels" { from = "tags" };input "alarm_labels" { from = "alarm.tags" };share = ["labels"]`,
+			code: queue + `resource "sky_alarm" "alarm" { group = "a" }`, call: `labels = { a = "1" };alarm_labels = { b = "2" }`,
+			want: map[string]string{"sky_queue.this": "{group:g,tags:{a:1}}", "sky_alarm.alarm": "{group:a,tags:{a:1,b:2}}"},
+		},
+		planCase{
+			name: "opened", settings: `open = ["data.sky_image.image"]`, call: `image = { name = "base" }`,
+			code: `resource "sky_queue" "this" { group = one(data.sky_image.image[*].name) };` +
+				`data "sky_image" "image" { count = var.image == null ? 0 : 1 }`,
+			want: map[string]string{"sky_queue.this": "{group:base}", "output.image.name": "base"},
+		},
+	)
+}
+
+// Write-only values are in no plan, so a precondition in the called blueprint shows that they arrive.
+func TestWriteOnlyValuesReachACalledBlueprint(t *testing.T) {
+	t.Parallel()
+	const arrives = `lifecycle {;precondition {;error_message = "Lost.";` +
+		`condition = var.token_wo == "t" && var.job_write_only.task[0].key_wo == "k";};}`
+	const job = `{ task = [{ name = "a" }] }`
+	const secrets = `{ token_wo = "t", job = { task = [{ key_wo = "k" }] } }`
+	want := func(prefix string) map[string]string {
+		return map[string]string{prefix + "sky_key.this": "{}", prefix + "sky_service.job": "{task:[{name:a}]}"}
+	}
+	called := want(`module.vaults["a"].`)
+	called["sky_queue.this"] = "{group:g}"
+	moved := want("module.vault.")
+	moved["sky_queue.this"] = "{group:g}"
+	planCases(t, []string{rig.Terraform, rig.OpenTofu}, "",
+		planCase{
+			name: "vault", code: `resource "sky_key" "this" {;` + arrives + `;};resource "sky_service" "job" {}`, want: want(""),
+			call: `token_wo = "t";job = ` + job + `;job_write_only = { task = [{ key_wo = "k" }] }`,
+		},
+		planCase{
+			name: "keyed", code: queue + callOf("vaults", "vault", "for_each = var.vaults"), want: called,
+			call: `vaults = { a = { job = ` + job + ` } };vaults_write_only = { a = ` + secrets + ` }`,
+		},
+		planCase{
+			name: "moved", code: queue + callOf("vault", "vault", ""), want: moved,
+			settings: `input "token" { from = "vault.token_wo" };input "job" { from = "vault.job" }`,
+			call:     `token = "t";job = ` + job + `;job_write_only = { task = [{ key_wo = "k" }] }`,
+		},
+	)
+}

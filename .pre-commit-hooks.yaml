@@ -1,10 +1,10 @@
 - id: tfmodgen-lint
   name: tfmodgen lint
-  description: Find misspelled keys and deprecated inputs in module calls.
+  description: Find misspelled keys, and missing or deprecated inputs, in module calls.
   entry: tfmodgen lint
   language: golang
-  files: \.((tf|tofu)(\.json)?|hcl)$
-  # A change to a module's variables can break a call in any other directory.
+  # A call can decode a data file of any name, and a change to a module, or its removal, can break a call anywhere.
+  always_run: true
   pass_filenames: false
 
 - id: tfmodgen-check
@@ -12,5 +12,6 @@
   description: Fail if the generated modules are not what tfmodgen.hcl asks for.
   entry: tfmodgen gen --check
   language: golang
-  files: \.(tf|hcl|md|json|gz)$
+  # A blueprint can hold files of any kind, such as templates and scripts.
+  always_run: true
   pass_filenames: false

@@ -153,7 +153,7 @@ func (f *schemaFile) value(ty *model.Type, variable *model.Variable) *jsonSchema
 func (f *schemaFile) unlimited(ty *model.Type, variable *model.Variable) *jsonSchema {
 	field := ty.Field
 	if field.Shape == model.Plain {
-		return f.plain(field, field.Type)
+		return f.plain(field, field.Type, variable.Declaration != nil)
 	}
 	object := closedObject()
 	for _, key := range ty.Keys {
@@ -174,7 +174,8 @@ func (f *schemaFile) unlimited(ty *model.Type, variable *model.Variable) *jsonSc
 	return value
 }
 
-func (f *schemaFile) plain(field *model.Field, ty cty.Type) *jsonSchema {
+// plain describes a type that has no fields in the model. Only one that a person wrote has required attributes.
+func (f *schemaFile) plain(field *model.Field, ty cty.Type, isWritten bool) *jsonSchema {
 	switch {
 	case ty == cty.String:
 		return &jsonSchema{Type: []string{"string", "number", "boolean", "null"}, Examples: field.Allowed}
@@ -183,13 +184,13 @@ func (f *schemaFile) plain(field *model.Field, ty cty.Type) *jsonSchema {
 	case ty == cty.Bool:
 		return &jsonSchema{Type: []string{"boolean", "string", "null"}, Pattern: boolPattern}
 	case ty.IsMapType():
-		return collectionSchema(model.Map, f.plain(field, ty.ElementType()))
+		return collectionSchema(model.Map, f.plain(field, ty.ElementType(), isWritten))
 	case ty.IsCollectionType():
-		return collectionSchema(model.List, f.plain(field, ty.ElementType()))
+		return collectionSchema(model.List, f.plain(field, ty.ElementType(), isWritten))
 	case ty.IsTupleType():
 		var places []*jsonSchema
 		for _, element := range ty.TupleElementTypes() {
-			places = append(places, f.plain(field, element))
+			places = append(places, f.plain(field, element, isWritten))
 		}
 		tuple := &jsonSchema{Type: []string{"array", "null"}, MinItems: len(places), MaxItems: len(places), Items: jsontext.Value("false")}
 		if len(places) > 0 {
@@ -199,7 +200,7 @@ func (f *schemaFile) plain(field *model.Field, ty cty.Type) *jsonSchema {
 	case ty.IsObjectType():
 		object := closedObject()
 		for _, name := range slices.Sorted(maps.Keys(ty.AttributeTypes())) {
-			object.add(name, f.plain(field, ty.AttributeType(name)), false)
+			object.add(name, f.plain(field, ty.AttributeType(name), isWritten), isWritten && !ty.AttributeOptional(name))
 		}
 		return f.define(field.Name, object)
 	default:
@@ -215,7 +216,8 @@ func (r renderer) inputsSchema() []byte {
 }
 
 func (r renderer) manyInputsSchema() []byte {
-	file, root := newSchemaFile(), closedObject()
+	file := newSchemaFile()
+	root := file.inputs(r.constants(), true)
 	for _, group := range r.inputGroups() {
 		item := file.inputs(group.variables, false)
 		items, defaults := collectionSchema(model.Map, file.define("item", item).notNull()), file.define("item", item)
@@ -252,6 +254,10 @@ func (r renderer) itemsSchema() []byte {
 }
 
 func (r renderer) schemaText(root *jsonSchema) []byte {
+	// A JSON file has no comments, and names its schema by this key. In a map of items it would be an item.
+	if root.Properties != nil {
+		root.add("$schema", &jsonSchema{Type: []string{"string"}}, false)
+	}
 	if root.Dialect = schemaDialect; r.ownership == Generated {
 		root.Comment = model.GeneratedNotice
 	}

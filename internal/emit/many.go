@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"tfmodgen/internal/model"
-	"tfmodgen/internal/terraform/tfexpr"
-
 	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // inputGroup is a pair of many/'s variables. Write-only inputs need a pair of their own:
@@ -21,9 +22,11 @@ type inputGroup struct {
 func (r renderer) inputGroups() []inputGroup {
 	ordinary, writeOnly := inputGroup{}, inputGroup{suffix: "_write_only", writeOnly: true}
 	for _, variable := range r.Variables {
-		if variable.WriteOnly() {
+		switch {
+		case r.isConstant(variable):
+		case variable.WriteOnly():
 			writeOnly.variables = append(writeOnly.variables, variable)
-		} else {
+		default:
 			ordinary.variables = append(ordinary.variables, variable)
 		}
 	}
@@ -31,6 +34,17 @@ func (r renderer) inputGroups() []inputGroup {
 		return []inputGroup{ordinary}
 	}
 	return []inputGroup{ordinary, writeOnly}
+}
+
+// isConstant reports whether a variable must be known when modules are installed. It then cannot come from
+// each.value, so many/ has it as a variable of its own, for all items.
+func (r renderer) isConstant(variable *model.Variable) bool {
+	return variable.IsWritten &&
+		(variable.Declaration.Const || slices.Contains(r.Blueprint.Code.SourceVariables(), variable.Name))
+}
+
+func (r renderer) constants() []*model.Variable {
+	return slices.DeleteFunc(slices.Clone(r.Variables), func(v *model.Variable) bool { return !r.isConstant(v) })
 }
 
 // canBeMapped reports whether the inputs fit into a typed map.
@@ -59,6 +73,9 @@ func (r renderer) manyVariables(file *body) {
 		}
 		file.groupVariable(group, "items", items, itemsType)
 		file.groupVariable(group, "defaults", defaults, defaultsType)
+	}
+	for _, variable := range r.constants() {
+		file.declaredVariable(variable.Declaration)
 	}
 }
 
@@ -118,6 +135,9 @@ func (r renderer) manyMain(file *body) {
 	call.set("for_each", instances)
 	r.passProviders(call, true)
 	call.gap()
+	for _, variable := range r.constants() {
+		call.set(variable.Name, "var."+variable.Name)
+	}
 	for _, variable := range ordinary.variables {
 		call.set(variable.Name, "each.value."+variable.Name)
 	}
@@ -137,10 +157,23 @@ func (r renderer) manyOutputs(file *body) {
 	}
 	for _, output := range r.Outputs {
 		byKey(*output, "The `"+output.Name+"` of each item, by key.")
+		// Terraform lets a deprecated output read another, and so warns only the callers that read this one.
+		if message := r.deprecationOf(output); message != "" {
+			blocks := file.Blocks()
+			blocks[len(blocks)-1].Body().SetAttributeValue("deprecated", cty.StringVal(message))
+		}
 	}
 	if all := r.allOutputs(); all != nil {
 		byKey(*all, "All outputs of each item as one object, by key.")
 	}
+}
+
+func (r renderer) deprecationOf(output *model.Output) (message string) {
+	if output.IsWritten {
+		written := r.Blueprint.Code.Outputs
+		message, _ = written[slices.IndexFunc(written, func(b *load.Block) bool { return b.Name == output.Name })].Literal("deprecated")
+	}
+	return message
 }
 
 // manyVersions names the provider, so that a caller can pass a configuration of it.
@@ -161,6 +194,11 @@ func (r renderer) manyReadme() []byte {
 	p.paragraph("Calls [the module](../README.md) once for each entry of `items`, for callers such as Terragrunt that cannot use `for_each`.")
 	p.hcl(func(file *body) {
 		call := r.call(file, r.manySource())
+		for _, variable := range r.constants() {
+			if value, isSet := r.Example[variable.Name]; isSet {
+				call.setValue(variable.Name, value)
+			}
+		}
 		for _, group := range r.inputGroups() {
 			item := map[string]cty.Value{}
 			for _, variable := range group.variables {
@@ -177,6 +215,9 @@ func (r renderer) manyReadme() []byte {
 	p.line("- `defaults` holds the same inputs for every item that leaves them out or null. An item's value replaces the default whole.")
 	if len(r.inputGroups()) > 1 {
 		p.line("- `items_write_only` and `defaults_write_only` do the same for write-only inputs, and take ephemeral values.")
+	}
+	for _, variable := range r.constants() {
+		p.line("- ", code(variable.Name), " is one input for all items, since it must be known when modules are installed.")
 	}
 	p.line("- Each output of the module is a map here, by the keys of `items`.")
 	r.schemaSection(p, "`items`", r.Dir()+"/many", itemsSchemaName)

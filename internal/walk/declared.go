@@ -61,7 +61,7 @@ func (m *builder) declareAllIn(local *config.Local, offered declarations) error 
 }
 
 func isOfAnyModule(reference hcl.Traversal) bool {
-	return reference.RootName() == "path" || reference.RootName() == "terraform"
+	return addrs.DescribesRun(reference.RootName())
 }
 
 func (m *builder) declareVariable(variable *config.Variable) error {
@@ -92,6 +92,7 @@ func (m *builder) declareLocal(local *config.Local) (isNew bool, err error) {
 func declaredField(variable *config.Variable) *model.Field {
 	field := &model.Field{Name: variable.Name, Role: model.Optional, Sensitive: variable.Sensitive}
 	field.Description = variable.Description
+	field.Deprecated, field.DeprecationMessage = variable.Deprecated != "", variable.Deprecated
 	setType(field, variable.Type)
 	setDeclaredRoles(field, variable.Type, variable.Defaults)
 	if variable.Default == cty.NilVal {

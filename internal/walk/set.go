@@ -134,7 +134,7 @@ func (m *builder) cutExpression(code tfexpr.Code, offered declarations, hasInput
 		case reference.RootName() == "input" && hasInput:
 			expression.Slots = append(expression.Slots, model.Slot{Range: reference[0].SourceRange()})
 		case name == "":
-			return nil, tfexpr.ErrorAt(reference.SourceRange(), "Invalid reference", "A rule reads only input, var, local, path and terraform. Put text in quotes.")
+			return nil, tfexpr.ErrorAt(reference.SourceRange(), "Invalid reference", "A rule reads only input, var, local, path, terraform and tofu. Put text in quotes.")
 		case m.root(name) == nil || m.root(name).field.Role == model.ReadOnly:
 			return nil, tfexpr.ErrorAt(reference.SourceRange(), "Unknown variable", "%s has no input %q, and no module block for it declares one.%s Declare it, or put the type into except.",
 				m.Type, name, suggest.Sentence(name, m.inputNames()))

@@ -21,6 +21,10 @@ func (s suspect) advise(finding *Finding, absent []string) {
 	name := s.entry.Name
 	finding.Suggestions = slices.DeleteFunc(slices.Clone(absent), func(other string) bool { return !isTypo(name, other) })
 	if len(finding.Suggestions) == 0 {
+		if s.call.Variables.Fields[name] != nil && len(s.path) > 0 {
+			finding.Detail += fmt.Sprintf(" It is an input of its own, so set it beside %s.", s.path[0])
+			return
+		}
 		if places := placesOf(name, s.call.Variables, ""); len(places) > 0 && len(places) <= mostPlaces {
 			slices.Sort(places)
 			finding.Suggestions = places

@@ -28,7 +28,7 @@ func outcome(t *testing.T, arguments, rest string, others files) (string, calls.
 	findings, err := Check(t.Context(), found)
 	require.NoError(t, err)
 	var places []string
-	for _, f := range findings {
+	for _, f := range ofKeys(findings) {
 		assertAtKey(t, f)
 		places = append(places, fmt.Sprintf("%s:%d:%s", filepath.ToSlash(f.Subject.Filename), f.Subject.Start.Line, f.Path))
 	}

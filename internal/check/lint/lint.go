@@ -18,12 +18,14 @@ import (
 type Rule string
 
 const (
-	UnknownKey   Rule = "unknown-key"
-	UnknownInput Rule = "unknown-input"
-	Deprecated   Rule = "deprecated"
+	UnknownKey    Rule = "unknown-key"
+	UnknownInput  Rule = "unknown-input"
+	MissingInput  Rule = "missing-input"
+	MissingModule Rule = "missing-module"
+	Deprecated    Rule = "deprecated"
 )
 
-// Finding is one mistake, at the place where its key is written.
+// Finding is one mistake, at the place where its key is written, or else at the call.
 type Finding struct {
 	*hcl.Diagnostic
 	Rule Rule
@@ -67,7 +69,7 @@ func Check(ctx context.Context, found *calls.Found) ([]Finding, error) {
 		place      hcl.Range
 		name, path string
 	}
-	var findings []Finding
+	findings := missing(found.Calls)
 	seen := map[identity]bool{}
 	for _, s := range c.suspects {
 		if err := ctx.Err(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,11 +57,16 @@ func paths(t *testing.T, dir string) string {
 	findings, err := Check(t.Context(), found)
 	require.NoError(t, err)
 	var paths []string
-	for _, finding := range findings {
+	for _, finding := range ofKeys(findings) {
 		assertAtKey(t, finding)
 		paths = append(paths, finding.Path)
 	}
 	return strings.Join(paths, " ")
+}
+
+// ofKeys leaves out the missing inputs, as each case sets few of the callee's variables.
+func ofKeys(findings []Finding) []Finding {
+	return slices.DeleteFunc(findings, func(finding Finding) bool { return finding.Rule == MissingInput })
 }
 
 func assertAtKey(t *testing.T, finding Finding) {

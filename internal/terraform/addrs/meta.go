@@ -44,3 +44,7 @@ func ReservedVariables() (names []string) {
 	}
 	return names
 }
+
+// DescribesRun reports whether a reference that starts with this name reads the run, and no block: path.root,
+// terraform.workspace, or OpenTofu's tofu.workspace.
+func DescribesRun(root string) bool { return root == "path" || root == "terraform" || root == "tofu" }

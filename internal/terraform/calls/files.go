@@ -47,7 +47,7 @@ func (e *evaluator) fileFunction(name string, args []Value, expr *hclsyntax.Func
 			result = append(result, unknown...)
 		}
 		return result, true
-	case "templatefile", "sops_decrypt_file":
+	case "templatefile", "templatestring", "sops_decrypt_file":
 		for _, arg := range args {
 			arg.Share()
 		}

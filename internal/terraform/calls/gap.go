@@ -16,6 +16,7 @@ const (
 	NotGenerated        Reason = "its source is not local; run terragrunt stack generate"
 	NoUnit              Reason = "there is no Terragrunt unit or stack at its source"
 	StackComponent      Reason = "components of Terraform Stacks are not read"
+	StackExtended       Reason = "the units that an include or autoinclude adds to a stack are not read"
 	IncludeNotFound     Reason = "a file that it includes cannot be found or read"
 	PathNotStatic       Reason = "it passes data from a file whose path is not static"
 	DataNotLiteral      Reason = "it passes data that is not decoded straight from a YAML or JSON file"

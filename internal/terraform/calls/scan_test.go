@@ -66,6 +66,24 @@ func TestScanOfLive(t *testing.T) {
 			}, "live/.terragrunt-stack/s/.terragrunt-stack/u/terragrunt.hcl {a=1}",
 		},
 		{
+			"an autoinclude block", files{
+				"live/terragrunt.stack.hcl": `locals { b = 2 };unit "u" {;source = "../u";path = "u";autoinclude {;inputs = { b = local.b };};}`,
+				"u/terragrunt.hcl":          `terraform { source = find_in_parent_folders("m") };inputs = { a = 1 }`,
+			}, "live/.terragrunt-stack/u/terragrunt.hcl {a=1 b=2}",
+		},
+		{
+			"an autoinclude file", files{"live/u/terragrunt.hcl": source, "live/u/terragrunt.autoinclude.hcl": `inputs = { b = 2 }`},
+			"live/u/terragrunt.hcl {b=2}",
+		},
+		{
+			"a stack with an include", files{"live/terragrunt.stack.hcl": `include "more" { path = "../more.hcl" }`},
+			"live/terragrunt.stack.hcl " + string(StackExtended),
+		},
+		{
+			"a source from a variable", files{"live/a.tf": `variable "up" { default = ".." };module "a" { source = "${var.up}/m" }`},
+			"module.a {}",
+		},
+		{
 			"a remote unit", files{"live/terragrunt.stack.hcl": `unit "u" {;source = "git::https://example.com/u.git";path = "u";}`},
 			"live/terragrunt.stack.hcl " + string(NotGenerated),
 		},

@@ -105,6 +105,13 @@ func (e *evaluator) moduleCall(dir *directory, block *load.Block) *Call {
 		meta := addrs.CallMeta(a.Name)
 		return meta == addrs.MetaArgument || meta == addrs.MetaBlock && block.File.IsJSON()
 	})
+	if block.Syntax != nil {
+		for _, escaped := range block.Syntax.Body.Blocks {
+			if escaped.Type == "_" {
+				arguments = append(arguments, load.InOrder(load.Attributes(escaped.Body))...)
+			}
+		}
+	}
 	call.Inputs = e.budgeted(func() (inputs Value) {
 		for _, instance := range e.instances(attributes) {
 			if len(inputs) > 0 && !e.mayLoop() {
@@ -115,16 +122,12 @@ func (e *evaluator) moduleCall(dir *directory, block *load.Block) *Call {
 		return inputs
 	})
 
-	static := func(name string) (string, bool) {
-		if attributes[name] == nil {
-			return "", true
-		}
-		return e.eval(attributes[name].Expr, nil).text()
-	}
-	call.Source, _ = static("source")
-	constraint, isStatic := static("version")
-	if call.constraint = constraint; call.Source == "" || !isStatic {
+	// The variables of a module that others call may differ from call to call.
+	source := dir.files.Source(block)
+	if source.Text == "" || source.ReadsVariable && len(e.scanner.callers[dir.real]) > 0 {
 		call.Unchecked = &Gap{Reason: SourceNotStatic}
+	} else {
+		call.Source, call.constraint = source.Text, source.Version
 	}
 	return call
 }

@@ -16,12 +16,18 @@ import (
 // unitFiles is in the order in which Terragrunt looks for them.
 var unitFiles = []string{"terragrunt.hcl.json", "terragrunt.hcl"}
 
-const valuesFile = "terragrunt.values.hcl"
+const (
+	valuesFile = "terragrunt.values.hcl"
+	// autoincludeFile is what Terragrunt makes of an autoinclude block, and merges into the unit beside it.
+	autoincludeFile = "terragrunt.autoinclude.hcl"
+)
 
 // unit is the evaluation of one unit's or stack's file, with the files that it includes or reads.
 type unit struct {
 	*ledger
 	includes []include
+	// autoinclude is the block that the stack adds to this unit, or the file made from it. It may be nil.
+	autoinclude *gruntFile
 	// incomplete is set if an include cannot be read.
 	incomplete bool
 	// configs holds the results of read_terragrunt_config.
@@ -63,6 +69,15 @@ func (u *unit) call() (found Found) {
 	}
 	found.Broken = u.readIncludes(own)
 	files := append(slices.DeleteFunc(slices.Clone(u.includes), func(file include) bool { return file.strategy == "no_merge" }), include{gruntFile: own})
+	if u.autoinclude == nil {
+		u.autoinclude, diags = u.open(filepath.Join(u.real, autoincludeFile), u.real)
+		found.Broken = append(found.Broken, diags...)
+	}
+	if u.autoinclude != nil {
+		files = append(files, include{gruntFile: u.autoinclude})
+		u.incomplete = u.incomplete || len(u.autoinclude.blocks("include")) > 0
+		u.autoinclude.shareRest()
+	}
 
 	call := &Call{Form: Unit, Name: filepath.Join(u.shown, unitFiles[i]), Dir: u.real}
 	call.Range = hcl.Range{Filename: own.Path, Start: hcl.InitialPos, End: hcl.InitialPos}
@@ -121,8 +136,13 @@ func (u *unit) locateModule(call *Call, files []include) (sourceFile *gruntFile)
 // shareKeysOutside marks the keys of other Terragrunt files, which units that were not read may use.
 func (u *unit) shareKeysOutside(own *gruntFile) {
 	for _, key := range u.keys {
-		key.Shared = key.Shared || key.Range.Filename != own.Path
+		key.Shared = key.Shared || !u.isOwn(key.Range.Filename, own)
 	}
+}
+
+// isOwn reports whether what a file says to this unit is meant for no other.
+func (u *unit) isOwn(path string, own *gruntFile) bool {
+	return path == own.Path || u.autoinclude != nil && path == u.autoinclude.Path
 }
 
 // markCommonInputs marks the inputs that are offered to all units, of which each module takes those that it declares.
@@ -132,7 +152,7 @@ func (u *unit) markCommonInputs(inputs *Shape, own, sourceFile *gruntFile, openE
 			continue
 		}
 		switch file := entry.Key.Range.Filename; {
-		case file == own.Path || sourceFile != nil && file == sourceFile.Path:
+		case u.isOwn(file, own) || sourceFile != nil && file == sourceFile.Path:
 		case u.keys[entry.Key.Range] == entry.Key:
 			entry.Key.Used = true
 		case filepath.Base(file) != stackFile && !fspath.Contains(filepath.Dir(own.Path), file):
@@ -178,6 +198,12 @@ func (u *unit) named(g *gruntFile, root, name string) Value {
 				return included.exposed()
 			case "":
 				return g.attribute(included.exposed()[0], name)
+			}
+		}
+	case "unit", "stack":
+		for _, block := range g.blocks(root) {
+			if path, ok := generatedPath(g, block); block.label == name && ok {
+				return merge(unknown, record("path", text(locate.Join(g.home, path))))
 			}
 		}
 	case "dependency":

@@ -40,8 +40,11 @@ func (u *unit) open(path, home string) (*gruntFile, hcl.Diagnostics) {
 	if parsed.file == nil {
 		return nil, parsed.diags
 	}
-	dir := filepath.Dir(path)
-	g := &gruntFile{evaluator: &evaluator{ledger: u.ledger, workDirs: []string{dir}}, File: parsed.file, dir: dir, home: home, locals: hcl.Attributes{}}
+	return u.newFile(parsed.file, filepath.Dir(path), home), nil
+}
+
+func (u *unit) newFile(file *load.File, dir, home string) *gruntFile {
+	g := &gruntFile{evaluator: &evaluator{ledger: u.ledger, workDirs: []string{dir}}, File: file, dir: dir, home: home, locals: hcl.Attributes{}}
 	for _, block := range g.blocks("locals") {
 		maps.Copy(g.locals, block.attributes)
 	}
@@ -50,7 +53,7 @@ func (u *unit) open(path, home string) (*gruntFile, hcl.Diagnostics) {
 		return u.memo(values, root+"."+name, func() Value { return u.named(g, root, name) })
 	}
 	g.function = func(name string, args []Value) (Value, bool) { return u.function(g, name, args) }
-	return g, nil
+	return g
 }
 
 // block is a top-level block, in native syntax or in JSON.
@@ -58,6 +61,7 @@ type block struct {
 	label      string
 	header     hcl.Range
 	attributes hcl.Attributes
+	body       hcl.Body
 }
 
 func (g *gruntFile) blocks(keyword string) []block { return blocksOf(g.File, keyword) }
@@ -74,7 +78,7 @@ func blocksOf(file *load.File, keyword string) (blocks []block) {
 		}
 	}
 	for _, each := range found {
-		blocks = append(blocks, block{strings.Join(each.Labels, ""), each.DefRange, load.Attributes(each.Body)})
+		blocks = append(blocks, block{strings.Join(each.Labels, ""), each.DefRange, load.Attributes(each.Body), each.Body})
 	}
 	return blocks
 }

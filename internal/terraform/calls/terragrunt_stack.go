@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/terraform/locate"
@@ -12,6 +13,8 @@ import (
 
 const (
 	stackFile = "terragrunt.stack.hcl"
+	// stackAutoincludeFile is what Terragrunt makes of an autoinclude block in a stack block.
+	stackAutoincludeFile = "terragrunt.autoinclude.stack.hcl"
 	// maxStackBlocks bounds stacks that each hold the next one twice.
 	maxStackBlocks = 20_000
 )
@@ -28,6 +31,13 @@ func (u *unit) stack() (found Found) {
 	for _, block := range own.blocks("stack") {
 		found.add(u.expand(own, block, (*unit).stack))
 	}
+	added := own.blocks("include")
+	if isFile(u.original(filepath.Join(u.real, stackAutoincludeFile))) || u.autoinclude != nil {
+		added = append(added, block{header: hcl.Range{Filename: own.Path, Start: hcl.InitialPos, End: hcl.InitialPos}})
+	}
+	for _, block := range added {
+		found.Calls = append(found.Calls, &Call{Form: Unit, Name: own.Path, Range: block.header, Unchecked: &Gap{Reason: StackExtended}})
+	}
 	own.shareRest()
 	u.shareKeysOutside(own)
 	return found
@@ -37,7 +47,7 @@ func (u *unit) stack() (found Found) {
 func (u *unit) expand(own *gruntFile, block block, read func(*unit) Found) Found {
 	values := own.object(block.attributes, "values")
 	source, hasSource := own.value(block.attributes, "source").text()
-	path, hasPath := own.value(block.attributes, "path").text()
+	path, hasPath := generatedPath(own, block)
 	unchecked := func(reason Reason) Found {
 		values.Share()
 		return Found{Calls: []*Call{{Form: Unit, Name: own.Path, Range: block.header, Unchecked: &Gap{Reason: reason}}}}
@@ -47,9 +57,6 @@ func (u *unit) expand(own *gruntFile, block block, read func(*unit) Found) Found
 	}
 	if !hasPath {
 		return unchecked(SourceNotStatic)
-	}
-	if bare, _ := own.value(block.attributes, "no_dot_terragrunt_stack").truth(); !bare {
-		path = filepath.Join(".terragrunt-stack", path)
 	}
 	at := site{real: fspath.Real(locate.Join(u.real, path)), shown: locate.Join(u.shown, path), copies: u.copies}
 
@@ -73,6 +80,7 @@ func (u *unit) expand(own *gruntFile, block block, read func(*unit) Found) Found
 	u.scanner.templates[at.real] = at.real != u.real
 
 	inner := u.scanner.newUnit(at, values)
+	inner.autoinclude = inner.autoincludeIn(own, block)
 	found := read(inner)
 	if len(found.Calls)+len(found.Broken) == 0 {
 		return unchecked(NoUnit)
@@ -86,4 +94,34 @@ func (u *unit) expand(own *gruntFile, block block, read func(*unit) Found) Found
 		Form: StackValues, Name: at.shown, Dir: u.real, Range: block.header, Variables: &Type{Fields: inner.valuesRead}, Inputs: values,
 	})
 	return found
+}
+
+// generatedPath gives the folder that Terragrunt makes for a unit or stack block, from that of the stack's file.
+func generatedPath(stack *gruntFile, block block) (string, bool) {
+	path, isKnown := stack.value(block.attributes, "path").text()
+	if bare, _ := stack.value(block.attributes, "no_dot_terragrunt_stack").truth(); !bare {
+		path = filepath.Join(".terragrunt-stack", path)
+	}
+	return path, isKnown
+}
+
+// autoincludeIn gives the autoinclude block inside the block that makes this unit, as a file of its own, or nil.
+// Its dependency blocks are its own, and all other names in it are the stack's.
+func (u *unit) autoincludeIn(stack *gruntFile, maker block) *gruntFile {
+	content, _, _ := maker.body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "autoinclude"}}})
+	if len(content.Blocks) == 0 {
+		return nil
+	}
+	file := *stack.File
+	file.Body = content.Blocks[0].Body
+	file.Syntax, _ = file.Body.(*hclsyntax.Body)
+	g := u.newFile(&file, u.real, u.real)
+	ownNames := g.named
+	g.named = func(root, name string) Value {
+		if root == "dependency" {
+			return ownNames(root, name)
+		}
+		return stack.named(root, name)
+	}
+	return g
 }

@@ -3,6 +3,7 @@ package calls
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -29,6 +30,8 @@ type Field struct {
 	// Deprecated is set, and Advice may be, for a field that should no longer be given.
 	Deprecated bool
 	Advice     string
+	// Required is set for a variable with no default.
+	Required bool
 
 	declared hcl.Range
 	// fallback is a variable's default, or that of an optional attribute.
@@ -59,10 +62,12 @@ func (t *Type) of(entry Entry, position int) *Type {
 // inputsOf gives a module's variables as the fields of one object.
 func inputsOf(dir *load.Dir) *Type {
 	inputs := &Type{Fields: map[string]*Field{}}
+	hasTwins := slices.ContainsFunc(dir.Files, func(file *load.File) bool { return file.Shadowed })
 	for _, variable := range dir.Variables {
 		field, seen := inputs.Fields[variable.Name]
 		if !seen {
-			field = &Field{}
+			// Of a .tf file and its .tofu twin, each program reads only one.
+			field = &Field{Required: !variable.File.Shadowed && (!hasTwins || !variable.File.IsTofu())}
 			inputs.Fields[variable.Name] = field
 		} else if !variable.File.Override {
 			// Terraform and OpenTofu each have their own declaration, and the call may be for either.
@@ -74,7 +79,7 @@ func inputsOf(dir *load.Dir) *Type {
 		}
 		// A default in JSON is not a template, as other strings there are, but its keys are the same.
 		if fallback, ok := variable.Attributes["default"]; ok {
-			field.fallback = fallback.Expr
+			field.fallback, field.Required = fallback.Expr, false
 		}
 		if advice, ok := variable.Literal("deprecated"); ok {
 			field.Deprecated, field.Advice = true, advice

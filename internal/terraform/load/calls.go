@@ -70,7 +70,11 @@ func (d *Dir) Source(call *Block) Source {
 // resolve keeps the user's name for the folder if it can. Terraform goes from the real one, and .. does not lead
 // back through a link.
 func (d *Dir) resolve(relative string) string {
-	named, real := join(d.fsys, d.Path, relative), join(d.fsys, realPath(d.fsys, d.Path), relative)
+	named := join(d.fsys, d.Path, relative)
+	if !strings.Contains(relative, "..") {
+		return named
+	}
+	real := join(d.fsys, realPath(d.fsys, d.Path), relative)
 	if realPath(d.fsys, named) == realPath(d.fsys, real) {
 		return named
 	}
@@ -166,6 +170,23 @@ func (d *Dir) LocalExprs() map[string]hcl.Expression {
 		exprs[local.Name] = local.Expr
 	}
 	return exprs
+}
+
+// SourceVariables names the variables that the sources and versions of the module's own calls read.
+func (d *Dir) SourceVariables() (names []string) {
+	for _, call := range d.Calls {
+		for _, argument := range []*hcl.Attribute{call.Attributes["source"], call.Attributes["version"]} {
+			if argument == nil || len(argument.Expr.Variables()) == 0 {
+				continue
+			}
+			for _, reference := range tfexpr.ReferencesThrough(d.LocalExprs(), argument.Expr) {
+				if name := tfexpr.Referenced(reference, "var"); name != "" {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names
 }
 
 func (d *Dir) constant(name string) cty.Value {

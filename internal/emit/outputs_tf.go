@@ -11,7 +11,13 @@ import (
 // outputs reads the primary resource once, into a local. Terraform decodes the whole resource
 // anew for each expression that names it, which would be most of a module's cost in a plan.
 func (r renderer) outputs(file *body) {
-	file.block("locals").setTokens(r.ResultsLocal, results(r.Resource, r.Twins...))
+	locals := file.block("locals")
+	if r.DeprecatedLocal == "" {
+		locals.setTokens(r.ResultsLocal, results(r.Resource, r.Twins...))
+	} else {
+		locals.set(r.DeprecatedLocal, r.Reference())
+		locals.setTokens(r.ResultsLocal, singleResults("local."+r.DeprecatedLocal, r.Resource))
+	}
 	for _, output := range r.Outputs {
 		switch {
 		case output.IsWritten:
@@ -27,19 +33,13 @@ func (r renderer) outputs(file *body) {
 }
 
 // results gives a resource's attributes as an object, or as null, a list or a map of them.
-// It names each attribute, since reading the whole resource would read the deprecated ones too.
 func results(resource *model.Resource, twins ...*model.Resource) tokens {
-	object := tokens{}.marks("{")
-	if len(resource.Results) > 0 {
-		object = object.marks("\n")
+	address := resource.Reference()
+	if resource.Instances == model.One {
+		return singleResults(address, resource)
 	}
-	for _, result := range resource.Results {
-		object = object.key(objectKey(result.Field.Name)).readable(member("r", result.Field.Name), result.Field, 1).marks("\n")
-	}
-	object = object.marks("}")
-	switch address := resource.Reference(); resource.Instances {
-	case model.One:
-		return append(tokens{}.marks("[").text("for r in ["+address+"] :"), object...).marks("][").text("0").marks("]")
+	object := resultsObject(resource)
+	switch resource.Instances {
 	case model.AtMostOne:
 		// one() would make the whole object sensitive if one value in it is.
 		lists := tokens{}.call("concat")
@@ -56,6 +56,22 @@ func results(resource *model.Resource, twins ...*model.Resource) tokens {
 	default:
 		return append(tokens{}.marks("{").text("for k, r in "+address+" : k =>"), object...).marks("}")
 	}
+}
+
+func singleResults(expr string, resource *model.Resource) tokens {
+	return append(tokens{}.marks("[").text("for r in ["+expr+"] :"), resultsObject(resource)...).marks("][").text("0").marks("]")
+}
+
+// resultsObject reads the instance r. It names each attribute, since the whole of r holds the deprecated ones too.
+func resultsObject(resource *model.Resource) tokens {
+	object := tokens{}.marks("{")
+	if len(resource.Results) > 0 {
+		object = object.marks("\n")
+	}
+	for _, result := range resource.Results {
+		object = object.key(objectKey(result.Field.Name)).readable(member("r", result.Field.Name), result.Field, 1).marks("\n")
+	}
+	return object.marks("}")
 }
 
 // readable gives the value at expr without the fields that are withheld from outputs.

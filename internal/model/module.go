@@ -31,6 +31,9 @@ type Module struct {
 	AllOutputs string
 	// ResultsLocal names the local that the primary's outputs are read from.
 	ResultsLocal string
+	// DeprecatedLocal names a local that holds the whole primary, if its type is deprecated. Terraform 1.15 warns
+	// of that local once and takes the mark off. Without it, each attribute in each output would warn.
+	DeprecatedLocal string
 	// Blueprint is nil for a plain module.
 	Blueprint       *Blueprint
 	RequiredVersion string // the oldest Terraform that runs the module, such as "1.3"

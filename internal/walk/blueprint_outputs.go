@@ -17,7 +17,7 @@ var instanceShapes = map[model.Instances]model.Shape{model.One: model.Object, mo
 
 // addBlueprintOutputs gives the primary's outputs, one for each member, and those that are written, which win.
 func (b *blueprintBuilder) addBlueprintOutputs(choice *config.Outputs) {
-	b.addOutputs(choice)
+	b.addOutputs(choice, nil)
 	for _, twin := range b.Twins {
 		for _, result := range b.Results {
 			result.Sensitive = result.Sensitive || model.Find(twin.Fields, result.Field.Name).HoldsSensitive()

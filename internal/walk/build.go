@@ -49,7 +49,7 @@ func BuildModule(target model.Target, blocks []*config.Module) (*model.Module, e
 	m.placeFields()
 	m.addLearnedRules()
 	m.addVariables()
-	m.addOutputs(rules.outputs)
+	m.addOutputs(rules.outputs, rules.exposed)
 	if err := m.addValidations(rules); err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 // addResults lists what a blueprint gives back of a member.
 func (m *builder) addResults() {
 	m.listResults()
-	m.withholdDeprecated(nil)
+	m.withholdDeprecated(nil, nil)
 }
 
 // listResults lists what can be read of the resource, and returns the namer that has set those names aside.
@@ -32,17 +32,21 @@ func (m *builder) listResults() *namer {
 	return names
 }
 
-func (m *builder) addOutputs(choice *config.Outputs) {
+func (m *builder) addOutputs(choice *config.Outputs, exposed map[*model.Field]bool) {
 	m.AllOutputs = m.listResults().fresh(model.Label)
-	// The first release gave plain modules the provider's whole shape, and callers may read any of it.
-	if !choice.All || m.Blueprint != nil {
-		m.withholdDeprecated(choice.Names)
-	}
+	m.withholdDeprecated(choice.Names, exposed)
 	m.Outputs = slices.DeleteFunc(slices.Clone(m.Results), func(output *model.Output) bool { return !isChosen(output, choice) })
-	m.ResultsLocal = model.Label
-	for m.locals[m.ResultsLocal] != nil {
-		m.ResultsLocal += "_results"
+	m.ResultsLocal = m.freeLocal(model.Label)
+	if m.Deprecated && m.Instances == model.One {
+		m.DeprecatedLocal = m.freeLocal("deprecated")
 	}
+}
+
+func (m *builder) freeLocal(name string) string {
+	for m.locals[name] != nil {
+		name += "_results"
+	}
+	return name
 }
 
 func isChosen(output *model.Output, choice *config.Outputs) bool {

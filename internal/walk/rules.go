@@ -17,6 +17,7 @@ import (
 type houseRules struct {
 	byField      map[*model.Field]*config.Rule
 	sets         map[*model.Field][]*config.Rule
+	exposed      map[*model.Field]bool
 	declarations declarations
 	examples     []*config.Rule
 	only         []*config.Rule
@@ -36,7 +37,7 @@ func matches(block *config.Module, target model.Target) bool {
 func newHouseRules(provider *model.Provider) *houseRules {
 	rules := &houseRules{
 		byField: map[*model.Field]*config.Rule{}, sets: map[*model.Field][]*config.Rule{}, validations: map[*model.Field][]*config.Validation{},
-		outputs: &config.Outputs{All: true}, minTerraform: provider.MinTerraform, tests: true,
+		exposed: map[*model.Field]bool{}, outputs: &config.Outputs{All: true}, minTerraform: provider.MinTerraform, tests: true,
 	}
 	override(&rules.tests, provider.Tests)
 	return rules
@@ -54,6 +55,9 @@ func rulesFor(m *builder, blocks []*config.Module) *houseRules {
 
 func (h *houseRules) add(m *builder, block *config.Module) {
 	for _, rule := range block.Rules {
+		if field := m.exposedResult(rule); field != nil {
+			h.exposed[field] = true
+		}
 		path, found := m.resolve(rule.Path)
 		switch {
 		case !found || repeats(h.byField[path.Last()], rule, block):

@@ -98,7 +98,12 @@ func claimsOf(block *config.Module) []claim {
 		if rule.Action == config.Example && slices.ContainsFunc(block.Variables, func(v *config.Variable) bool { return v.Name == rule.Path }) {
 			continue
 		}
-		claims = append(claims, claim{rule.Range, func(m *builder) *pathProblem { return m.checkInput(rule.Path) }})
+		claims = append(claims, claim{rule.Range, func(m *builder) *pathProblem {
+			if m.exposedResult(rule) != nil {
+				return nil
+			}
+			return m.checkInput(rule.Path)
+		}})
 	}
 	for _, validation := range block.Validations {
 		claims = append(claims, claim{validation.Range, func(m *builder) *pathProblem { return m.checkInput(validation.Variable) }})

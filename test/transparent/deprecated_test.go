@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -73,13 +74,13 @@ func agingOutput(value string) string {
 	return "output \"out\" {\nsensitive = true\nvalue = " + value + "\n}\n"
 }
 
-func TestChosenOutputsAndBlueprintsDoNotWarn(t *testing.T) {
+func TestModulesAndBlueprintsDoNotWarn(t *testing.T) {
 	calls := agingCall("full", "all/r/aging_box", agingArguments) + agingCall("empty", "all/r/aging_box", "") +
 		agingCall("pair", "pair", agingArguments+"spare = {"+agingArguments+"}\n") +
 		agingOutput("[module.full.this, module.empty.this, module.pair.this, module.pair.spare]")
 	for _, tool := range tools {
 		t.Run(tool, func(t *testing.T) {
-			warnings, out := applyAging(t, tool, `module "*" { outputs = "read_only" }`, calls)
+			warnings, out := applyAging(t, tool, "", calls)
 			assert.Empty(t, warnings)
 			assert.JSONEq(t, "["+fullBox+","+emptyBox+","+fullBox+","+fullBox+"]", out)
 		})
@@ -91,9 +92,10 @@ func TestWholeShapesWarn(t *testing.T) {
 		rules, more string
 		warns       bool
 	}{
-		"by default":                {warns: true},
+		"in a set that is exposed":  {rules: `module "*" { expose = ["index"] }`, warns: true},
+		"for one field of it":       {rules: `module "*" { expose = ["index.name"] }`, warns: true},
 		"in a set that is named":    {rules: `module "*" { outputs = ["index"] }`, warns: true},
-		"unless the call says none": {more: "ignore_nested_deprecations = true\n"},
+		"unless the call says none": {rules: `module "*" { expose = ["index"] }`, more: "ignore_nested_deprecations = true\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			warnings, out := applyAging(t, rig.Terraform, test.rules, agingCall("box", "all/r/aging_box", agingArguments+test.more)+agingOutput("module.box.index"))
@@ -101,4 +103,30 @@ func TestWholeShapesWarn(t *testing.T) {
 			assert.Equal(t, test.warns, warnings[deprecatedValue] != "", warnings)
 		})
 	}
+}
+
+func TestExposeBringsBackOnlyWhatItNames(t *testing.T) {
+	rules := `module "*" { expose = ["rule.filter.old"] }`
+	call := agingCall("box", "all/r/aging_box", agingArguments)
+	_, out := applyAging(t, rig.Terraform, rules, call+agingOutput("[module.box.rule[0].filter, module.box.lid]"))
+	assert.JSONEq(t, `[{"name": "g", "old": null}, {"name": "a"}]`, out)
+}
+
+// Terraform marks all that is read from a deprecated type, so its module cannot have outputs with no warning at all.
+func TestDeprecatedTypeWarnsOnce(t *testing.T) {
+	r := newRoot(t, rig.Terraform, rig.Env(t), nil)
+	rig.Write(t, r.dir, map[string]string{"main.tf": `
+module "one" {
+  source   = "./modules/kubernetes/r/kubernetes_namespace"
+  metadata = { name = "web" }
+}
+output "name" { value = module.one.this.metadata[0].name }
+`})
+	rig.Tfmodgen(t, r.dir, "gen", "--schema", rig.Path("schemas", "kubernetes-3.1.0.json.gz"), "--provider-version", "3.1.0",
+		"--kind", "resource", "kubernetes_namespace").OK(t)
+	var summaries []string
+	for _, d := range decodeJSON[tfjson.ValidateOutput](t, r.run(t, "init", "validate -json").OK(t).Stdout).Diagnostics {
+		summaries = append(summaries, d.Summary)
+	}
+	assert.ElementsMatch(t, []string{"Deprecated Resource", deprecatedValue}, summaries)
 }

@@ -3,9 +3,7 @@
 package transparent_test
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -16,16 +14,6 @@ import (
 	"tfmodgen/test/replay"
 	"tfmodgen/test/rig"
 )
-
-// readOnlyOutputs has a block for each kind among the types, since a block is for one kind.
-func readOnlyOutputs(types []dump.Type) string {
-	var blocks []string
-	for _, typ := range types {
-		blocks = append(blocks, fmt.Sprintf("module \"*\" {\nkind = %q\noutputs = \"read_only\"\n}\n", typ.Kind))
-	}
-	slices.Sort(blocks)
-	return strings.Join(slices.Compact(blocks), "")
-}
 
 // deprecatedFrom keeps the types that are not deprecated themselves, but have a deprecated field at that depth or deeper.
 func deprecatedFrom(depth int, types []dump.Type) []dump.Type {
@@ -41,16 +29,16 @@ func TestSweepWarnings(t *testing.T) {
 		nested := deprecatedFrom(2, types)
 		for _, batch := range batches(nested, 30, 4000) {
 			tr := trial{tool: rig.Terraform, samples: samples(t, rig.Terraform, batch, full)}
-			lib := generate(t, batch, randconfig.Objects, replay.Version, readOnlyOutputs(batch))
+			lib := generateShapes(t, batch, randconfig.Objects, replay.Version, false)
 			seen, refused := tr.observe(t, &lib)
-			refused.report(t, lib.rules)
+			refused.report(t, "default outputs")
 			assertNoWarnings(t, batch, seen.diagnostics)
 		}
 
 		types = deprecatedFrom(1, types)
 		t.Logf("%d types have deprecated fields, and %d of them nested ones", len(types), len(nested))
 		for _, batch := range batches(types, 150, 30000) {
-			lib := generate(t, batch, randconfig.Objects, s.version, readOnlyOutputs(batch))
+			lib := generateShapes(t, batch, randconfig.Objects, s.version, false)
 			r := s.callingRoot(t, lib, batch)
 			assertNoWarnings(t, batch, decodeJSON[tfjson.ValidateOutput](t, r.run(t, "init", "validate -json").Stdout).Diagnostics)
 		}

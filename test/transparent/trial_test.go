@@ -48,14 +48,19 @@ func readTypes(t *testing.T, file string) []dump.Type {
 type library struct {
 	dir   string
 	style randconfig.Style
-	// rules is the tfmodgen.hcl that it was generated with.
-	rules string
+	// hasWholeShapes is true if its outputs keep nested deprecated fields.
+	hasWholeShapes bool
 }
 
-func generate(t *testing.T, types []dump.Type, style randconfig.Style, version string, rules ...string) library {
+// generate writes modules whose outputs can be compared with the raw resources in full.
+func generate(t *testing.T, types []dump.Type, style randconfig.Style, version string) library {
+	t.Helper()
+	return generateShapes(t, types, style, version, true)
+}
+
+func generateShapes(t *testing.T, types []dump.Type, style randconfig.Style, version string, whole bool) library {
 	t.Helper()
 	dir := t.TempDir()
-	rig.Write(t, dir, map[string]string{"tfmodgen.hcl": strings.Join(rules, "\n")})
 	byProvider := map[string][]dump.Type{}
 	for _, typ := range types {
 		byProvider[typ.Provider] = append(byProvider[typ.Provider], typ)
@@ -63,10 +68,14 @@ func generate(t *testing.T, types []dump.Type, style randconfig.Style, version s
 	for _, types := range byProvider {
 		text, err := json.Marshal(dump.Of(types...))
 		require.NoError(t, err)
-		rig.Write(t, dir, map[string]string{"schema.json": string(text)})
+		files := map[string]string{"schema.json": string(text), "tfmodgen.hcl": ""}
+		if whole {
+			files["tfmodgen.hcl"] = exposeDeprecated(types)
+		}
+		rig.Write(t, dir, files)
 		rig.Tfmodgen(t, dir, "gen", "--schema", "schema.json", "--provider-version", version, "--out", "modules", "--single-blocks", string(style)).OK(t)
 	}
-	return library{filepath.Join(dir, "modules"), style, strings.Join(rules, "\n")}
+	return library{filepath.Join(dir, "modules"), style, whole}
 }
 
 // sample is one configuration, with the label that it has in every root module.

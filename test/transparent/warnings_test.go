@@ -98,10 +98,20 @@ func holdersOfDeprecated(block *tfjson.SchemaBlock) (names []string) {
 	return names
 }
 
+// exposeDeprecated writes the rules that keep every nested deprecated field in the outputs.
+func exposeDeprecated(types []dump.Type) (rules string) {
+	for _, typ := range types {
+		if names := holdersOfDeprecated(typ.Block); len(names) > 0 {
+			rules += fmt.Sprintf("module %q {\nkind = %q\nexpose = [\"%s\"]\n}\n", typ.Name, typ.Kind, strings.Join(names, `", "`))
+		}
+	}
+	return rules
+}
+
 // mayWarn reports whether the library's outputs of a type hold something deprecated: the type
 // itself, or a nested field where they keep the provider's whole shape.
 func (lib library) mayWarn(typ dump.Type) bool {
-	return slices.ContainsFunc(deprecatedDepths(typ.Block, 0), func(depth int) bool { return depth == 0 || depth > 1 && lib.rules == "" })
+	return slices.ContainsFunc(deprecatedDepths(typ.Block, 0), func(depth int) bool { return depth == 0 || depth > 1 && lib.hasWholeShapes })
 }
 
 // otherWarnings describes how the warnings for a type differ between its raw blocks and the library's module.

@@ -22,8 +22,12 @@ func checkRead(module *model.Module, read hcl.Traversal) *Refusal {
 	case path[0].WriteOnly:
 		return refuse(NoOutput, place, "%q is read, and has no output because it is write-only", name)
 	case path.Last().HoldsWithheld() || slices.ContainsFunc(path, func(field *model.Field) bool { return field.Withheld }):
-		refusal := refuse(NoOutput, place, "%q is read, and the module's outputs setting leaves out what is deprecated there; read the attributes that you need, or set this in tfmodgen.hcl", path)
-		refusal.Config = fmt.Sprintf("module %q {\n  outputs = \"all\"\n}\n", module.Type)
+		const problem = "%q is read, and the module's outputs leave out what is deprecated there; read the attributes that you need, or "
+		if module.Blueprint != nil {
+			return refuse(NoOutput, place, problem+"write an output for it in the blueprint", path)
+		}
+		refusal := refuse(NoOutput, place, problem+"set this in tfmodgen.hcl", path)
+		refusal.Config = fmt.Sprintf("module %q {\n  expose = [%q]\n}\n", module.Type, path.String())
 		return refusal
 	case outputFor(module, name) == nil:
 		return refuse(NoOutput, place, "%q is read, and has no output", name)

@@ -17,6 +17,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/hints"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/walk"
@@ -109,22 +110,22 @@ func TestDataSourcesWaitForNoMore(t *testing.T) {
 		reader = `data "shop_box" "d" { name = shop_box.it.name }` + "\n"
 		waiter = "module \"m\" {\nsource = \"./m\"\ndepends_on = [shop_box.it]\n}\n"
 	)
-	call := func(arguments string) string { return bag + "module \"m\" {\nsource = \"./m\"\n" + arguments + "\n}" }
+	calling := func(arguments string) string { return bag + "module \"m\" {\nsource = \"./m\"\n" + arguments + "\n}" }
 	for name, test := range map[string]struct {
 		root, child string
 		want        Reason
 	}{
 		"nothing upstream":         {root: alone + reader},
-		"upstream":                 {root: bag + box + reader, want: DeferredRead},
+		"upstream":                 {root: bag + box + reader, want: call.DeferredRead},
 		"upstream that it names":   {root: bag + box + `data "shop_box" "d" { name = "${shop_box.it.name}${shop_bag.up.name}" }`},
 		"through a local":          {root: bag + box + "locals { n = shop_box.it.name }\n" + `data "shop_box" "d" { name = local.n }`},
 		"in a check":               {root: bag + box + "check \"c\" {\n" + reader + "}"},
-		"behind the provider":      {root: alone + reader + `resource "other_key" "k" {}` + "\n" + `provider "shop" { key = other_key.k.id }`, want: DeferredRead},
-		"a call with data":         {root: bag + box + waiter, child: `data "shop_box" "d" {}`, want: DeferredRead},
+		"behind the provider":      {root: alone + reader + `resource "other_key" "k" {}` + "\n" + `provider "shop" { key = other_key.k.id }`, want: call.DeferredRead},
+		"a call with data":         {root: bag + box + waiter, child: `data "shop_box" "d" {}`, want: call.DeferredRead},
 		"a call without":           {root: bag + box + waiter},
-		"a constant from a caller": {root: call(`name = "a"`), child: alone + reader},
-		"upstream in a caller":     {root: call("name = shop_bag.up.id"), child: alone + reader, want: DeferredRead},
-		"a repeated caller":        {root: call("name = 1\ncount = 2"), child: alone + reader, want: DeferredRead},
+		"a constant from a caller": {root: calling(`name = "a"`), child: alone + reader},
+		"upstream in a caller":     {root: calling("name = shop_bag.up.id"), child: alone + reader, want: call.DeferredRead},
+		"a repeated caller":        {root: calling("name = 1\ncount = 2"), child: alone + reader, want: call.DeferredRead},
 	} {
 		assert.Equal(t, test.want, newFixture(t, map[string]string{"main.tf": test.root, "m/main.tf": test.child}).plan(t).reason(), name)
 	}
@@ -133,7 +134,7 @@ func TestDataSourcesWaitForNoMore(t *testing.T) {
 func TestMarksFromCallers(t *testing.T) {
 	for argument, want := range map[string]Reason{
 		`["a"]`: "", `var.open`: "", `[var.secret]`: "", `nonsensitive(var.secret)`: "",
-		`var.secret`: Sensitive, `split(",", var.secret)`: Sensitive, `sensitive(["a"])`: Sensitive,
+		`var.secret`: call.Sensitive, `split(",", var.secret)`: call.Sensitive, `sensitive(["a"])`: call.Sensitive,
 	} {
 		assert.Equal(t, want, newFixture(t, map[string]string{
 			"main.tf":   "variable \"open\" {}\nvariable \"secret\" { sensitive = true }\nmodule \"m\" {\nsource = \"./m\"\nlids = " + argument + "\n}",
@@ -153,7 +154,7 @@ module "shop_box" {
     error_message = "Who?"
   }
 }`}).plan(t)
-		assert.Equal(t, want == "left", result.reason() == HouseRules, tags)
+		assert.Equal(t, want == "left", result.reason() == call.HouseRules, tags)
 		assert.Equal(t, want == "warned", len(result.Warnings) > 0, tags)
 	}
 }
@@ -200,7 +201,7 @@ func TestSetRules(t *testing.T) {
 			"main.tf":       "locals { stamped = merge(var.x, { Team = \"a\" }) }\nresource \"shop_box\" \"it\" {\n" + test.body + "\n}",
 			config.FileName: "module \"shop_box\" {\n" + test.rule + "\n}",
 		}).plan(t)
-		assert.Equal(t, map[bool]Reason{false: HouseRules}[test.isAdopted], result.reason(), "%s on %s", test.rule, test.body)
+		assert.Equal(t, map[bool]Reason{false: call.HouseRules}[test.isAdopted], result.reason(), "%s on %s", test.rule, test.body)
 	}
 }
 
@@ -216,7 +217,7 @@ func TestReadsWithChosenOutputs(t *testing.T) {
 		if want != "" {
 			assert.Contains(t, result.text(), "value = "+want+" }")
 		} else if assert.Len(t, result.Left, 1, read) {
-			assert.Equal(t, NoOutput, result.Left[0].Reason, read)
+			assert.Equal(t, call.NoOutput, result.Left[0].Reason, read)
 		}
 	}
 }
@@ -230,9 +231,9 @@ func TestProviderHosts(t *testing.T) {
 		{terraform, terraform, opentofu, ""},
 		{terraform, "", terraform, ""},
 		{"", opentofu, opentofu, ""},
-		{terraform, "", opentofu, OtherProvider},
-		{"", terraform, opentofu, OtherProvider},
-		{opentofu, terraform, terraform, OtherProvider},
+		{terraform, "", opentofu, call.OtherProvider},
+		{"", terraform, opentofu, call.OtherProvider},
+		{opentofu, terraform, terraform, call.OtherProvider},
 	} {
 		f := newFixture(t, map[string]string{"main.tf": fmt.Sprintf(
 			"terraform {\nrequired_providers {\nshop = { source = %q }\n}\n}\nresource \"shop_box\" \"it\" {}", path.Join(test.own, "hashicorp/shop"))})
@@ -246,7 +247,7 @@ func TestModuleThatItsProviderRefusesIsNotCalled(t *testing.T) {
 	f := newFixture(t, map[string]string{"main.tf": `resource "shop_box" "it" {}`})
 	learned := &hints.Type{RefusesUnknown: true, Problem: "no", Planned: f.plan(t).Modules[0].ExampleFingerprint()}
 	f.options.Request.Providers[0].Hints = &hints.File{Types: map[string]*hints.Type{hints.Key(schema.Resource, "shop_box"): learned}}
-	assert.Equal(t, Invalid, f.plan(t).reason())
+	assert.Equal(t, call.Invalid, f.plan(t).reason())
 	learned.Planned = "another module"
 	assert.Empty(t, f.plan(t).Left)
 }
@@ -282,9 +283,9 @@ func TestWithoutKeepsTheOtherNames(t *testing.T) {
 resource "shop_box" "it" {}
 resource "shop_bag" "it" { name = shop_box.it.id }
 `}).plan(t)
-	some, err := all.Without(func(a Adopted) *Refusal { return map[string]*Refusal{"shop_box.it": {Reason: Invalid}}[a.Address] })
+	some, err := all.Without(func(a Adopted) *Refusal { return map[string]*Refusal{"shop_box.it": {Reason: call.Invalid}}[a.Address] })
 	require.NoError(t, err)
-	assert.Equal(t, Invalid, some.reason())
+	assert.Equal(t, call.Invalid, some.reason())
 	assert.Contains(t, some.text(), `module "bag_it" { source = "./modules/shop/r/shop_bag" name = shop_box.it.id }`)
 	assert.Len(t, some.Modules, 1)
 	assert.Len(t, all.Adopted, 2)
@@ -297,11 +298,4 @@ func TestEndedContextStopsThePlan(t *testing.T) {
 	cancel()
 	_, err := Plan(ctx, f.tree, selected, f.options)
 	assert.ErrorIs(t, err, context.Canceled)
-}
-
-func TestAllowedReleases(t *testing.T) {
-	for constraint, want := range map[string]string{"~> 1.5.2": "1.5.2 1.5.39", ">= 0.13, < 1.3": "0.13.0 1.2.39"} {
-		oldest, newest := allowedReleases(constraint)
-		assert.Equal(t, want, oldest.String()+" "+newest.String())
-	}
 }

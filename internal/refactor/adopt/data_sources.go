@@ -7,34 +7,40 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
 )
 
-// Terraform does not read a data source while a resource that it names has a change pending. It does read one that names
-// a module's output, which would look for something that is not there yet. So the data source gets depends_on. But
-// depends_on with a call also waits for all that the call depends on, and whatever uses the late result may be replaced.
+// Terraform puts off reading a data source while a resource that it names has a change pending. It does not do so for a
+// module's output, and the data source would look for something that is not there yet. So it gets depends_on.
+//
+// But depends_on with a call also waits for all that the call depends on. A data source that is read late makes its
+// readers unknown, and they may be replaced. So the resource stays if the data source would wait for more than before.
 
 // checkDeferral refuses a reference from a data source, or in the depends_on of a call that has one, if it would wait for more.
-func (p *planner) checkDeferral(c *candidate, u *refs.Use) *Refusal {
+func (c *candidate) checkDeferral(u *refs.Use) *Refusal {
 	advice := "if it need not wait at all, let it read the value from a local"
 	if u.IsMeta("depends_on") {
 		advice = "if it need not wait at all, take the resource out of depends_on"
 	}
-	search := upstreamSearch{awaited: map[string]bool{}, home: p.Module, seen: map[moduleAddress]bool{}}
-	for _, other := range p.UsesIn[u.OwnerAddress()] {
-		search.awaited[other.Address] = search.awaited[other.Address] || u.Owner.Type == "data" || other.IsMeta("depends_on")
+	search := upstreamSearch{awaited: map[string]bool{}, home: c.dir, seen: map[moduleAddress]bool{}}
+	for _, other := range c.dir.UsesIn[u.OwnerAddress()] {
+		if u.Owner.Type == "data" || other.IsMeta("depends_on") {
+			search.awaited[other.Address] = true
+		}
 	}
-	if upstream := cmp.Or(search.behind(p.Module, c.Address()), search.aroundModule()); upstream != "" {
-		return refuse(DeferredRead, u.Expr.SrcRange, "%s would also wait for changes to %s, which a later plan would show; %s", u.OwnerAddress(), upstream, advice)
+	if upstream := cmp.Or(search.behind(c.dir, c.address), search.aroundModule()); upstream != "" {
+		return call.Refuse(call.DeferredRead, u.Expr.SrcRange,
+			"%s would also wait for changes to %s, which a later plan would show; %s", u.OwnerAddress(), upstream, advice)
 	}
 	return nil
 }
 
 // mayHoldData reports whether a call's module, or one below it, has a data source or cannot be read.
-func mayHoldData(in *refs.Module, call *load.Block, seen map[*refs.Module]bool) bool {
-	child := in.Child(call)
+func mayHoldData(in *refs.Module, block *load.Block, seen map[*refs.Module]bool) bool {
+	child := in.Child(block)
 	if child == nil || seen[child] {
 		return child == nil
 	}
@@ -69,8 +75,8 @@ func (s upstreamSearch) behind(m *refs.Module, address string) string {
 		upstream = cmp.Or(upstream, s.behindProvider(m, resource.ProviderName()))
 	}
 	if name, isVariable := strings.CutPrefix(address, "var."); isVariable {
-		for _, call := range m.Callers {
-			upstream = cmp.Or(upstream, s.among(call.In, call.UsesInArgument(name)))
+		for _, caller := range m.Callers {
+			upstream = cmp.Or(upstream, s.among(caller.In, caller.UsesInArgument(name)))
 		}
 	}
 	return upstream
@@ -101,9 +107,9 @@ func (s upstreamSearch) behindProvider(m *refs.Module, name string) (upstream st
 // the module only, but for a resource in a call below it in all instances.
 func (s upstreamSearch) aroundModule() string {
 	for _, m := range s.home.Lineage() {
-		for _, call := range m.Callers {
-			if refs.Repetition(call.Block) != nil {
-				return "the other instances of module." + call.Name
+		for _, caller := range m.Callers {
+			if refs.Repetition(caller.Block) != nil {
+				return "the other instances of module." + caller.Name
 			}
 		}
 	}
@@ -122,7 +128,8 @@ func waitFor(file *load.File, data *hclsyntax.Block, calls []string) []edit.Edit
 		opening := "[" + list
 		if len(tuple.Exprs) > 0 && tuple.Exprs[0].Range().Start.Line > tuple.OpenRange.Start.Line {
 			opening = "[" + eol + edit.IndentOf(file, tuple.Exprs[0].Range()) + list + ","
-			if rest, _ := edit.SplitAtLineEnd(string(file.Bytes[tuple.OpenRange.End.Byte:tuple.Exprs[0].Range().Start.Byte])); rest != "" {
+			gap := file.Bytes[tuple.OpenRange.End.Byte:tuple.Exprs[0].Range().Start.Byte]
+			if rest, _ := edit.SplitAtLineEnd(string(gap)); rest != "" {
 				opening = "[" + list + ","
 			}
 		} else if len(tuple.Exprs) > 0 {

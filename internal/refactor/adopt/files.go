@@ -6,22 +6,25 @@ import (
 	"maps"
 	"slices"
 
+	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/refs"
 )
 
-func (p *planner) checkFiles(c *candidate) *Refusal {
-	if description := p.Frozen[c.File]; description != "" {
-		return refuse(FrozenFile, c.DefRange, "it is declared in %s, which adopt does not rewrite", description)
+func (c *candidate) checkFiles() *Refusal {
+	if description := c.dir.Frozen[c.resource.File]; description != "" {
+		return c.refuse(call.FrozenFile, "it is declared in %s, which adopt does not rewrite", description)
 	}
-	if at, isPinned := p.Pinned[c.Address()]; isPinned {
-		return refuse(FrozenFile, at.Place, "it is named in %s, which adopt does not rewrite", p.Frozen[at.File])
+	if at, isPinned := c.dir.Pinned[c.address]; isPinned {
+		return call.Refuse(call.FrozenFile, at.Place, "it is named in %s, which adopt does not rewrite", c.dir.Frozen[at.File])
 	}
-	for _, block := range p.Imports[c.Address()] {
+	for _, block := range c.dir.Imports[c.address] {
 		if !block.In.InRun {
-			return refuse(FrozenFile, block.Target, "an import block of a caller names it; run adopt with --recursive --dir %s", block.In.Path)
+			return call.Refuse(call.FrozenFile, block.Target,
+				"an import block of a caller names it; run adopt with --recursive --dir %s", block.In.Path)
 		}
 		if description := block.In.Frozen[block.File]; description != "" {
-			return refuse(FrozenFile, block.Target, "an import block names it in %s, which adopt does not rewrite", description)
+			return call.Refuse(call.FrozenFile, block.Target,
+				"an import block names it in %s, which adopt does not rewrite", description)
 		}
 	}
 	return nil
@@ -31,8 +34,8 @@ func (p *planner) checkFiles(c *candidate) *Refusal {
 func shareKeys(candidates []candidate) {
 	twins := map[[2]string][]*candidate{}
 	for i, c := range candidates {
-		if path := c.in.Shared[c.File]; path != "" && c.refusal == nil {
-			twins[[2]string{path, c.Address()}] = append(twins[[2]string{path, c.Address()}], &candidates[i])
+		if path := c.dir.Shared[c.resource.File]; path != "" && c.refusal == nil {
+			twins[[2]string{path, c.address}] = append(twins[[2]string{path, c.address}], &candidates[i])
 		}
 	}
 	for _, group := range twins {
@@ -43,14 +46,15 @@ func shareKeys(candidates []candidate) {
 		for _, c := range group {
 			c.instances.Add(all)
 			var err error
-			if c.instances.Keys, err = c.in.WithoutMoved(c.Address(), c.instances.Keys); err != nil {
-				c.refusal = refuse(UnknownKeys, c.DefRange, "%s", err)
+			c.instances.Keys, err = c.dir.WithoutMoved(c.address, c.instances.Keys)
+			if err != nil {
+				c.refusal = c.refuse(call.UnknownKeys, "%s", err)
 			}
 		}
 	}
 }
 
-// agreeOnSharedFiles leaves each resource that would not change a shared file alike in all the directories that have it.
+// agreeOnSharedFiles leaves each resource that would change a shared file in one directory, and not so in another.
 func (r *run) agreeOnSharedFiles(candidates []candidate) {
 	sharers := map[string]int{}
 	for _, m := range r.tree.Modules {
@@ -65,15 +69,19 @@ func (r *run) agreeOnSharedFiles(candidates []candidate) {
 		wanted := map[change][]*candidate{}
 		for i, c := range candidates {
 			if c.refusal == nil {
-				for path, text := range r.in(c.in).sharedChanges(&c) {
-					wanted[change{path, c.Address(), text}] = append(wanted[change{path, c.Address(), text}], &candidates[i])
+				for path, text := range c.sharedChanges() {
+					key := change{path, c.address, text}
+					wanted[key] = append(wanted[key], &candidates[i])
 				}
 			}
 		}
-		for _, change := range slices.SortedFunc(maps.Keys(wanted), func(a, b change) int { return cmp.Compare(a.path, b.path) }) {
+		byPath := func(a, b change) int { return cmp.Compare(a.path, b.path) }
+		for _, change := range slices.SortedFunc(maps.Keys(wanted), byPath) {
 			for _, c := range wanted[change] {
 				if len(wanted[change]) < sharers[change.path] {
-					isSettled, c.refusal = false, refuse(FrozenFile, c.DefRange, "another directory shares %s, and there it stays, or needs another name, source or text", change.path)
+					isSettled = false
+					c.refusal = c.refuse(call.FrozenFile,
+						"another directory shares %s, and there it stays, or needs another name, source or text", change.path)
 				}
 			}
 		}
@@ -81,14 +89,14 @@ func (r *run) agreeOnSharedFiles(candidates []candidate) {
 }
 
 // sharedChanges describes what adopting the resource does to each shared file.
-func (p *planner) sharedChanges(c *candidate) map[string]string {
+func (c *candidate) sharedChanges() map[string]string {
 	changes := map[string]string{}
-	if path := p.Shared[c.File]; path != "" {
-		changes[path] = fmt.Sprint(p.newCallWriter(c, nil).write(), c.moves())
+	if path := c.dir.Shared[c.resource.File]; path != "" {
+		changes[path] = fmt.Sprint(c.writer(nil).Call(c.name, c.source), c.moves())
 	}
-	for _, u := range p.Uses[c.Address()] {
-		if path := p.Shared[u.File]; path != "" {
-			changes[path] += fmt.Sprint(p.respell(c, u))
+	for _, u := range c.dir.Uses[c.address] {
+		if path := c.dir.Shared[u.File]; path != "" {
+			changes[path] += fmt.Sprint(c.rewriteUse(u))
 		}
 	}
 	return changes

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/refactor/adopt/call"
 )
 
 // In these files a semicolon is a line break.
@@ -56,8 +57,8 @@ func TestGroupsBecomeCalls(t *testing.T) {
 			want: []string{`strap = var.on ? {} : null`, `to = module.it.shop_box_strap.strap }`, `[nonsensitive(module.it.strap).id, (nonsensitive(module.it.strap)[*])[*].id]`},
 		},
 		"map entries": {
-			code: sealed + label + `variable "n" {};resource "shop_box_label" "it_side" {;box = shop_box.it.id;name = var.n;};output "o" { value = shop_box_label.l.id }`,
-			want: []string{`labels = { top = {} side = { name = var.n } }`, `to = module.it.shop_box_label.labels["top"]`, `module.it.labels["top"].id`},
+			code: sealed + label + `variable "n" {};resource "shop_box_label" "it_side" {;box = shop_box.it.id;name = "n-${var.n}";};output "o" { value = shop_box_label.l.id }`,
+			want: []string{`labels = { top = {} side = { name = "n-${var.n}" } }`, `to = module.it.shop_box_label.labels["top"]`, `module.it.labels["top"].id`},
 		},
 		"a member with for_each": {
 			code: sealed + `variable "m" {};resource "shop_box_label" "l" {;for_each = var.m;box = shop_box.it.id;name = each.key;text = each.value;};`,
@@ -125,21 +126,21 @@ func TestWhatDoesNotFit(t *testing.T) {
 		// allowed is the outcome with AllowChanges.
 		allowed string
 	}{
-		"a missing companion":   {box, "it has no shop_box_seal", Differs, taken},
-		"another box's":         {box + `resource "shop_bag" "b" {};` + strings.Replace(seal, "shop_box.it", "shop_bag.b", 1), "it has no shop_box_seal", Differs, taken},
-		"another value":         {box + strings.Replace(seal, "red", "blue", 1), `shop_box_seal.it does not fit (the blueprint would or might change "wax.kind"`, Differs, taken},
-		"a missing block":       {box + strings.Replace(seal, `wax { kind = "red" };`, "", 1), `it has no "wax" block`, Differs, taken},
-		"a block too many":      {box + strings.Replace(seal, "wax {", "wax {};wax {", 1), `always makes one "wax" block`, Differs, refused},
-		"an ambiguous input":    {`resource "shop_box" "it" { name = "a-b-c" };` + seal, `"name"`, Differs, refused},
-		"a missing tag":         {`resource "shop_box" "it" { name = "a-b" };` + seal, `it does not set "tags"`, Differs, taken},
-		"a lifecycle":           {box + strings.Replace(seal, "{;", "{;lifecycle { prevent_destroy = true };", 1), "prevent_destroy", Lifecycle, refused},
-		"two providers":         {box + strings.Replace(seal, "{;", "{;provider = shop.west;", 1), "shop.west", OtherProvider, refused},
-		"a cycle by depends_on": {box + `resource "shop_bag" "b" { name = shop_box.it.id };` + strings.Replace(seal, "{;", "{;depends_on = [shop_bag.b];", 1), "shop_bag.b", Cycle, refused},
-		"a cycle in a map":      {sealed + label + `resource "shop_box_label" "k" {;box = shop_box.it.id;name = shop_box_label.l.id;};`, `the input "labels"`, Cycle, refused},
+		"a missing companion":   {box, "it has no shop_box_seal", call.Differs, taken},
+		"another box's":         {box + `resource "shop_bag" "b" {};` + strings.Replace(seal, "shop_box.it", "shop_bag.b", 1), "it has no shop_box_seal", call.Differs, taken},
+		"another value":         {box + strings.Replace(seal, "red", "blue", 1), `shop_box_seal.it does not fit (the blueprint would or might change "wax.kind"`, call.Differs, taken},
+		"a missing block":       {box + strings.Replace(seal, `wax { kind = "red" };`, "", 1), `it has no "wax" block`, call.Differs, taken},
+		"a block too many":      {box + strings.Replace(seal, "wax {", "wax {};wax {", 1), `always makes one "wax" block`, call.Differs, refused},
+		"an ambiguous input":    {`resource "shop_box" "it" { name = "a-b-c" };` + seal, `"name"`, call.Differs, refused},
+		"a missing tag":         {`resource "shop_box" "it" { name = "a-b" };` + seal, `it does not set "tags"`, call.Differs, taken},
+		"a lifecycle":           {box + strings.Replace(seal, "{;", "{;lifecycle { prevent_destroy = true };", 1), "prevent_destroy", call.Lifecycle, refused},
+		"two providers":         {box + strings.Replace(seal, "{;", "{;provider = shop.west;", 1), "shop.west", call.OtherProvider, refused},
+		"a cycle by depends_on": {box + `resource "shop_bag" "b" { name = shop_box.it.id };` + strings.Replace(seal, "{;", "{;depends_on = [shop_bag.b];", 1), "shop_bag.b", call.Cycle, refused},
+		"a cycle in a map":      {sealed + label + `resource "shop_box_label" "k" {;box = shop_box.it.id;name = shop_box_label.l.id;};`, `the input "labels"`, call.Cycle, refused},
 		"a cycle by for_each": {
-			each + `resource "shop_box_seal" "it" {;for_each = shop_box.it;box = each.value.id;color = each.value.name;wax { kind = "red" };};`, `the input "seal"`, Cycle, refused,
+			each + `resource "shop_box_seal" "it" {;for_each = shop_box.it;box = each.value.id;color = each.value.name;wax { kind = "red" };};`, `the input "seal"`, call.Cycle, refused,
 		},
-		"a data source would not wait": {sealed + `data "shop_box" "d" { name = shop_box.it.name }`, "data.shop_box.d", DeferredRead, refused},
+		"a data source would not wait": {sealed + `data "shop_box" "d" { name = shop_box.it.name }`, "data.shop_box.d", call.DeferredRead, refused},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := intoFixture(t, "", "", test.code)
@@ -171,7 +172,7 @@ func TestAnExcludedCompanionIsNotMadeAgain(t *testing.T) {
 	f.options.Exclude, f.options.AllowChanges = globs, true
 	result := f.plan(t)
 	require.Len(t, result.NotGrouped, 1)
-	assert.Equal(t, Excluded, result.NotGrouped[0].Reason)
+	assert.Equal(t, call.Excluded, result.NotGrouped[0].Reason)
 }
 
 func TestAllowedChangesOfHouseRules(t *testing.T) {

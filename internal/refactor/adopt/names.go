@@ -4,20 +4,21 @@ import (
 	"fmt"
 	"strings"
 
+	"tfmodgen/internal/refactor/adopt/group"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
 )
 
 // callNamer hands out the names of the new calls.
 type callNamer struct {
-	in    *refs.Module
+	dir   *refs.Module
 	taken map[string]bool
 	// sharing counts the resources of each name, adopted or not, so that none gets "main" by coming first.
 	sharing map[string]int
 }
 
-func newCallNamer(m *refs.Module) callNamer {
-	n := callNamer{in: m, taken: map[string]bool{}, sharing: map[string]int{}}
+func newCallNamer(m *refs.Module, members map[string]*group.Member) callNamer {
+	n := callNamer{dir: m, taken: map[string]bool{}, sharing: map[string]int{}}
 	reserve := func(address string) {
 		if name, isCall := strings.CutPrefix(address, "module."); isCall {
 			n.taken[name] = true
@@ -33,31 +34,30 @@ func newCallNamer(m *refs.Module) callNamer {
 	}
 	counted := map[string]bool{}
 	for address, resource := range m.ResourceAt {
-		if counted[address] = true; resource.Kind == "resource" {
+		counted[address] = true
+		if resource.Kind == "resource" {
 			n.sharing[resource.Name]++
 		}
 	}
 	// Those that an earlier run adopted count too, so that adopting in steps gives the same names.
 	for _, moved := range m.Moved {
-		typeName, name, _ := strings.Cut(moved.From.First().Block, ".")
-		if typeName != "module" && strings.HasPrefix(moved.To.First().Block, "module.") && !counted[moved.From.First().Block] {
-			counted[moved.From.First().Block] = true
+		from := moved.From.First()
+		if _, name, _ := strings.Cut(from.Block, "."); !from.IsCall() && moved.To.First().IsCall() && !counted[from.Block] {
+			counted[from.Block] = true
 			n.sharing[name]++
+		}
+	}
+	// The resources of a group that have the primary's name count as one.
+	for _, member := range members {
+		if name := member.Resource.Name; !member.IsPrimary() && name == member.Group.Resources[0].Resource.Name {
+			n.sharing[name]--
 		}
 	}
 	return n
 }
 
-// join counts the resources of a group that have the primary's name as one.
-func (n callNamer) join(members map[string]*member) {
-	for _, m := range members {
-		if !m.isPrimary() && m.Name == m.group.members[0].Name {
-			n.sharing[m.Name]--
-		}
-	}
-}
-
-// take gives the resource's own name if no other has it, and else puts the type in front, without its provider if that is enough.
+// take gives the resource's own name if no other has it. Otherwise it puts the type in front, without the provider's
+// prefix if that is enough.
 func (n callNamer) take(resource *load.Resource) string {
 	name := resource.Name
 	if n.sharing[name] > 1 || n.isTaken(name) {
@@ -73,7 +73,7 @@ func (n callNamer) take(resource *load.Resource) string {
 	return name
 }
 
-func (n callNamer) isTaken(name string) bool { return n.taken[name] || n.in.InState("module."+name) }
+func (n callNamer) isTaken(name string) bool { return n.taken[name] || n.dir.InState("module."+name) }
 
 func (n callNamer) isFree(name string) bool {
 	return !n.isTaken(name) && n.sharing[name] != 1 && (name[0] < '0' || name[0] > '9')

@@ -7,55 +7,43 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // checkRead refuses a read of something that the module's outputs lack, as a whole or in part.
 func checkRead(module *model.Module, read hcl.Traversal) *Refusal {
 	name, _ := tfexpr.StepName(read[0])
-	path, place := fieldsAlong(module.Fields, read), read[0].SourceRange()
+	path, place := call.FieldsAlong(module.Fields, read), read[0].SourceRange()
 	switch {
 	case len(path) == 0:
-		return refuse(NoSchema, place, "%q is read, and the schema has no such attribute; read it from the version that this directory uses", name)
+		return call.Refuse(call.NoSchema, place, "%q is read, and the schema has no such attribute; "+call.ReadOwnSchema, name)
 	case path[0].Deprecated:
-		return refuse(NoOutput, place, "%q is read, and has no output because it is deprecated; read what replaces it", name)
+		return call.Refuse(call.NoOutput, place,
+			"%q is read, and has no output because it is deprecated; read what replaces it", name)
 	case path[0].WriteOnly:
-		return refuse(NoOutput, place, "%q is read, and has no output because it is write-only", name)
+		return call.Refuse(call.NoOutput, place, "%q is read, and has no output because it is write-only", name)
 	case path.Last().HoldsWithheld() || slices.ContainsFunc(path, func(field *model.Field) bool { return field.Withheld }):
-		const problem = "%q is read, and the module's outputs leave out what is deprecated there; read the attributes that you need, or "
+		const problem = "%q is read, and the module's outputs leave out what is deprecated there; " +
+			"read the attributes that you need, or "
 		if module.Blueprint != nil {
-			return refuse(NoOutput, place, problem+"write an output for it in the blueprint", path)
+			return call.Refuse(call.NoOutput, place, problem+"write an output for it in the blueprint", path)
 		}
-		refusal := refuse(NoOutput, place, problem+"set this in tfmodgen.hcl", path)
+		refusal := call.Refuse(call.NoOutput, place, problem+"set this in tfmodgen.hcl", path)
 		refusal.Config = fmt.Sprintf("module %q {\n  expose = [%q]\n}\n", module.Type, path.String())
 		return refusal
 	case outputFor(module, name) == nil:
-		return refuse(NoOutput, place, "%q is read, and has no output", name)
+		return call.Refuse(call.NoOutput, place, "%q is read, and has no output", name)
 	}
 	return nil
 }
 
 // hasOwnOutput reports whether module.NAME gives what a read gave, under the same name and with the same marks.
 func hasOwnOutput(module *model.Module, read hcl.Traversal) bool {
-	path := fieldsAlong(module.Fields, read)
+	path := call.FieldsAlong(module.Fields, read)
 	output := outputFor(module, path[0].Name)
 	wasSensitive := slices.ContainsFunc(path, func(field *model.Field) bool { return field.Sensitive })
 	return slices.Contains(module.Outputs, output) && output.Name == path[0].Name && (wasSensitive || !output.Sensitive)
-}
-
-// fieldsAlong gives the fields that the steps into a resource go through, as far as the schema names them.
-func fieldsAlong(fields []*model.Field, steps hcl.Traversal) (path model.Path) {
-	for i := 0; i < len(steps); i++ {
-		name, _ := tfexpr.StepName(steps[i])
-		field := model.Find(fields, name)
-		if field == nil {
-			break
-		}
-		if path, fields = append(path, field), field.Fields; field.Nesting != model.Object {
-			i++ // the index or key
-		}
-	}
-	return path
 }
 
 // outputFor gives a field's member of the output `this`, or nil.

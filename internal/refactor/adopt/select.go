@@ -17,8 +17,8 @@ type Selected struct {
 	Resources []*load.Resource
 }
 
-// Select lists the managed resources whose TYPE.NAME matches a glob, or all if there is none, less those that are excluded.
-// It leaves out a module with none.
+// Select lists the managed resources whose TYPE.NAME matches a glob, or all if there is none, less those that are
+// excluded. It leaves out a module with none.
 func Select(tree *refs.Tree, globs, exclude []config.Glob) (selected []Selected, err error) {
 	var addresses []string
 	for _, m := range tree.Modules {
@@ -46,7 +46,8 @@ func Select(tree *refs.Tree, globs, exclude []config.Glob) (selected []Selected,
 
 func checkGlobs(tree *refs.Tree, globs []config.Glob, addresses []string) error {
 	for _, glob := range globs {
-		if slices.ContainsFunc(addresses, glob.Matches) || slices.ContainsFunc(tree.Modules, func(m *refs.Module) bool { return wasAdopted(m, glob) }) {
+		isDone := func(m *refs.Module) bool { return wasAdopted(m, glob) }
+		if slices.ContainsFunc(addresses, glob.Matches) || slices.ContainsFunc(tree.Modules, isDone) {
 			continue
 		}
 		advice := suggest.Sentence(glob.Pattern, addresses)

@@ -19,17 +19,17 @@ import (
 func (r *run) warnings(adopted []*candidate) (warnings []string) {
 	byModule := map[*refs.Module][]*candidate{}
 	for _, c := range adopted {
-		byModule[c.in] = append(byModule[c.in], c)
+		byModule[c.dir] = append(byModule[c.dir], c)
 	}
 	for _, m := range r.tree.Modules {
-		if p, own := r.in(m), byModule[m]; len(own) > 0 {
-			for _, warning := range slices.Concat(p.callerWarnings(), validationWarnings(own), p.versionWarnings(own)) {
+		if own := byModule[m]; len(own) > 0 {
+			for _, warning := range slices.Concat(callerWarnings(m), validationWarnings(own), versionWarnings(r.versions[m].required, own)) {
 				if len(r.tree.Modules) > 1 {
 					warning = m.Path + ": " + warning
 				}
 				warnings = append(warnings, warning)
 			}
-			warnings = append(warnings, p.testFileWarnings(own)...)
+			warnings = append(warnings, testFileWarnings(m, own)...)
 		}
 	}
 	if unread := r.tree.Unread; len(unread) > 0 {
@@ -39,17 +39,17 @@ func (r *run) warnings(adopted []*candidate) (warnings []string) {
 }
 
 // callerWarnings is for a directory that looks like a child module, and was named without its root.
-func (p *planner) callerWarnings() []string {
-	if !p.MayBeCalledUnseen() {
+func callerWarnings(m *refs.Module) []string {
+	if !m.MayBeCalledUnseen() {
 		return nil
 	}
-	found := "no caller of " + p.Path + " was found, so if it is a child module, adopt did not see their"
-	if callers := p.Lineage()[1:]; len(callers) > 0 {
+	found := "no caller of " + m.Path + " was found, so if it is a child module, adopt did not see their"
+	if callers := m.Lineage()[1:]; len(callers) > 0 {
 		paths := make([]string, len(callers))
 		for i, caller := range callers {
 			paths[i] = caller.Path
 		}
-		found = p.Path + " is called from " + english.SomeOf(paths) + "; adopt did not see any other callers'"
+		found = m.Path + " is called from " + english.SomeOf(paths) + "; adopt did not see any other callers'"
 	}
 	return []string{found + " sensitive values, import blocks and moved blocks; run it on each root with --recursive"}
 }
@@ -58,7 +58,7 @@ func validationWarnings(adopted []*candidate) (warnings []string) {
 	byRule := map[string][]string{}
 	for _, c := range adopted {
 		for _, rule := range c.undecided {
-			byRule[rule] = append(byRule[rule], c.Address())
+			byRule[rule] = append(byRule[rule], c.address)
 		}
 	}
 	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
@@ -67,13 +67,15 @@ func validationWarnings(adopted []*candidate) (warnings []string) {
 	return warnings
 }
 
-func (p *planner) versionWarnings(adopted []*candidate) []string {
-	newest := slices.MaxFunc(adopted, func(a, b *candidate) int { return needs(a.module).Compare(needs(b.module)) }).module
-	required := p.versions[p.Module].required
-	if len(required) == 0 || slices.ContainsFunc(required, func(r requiredVersion) bool { return r.oldest == nil || !r.oldest.LessThan(needs(newest)) }) {
+func versionWarnings(required []requiredVersion, adopted []*candidate) []string {
+	byNeed := func(a, b *candidate) int { return needs(a.module).Compare(needs(b.module)) }
+	newest := slices.MaxFunc(adopted, byNeed).module
+	isNewEnough := func(r requiredVersion) bool { return r.oldest == nil || !r.oldest.LessThan(needs(newest)) }
+	if len(required) == 0 || slices.ContainsFunc(required, isNewEnough) {
 		return nil
 	}
-	return []string{fmt.Sprintf("required_version is %q, but the module of %s needs Terraform %s", required[0].text, newest.Type, newest.RequiredVersion)}
+	return []string{fmt.Sprintf("required_version is %q, but the module of %s needs Terraform %s",
+		required[0].text, newest.Type, newest.RequiredVersion)}
 }
 
 func needs(module *model.Module) *version.Version {
@@ -81,8 +83,8 @@ func needs(module *model.Module) *version.Version {
 }
 
 // testFileWarnings looks where `terraform test` does. A test can run another module, so its names are not rewritten.
-func (p *planner) testFileWarnings(adopted []*candidate) (warnings []string) {
-	for _, dir := range []string{p.Path, filepath.Join(p.Path, "tests")} {
+func testFileWarnings(m *refs.Module, adopted []*candidate) (warnings []string) {
+	for _, dir := range []string{m.Path, filepath.Join(m.Path, "tests")} {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			if !strings.Contains(entry.Name(), ".tftest.") && !strings.Contains(entry.Name(), ".tofutest.") {
@@ -93,8 +95,8 @@ func (p *planner) testFileWarnings(adopted []*candidate) (warnings []string) {
 			var named []string
 			found := refs.Mentions(path, text)
 			for _, c := range adopted {
-				if _, isNamed := found[c.Address()]; isNamed {
-					named = append(named, c.Address()+" (now module."+c.name+")")
+				if _, isNamed := found[c.address]; isNamed {
+					named = append(named, c.address+" (now module."+c.name+")")
 				}
 			}
 			if len(named) > 0 {

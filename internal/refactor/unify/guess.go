@@ -17,8 +17,8 @@ type Guess struct {
 	Value   Snippet
 }
 
-// Guess proposes values for the pattern's unknowns that would make it the target. It passes over those
-// that the target leaves open. The target stands in a file of the directory, or is a literal with no place.
+// Guess proposes values for the pattern's unknowns that would make it equal to the target. It proposes none for an
+// unknown that could have several.
 func (m Matcher) Guess(pattern, target hcl.Expression) []Guess {
 	pattern = tfexpr.Unwrap(pattern)
 	if len(Unknowns(pattern)) == 0 {
@@ -44,6 +44,14 @@ func (m Matcher) Guess(pattern, target hcl.Expression) []Guess {
 			// Such functions as toset and lower often leave a value as it is.
 			return m.Guess(pattern.Args[0], target)
 		}
+	case *hclsyntax.RelativeTraversalExpr:
+		if steps, ok := m.behind(target).(*hclsyntax.RelativeTraversalExpr); ok {
+			return m.Guess(pattern.Source, steps.Source)
+		}
+	case *hclsyntax.IndexExpr:
+		if index, ok := m.behind(target).(*hclsyntax.IndexExpr); ok {
+			return append(m.Guess(pattern.Collection, index.Collection), m.Guess(pattern.Key, index.Key)...)
+		}
 	case *hclsyntax.TupleConsExpr:
 		if tuple, ok := m.behind(target).(*hclsyntax.TupleConsExpr); ok {
 			return m.pairwise(pattern.Exprs, tuple.Exprs)
@@ -53,7 +61,7 @@ func (m Matcher) Guess(pattern, target hcl.Expression) []Guess {
 			return append(m.Guess(pattern.LHS, operation.LHS), m.Guess(pattern.RHS, operation.RHS)...)
 		}
 	}
-	if value := m.Value(target); value.Type() == cty.Bool && value.IsKnown() && !value.IsNull() {
+	if value := m.Directory.Value(target); value.Type() == cty.Bool && value.IsKnown() && !value.IsNull() {
 		return assume(pattern, value.True())
 	}
 	return nil
@@ -77,9 +85,10 @@ func (m Matcher) pairwise(patterns, targets []hclsyntax.Expression) (guesses []G
 	return guesses
 }
 
-// guessFallback leaves the input out if the fallback, or a key in its place, gives the target.
+// guessFallback is for coalesce(INPUT, FALLBACK). It leaves the input out if the fallback gives the target, or is an
+// instance key that can be chosen so.
 func (m Matcher) guessFallback(first, fallback, target hcl.Expression) []Guess {
-	value := m.Value(target)
+	value := m.Directory.Value(target)
 	isKey := strings.HasPrefix(unknownIn(fallback), KeyPrefix) && value.IsKnown() && value.Type() == cty.String
 	if name := unknownIn(first); name != "" && (isKey || m.Same(fallback, target)) {
 		return append(m.Guess(fallback, target), Guess{Unknown: name})
@@ -94,9 +103,12 @@ func (m Matcher) guessConditional(pattern *hclsyntax.ConditionalExpr, target hcl
 		if guesses != nil {
 			return guesses
 		}
-		// A pattern that hands null on makes TEST ? VALUE : null from a choice of the same form.
-		if inner := m.Guess(pattern, other.TrueResult); len(inner) == 1 && inner[0].Value != nil && tfexpr.IsNull(other.FalseResult) && tfexpr.IsNull(pattern.TrueResult) {
-			return []Guess{{inner[0].Unknown, slices.Concat(copied(other.Condition), text(" ? "), inner[0].Value, text(" : null"))}}
+		// X == null ? null : f(X) gives TEST ? f(A) : null if X is TEST ? A : null.
+		inner := m.Guess(pattern, other.TrueResult)
+		passesNull := tfexpr.IsNull(pattern.TrueResult) && tfexpr.IsNull(other.FalseResult)
+		if passesNull && len(inner) == 1 && inner[0].Value != nil {
+			value := slices.Concat(copied(other.Condition), text(" ? "), inner[0].Value, text(" : null"))
+			return []Guess{{inner[0].Unknown, value}}
 		}
 	}
 	isYes, isNo := m.Same(pattern.TrueResult, target), m.Same(pattern.FalseResult, target)
@@ -127,10 +139,11 @@ func assume(test hcl.Expression, outcome bool) []Guess {
 		return assume(test.Val, !outcome)
 	case *hclsyntax.BinaryOpExpr:
 		literal, _ := tfexpr.Evaluate(test.RHS, nil)
+		isEqual := test.Op == hclsyntax.OpEqual && outcome || test.Op == hclsyntax.OpNotEqual && !outcome
 		switch name := unknownIn(test.LHS); {
 		case test.Op == hclsyntax.OpLogicalAnd && outcome, test.Op == hclsyntax.OpLogicalOr && !outcome:
 			return append(assume(test.LHS, outcome), assume(test.RHS, outcome)...)
-		case name != "" && literal.IsWhollyKnown() && (test.Op == hclsyntax.OpEqual && outcome || test.Op == hclsyntax.OpNotEqual && !outcome):
+		case name != "" && literal.IsWhollyKnown() && isEqual:
 			return []Guess{{name, whole(&hclsyntax.LiteralValueExpr{Val: literal})}}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// mergePart is an argument of merge. It is listed if all its keys are known.
+// mergePart is an argument of merge. If all its keys are known, isListed is set and entries holds them.
 type mergePart struct {
 	expr     hcl.Expression
 	isListed bool
@@ -41,7 +41,8 @@ func (m Matcher) mergePartsAt(expr hcl.Expression, level int) (parts []mergePart
 			if !isStatic {
 				return nil, false
 			}
-			part.entries = append(part.entries, mergeEntry{key, item.ValueExpr, hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())})
+			place := hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+			part.entries = append(part.entries, mergeEntry{key, item.ValueExpr, place})
 		}
 		return []mergePart{part}, true
 	case *hclsyntax.FunctionCallExpr:
@@ -62,7 +63,7 @@ func (m Matcher) mergePartsAt(expr hcl.Expression, level int) (parts []mergePart
 }
 
 func (m Matcher) constantPart(expr hcl.Expression) mergePart {
-	value := m.Value(expr)
+	value := m.Directory.Value(expr)
 	part := mergePart{expr: expr, isListed: value.IsWhollyKnown() && (value.IsNull() || tfexpr.IsMapping(value))}
 	if part.isListed && !value.IsNull() {
 		values := value.AsValueMap()
@@ -113,17 +114,17 @@ func (m Matcher) guessMerge(pattern []mergePart, target hcl.Expression) (guesses
 		}
 	}
 	if len(rest) > 1 {
-		return append(guesses, Guess{unknowns[0], joined("merge(", rest, ", ", ")")})
+		return append(guesses, Guess{unknowns[0], Join("merge(", rest, ", ", ")")})
 	}
 	return append(guesses, Guess{unknowns[0], slices.Concat(rest...)})
 }
 
-// leftOf gives what the pattern does not bring of one argument, or nil.
+// leftOf gives the entries of one argument of the target that the pattern does not add itself, or nil.
 func (m Matcher) leftOf(part mergePart, pattern []mergePart, isAdded map[string]bool) Snippet {
 	var kept []Snippet
 	for _, entry := range part.entries {
 		if !isAdded[entry.key] {
-			kept = append(kept, Snippet{{Place: entry.place}})
+			kept = append(kept, Snippet{{Place: entry.place, Expr: entry.value}})
 		}
 	}
 	_, isWritten := tfexpr.Unwrap(part.expr).(*hclsyntax.ObjectConsExpr)
@@ -134,7 +135,7 @@ func (m Matcher) leftOf(part mergePart, pattern []mergePart, isAdded map[string]
 	case !isWritten || len(kept) == len(part.entries):
 		return copied(part.expr)
 	case place.Start.Line == place.End.Line:
-		return joined("{ ", kept, ", ", " }")
+		return Join("{ ", kept, ", ", " }")
 	}
-	return joined("{\n", kept, "\n", "\n}")
+	return Join("{\n", kept, "\n", "\n}")
 }

@@ -14,37 +14,37 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// Same reports whether two expressions are sure to have one value. It sees through layout, locals, constants and merges.
+// Same reports whether two expressions are sure to have one value, whatever their layout, locals and nested merges.
 func (m Matcher) Same(a, b hcl.Expression) bool { return m.same(a, b, false) }
 
 // SameObjects is Same for objects of a fixed type, in which a null is as good as no attribute.
 func (m Matcher) SameObjects(a, b hcl.Expression) bool { return m.same(a, b, true) }
 
 func (m Matcher) same(a, b hcl.Expression, dropsNulls bool) bool {
-	s := &speller{Matcher: m, dropsNulls: dropsNulls}
-	return s.spell(a) == s.spell(b) && !s.gaveUp
+	s := &normalizer{matcher: m, dropsNulls: dropsNulls}
+	return s.normal(a) == s.normal(b) && !s.gaveUp
 }
 
 // Locals can refer to each other in a circle, or double an expression at every step.
 const mostNodes, mostDepth = 20_000, 200
 
-// speller writes an expression in a form that all its equal spellings share.
-type speller struct {
-	Matcher
+// normalizer writes an expression in a normal form: two that have the same form have the same value.
+type normalizer struct {
+	matcher      Matcher
 	dropsNulls   bool
 	nodes, depth int
 	gaveUp       bool
 }
 
-func (s *speller) spell(expr hcl.Expression) string {
+func (s *normalizer) normal(expr hcl.Expression) string {
 	s.nodes, s.depth = s.nodes+1, s.depth+1
 	defer func() { s.depth-- }()
 	s.gaveUp = s.gaveUp || s.nodes > mostNodes || s.depth > mostDepth
 	if expr == nil || s.gaveUp {
 		return ""
 	}
-	expr = s.behind(expr)
-	if parts, isMerge := s.mergeParts(expr); isMerge {
+	expr = s.matcher.behind(expr)
+	if parts, isMerge := s.matcher.mergeParts(expr); isMerge {
 		return s.merge(parts)
 	}
 	switch expr := expr.(type) {
@@ -55,28 +55,33 @@ func (s *speller) spell(expr hcl.Expression) string {
 	case *hclsyntax.AnonSymbolExpr:
 		return "@"
 	}
-	if value := s.Value(expr); value.IsWhollyKnown() {
+	if value := s.matcher.Directory.Value(expr); value.IsWhollyKnown() {
 		return s.constant(value)
 	}
 	return s.operation(expr)
 }
 
-// behind takes off parentheses and the names of locals.
+// behind takes off parentheses and the names of locals. A local with a call such as uuid() keeps its name, since the
+// same code in another place would give another value.
 func (m Matcher) behind(expr hcl.Expression) hcl.Expression {
-	return tfexpr.Unwrap(m.BehindLocals(expr))
+	inner := m.Directory.BehindLocals(expr)
+	if node, isNative := inner.(hclsyntax.Node); isNative && inner != expr && tfexpr.CallsFunction(node, tfexpr.Impure) {
+		inner = expr
+	}
+	return tfexpr.Unwrap(inner)
 }
 
-func (s *speller) operation(expr hcl.Expression) string {
+func (s *normalizer) operation(expr hcl.Expression) string {
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		if s.EachValue != nil && tfexpr.Referenced(expr.Traversal, "each") == "value" {
-			return s.spell(s.EachValue) + s.steps(expr.Traversal[2:])
+		if s.matcher.EachValue != nil && tfexpr.Referenced(expr.Traversal, "each") == "value" {
+			return s.normal(s.matcher.EachValue) + s.steps(expr.Traversal[2:])
 		}
 		return expr.Traversal.RootName() + s.steps(expr.Traversal[1:])
 	case *hclsyntax.RelativeTraversalExpr:
-		return s.spell(expr.Source) + s.steps(expr.Traversal)
+		return s.normal(expr.Source) + s.steps(expr.Traversal)
 	case *hclsyntax.IndexExpr:
-		return s.spell(expr.Collection) + "[" + s.spell(expr.Key) + "]"
+		return s.normal(expr.Collection) + "[" + s.normal(expr.Key) + "]"
 	case *hclsyntax.SplatExpr:
 		return "splat<" + s.all(expr.Source, expr.Each) + ">"
 	case *hclsyntax.FunctionCallExpr:
@@ -86,13 +91,14 @@ func (s *speller) operation(expr hcl.Expression) string {
 	case *hclsyntax.BinaryOpExpr:
 		return fmt.Sprintf("%p<%s>", expr.Op, s.all(expr.LHS, expr.RHS))
 	case *hclsyntax.UnaryOpExpr:
-		return fmt.Sprintf("%p<%s>", expr.Op, s.spell(expr.Val))
+		return fmt.Sprintf("%p<%s>", expr.Op, s.normal(expr.Val))
 	case *hclsyntax.ForExpr:
-		return fmt.Sprintf("for<%s %s %t %s>", expr.KeyVar, expr.ValVar, expr.Group, s.all(expr.CollExpr, expr.KeyExpr, expr.ValExpr, expr.CondExpr))
+		parts := s.all(expr.CollExpr, expr.KeyExpr, expr.ValExpr, expr.CondExpr)
+		return fmt.Sprintf("for<%s %s %t %s>", expr.KeyVar, expr.ValVar, expr.Group, parts)
 	case *hclsyntax.TemplateJoinExpr:
-		return "join<" + s.spell(expr.Tuple) + ">"
+		return "join<" + s.normal(expr.Tuple) + ">"
 	case *hclsyntax.ObjectConsKeyExpr:
-		return s.spell(expr.Wrapped)
+		return s.normal(expr.Wrapped)
 	case *hclsyntax.ObjectConsExpr:
 		var items []hclsyntax.Expression
 		for _, item := range expr.Items {
@@ -104,26 +110,26 @@ func (s *speller) operation(expr hcl.Expression) string {
 	return ""
 }
 
-func (s *speller) all(exprs ...hclsyntax.Expression) string {
-	spelled := make([]string, len(exprs))
+func (s *normalizer) all(exprs ...hclsyntax.Expression) string {
+	forms := make([]string, len(exprs))
 	for i, expr := range exprs {
-		spelled[i] = s.spell(expr)
+		forms[i] = s.normal(expr)
 	}
-	return strings.Join(spelled, ",")
+	return strings.Join(forms, ",")
 }
 
-func (s *speller) steps(steps hcl.Traversal) (spelled string) {
+func (s *normalizer) steps(steps hcl.Traversal) (forms string) {
 	for _, step := range steps {
 		if name, isName := tfexpr.StepName(step); isName {
-			spelled += "[" + strconv.Quote(name) + "]"
+			forms += "[" + strconv.Quote(name) + "]"
 		} else if index, ok := step.(hcl.TraverseIndex); ok {
-			spelled += "[" + s.constant(index.Key) + "]"
+			forms += "[" + s.constant(index.Key) + "]"
 		}
 	}
-	return spelled
+	return forms
 }
 
-func (s *speller) constant(value cty.Value) string {
+func (s *normalizer) constant(value cty.Value) string {
 	switch {
 	case value.IsNull():
 		return "null"
@@ -148,7 +154,7 @@ func (s *speller) constant(value cty.Value) string {
 	return "[" + strings.Join(elements, ",") + "]"
 }
 
-func (s *speller) object(entries map[string]string) string {
+func (s *normalizer) object(entries map[string]string) string {
 	var items []string
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		if !s.dropsNulls || entries[key] != "null" {
@@ -158,48 +164,48 @@ func (s *speller) object(entries map[string]string) string {
 	return "{" + strings.Join(items, ",") + "}"
 }
 
-// merge keeps each key only where it comes last, and joins the objects that stand side by side.
-func (s *speller) merge(parts []mergePart) string {
-	var spelled []string
+// merge drops the entries that a later argument replaces, and joins neighbouring objects.
+func (s *normalizer) merge(parts []mergePart) string {
+	var forms []string
 	isSet, run := map[string]bool{}, map[string]string{}
 	endRun := func() {
 		if len(run) > 0 {
-			spelled, run = append(spelled, s.object(run)), map[string]string{}
+			forms, run = append(forms, s.object(run)), map[string]string{}
 		}
 	}
 	for _, part := range slices.Backward(parts) {
 		if !part.isListed {
-			if code := s.spell(part.expr); !slices.Contains(spelled, code) {
+			if code := s.normal(part.expr); !slices.Contains(forms, code) {
 				endRun()
-				spelled = append(spelled, code)
+				forms = append(forms, code)
 			}
 		}
 		for _, entry := range slices.Backward(part.entries) {
 			if !isSet[entry.key] {
-				isSet[entry.key], run[entry.key] = true, s.spell(entry.value)
+				isSet[entry.key], run[entry.key] = true, s.normal(entry.value)
 			}
 		}
 	}
-	if len(spelled) == 0 {
+	if len(forms) == 0 {
 		return s.object(run)
 	}
 	endRun()
-	return "merge<" + strings.Join(spelled, ",") + ">"
+	return "merge<" + strings.Join(forms, ",") + ">"
 }
 
-func (s *speller) template(expr *hclsyntax.TemplateExpr) string {
-	var spelled []string
+func (s *normalizer) template(expr *hclsyntax.TemplateExpr) string {
+	var forms []string
 	var run strings.Builder
-	for _, a := range s.atoms(expr) {
+	for _, a := range s.matcher.atoms(expr) {
 		if a.expr == nil {
 			run.WriteRune(a.char)
 			continue
 		}
-		spelled = append(spelled, strconv.Quote(run.String()), s.spell(a.expr))
+		forms = append(forms, strconv.Quote(run.String()), s.normal(a.expr))
 		run.Reset()
 	}
-	if spelled == nil {
+	if forms == nil {
 		return strconv.Quote(run.String())
 	}
-	return "template<" + strings.Join(append(spelled, strconv.Quote(run.String())), ",") + ">"
+	return "template<" + strings.Join(append(forms, strconv.Quote(run.String())), ",") + ">"
 }

@@ -16,7 +16,7 @@ import (
 type atom struct {
 	char rune
 	expr hcl.Expression
-	// origin is the interpolation that the atom came out of, or nil. It gave size atoms.
+	// origin is the interpolation whose value holds the atom, or nil. size is the number of atoms in that value.
 	origin hcl.Expression
 	size   int
 }
@@ -36,7 +36,7 @@ func (m Matcher) atomsAt(expr hcl.Expression, level int) (atoms []atom) {
 		}
 		return atoms
 	}
-	value, err := convert.Convert(m.Value(expr), cty.String)
+	value, err := convert.Convert(m.Directory.Value(expr), cty.String)
 	if err != nil || !value.IsKnown() || value.IsNull() {
 		return []atom{{expr: expr}}
 	}
@@ -48,20 +48,22 @@ func (m Matcher) atomsAt(expr hcl.Expression, level int) (atoms []atom) {
 
 // guessTemplate gives nothing unless the target can be cut in one way only.
 func (m Matcher) guessTemplate(pattern, target hcl.Expression) []Guess {
-	c := cutter{Matcher: m}
-	if c.cut(m.atoms(pattern), m.atoms(target), nil); len(c.ways) != 1 || c.tries > mostNodes {
+	c := splitter{matcher: m}
+	c.cut(m.atoms(pattern), m.atoms(target), nil)
+	if len(c.ways) != 1 || c.tries > mostNodes {
 		return nil
 	}
 	return c.ways[0]
 }
 
-type cutter struct {
-	Matcher
-	ways  [][]Guess
-	tries int
+// splitter finds the ways to share out a string among the unknowns of a template. It stops at the second.
+type splitter struct {
+	matcher Matcher
+	ways    [][]Guess
+	tries   int
 }
 
-func (c *cutter) cut(pattern, target []atom, guesses []Guess) {
+func (c *splitter) cut(pattern, target []atom, guesses []Guess) {
 	for len(pattern) > 0 && len(target) > 0 && c.isSame(pattern[0], target[0]) {
 		pattern, target = pattern[1:], target[1:]
 	}
@@ -72,24 +74,26 @@ func (c *cutter) cut(pattern, target []atom, guesses []Guess) {
 		return
 	}
 	for size := 1; size <= len(target)-len(pattern)+1 && len(c.ways) < 2 && c.tries <= mostNodes; size++ {
-		// Spelling a piece is the slow part, so the next character is looked at first.
-		if len(pattern) == 1 && size < len(target) || len(pattern) > 1 && pattern[1].expr == nil && !c.isSame(pattern[1], target[size]) {
+		// Writing a piece is the slow part, so first see whether the rest can follow it.
+		isTextNext := len(pattern) > 1 && pattern[1].expr == nil
+		if len(pattern) == 1 && size < len(target) || isTextNext && !c.isSame(pattern[1], target[size]) {
 			continue
 		}
 		c.tries++
-		c.cut(pattern[1:], target[size:], append(slices.Clip(guesses), Guess{unknownIn(pattern[0].expr), spelled(target[:size])}))
+		guess := Guess{unknownIn(pattern[0].expr), templateOf(target[:size])}
+		c.cut(pattern[1:], target[size:], append(slices.Clip(guesses), guess))
 	}
 }
 
-func (c *cutter) isSame(a, b atom) bool {
+func (c *splitter) isSame(a, b atom) bool {
 	if a.expr == nil || b.expr == nil {
 		return a.expr == nil && b.expr == nil && a.char == b.char
 	}
-	return c.Same(a.expr, b.expr)
+	return c.matcher.Same(a.expr, b.expr)
 }
 
-// spelled writes atoms as a string, with each interpolation that is there in full.
-func spelled(atoms []atom) Snippet {
+// templateOf writes atoms as a string. An interpolation of which all the atoms are there is kept as it was written.
+func templateOf(atoms []atom) Snippet {
 	if first := atoms[0]; first.size == len(atoms) && atoms[len(atoms)-1].origin == first.origin {
 		return copied(first.origin)
 	} else if len(atoms) == 1 && first.expr != nil {
@@ -112,7 +116,7 @@ func spelled(atoms []atom) Snippet {
 			continue
 		}
 		endRun("${")
-		code = append(code, Piece{Place: inner.Range()}, Piece{Text: "}"})
+		code = append(code, Piece{Place: inner.Range(), Expr: inner}, Piece{Text: "}"})
 	}
 	endRun(`"`)
 	return code

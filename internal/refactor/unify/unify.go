@@ -1,6 +1,8 @@
 // Package unify compares Terraform expressions, and works out what the unknowns in one must be to make it another.
 //
-// Guess only proposes values. Same decides, once they are put in, so a wrong guess costs a match and never a plan.
+// A pattern is a blueprint's expression in which some inputs are still unknowns, and a target is the user's expression
+// for the same argument. Guess only proposes values for the unknowns. Same decides once they are put in, so a wrong
+// guess can keep a resource from moving, but cannot change it.
 package unify
 
 import (
@@ -21,12 +23,12 @@ type Directory interface {
 
 // Matcher reads expressions as they would be read in one block of a directory.
 type Matcher struct {
-	Directory
-	// EachValue is another spelling of each.value, or nil.
+	Directory Directory
+	// EachValue, if set, is an expression that has the same value as each.value.
 	EachValue hcl.Expression
 }
 
-// The names of unknowns start with one of these. A key is the unknown key of an instance.
+// The name of an unknown starts with KeyPrefix if it stands for an instance key, and else with InputPrefix.
 const (
 	InputPrefix = "tfmodgen_input_"
 	KeyPrefix   = "tfmodgen_key_"
@@ -38,7 +40,7 @@ func isUnknown(name string) bool {
 
 // unknownIn gives the name if the expression is an unknown and nothing more.
 func unknownIn(expr hcl.Expression) string {
-	if reference, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok && len(reference.Traversal) == 1 && isUnknown(reference.Traversal.RootName()) {
+	if reference, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok && isUnknown(hcl.ExprAsKeyword(reference)) {
 		return reference.Traversal.RootName()
 	}
 	return ""
@@ -61,24 +63,28 @@ type Snippet []Piece
 type Piece struct {
 	Text  string
 	Place hcl.Range
+	// Expr is the value at Place.
+	Expr hcl.Expression
 }
 
 func text(code string) Snippet { return Snippet{{Text: code}} }
 
-func copied(expr hcl.Expression) Snippet { return Snippet{{Place: expr.Range()}} }
+func copied(expr hcl.Expression) Snippet { return Snippet{{Place: expr.Range(), Expr: expr}} }
 
 // Write joins the pieces.
 func (s Snippet) Write(codeAt func(hcl.Range) string) string {
 	var code strings.Builder
 	for _, piece := range s {
-		if code.WriteString(piece.Text); piece.Text == "" {
+		code.WriteString(piece.Text)
+		if piece.Text == "" {
 			code.WriteString(codeAt(piece.Place))
 		}
 	}
 	return code.String()
 }
 
-func joined(opening string, parts []Snippet, separator, closing string) Snippet {
+// Join puts parts between an opening and a closing text.
+func Join(opening string, parts []Snippet, separator, closing string) Snippet {
 	all := text(opening)
 	for i, part := range parts {
 		if i > 0 {

@@ -1,26 +1,27 @@
-package adopt
+package call
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/tfexpr"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// inspect checks an attribute's value against the house rules, at any depth. It cuts out what is
-// fixed or write-only inside, and returns the write-only part, which has the same shape, or "".
-func (w *callWriter) inspect(field *model.Field, expr hcl.Expression) (writeOnly string) {
+// inspect checks an argument's value against the house rules, at any depth. It cuts the fixed and the write-only
+// attributes out of the value's text. It returns the write-only ones, nested as they were, or "" if there are none.
+func (w *Writer) inspect(field *model.Field, expr hcl.Expression) (writeOnly string) {
 	const advice = "; a variable with nullable = false is never null"
-	if mayBeNull := field.IsInput() && (field.HasDefault() || field.NotNull) && w.MayBeNull(expr); mayBeNull && field.HasDefault() {
+	mayBeNull := field.IsInput() && (field.HasDefault() || field.NotNull) && w.dir.MayBeNull(expr)
+	if mayBeNull && field.HasDefault() {
 		w.differ(expr.Range(), fmt.Sprintf("%q may be null here, which a house rule would replace", field.Name), advice)
 	} else if mayBeNull {
-		w.refuse(HouseRules, expr.Range(), "%q may be null here, which a house rule would refuse"+advice, field.Name)
+		w.Refuse(HouseRules, expr.Range(), "%q may be null here, which a house rule would refuse"+advice, field.Name)
 	}
 	if tfexpr.IsNull(expr) || !field.IsInput() || !needsInspection(field) {
 		return ""
@@ -28,14 +29,12 @@ func (w *callWriter) inspect(field *model.Field, expr hcl.Expression) (writeOnly
 	if field.Shape == model.Object {
 		return w.inspectObject(field, expr)
 	}
-	var items []string
+	var items []edit.Entry
 	found := false
 	add := func(key string, element hcl.Expression) {
 		inner := w.inspectObject(field, element)
-		if found = found || inner != ""; inner == "" {
-			inner = "{}"
-		}
-		items = append(items, key+inner)
+		found = found || inner != ""
+		items = append(items, edit.Entry{Code: key + cmp.Or(inner, "{}")})
 	}
 	brackets := "[]"
 	switch collection := tfexpr.Unwrap(expr).(type) {
@@ -54,17 +53,18 @@ func (w *callWriter) inspect(field *model.Field, expr hcl.Expression) (writeOnly
 	if !found {
 		return ""
 	}
-	return brackets[:1] + w.eol + strings.Join(items, ","+w.eol) + "," + w.eol + brackets[1:]
+	return edit.Layout{}.Enclose(brackets[:1], items, ",", brackets[1:])
 }
 
-// needsInspection reports whether the module treats anything inside an attribute otherwise than the raw type does.
+// needsInspection reports whether an argument holds an attribute that is write-only, or that a house rule governs.
 func needsInspection(field *model.Field) bool {
 	return field.HoldsWriteOnly || slices.ContainsFunc(field.Fields, func(inner *model.Field) bool {
-		return inner.Role == model.Fixed || inner.Role == model.Hidden || inner.HasDefault() || inner.NotNull || hasSetRule(inner) || needsInspection(inner)
+		return inner.Role == model.Fixed || inner.Role == model.Hidden || inner.HasDefault() || inner.NotNull ||
+			hasSetRule(inner) || needsInspection(inner)
 	})
 }
 
-func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) string {
+func (w *Writer) inspectObject(field *model.Field, expr hcl.Expression) string {
 	object, ok := tfexpr.Unwrap(expr).(*hclsyntax.ObjectConsExpr)
 	if !ok {
 		if !tfexpr.IsNull(expr) {
@@ -72,7 +72,7 @@ func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) stri
 		}
 		return ""
 	}
-	var writeOnly []entry
+	var writeOnly []Entry
 	given := map[*model.Field]bool{}
 	for _, item := range object.Items {
 		name, isStatic := tfexpr.KeyName(item)
@@ -88,12 +88,13 @@ func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) stri
 		moved := w.inspect(inner, item.ValueExpr)
 		switch text := w.text(item.ValueExpr.Range()); {
 		case !w.isPassed(inner, text, item.ValueExpr, place):
-			w.edits = append(w.edits, edit.Cut(w.File, place))
+			w.edits = append(w.edits, edit.Cut(w.resource.File, place))
 		case inner.NestedWriteOnly && !field.NestedWriteOnly:
-			w.edits, moved = append(w.edits, edit.Cut(w.File, place)), text
+			w.edits = append(w.edits, edit.Cut(w.resource.File, place))
+			moved = text
 		}
 		if moved != "" {
-			writeOnly = append(writeOnly, entry{key: objectKey(name), value: moved})
+			writeOnly = append(writeOnly, Entry{Key: ObjectKey(name), Value: moved})
 		}
 	}
 	for _, inner := range field.Fields {
@@ -104,13 +105,15 @@ func (w *callWriter) inspectObject(field *model.Field, expr hcl.Expression) stri
 	if len(writeOnly) == 0 {
 		return ""
 	}
-	return w.braces("", w.lines(writeOnly), false)
+	return Object(edit.Layout{}, writeOnly)
 }
 
-func (w *callWriter) refuseOpaque(field *model.Field, expr hcl.Expression) {
+func (w *Writer) refuseOpaque(field *model.Field, expr hcl.Expression) {
 	if field.HoldsWriteOnly {
-		w.refuse(NoInput, expr.Range(), "the write-only values in %q go to an input of their own, and cannot be taken out of this expression; write the object out", field.Name)
+		w.Refuse(NoInput, expr.Range(), "the write-only values in %q go to an input of their own, "+
+			"and cannot be taken out of this expression; write the object out", field.Name)
 	} else {
-		w.refuse(HouseRules, expr.Range(), "house rules apply inside %q, and this expression does not show whether they would change it; write the object out", field.Name)
+		w.Refuse(HouseRules, expr.Range(), "house rules apply inside %q, "+
+			"and this expression does not show whether they would change it; write the object out", field.Name)
 	}
 }

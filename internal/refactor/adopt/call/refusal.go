@@ -1,4 +1,4 @@
-package adopt
+package call
 
 import (
 	"fmt"
@@ -52,6 +52,7 @@ type Difference struct {
 	Detail  string
 }
 
-func refuse(reason Reason, place hcl.Range, format string, args ...any) *Refusal {
+// Refuse makes a refusal. Its detail is a format.
+func Refuse(reason Reason, place hcl.Range, format string, args ...any) *Refusal {
 	return &Refusal{Reason: reason, Place: place, Detail: fmt.Sprintf(format, args...)}
 }

@@ -27,9 +27,9 @@ their modules. References are rewritten and moved blocks are added, so that the
 next plan shows only moves. A resource that cannot be carried over faithfully
 stays, with the place and the reason.
 
-Without --write, this prints a diff and changes nothing. It never writes to the
-state. With --prove, it plans before and after, and puts back each resource that
-makes a difference.
+Without --write, this prints a diff and changes nothing. With --write, it plans
+before and after, and puts back each resource that makes a difference. It never
+writes to the state.
 
 With --into, resources that are wired as a blueprint's are become one call of it.
 
@@ -37,7 +37,7 @@ With --into, resources that are wired as a blueprint's are become one call of it
 		Example: `  tfmodgen adopt                          # show the diff for all resources
   tfmodgen adopt --write 'aws_s3_bucket.*'
   tfmodgen adopt --write --recursive --dir envs/dev --dir envs/prod
-  tfmodgen adopt --write --prove --moved-file moved.tf
+  tfmodgen adopt --write --moved-file moved.tf
   tfmodgen adopt --into secure_bucket --allow-changes
   tfmodgen adopt --write --state dev.json --state prod.json`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -83,5 +83,5 @@ func (a *app) adopt(ctx context.Context, f *adoptFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
-	return findings(run.Proof.HasRemaining(), a.Adopt(run, f.asJSON))
+	return findings(run.Outcome.Proof.HasRemaining(), a.Adopt(run, f.asJSON))
 }

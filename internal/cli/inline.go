@@ -33,7 +33,7 @@ call was left in it.
 
 ` + sourcesHelp,
 		Example: `  tfmodgen inline                    # show the diff for all calls
-  tfmodgen inline --write --prove 'logs*'
+  tfmodgen inline --write 'logs*'
   tfmodgen inline --dir live --to scan && trivy config scan`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
 			dir, _ := load.Read(cmp.Or(firstDir(f.job.Scope), "."))
@@ -48,9 +48,7 @@ call was left in it.
 	addScopeFlags(cmd, &f.job.Scope)
 	flags := cmd.Flags()
 	flags.StringVar(&f.source.Out, "out", "", "the local library's `folder`, for calls of library_source (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
-	flags.BoolVar(&f.job.Write, "write", false, "replace the files")
-	flags.BoolVar(&f.job.Prove, "prove", false, "plan before and after")
-	flags.StringVar(&f.job.MovedFile, "moved-file", "", "put the moved blocks into this `file`")
+	addRewritingFlags(cmd, &f.job.Rewriting)
 	flags.StringVar(&f.job.To, "to", "", "write a copy for scanners into this `folder`, and change nothing else")
 	flags.StringArrayVar(&f.job.Files, "files", nil, "with --to, also copy the files of the directory that match this `glob` (repeatable)")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")

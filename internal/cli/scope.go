@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"tfmodgen/internal/engine"
+	"tfmodgen/internal/refactor"
 )
 
 // addScopeFlags adds --recursive and --state, and makes the --dir of sourceFlags repeatable.
@@ -27,9 +30,17 @@ func firstDir(scope engine.Scope) string {
 	return scope.Dirs[0]
 }
 
-func addRewritingFlags(cmd *cobra.Command, how *engine.Rewriting) {
+func addRewritingFlags(cmd *cobra.Command, options *refactor.Options) {
 	flags := cmd.Flags()
-	flags.BoolVar(&how.Write, "write", false, "replace the files, all or none, and validate them")
-	flags.BoolVar(&how.Prove, "prove", false, "with --write: plan before and after, and put back what makes a difference")
-	flags.StringVar(&how.MovedFile, "moved-file", "", "append the moved blocks to this `file` of each directory (default below each block)")
+	flags.BoolVar(&options.Write, "write", false, "replace the files, all or none")
+	flags.BoolVar(&options.Prove, "prove", true,
+		"with --write: plan before and after, and put back what makes a difference; --prove=false only validates")
+	flags.StringVar(&options.MovedFile, "moved-file", "",
+		"append the moved blocks to this `file` of each directory (default below each block)")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if flags.Changed("prove") && options.Prove && !options.Write {
+			return errors.New("--prove plans the rewritten files, so it needs --write")
+		}
+		return nil
+	}
 }

@@ -7,12 +7,17 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/config/blueprint"
+	"tfmodgen/internal/emit"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt"
-	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/prove"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/refs"
 )
 
@@ -24,7 +29,7 @@ type AdoptJob struct {
 	Into         []string
 	AllowChanges bool
 	Scope
-	Rewriting
+	Rewriting refactor.Options
 }
 
 // Adoption is one run of adopt.
@@ -34,23 +39,35 @@ type Adoption struct {
 	Dir      string // the first of Dirs
 	Result   *adopt.Result
 	Warnings []string
-	// Proof is nil unless files were written.
-	Proof *prove.Outcome
+	Outcome  refactor.Outcome
 }
 
 // Adopt turns the directories' resources into module calls, in memory or with Write on disk.
-func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (run *Adoption, err error) {
+func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (*Adoption, error) {
 	defer e.Progress.Clear()
-	run = &Adoption{Engine: e, AdoptJob: job, Dir: job.dirs()[0]}
-	return run, e.rewriting(&run.Rewriting, run.dirs(), func(files *edit.Transaction) (err error) {
-		if run.Result, err = run.plan(ctx); err != nil {
-			return err
-		}
-		return run.carryOut(ctx, files)
-	})
+	run := &Adoption{Engine: e, AdoptJob: job, Dir: job.dirs()[0]}
+	driver, err := e.driver(run.Scope, &run.Rewriting)
+	if err != nil {
+		return nil, err
+	}
+	if run.Outcome, err = driver.Run(ctx, func() (*refactor.Rewrite, error) { return run.read(ctx) }); err != nil {
+		return nil, err
+	}
+	run.Warnings = slices.Concat(run.Warnings, run.Result.Warnings, run.unlistedWarnings())
+	if proof := run.Outcome.Proof; proof != nil && proof.Method == prove.Validate && run.standsIn() {
+		run.Warnings = append(run.Warnings, "the calls were validated against the local library, "+
+			"not against library_source; publish the modules before terraform init")
+	}
+	return run, nil
 }
 
-func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
+// standsIn reports whether the local library is checked in place of library_source, which need not be published yet.
+// Validating is not worth a download.
+func (run *Adoption) standsIn() bool {
+	return run.Config.LibrarySource != nil && !run.Rewriting.Prove && len(run.Result.Adopted) > 0
+}
+
+func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
 	if err := run.checkInto(); err != nil {
 		return nil, err
 	}
@@ -58,11 +75,68 @@ func (run *Adoption) plan(ctx context.Context) (*adopt.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if run.Result, err = run.plan(ctx, tree); err != nil || len(run.Result.Adopted) == 0 {
+		return nil, err
+	}
+	if err := run.checkModules(ctx, run.job(run.Result.Modules, emit.Generated)); err != nil {
+		return nil, err
+	}
+	whole := run.Result
+	parts, partOf := partsOf(whole.Adopted)
+	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(tree), Parts: parts, Initialised: run.readsDir(run.Source)}
+	rewrite.Draft = func(_ context.Context, putBack map[int]refactor.Refusal) (_ refactor.Draft, err error) {
+		run.Result = whole
+		if len(putBack) > 0 {
+			run.Result, err = whole.Without(func(a adopt.Adopted) *adopt.Refusal {
+				if why, isPutBack := putBack[partOf[callKey(a)]]; isPutBack {
+					return &adopt.Refusal{Reason: adopt.Reason(why.Reason), Place: a.Place, Detail: why.Detail}
+				}
+				return nil
+			})
+		}
+		if err != nil {
+			return refactor.Draft{}, err
+		}
+		return run.draft()
+	}
+	return rewrite, nil
+}
+
+func (run *Adoption) draft() (refactor.Draft, error) {
+	draft := refactor.Draft{Changes: run.Result.Changes, Modules: new(run.job(run.Result.Modules, emit.Generated))}
+	if run.Rewriting.Write && run.standsIn() {
+		local, err := run.Result.WithLocalSources()
+		if err != nil {
+			return draft, err
+		}
+		draft.StandIn = &refactor.StandIn{Changes: local.Changes, Unpublished: true}
+	}
+	return draft, nil
+}
+
+// partsOf makes one part of each call, even if several directories share its file.
+func partsOf(adopted []adopt.Adopted) (parts []prove.Part, byCall map[string]int) {
+	byCall = map[string]int{}
+	for _, a := range adopted {
+		if i, isListed := byCall[callKey(a)]; isListed {
+			parts[i].Blocks = append(parts[i].Blocks, addrs.Parse(a.Address))
+			continue
+		}
+		byCall[callKey(a)] = len(parts)
+		blocks := []addrs.Address{addrs.Parse(a.Address), addrs.Parse(a.Call)}
+		parts = append(parts, prove.Part{Place: hcl.Range{Filename: a.CallFile}, Blocks: blocks, MayChange: a.MayChange})
+	}
+	return parts, byCall
+}
+
+func callKey(a adopt.Adopted) string { return fspath.Real(a.CallFile) + " " + a.Call }
+
+func (run *Adoption) plan(ctx context.Context, tree *refs.Tree) (*adopt.Result, error) {
 	selected, err := adopt.Select(tree, run.Selection.Globs, run.Selection.Exclude)
 	if err != nil {
 		return nil, err
 	}
-	options := adopt.Options{Out: run.Out, MovedFile: run.MovedFile, LibrarySource: run.Config.LibrarySource}
+	options := adopt.Options{Out: run.Out, MovedFile: run.Rewriting.MovedFile, LibrarySource: run.Config.LibrarySource}
 	options.Exclude, options.AllowChanges = run.Selection.Exclude, run.AllowChanges
 	tree.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
 	if err != nil || len(selected) == 0 {

@@ -8,9 +8,10 @@ import (
 	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/config"
-	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/inline"
 	"tfmodgen/internal/refactor/prove"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/refs"
 )
@@ -20,7 +21,7 @@ type InlineJob struct {
 	Source Source
 	Globs  []config.Glob
 	Scope
-	Rewriting
+	Rewriting refactor.Options
 	// To is the folder of a copy for scanners, or "".
 	To string
 	// Files names further files for the copy.
@@ -36,9 +37,8 @@ type Inlining struct {
 	// NotEntered lists the local child modules with calls of the library that a run without Recursive leaves alone.
 	NotEntered []string
 	// Copied lists the files of the copy.
-	Copied []string
-	// Proof is nil unless the user's files were written.
-	Proof *prove.Outcome
+	Copied  []string
+	Outcome refactor.Outcome
 
 	tree          *refs.Tree
 	all, selected []*inline.Call
@@ -50,31 +50,60 @@ func (e *Engine) Inline(ctx context.Context, job InlineJob) (*Inlining, error) {
 	defer e.Progress.Clear()
 	run := &Inlining{Engine: e, InlineJob: job}
 	if job.To != "" {
-		if job.Rewriting != (Rewriting{}) || len(job.States) > 0 {
-			return nil, errors.New("--to writes only a copy, with no moved blocks, so it cannot go with --write, --prove, --moved-file or --state")
+		if job.Rewriting.Write || job.Rewriting.MovedFile != "" || len(job.States) > 0 {
+			return nil, errors.New("--to writes only a copy, with no moved blocks, so it cannot go with --write, --moved-file or --state")
 		}
 		if _, err := inline.CheckTarget(job.To); err != nil {
 			return nil, err
 		}
 		run.options.Copy = inline.NewCopy(job.dirs(), job.Files)
 	}
-	return run, e.rewriting(&run.Rewriting, run.dirs(), func(files *edit.Transaction) (err error) {
-		if err := run.read(ctx); err != nil {
-			return err
+	driver, err := e.driver(run.Scope, &run.Rewriting)
+	if err != nil {
+		return nil, err
+	}
+	if run.Outcome, err = driver.Run(ctx, func() (*refactor.Rewrite, error) { return run.plan(ctx) }); err != nil {
+		return nil, err
+	}
+	run.Warnings = append(run.Warnings, run.Result.Warnings...)
+	return run, nil
+}
+
+// plan works out the rewrite. With To it writes the copy instead, and gives nil.
+func (run *Inlining) plan(ctx context.Context) (_ *refactor.Rewrite, err error) {
+	if err := run.read(ctx); err != nil {
+		return nil, err
+	}
+	inliner := inline.New(run.options)
+	if run.Result, err = inliner.Plan(ctx, run.tree.Modules, run.selected, nil); err != nil {
+		return nil, err
+	}
+	if run.To != "" {
+		return nil, run.writeCopy()
+	}
+	whole := run.Result
+	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(run.tree), Initialised: run.readsDir(run.Source)}
+	for _, c := range whole.Inlined {
+		part := prove.Part{Place: c.DefRange, Blocks: []addrs.Address{addrs.Call(c.Name)}}
+		for _, resource := range c.Resources {
+			part.Blocks = append(part.Blocks, addrs.Parse(resource))
 		}
-		inliner := inline.New(run.options)
-		switch run.Result, err = inliner.Plan(ctx, run.tree.Modules, run.selected, nil); {
-		case err != nil:
-		case job.To != "":
-			err = run.writeCopy()
-		case job.Write && len(run.Result.Inlined) > 0:
-			err = run.write(ctx, inliner, files)
+		rewrite.Parts = append(rewrite.Parts, part)
+	}
+	rewrite.Draft = func(ctx context.Context, putBack map[int]refactor.Refusal) (_ refactor.Draft, err error) {
+		leave := map[*inline.Call]inline.Refusal{}
+		for i, why := range putBack {
+			leave[whole.Inlined[i].Call] = inline.Refusal{Reason: inline.Reason(why.Reason), Place: why.Place, Detail: why.Detail}
 		}
-		if err == nil {
-			run.Warnings = append(run.Warnings, run.Result.Warnings...)
+		run.Result = whole
+		if len(leave) > 0 {
+			if run.Result, err = inliner.Plan(ctx, run.tree.Modules, run.selected, leave); err != nil {
+				return refactor.Draft{}, err
+			}
 		}
-		return err
-	})
+		return refactor.Draft{Changes: run.Result.Changes}, nil
+	}
+	return rewrite, nil
 }
 
 // read finds the calls, and the schemas if there is any call.
@@ -93,7 +122,7 @@ func (run *Inlining) read(ctx context.Context) (err error) {
 		return err
 	}
 	run.NotEntered = inline.NotEntered(run.tree, finder)
-	run.options.MovedFile = run.MovedFile
+	run.options.MovedFile = run.Rewriting.MovedFile
 	if run.To == "" {
 		run.tree.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
 	}
@@ -124,36 +153,7 @@ func (run *Inlining) writeCopy() (err error) {
 	return err
 }
 
-// write replaces the files, and puts back each call that Terraform finds fault with.
-func (run *Inlining) write(ctx context.Context, inliner *inline.Inliner, files *edit.Transaction) (err error) {
-	inlined := run.Result.Inlined
-	job := prove.Job{CLI: run.CLI, Method: run.method(), Initialised: run.readsDir(run.Source), Status: run.Progress.Status}
-	for _, root := range run.tree.Roots {
-		job.Roots = append(job.Roots, root.Path)
-	}
-	for _, c := range inlined {
-		job.Subjects = append(job.Subjects, prove.Subject{File: c.File.Path, Addresses: append([]string{c.Address()}, c.Resources...)})
-	}
-	job.Write = func(ctx context.Context, leave map[int]string) (err error) {
-		putBack := map[*inline.Call]inline.Refusal{}
-		for i, message := range leave {
-			putBack[inlined[i].Call] = inline.Refusal{Reason: inline.Reason(run.method()), Place: inlined[i].DefRange, Detail: message}
-		}
-		if run.Result, err = inliner.Plan(ctx, run.tree.Modules, run.selected, putBack); err != nil {
-			return err
-		}
-		return files.Write(run.Result.Changes)
-	}
-	if run.Proof, err = prove.Run(ctx, job); err != nil {
-		return err
-	}
-	for _, i := range run.Proof.Unplanned {
-		run.Warnings = append(run.Warnings, inlined[i].Address()+" has no instance in the plan, so nothing is proved of it")
-	}
-	return nil
-}
-
 // HasFindings reports whether a scan of the copy would be partial, or the proof failed.
 func (run *Inlining) HasFindings() bool {
-	return run.To != "" && len(run.Result.Left) > 0 || run.Proof != nil && len(run.Proof.Remaining) > 0
+	return run.To != "" && len(run.Result.Left) > 0 || run.Outcome.Proof.HasRemaining()
 }

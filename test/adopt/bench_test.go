@@ -61,7 +61,7 @@ func BenchmarkThousandResources(b *testing.B) {
 	for b.Loop() {
 		require.NoError(b, os.RemoveAll(filepath.Join(dir, "modules")))
 		rig.Write(b, dir, map[string]string{"main.tf": config.String()})
-		result := rig.Tfmodgen(b, dir, "adopt", "--write", "--schema", rig.Path("schemas", "kubernetes-3.1.0.json.gz")).OK(b)
+		result := rig.Tfmodgen(b, dir, "adopt", "--write", "--prove=false", "--schema", rig.Path("schemas", "kubernetes-3.1.0.json.gz")).OK(b)
 		require.Contains(b, result.Stderr, "Adopted 1000 of 1000 resources")
 	}
 }

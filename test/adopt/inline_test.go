@@ -24,7 +24,7 @@ type inlineReport struct {
 
 func (w *workdir) inline(args ...string) (r inlineReport) {
 	w.t.Helper()
-	printed := w.run(rig.Build(w.t, "./cmd/tfmodgen"), append([]string{"inline", "--json", "--terraform", w.tool}, args...)...)
+	printed := w.run(rig.Build(w.t, "./cmd/tfmodgen"), append([]string{"inline", "--prove=false", "--json", "--terraform", w.tool}, args...)...)
 	require.NoError(w.t, json.Unmarshal([]byte(printed), &r))
 	return r
 }

@@ -84,19 +84,19 @@ output "watch" { value = filesha256("watched.tf") }
 		state := w.read("terraform.tfstate.d/prod/terraform.tfstate")
 		w.env["TF_CLI_ARGS_plan"] = "-var label=two -detailed-exitcode"
 
-		result := w.tryAdopt("--prove", "--state", "stale.json", "--moved-file", "moved.tf")
+		result := w.tryAdopt("--state", "stale.json", "--moved-file", "moved.tf")
 		result.OK(t)
-		require.Equal(t, map[string]string{"terraform_data.keyed": "plan", "terraform_data.watched": "plan"}, result.reasons())
-		assert.Contains(t, result.Left[0].Message, `destroy terraform_data.keyed["b"]`)
-		assert.Contains(t, result.Left[1].Message, "the output watch")
-		assert.Len(t, result.Adopted, 4)
+		require.Equal(t, map[string]string{"terraform_data.watched": "plan"}, result.reasons())
+		assert.Contains(t, result.Left[0].Message, "the output watch")
+		assert.Len(t, result.Adopted, 5)
 		assert.Equal(t, "plan", result.Proof.Method)
 		assert.Contains(t, result.Stderr, "no instance of terraform_data.off,")
+		assert.Contains(t, result.Stderr, "only in moves. Not planned: the workspace default.\n")
 		assert.NotContains(t, w.read("main.tf"), "moved")
 		assert.Equal(t, state, w.read("terraform.tfstate.d/prod/terraform.tfstate"))
 		assert.NoDirExists(t, filepath.Join(w.dir, ".terraform", "tfmodgen-plan"))
 		delete(w.env, "TF_CLI_ARGS_plan")
-		require.Equal(t, 2, w.requireOnlyMoves())
+		require.Equal(t, 4, w.requireOnlyMoves(), "a stale --state hides no key")
 	}
 }
 
@@ -110,7 +110,7 @@ output "run" { value = var.run }
 `)
 	before := w.tree()
 
-	result := w.tryAdopt("--prove", "--terraform", w.beforePlan("export TF_VAR_run=$n"))
+	result := w.tryAdopt("--terraform", w.beforePlan("export TF_VAR_run=$n"))
 	assert.Equal(t, 2, result.Code, result.Stderr)
 	assert.Equal(t, []string{"the output run would change"}, result.Proof.Remaining)
 	assert.Empty(t, result.Adopted)
@@ -118,7 +118,7 @@ output "run" { value = var.run }
 
 	for arguments, message := range map[string]string{"": "No value for required variable", "-var run=1 -target=terraform_data.a": "has -target"} {
 		w.env["TF_CLI_ARGS_plan"] = arguments
-		result = w.tryAdopt("--prove")
+		result = w.tryAdopt()
 		assert.Equal(t, 1, result.Code)
 		assert.Contains(t, result.Stderr, message)
 		assert.Equal(t, before, w.tree())
@@ -136,7 +136,7 @@ func TestProvePlansEveryRoot(t *testing.T) {
 	for _, root := range roots {
 		root.apply()
 	}
-	result := w.tryAdopt("--prove", "--recursive", "--dir", "dev", "--dir", "prod")
+	result := w.tryAdopt("--recursive", "--dir", "dev", "--dir", "prod")
 	result.OK(t)
 	require.Equal(t, map[string]string{"terraform_data.b": "plan"}, result.reasons())
 	assert.Contains(t, result.Left[0].Message, "in prod")
@@ -154,7 +154,7 @@ output "watch" { value = regex("^resource", file("watched.tf")) }
 `)
 	w.write("watched.tf", `resource "random_uuid" "watched" {}`)
 	w.run(w.tool, "init")
-	result := w.tryAdopt()
+	result := w.tryAdopt("--prove=false")
 	result.OK(t)
 	require.Equal(t, map[string]string{"random_uuid.watched": "validate"}, result.reasons())
 	assert.Contains(t, result.Stderr, "no plan was run")
@@ -163,7 +163,7 @@ output "watch" { value = regex("^resource", file("watched.tf")) }
 
 	// An error that was there before puts nothing back, and nothing is called valid.
 	w.write("more.tf", "resource \"random_pet\" \"b\" {}\noutput \"wrong\" { value = 1 + \"x\" }\n")
-	result = w.tryAdopt("random_pet.b")
+	result = w.tryAdopt("--prove=false", "random_pet.b")
 	assert.Len(t, result.Adopted, 1, result.Stderr)
 	assert.Equal(t, "none", result.Proof.Method)
 	assert.Contains(t, result.Stderr, "was not valid before")
@@ -178,7 +178,7 @@ func TestSignalsLeaveAllOrNone(t *testing.T) {
 		w.write("b.tf", `resource "terraform_data" "b" { input = terraform_data.a.id }`)
 		return w
 	}
-	w, args := fresh(), []string{"--prove", "--moved-file", "moved.tf"}
+	w, args := fresh(), []string{"--moved-file", "moved.tf"}
 	before := w.tree()
 	w.tryAdopt(args...).OK(t)
 	after := w.tree()
@@ -200,7 +200,7 @@ func TestSignalsLeaveAllOrNone(t *testing.T) {
 func TestKillBetweenRenames(t *testing.T) {
 	t.Parallel()
 	const files = 150
-	args := []string{"--schema", rig.Path("schemas", "random-3.9.0.json.gz")}
+	args := []string{"--prove=false", "--schema", rig.Path("schemas", "random-3.9.0.json.gz")}
 	fresh := func() *workdir {
 		w := newWorkdir(t, rig.Terraform, rig.Env(t))
 		for i := range files {
@@ -237,12 +237,12 @@ func TestLibrarySourceIsWhatIsProved(t *testing.T) {
 	w.write("main.tf", "resource \"random_pet\" \"a\" {}\nresource \"random_uuid\" \"unpublished\" {}\n")
 	w.apply()
 
-	result := w.tryAdopt("--prove")
+	result := w.tryAdopt()
 	require.Equal(t, map[string]string{"random_uuid.unpublished": "plan"}, result.reasons(), result.Stderr)
 	assert.Contains(t, w.read("main.tf"), strings.Replace(source, "{path}", "random/r/random_pet", 1))
 	require.Equal(t, 1, w.requireOnlyMoves())
 
-	result = w.tryAdopt()
+	result = w.tryAdopt("--prove=false")
 	assert.Empty(t, result.Left)
 	assert.Contains(t, result.Stderr, "local library")
 	assert.Contains(t, w.read("main.tf"), strings.Replace(source, "{path}", "random/r/random_uuid", 1))

@@ -136,7 +136,7 @@ func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dum
 	if !valid {
 		require.NoError(t, os.RemoveAll(filepath.Join(w.dir, ".terraform")))
 	}
-	args := []string{"--write", "--recursive", "--schema", filepath.Join(w.env["HOME"], "schema.json"), "--out", filepath.Join(top, "library")}
+	args := []string{"--write", "--prove=false", "--recursive", "--schema", filepath.Join(w.env["HOME"], "schema.json"), "--out", filepath.Join(top, "library")}
 	run := rig.Run(t, rig.Command(w.dir, w.env, rig.Build(t, "./cmd/tfmodgen"), append([]string{"adopt", "--json"}, args...)...))
 	if run.Code == 1 && !valid {
 		t.Skip("not counted, as Terraform refuses it too: ", run.Stderr)

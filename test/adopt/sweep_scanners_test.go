@@ -77,7 +77,7 @@ func (s *scannerSweep) add(t *testing.T, p public) {
 	files, adopted := withoutRemoteCalls(p.offline(types, true)), filepath.Join(s.dir, "adopted", folder)
 	rig.Write(t, adopted, files)
 	root, library := filepath.Join(adopted, p.root), filepath.Join(adopted, "library")
-	if run := rig.Tfmodgen(t, root, "adopt", "--write", "--recursive", "--schema", schema, "--out", library); run.Code == 1 {
+	if run := rig.Tfmodgen(t, root, "adopt", "--write", "--prove=false", "--recursive", "--schema", schema, "--out", library); run.Code == 1 {
 		require.NoError(t, os.RemoveAll(adopted))
 		t.Skip("not counted, as adopt refuses it: ", run.Stderr)
 	}

@@ -102,9 +102,10 @@ func (r report) reasons() map[string]string {
 	return reasons
 }
 
+// adopt runs with no proof unless args ask for one, as the rewrite has to be right by itself.
 func (w *workdir) adopt(args ...string) (r report) {
 	w.t.Helper()
-	printed := w.run(rig.Build(w.t, "./cmd/tfmodgen"), append([]string{"adopt", "--json", "--terraform", w.tool}, args...)...)
+	printed := w.run(rig.Build(w.t, "./cmd/tfmodgen"), append([]string{"adopt", "--prove=false", "--json", "--terraform", w.tool}, args...)...)
 	require.NoError(w.t, json.Unmarshal([]byte(printed), &r))
 	return r
 }

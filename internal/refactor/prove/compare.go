@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,90 +9,64 @@ import (
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"tfmodgen/internal/terraform/addrs"
 )
 
-// summary is what a plan would do.
-type summary struct {
-	instances []instance
-	outputs   map[string]*tfjson.Change
-	// reads holds the dependencies that the state records, by the address of the instance.
-	reads map[string][]string
-}
+// effect says how grave a difference is.
+type effect int
 
-// instance is the planned change of one resource instance.
-type instance struct {
-	address string
-	// key is its address in the state, which no move alters, or else its own.
-	key string
-	// kind is its mode and type. block tells of the block that configures its provider, and is "" if its own block is gone.
-	kind, provider, block string
-	*tfjson.Change
-}
-
-// isNew reports whether the state lacks the instance, so that no move says where it was before.
-func (i instance) isNew() bool { return i.Actions.Create() || i.Actions.Read() || i.Importing != nil }
-
-func summarise(plan *tfjson.Plan) summary {
-	s := summary{outputs: plan.OutputChanges, reads: map[string][]string{}}
-	providers := map[string]string{}
-	if plan.Config != nil && plan.Config.RootModule != nil {
-		addProviders(providers, plan.Config, plan.Config.RootModule, "")
-	}
-	for _, change := range plan.ResourceChanges {
-		s.instances = append(s.instances, instance{
-			address: change.Address, key: cmp.Or(change.PreviousAddress, change.Address) + " " + change.DeposedKey,
-			kind: string(change.Mode) + " " + change.Type, provider: change.ProviderName, block: providers[withoutKeys(change.Address)], Change: change.Change,
-		})
-	}
-	if state := plan.PriorState; state != nil && state.Values != nil && state.Values.RootModule != nil {
-		addReads(s.reads, state.Values.RootModule)
-	}
-	return s
-}
-
-// addProviders notes the provider block of each resource. With no refresh, a plan would not show that another account or region is meant.
-func addProviders(providers map[string]string, config *tfjson.Config, module *tfjson.ConfigModule, prefix string) {
-	for _, resource := range module.Resources {
-		providers[prefix+resource.Address] = "no provider block"
-		if block := config.ProviderConfigs[resource.ProviderConfigKey]; block != nil && (block.Alias != "" || len(block.Expressions) > 0) {
-			providers[prefix+resource.Address] = "the provider block " + resource.ProviderConfigKey
-		}
-	}
-	for name, call := range module.ModuleCalls {
-		if call.Module != nil {
-			addProviders(providers, config, call.Module, prefix+"module."+name+".")
-		}
-	}
-}
-
-func addReads(reads map[string][]string, module *tfjson.StateModule) {
-	for _, resource := range module.Resources {
-		if resource.Mode == tfjson.ManagedResourceMode {
-			reads[resource.Address] = resource.DependsOn
-		}
-	}
-	for _, child := range module.ChildModules {
-		addReads(reads, child)
-	}
-}
+const (
+	// loss destroys, replaces or forgets an object, or leaves it to another provider. An error counts as one too.
+	loss effect = iota
+	// harmless creates or updates an object, or changes an output.
+	harmless
+	// importOnly imports an object, and leaves it as it is.
+	importOnly
+)
 
 // difference never holds a value, which could be a secret.
 type difference struct {
 	// address is that of the first plan, if that has the instance.
-	address, message string
-	harmless         bool
+	address addrs.Address
+	message string
+	effect  effect
+}
+
+// appearance is the difference that an instance makes which only the second plan has.
+func appearance(now instance) difference {
+	d := difference{now.address, fmt.Sprintf("the plan would %s %s", verb(now.change), now.address), harmless}
+	switch {
+	case destroys(now.change):
+		d.effect = loss
+	case now.change.Importing != nil && now.change.Actions.NoOp():
+		d.effect = importOnly
+	case now.change.Importing != nil:
+		imported := &tfjson.Change{After: now.change.Before, AfterSensitive: now.change.BeforeSensitive}
+		d.message += " as it imports it: " + strings.Join(differingAttributes(imported, now.change), ", ")
+	}
+	return d
+}
+
+// disappearance is the difference that an instance makes which only the first plan has.
+func disappearance(was instance) difference {
+	d := difference{was.address, fmt.Sprintf("the plan would no longer %s %s", verb(was.change), was.address), loss}
+	if was.change.Actions.Read() {
+		d.effect = harmless
+	}
+	return d
 }
 
 // compare pairs the instances by their address in the state, and new ones by what is planned for them.
 func compare(before, after summary) (differences []difference) {
 	earlier := map[string]instance{}
 	for _, i := range before.instances {
-		earlier[i.key] = i
+		earlier[i.identity] = i
 	}
 	var added []instance
 	for _, now := range after.instances {
-		was, isPaired := earlier[now.key]
-		delete(earlier, now.key)
+		was, isPaired := earlier[now.identity]
+		delete(earlier, now.identity)
 		if !isPaired {
 			added = append(added, now)
 		} else if d, differs := differenceOf(was, now); differs {
@@ -107,7 +80,7 @@ func compare(before, after summary) (differences []difference) {
 	var unpaired []instance
 	for _, now := range added {
 		if twins := gone[now.content()]; now.isNew() && len(twins) > 0 {
-			delete(earlier, twins[0].key)
+			delete(earlier, twins[0].identity)
 			gone[now.content()] = twins[1:]
 		} else {
 			unpaired = append(unpaired, now)
@@ -119,11 +92,11 @@ func compare(before, after summary) (differences []difference) {
 			d, _ := differenceOf(was, unpaired[i])
 			differences, unpaired = append(differences, d), slices.Delete(unpaired, i, i+1)
 		} else {
-			differences = append(differences, difference{was.address, "the plan would no longer " + verb(was.Change) + " " + was.address, was.Actions.Read()})
+			differences = append(differences, disappearance(was))
 		}
 	}
 	for _, now := range unpaired {
-		differences = append(differences, difference{now.address, "the plan would " + verb(now.Change) + " " + now.address, !destroys(now.Change)})
+		differences = append(differences, appearance(now))
 	}
 	return append(differences, compareOutputs(before.outputs, after.outputs)...)
 }
@@ -135,7 +108,7 @@ func closest(was instance, candidates []instance) int {
 		if !was.isNew() || !now.isNew() || now.kind != was.kind {
 			continue
 		}
-		if differing := len(differingAttributes(was.Change, now.Change)); best < 0 || differing < fewest {
+		if differing := len(differingAttributes(was.change, now.change)); best < 0 || differing < fewest {
 			best, fewest = i, differing
 		}
 	}
@@ -143,11 +116,11 @@ func closest(was instance, candidates []instance) int {
 }
 
 func (i instance) content() string {
-	return i.kind + " " + i.provider + " " + i.block + " " + effect(i.Change)
+	return i.kind + " " + i.provider + " " + i.providerBlock + " " + outcomeOf(i.change)
 }
 
-// effect is equal for changes that do the same.
-func effect(change *tfjson.Change) string {
+// outcomeOf is equal for changes that do the same.
+func outcomeOf(change *tfjson.Change) string {
 	planned := tfjson.Change{Actions: change.Actions, Importing: change.Importing}
 	if !change.Actions.NoOp() {
 		planned.After, planned.AfterUnknown, planned.AfterSensitive = change.After, change.AfterUnknown, change.AfterSensitive
@@ -157,20 +130,26 @@ func effect(change *tfjson.Change) string {
 }
 
 func differenceOf(was, now instance) (d difference, differs bool) {
-	d = difference{address: was.address, message: "the plan would " + verb(now.Change) + " " + was.address, harmless: !destroys(now.Change) || verb(now.Change) == verb(was.Change)}
+	d = difference{was.address, fmt.Sprintf("the plan would %s %s", verb(now.change), was.address), loss}
+	if !destroys(now.change) || verb(now.change) == verb(was.change) {
+		d.effect = harmless
+	}
+	passes := func(from, to string) difference {
+		return difference{was.address, fmt.Sprintf("%s would pass from %s to %s", was.address, from, to), loss}
+	}
 	switch {
 	case was.provider != now.provider:
-		return difference{address: was.address, message: fmt.Sprintf("%s would pass from %s to %s", was.address, was.provider, now.provider)}, true
-	case was.block != now.block && was.block != "" && now.block != "":
-		return difference{address: was.address, message: fmt.Sprintf("%s would pass from %s to %s", was.address, was.block, now.block)}, true
-	case effect(was.Change) == effect(now.Change):
+		return passes(was.provider, now.provider), true
+	case was.providerBlock != now.providerBlock && was.providerBlock != "" && now.providerBlock != "":
+		return passes(was.providerBlock, now.providerBlock), true
+	case outcomeOf(was.change) == outcomeOf(now.change):
 		return d, false
-	case verb(was.Change) == verb(now.Change):
+	case verb(was.change) == verb(now.change):
 		d.message += " differently"
-	case !was.Actions.NoOp():
-		d.message += ", and not " + verb(was.Change) + " it"
+	case !was.change.Actions.NoOp():
+		d.message += ", and not " + verb(was.change) + " it"
 	}
-	if names := differingAttributes(was.Change, now.Change); len(names) > 0 && !now.Actions.Delete() && !was.Actions.Delete() {
+	if names := differingAttributes(was.change, now.change); len(names) > 0 && !now.change.Actions.Delete() && !was.change.Actions.Delete() {
 		d.message += ": " + strings.Join(names, ", ")
 	}
 	return d, true
@@ -179,8 +158,8 @@ func differenceOf(was, now instance) (d difference, differs bool) {
 func compareOutputs(before, after map[string]*tfjson.Change) (differences []difference) {
 	// A rewrite neither adds nor removes an output.
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		if after[name] == nil || effect(before[name]) != effect(after[name]) {
-			differences = append(differences, difference{message: "the output " + name + " would change", harmless: true})
+		if after[name] == nil || outcomeOf(before[name]) != outcomeOf(after[name]) {
+			differences = append(differences, difference{message: "the output " + name + " would change", effect: harmless})
 		}
 	}
 	return differences

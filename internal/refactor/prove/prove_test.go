@@ -6,14 +6,15 @@ import (
 	"slices"
 	"testing"
 
-	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"tfmodgen/internal/terraform/tfcli"
 )
 
 func TestSearchPutsBackOnlyTheCauses(t *testing.T) {
 	for name, c := range map[string]struct {
-		// shows gives the faults that each guilty subject makes.
+		// shows gives the faults that each guilty part makes.
 		shows  map[int][]fault
 		checks int
 	}{
@@ -21,13 +22,13 @@ func TestSearchPutsBackOnlyTheCauses(t *testing.T) {
 		"certain":         {map[int][]fault{3: {{suspect: 3, certain: true}}, 20: {{suspect: 20, certain: true}}}, 3},
 		"with its reader": {map[int][]fault{3: {{suspect: 3, certain: true}, {suspect: 4}}}, 3},
 		"in another":      {map[int][]fault{3: {{suspect: 4}}}, 14},
-		"in no subject":   {map[int][]fault{3: {{suspect: noSubject}}, 30: {{suspect: noSubject}}}, 20},
+		"in no part":      {map[int][]fault{3: {{suspect: noPart}}, 30: {{suspect: noPart}}}, 20},
 	} {
 		t.Run(name, func(t *testing.T) {
 			checks := 0
-			s := &search{putBack: map[int]string{}, check: func(subjects []int) (faults []fault, _ error) {
+			s := &search{putBack: map[int]string{}, check: func(parts []int) (faults []fault, _ error) {
 				checks++
-				for _, i := range subjects {
+				for _, i := range parts {
 					faults = append(faults, c.shows[i]...)
 				}
 				return faults, nil
@@ -46,7 +47,7 @@ func TestSearchPutsBackOnlyTheCauses(t *testing.T) {
 
 func TestCompare(t *testing.T) {
 	planOf := func(changes string) summary {
-		var plan tfjson.Plan
+		var plan tfcli.Plan
 		plan.UseJSONNumber(true)
 		require.NoError(t, json.Unmarshal([]byte(`{"format_version": "1.2", "resource_changes": [`+changes+`]}`), &plan))
 		return summarise(&plan)

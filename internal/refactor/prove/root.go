@@ -6,105 +6,88 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfcli"
 )
 
-// root is a directory in which Terraform runs. It traces what Terraform says to the subjects.
+// root is a directory in which Terraform runs. It traces what Terraform says to the parts.
 type root struct {
-	dir      string
-	subjects []Subject
-	// owners holds the subject of each block, by its address from the root with no instance keys.
+	dir   string
+	parts []Part
+	// owners holds the part of each block, by its address from the root with no instance keys.
 	owners    map[string]int
 	before    summary
-	planned   map[int]bool // the subjects in before
+	planned   map[int]bool // the parts in before
 	ownErrors []tfcli.Diagnostic
+	// hasInstalled is set once modules have been installed for files other than the original ones.
+	hasInstalled bool
 }
 
-func newRoot(dir string, subjects []Subject) *root {
-	r := &root{dir: dir, subjects: subjects, owners: map[string]int{}}
+func newRoot(dir string, parts []Part) *root {
+	r := &root{dir: dir, parts: parts, owners: map[string]int{}}
 	byFile := map[string][]int{}
-	for i, subject := range subjects {
-		byFile[fspath.Real(subject.File)] = append(byFile[fspath.Real(subject.File)], i)
+	for i, part := range parts {
+		path := fspath.Real(part.Place.Filename)
+		byFile[path] = append(byFile[path], i)
 	}
-	var enter func(module *load.Dir, prefix string)
-	enter = func(module *load.Dir, prefix string) {
+	var enter func(module *load.Dir, prefix addrs.Address)
+	enter = func(module *load.Dir, prefix addrs.Address) {
 		for _, file := range module.Files {
 			for _, i := range byFile[fspath.Real(file.Path)] {
-				for _, address := range subjects[i].Addresses {
-					r.owners[prefix+address] = i
+				for _, address := range parts[i].Blocks {
+					r.owners[prefix.Join(address).String()] = i
 				}
 			}
 		}
 		for _, call := range module.Calls {
 			if child, _ := module.Child(call); child != nil {
-				enter(child, prefix+"module."+call.Name+".")
+				enter(child, prefix.Join(addrs.Call(call.Name)))
 			}
 		}
 	}
 	module, _ := load.Read(dir) // Terraform reports the errors.
-	enter(module, "")
+	enter(module, nil)
 	return r
 }
 
-// withoutKeys turns the address of an instance into that of its block.
-func withoutKeys(address string) string {
-	traversal, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	var names []string
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			names = append(names, step.Name)
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		}
+func (r *root) setBefore(before summary) {
+	r.before, r.planned = before, map[int]bool{}
+	for _, instance := range before.instances {
+		r.planned[r.ownerOf(instance.address)] = true
 	}
-	return strings.Join(names, ".")
 }
 
-// ownerOf finds the subject that an address lies in.
-func (r *root) ownerOf(address string) int {
-	for address = withoutKeys(address); address != ""; address = address[:max(0, strings.LastIndexByte(address, '.'))] {
-		if i, isOwned := r.owners[address]; isOwned {
+// ownerOf finds the part that an address lies in.
+func (r *root) ownerOf(address addrs.Address) int {
+	for block := address.WithoutKeys(); len(block) > 0; block = block[:len(block)-1] {
+		if i, isOwned := r.owners[block.String()]; isOwned {
 			return i
 		}
 	}
-	return noSubject
+	return noPart
 }
 
-// ownerAt finds the subject that a line of the rewritten files lies in.
+// ownerAt finds the part that a line of the rewritten files lies in.
 func (r *root) ownerAt(path string, line int) int {
 	if _, err := os.Stat(filepath.Join(r.dir, path)); err == nil && filepath.IsLocal(path) {
 		path = filepath.Join(r.dir, path)
 	}
 	file, _ := load.ReadFile(path)
 	if file == nil || file.IsJSON() {
-		return noSubject
+		return noPart
 	}
 	for _, block := range file.Syntax.Blocks {
 		if place := block.Range(); place.Start.Line <= line && line <= place.End.Line {
-			address := strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource.")
-			return slices.IndexFunc(r.subjects, func(s Subject) bool {
-				return slices.Contains(s.Addresses, address) && fspath.Real(s.File) == fspath.Real(path)
+			address := addrs.Parse(block.Type + "." + strings.Join(block.Labels, "."))
+			return slices.IndexFunc(r.parts, func(part Part) bool {
+				return slices.ContainsFunc(part.Blocks, address.Equal) &&
+					fspath.Real(part.Place.Filename) == fspath.Real(path)
 			})
 		}
 	}
-	return noSubject
-}
-
-// plans reports whether the first plan has an instance of the subject.
-func (r *root) plans(subject int) bool {
-	if r.planned == nil {
-		r.planned = map[int]bool{}
-		for _, instance := range r.before.instances {
-			r.planned[r.ownerOf(instance.address)] = true
-		}
-	}
-	return r.planned[subject]
+	return noPart
 }
 
 // errorFaults gives the errors of a command, less those that the root has by itself.
@@ -118,7 +101,7 @@ func (r *root) errorFaults(command string, diags []tfcli.Diagnostic) (faults []f
 			return nth <= len(slices.DeleteFunc(slices.Clone(r.ownErrors), func(own tfcli.Diagnostic) bool { return own.Summary != diag.Summary }))
 		}}
 		// No value flows between blocks in get, or into a module in validate.
-		if f.suspect = r.ownerOf(diag.Address); f.suspect != noSubject {
+		if f.suspect = r.ownerOf(addrs.Parse(diag.Address)); f.suspect != noPart {
 			f.certain = command == string(Validate)
 		} else {
 			f.suspect, f.certain = r.ownerAt(diag.File, diag.Line), command == "get"
@@ -132,10 +115,10 @@ func (r *root) errorFaults(command string, diags []tfcli.Diagnostic) (faults []f
 
 func (r *root) differenceFaults(differences []difference, rewritten []int) (faults []fault) {
 	for _, d := range differences {
-		f := fault{message: d.message, suspect: r.ownerOf(d.address), harmless: d.harmless}
+		f := fault{message: d.message, suspect: r.ownerOf(d.address), effect: d.effect}
 		// The state says what an instance reads, directly or not.
-		reads, isKnown := r.before.reads[d.address]
-		f.certain = isKnown && !slices.ContainsFunc(reads, func(address string) bool {
+		reads, isKnown := r.before.reads[d.address.String()]
+		f.certain = isKnown && !slices.ContainsFunc(reads, func(address addrs.Address) bool {
 			owner := r.ownerOf(address)
 			return owner != f.suspect && slices.Contains(rewritten, owner)
 		})

@@ -8,25 +8,24 @@ import (
 // fault is an error or a difference that a check has found.
 type fault struct {
 	message string
-	// suspect is the subject in which it shows, or noSubject. The cause can lie in another, which that one reads.
+	// suspect is the part in which it shows, or noPart. The cause can lie in another, which that one reads.
 	suspect int
 	// certain says that it does not.
 	certain bool
-	// harmless is a difference that destroys nothing.
-	harmless bool
-	// isOld, if set, reports whether the check with no subject, which may come later, has shown the same.
+	effect  effect
+	// isOld, if set, reports whether the check with no part, which may come later, has shown the same.
 	isOld func() bool
 }
 
-const noSubject = -1
+const noPart = -1
 
-// search parts the subjects that make a fault from those that do not. A check is slow, so it follows the places
+// search parts the parts that make a fault from those that do not. A check is slow, so it follows the places
 // of the faults, and falls back on halving. Whatever it keeps has passed one check together.
 type search struct {
-	check   func(subjects []int) ([]fault, error)
+	check   func(parts []int) ([]fault, error)
 	kept    []int
 	putBack map[int]string
-	// remaining holds the faults of a check with no subject, which is made once, at the first fault.
+	// remaining holds the faults of a check with no part, which is made once, at the first fault.
 	remaining  []fault
 	hasControl bool
 }
@@ -83,9 +82,9 @@ func (s *search) try(group []int) error {
 	return s.run(group[:len(group)/2], group[len(group)/2:])
 }
 
-// reason gives the first fault, of the subject itself if it has one.
-func reason(faults []fault, subject int) string {
-	own := slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return f.suspect != subject })
+// reason gives the first fault, of the part itself if it has one.
+func reason(faults []fault, part int) string {
+	own := slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return f.suspect != part })
 	if len(own) > 0 {
 		faults = own
 	}

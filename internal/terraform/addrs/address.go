@@ -27,6 +27,12 @@ type Address []Step
 // Instance gives the address of one step.
 func Instance(block string, key Key) Address { return Address{{block, key}} }
 
+// Call gives the address of a module call.
+func Call(name string) Address { return Instance("module."+name, NoKey) }
+
+// Equal reports whether two addresses are the same.
+func (a Address) Equal(other Address) bool { return slices.Equal(a, other) }
+
 func (a Address) String() string {
 	steps := make([]string, len(a))
 	for i, step := range a {

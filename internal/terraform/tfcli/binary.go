@@ -25,6 +25,8 @@ type CLI struct {
 	PluginDir string // "" means the program's own installation settings
 	// Project is the folder by which a version manager is to choose the program. "" means the current one.
 	Project string
+	// Variables holds values of root variables for the plans of a user's directory, beside the user's own.
+	Variables map[string]string
 }
 
 // resolve makes both paths absolute, since the program runs in another folder.

@@ -19,8 +19,11 @@ import (
 // control does not look, and has a fixed name, by which the next run clears up after a kill.
 const planFolder = "tfmodgen-plan"
 
+// Plan is what `show -json` prints of a saved plan.
+type Plan = tfjson.Plan
+
 // PlanDir plans a user's directory in the user's environment, with no refresh and no lock. It gives the plan, or the errors.
-func (c CLI) PlanDir(ctx context.Context, dir string) (*tfjson.Plan, []Diagnostic, error) {
+func (c CLI) PlanDir(ctx context.Context, dir string) (*Plan, []Diagnostic, error) {
 	data := fspath.Real(locate.DataDir(dir))
 	if os.Mkdir(data, 0o755) == nil {
 		defer os.Remove(data)
@@ -34,6 +37,9 @@ func (c CLI) PlanDir(ctx context.Context, dir string) (*tfjson.Plan, []Diagnosti
 	for _, name := range planArgsEnv {
 		env[name] = os.Getenv(name)
 	}
+	for name, value := range c.Variables {
+		env["TF_VAR_"+name] = value
+	}
 	// On HCP Terraform, -out would leave a run that someone could apply, and the remote backend refuses it.
 	// With this, both backends only lend their state, and the plan is made here.
 	env["TF_FORCE_LOCAL_BACKEND"] = "1"
@@ -46,7 +52,7 @@ func (c CLI) PlanDir(ctx context.Context, dir string) (*tfjson.Plan, []Diagnosti
 	if text, err = c.runWithVariables(ctx, dir, userEnv(), []string{"show"}, "-json", "-no-color", file); err != nil {
 		return nil, nil, err
 	}
-	plan := &tfjson.Plan{}
+	plan := &Plan{}
 	plan.UseJSONNumber(true)
 	return plan, nil, json.Unmarshal(text, plan)
 }

@@ -1,0 +1,238 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/locate"
+	"tfmodgen/internal/terraform/tfcli"
+)
+
+// Prover carries out a Job.
+type Prover struct {
+	job     Job
+	roots   []*root
+	outcome Outcome
+	runs    int
+	// checked holds the parts of the last check.
+	checked []int
+}
+
+// New gives a Prover for one Run.
+func New(job Job) *Prover { return &Prover{job: job, outcome: Outcome{Method: job.Method}} }
+
+// Run writes as much of the rewrite as makes no difference. After an error, the caller must put the files back.
+func (p *Prover) Run(ctx context.Context) (*Outcome, error) {
+	if err := p.prepare(ctx); err != nil {
+		return nil, err
+	}
+	var strict, lenient []int
+	for i, part := range p.job.Parts {
+		if part.MayChange {
+			lenient = append(lenient, i)
+		} else {
+			strict = append(strict, i)
+		}
+	}
+	s := &search{putBack: map[int]string{}}
+	s.check = func(parts []int) ([]fault, error) { return p.check(ctx, parts) }
+	// The strict ones are tried first, so that no change of theirs passes as an allowed one.
+	if err := s.run(strict, lenient); err != nil {
+		return nil, err
+	}
+	return &p.outcome, p.finish(ctx, s)
+}
+
+// InstallModules installs the modules of the files as they are now, in each root where the check has installed others.
+func (p *Prover) InstallModules(ctx context.Context) error {
+	for _, r := range p.roots {
+		if !r.hasInstalled {
+			continue
+		}
+		// These files have been checked, or are the user's own, so what Terraform finds in them is no news.
+		if _, err := p.job.CLI.InstallModules(ctx, r.dir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// prepare looks at the roots as they are before the rewrite.
+func (p *Prover) prepare(ctx context.Context) error {
+	for _, dir := range p.job.Roots {
+		if p.job.Method == Validate && !p.job.Initialised && !fspath.IsDir(locate.DataDir(dir)) {
+			p.unchecked(dir + " is not initialised")
+		} else {
+			p.roots = append(p.roots, newRoot(dir, p.job.Parts))
+		}
+	}
+	if p.job.Method == Validate {
+		return nil
+	}
+	if err := tfcli.CheckPlanArgs(); err != nil {
+		return err
+	}
+	isOriginal, err := p.write(ctx, nil)
+	if err != nil {
+		return err
+	}
+	for _, r := range p.roots {
+		if err := p.planFirst(ctx, r, isOriginal); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Prover) planFirst(ctx context.Context, r *root, isOriginal bool) error {
+	p.job.Status("Planning " + r.dir + " as it is")
+	if !isOriginal {
+		r.hasInstalled = true
+		// The plan fails if this does.
+		if _, err := p.job.CLI.InstallModules(ctx, r.dir); err != nil {
+			return err
+		}
+	}
+	plan, diags, err := p.job.CLI.PlanDir(ctx, r.dir)
+	if err != nil {
+		return err
+	}
+	if len(diags) > 0 {
+		return fmt.Errorf("nothing was changed, because %s does not plan as it is:\n%s\n"+
+			"Run terraform init, and give variables by TF_VAR_NAME or TF_CLI_ARGS_plan. "+
+			"To write with no proof, add --prove=false", r.dir, diags[0].Message())
+	}
+	r.setBefore(summarise(plan))
+	return p.noteOtherWorkspaces(ctx, r)
+}
+
+func (p *Prover) noteOtherWorkspaces(ctx context.Context, r *root) error {
+	workspaces, err := p.job.CLI.Workspaces(ctx, r.dir)
+	if err != nil {
+		p.outcome.NotPlanned = append(p.outcome.NotPlanned, "any other workspace of "+r.dir)
+		return ctx.Err()
+	}
+	for _, workspace := range workspaces {
+		if workspace.IsSelected {
+			continue
+		}
+		name := "the workspace " + workspace.Name
+		if len(p.roots) > 1 {
+			name += " of " + r.dir
+		}
+		p.outcome.NotPlanned = append(p.outcome.NotPlanned, name)
+	}
+	return nil
+}
+
+func (p *Prover) unchecked(why string) {
+	p.outcome.Method = None
+	p.outcome.Unchecked = append(p.outcome.Unchecked, why)
+}
+
+// write rewrites the parts and no others.
+func (p *Prover) write(ctx context.Context, parts []int) (isOriginal bool, err error) {
+	leave := map[int]string{}
+	for i := range p.job.Parts {
+		leave[i] = ""
+	}
+	for _, i := range parts {
+		delete(leave, i)
+	}
+	p.checked = parts
+	return p.job.Write(ctx, leave)
+}
+
+// check rewrites the parts and no others, and gives the faults of the first root that has any.
+func (p *Prover) check(ctx context.Context, parts []int) ([]fault, error) {
+	if _, err := p.write(ctx, parts); err != nil {
+		return nil, err
+	}
+	p.runs++
+	mayChange := slices.ContainsFunc(parts, func(i int) bool { return p.job.Parts[i].MayChange })
+	var allowed []string
+	imports := 0
+	for _, r := range p.roots {
+		p.job.Status(fmt.Sprintf("Running %s in %s, with %d of %d rewritten (run %d)",
+			p.job.Method, r.dir, len(parts), len(p.job.Parts), p.runs))
+		faults, err := p.checkRoot(ctx, r, parts)
+		if err != nil {
+			return nil, err
+		}
+		var refused []fault
+		for _, f := range faults {
+			if len(p.job.Roots) > 1 {
+				f.message = "in " + r.dir + ", " + f.message
+			}
+			switch {
+			case f.effect == importOnly && f.suspect != noPart && p.job.Parts[f.suspect].MayImport:
+				imports++
+			case f.effect != loss && mayChange:
+				allowed = append(allowed, f.message)
+			default:
+				refused = append(refused, f)
+			}
+		}
+		if len(refused) > 0 {
+			return refused, nil
+		}
+	}
+	if len(parts) > 0 {
+		p.outcome.Allowed, p.outcome.Imports = allowed, imports
+	}
+	return nil, nil
+}
+
+func (p *Prover) checkRoot(ctx context.Context, r *root, parts []int) ([]fault, error) {
+	r.hasInstalled = true
+	diags, err := p.job.CLI.InstallModules(ctx, r.dir)
+	command := string(p.job.Method)
+	switch {
+	case err != nil || len(diags) > 0:
+		command = "get"
+	case p.job.Method == Validate:
+		diags, err = p.job.CLI.ValidateDir(ctx, r.dir)
+	default:
+		var plan *tfcli.Plan
+		plan, diags, err = p.job.CLI.PlanDir(ctx, r.dir)
+		if plan != nil && err == nil {
+			return r.differenceFaults(compare(r.before, summarise(plan)), parts), nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Most directories are valid, so their own errors are asked for only once a rewrite has some.
+	if p.job.Method == Validate && len(parts) == 0 && len(diags) > 0 {
+		r.ownErrors = diags
+		p.unchecked(r.dir + " was not valid before: " + strings.TrimSpace(diags[0].Summary))
+	}
+	return r.errorFaults(command, diags), nil
+}
+
+// finish writes what is kept, and installs its modules.
+func (p *Prover) finish(ctx context.Context, s *search) error {
+	for _, f := range s.remaining {
+		p.outcome.Remaining = append(p.outcome.Remaining, f.message)
+	}
+	for i, part := range p.job.Parts {
+		_, isPutBack := s.putBack[i]
+		isPlanned := slices.ContainsFunc(p.roots, func(r *root) bool { return r.planned[i] })
+		switch {
+		case len(s.remaining) > 0:
+			s.putBack[i] = "the plan differs from the first one even with nothing rewritten"
+		case p.job.Method == Plan && !isPutBack && !isPlanned && !part.MayImport:
+			p.outcome.NoInstance = append(p.outcome.NoInstance, part.Blocks[0])
+		}
+	}
+	if len(s.putBack) == 0 {
+		return nil
+	}
+	if _, err := p.job.Write(ctx, s.putBack); err != nil || slices.Equal(p.checked, s.kept) {
+		return err
+	}
+	return p.InstallModules(ctx)
+}

@@ -26,7 +26,8 @@ func (a *app) genCommand() *cobra.Command {
 
 A file that was edited by hand is never overwritten without --force. Only a run
 from tfmodgen.hcl with no glob, --kind or --exclude removes modules that are no
-longer wanted.
+longer wanted. A module that would drop the address of a resource, so that its
+callers destroy it, is not written without --allow-destroy.
 
 --learn probes the provider's validation, with no credentials, to repair the
 examples and to find allowed values. Commit the hints that it saves: later runs
@@ -49,6 +50,8 @@ pages. Commit the file that it saves: later runs need no checkout.`,
 	flags.StringVar(&f.source.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
 	flags.BoolVar(&f.mode.Check, "check", false, "write nothing; list changed, missing and stale files, and exit 2 if there are any")
 	flags.BoolVar(&f.mode.Force, "force", false, "overwrite files at generated paths even if they were edited")
+	flags.BoolVar(&f.mode.AllowDestroy, "allow-destroy", false,
+		"write a module even if it drops a resource's address with no moved or removed block")
 	flags.BoolVar(&f.mode.Detach, "detach", false, "write modules for a person to own: no generated-code comment, no manifest entry")
 	flags.BoolVar(&f.mode.Learn, "learn", false, "ask the provider what makes the examples plan, and keep that as hints in the output folder")
 	flags.StringArrayVar(&f.mode.Docs, "docs", nil, "take descriptions from the pages in this `folder`, a checkout of the provider, and keep them in the output folder (repeatable)")

@@ -12,6 +12,8 @@ import (
 // Mode says how gen treats the output folder.
 type Mode struct {
 	Check, Force, Detach, Learn bool
+	// AllowDestroy writes a module even if it drops the address of a resource.
+	AllowDestroy bool
 	// Docs are folders of providers' pages to take descriptions from.
 	Docs []string
 }
@@ -55,6 +57,9 @@ func (e *Engine) Generate(ctx context.Context, from Source, selection Selection,
 	job := func() outdir.Job {
 		job := e.job(run.Library.Modules, ownership)
 		job.Force, job.Prune = mode.Force, isWhole
+		for i := 0; mode.AllowDestroy && i < len(job.Modules); i++ {
+			job.Modules[i].Review = nil
+		}
 		return job
 	}
 	if mode.Learn {

@@ -33,6 +33,7 @@ func (e *Engine) job(modules []*model.Module, ownership emit.Ownership) outdir.J
 		}
 		if module.Blueprint != nil {
 			written.Copied, written.About.FileGlobs = copiesOf(module)
+			written.Review = func(before, after fs.FS) error { return findLosses(module, before, after) }
 		}
 		job.Modules = append(job.Modules, written)
 	}

@@ -18,10 +18,13 @@ import (
 type Module struct {
 	Dir   string // PROVIDER/KIND/TYPE, or NAME for a blueprint
 	About About
-	// Render returns the files by path inside Dir. It is called once, so that only a few modules are in memory at a time.
+	// Render returns the files by path inside Dir. They are not kept, so that only a few modules are in memory at a time.
 	Render func() map[string][]byte
 	// Copied holds the permissions of those files that are copies of the user's own. They must match byte for byte.
 	Copied map[string]fs.FileMode
+	// Review, if set, sees the module's folder as it is and the code that it would hold, before any of its code changes.
+	// An error stops Write, whatever Force says.
+	Review func(before, after fs.FS) error
 }
 
 // Job says what an output folder is to hold.
@@ -113,11 +116,8 @@ func Write(ctx context.Context, job Job) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(p.conflicts) > 0 && !job.Force {
-		for i := range p.conflicts {
-			p.conflicts[i].Path = p.path(p.conflicts[i].Path)
-		}
-		return nil, &ConflictError{p.conflicts}
+	if err := p.refusal(); err != nil {
+		return nil, err
 	}
 	if err := p.commit(); err != nil {
 		return nil, fmt.Errorf("the output folder is only partly up to date; mend the cause and run gen again: %w", err)

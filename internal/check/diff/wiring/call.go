@@ -1,0 +1,271 @@
+package wiring
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"tfmodgen/internal/check/diff/term"
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/tfexpr"
+)
+
+// Verdict says whether something happens to a call.
+type Verdict uint8
+
+// The verdicts, from the best to the worst.
+const (
+	No Verdict = iota
+	// Maybe depends on a value that is not known before a plan.
+	Maybe
+	Yes
+)
+
+// Call is one instance of a call of the old module.
+type Call struct {
+	mapping *Mapping
+	// arguments is an object. It is unknown wherever the files do not decide it.
+	arguments cty.Value
+	// within, if set, is the input of which only element counts.
+	within  *model.Field
+	element element
+	// bind puts the call's values into a term.
+	bind func(*term.Term) *term.Term
+}
+
+// element is an entry of a list, set or map, or an object by itself.
+type element struct {
+	position   int
+	key, value cty.Value
+}
+
+// Call takes the arguments of a call as an object, which may hold unknown values.
+func (m *Mapping) Call(arguments cty.Value) *Call {
+	c := &Call{mapping: m, arguments: arguments}
+	c.bind = m.table.Rewriter(c.replace)
+	return c
+}
+
+func attributeOf(object cty.Value, name string) cty.Value {
+	switch {
+	case !object.IsKnown():
+		return cty.DynamicVal
+	case tfexpr.IsMapping(object) && object.Type().IsObjectType() && object.Type().HasAttribute(name):
+		return object.GetAttr(name)
+	case tfexpr.IsMapping(object) && object.Type().IsMapType() && object.HasIndex(cty.StringVal(name)).True():
+		return object.Index(cty.StringVal(name))
+	}
+	return cty.NilVal
+}
+
+// elementsOf gives one unknown element for a value that is unknown.
+func elementsOf(field *model.Field, value cty.Value) (elements []element) {
+	switch {
+	case value.IsNull():
+		return nil
+	case field.Shape == model.Object, !value.IsKnown(), !value.CanIterateElements():
+		return []element{{0, cty.DynamicVal, value}}
+	}
+	for key, each := range value.Elements() {
+		elements = append(elements, element{len(elements), key, each})
+	}
+	return elements
+}
+
+// valuesAt gives the values that the module sees at a path in some objects, one for each element on the way.
+// It is unknown for a required input that is left out.
+func valuesAt(objects []cty.Value, path model.Path) (values []cty.Value) {
+	field := path[0]
+	for _, object := range objects {
+		value := attributeOf(object, field.Name)
+		switch {
+		case value == cty.NilVal && field.Role == model.Required:
+			value = cty.DynamicVal
+		case value == cty.NilVal, value.IsNull() && field.NotNull:
+			value = field.Default()
+		}
+		if len(path) == 1 {
+			values = append(values, asType(value, field))
+			continue
+		}
+		for _, element := range elementsOf(field, value) {
+			values = append(values, valuesAt([]cty.Value{element.value}, path[1:])...)
+		}
+	}
+	return values
+}
+
+// constantOf gives the constant that an Input or Instances term is for all the values, or nil.
+func constantOf(b *term.Table, t *term.Term, values []cty.Value) (constant *term.Term) {
+	if len(values) == 0 {
+		values = []cty.Value{cty.NullVal(cty.DynamicPseudoType)}
+	}
+	for _, value := range values {
+		var own *term.Term
+		switch {
+		case t.Op == term.Input && value.IsWhollyKnown():
+			own = b.Constant(value)
+		case t.Op == term.Input, !value.IsKnown():
+		case len(elementsOf(t.Field, value)) == 0:
+			own = b.Never
+		case t.Field.Shape == model.Object:
+			own = b.Once
+		}
+		if own == nil || constant != nil && own != constant {
+			return nil
+		}
+		constant = own
+	}
+	return constant
+}
+
+// values gives those of an old input.
+func (c *Call) values(field *model.Field) []cty.Value {
+	path := c.mapping.Old.Path(field)
+	if i := slices.Index(path, c.within); i >= 0 && i < len(path)-1 {
+		return valuesAt([]cty.Value{c.element.value}, path[i+1:])
+	}
+	return valuesAt([]cty.Value{c.arguments}, path)
+}
+
+// over gives the input whose elements some rounds run over, one round for each, or nil.
+func over(t *term.Term) *model.Field {
+	if t.Op == term.Rounds {
+		t = t.Args[0]
+	}
+	return t.Field
+}
+
+func (c *Call) replace(t *term.Term) *term.Term {
+	b := c.mapping.table
+	if c.within != nil {
+		known := func(value cty.Value) *term.Term {
+			if value.IsWhollyKnown() {
+				return b.Constant(value)
+			}
+			return t
+		}
+		switch isOwn := len(t.Args) == 1 && over(t.Args[0]) == c.within; {
+		case t.Op != term.Input && over(t) == c.within:
+			return b.Once
+		case isOwn && t.Op == term.Position:
+			return b.Constant(cty.NumberIntVal(int64(c.element.position)))
+		case isOwn && t.Op == term.Key:
+			return known(c.element.key)
+		case isOwn && t.Op == term.Element:
+			return known(c.element.value)
+		case (t.Op == term.Position || t.Op == term.Loop || t.IsCall("size")) && slices.Contains(t.Args[0].Fields(), c.within):
+			// These are about the other elements too.
+			return t
+		}
+	}
+	if c.mapping.Old.Path(t.Field) == nil {
+		return nil
+	}
+	return constantOf(b, t, c.values(t.Field))
+}
+
+// Each gives the call once for each element of an old input, as if that were the only one. It reports false if the
+// files do not list the elements.
+func (c *Call) Each(field *model.Field) (each []*Call, areListed bool) {
+	values := c.values(field)
+	if len(values) > 1 || len(values) == 1 && !values[0].IsKnown() {
+		return nil, false
+	}
+	for _, value := range values {
+		for _, element := range elementsOf(field, value) {
+			one := &Call{mapping: c.mapping, arguments: c.arguments, within: field, element: element}
+			one.bind = c.mapping.table.Rewriter(one.replace)
+			each = append(each, one)
+		}
+	}
+	return each, true
+}
+
+// eachRound is Each for the one collection that some rounds run over. With none, it gives the call itself.
+func (c *Call) eachRound(rounds *term.Term) (each []*Call, areListed bool) {
+	var fields []*model.Field
+	rounds.Visit(func(t *term.Term) {
+		field := over(t)
+		isCollection := t.Op != term.Input && c.mapping.Old.Path(field) != nil && field.Shape != model.Object
+		if isCollection && !slices.Contains(fields, field) {
+			fields = append(fields, field)
+		}
+	})
+	if len(fields) != 1 {
+		return []*Call{c}, len(fields) == 0
+	}
+	if each, areListed = c.Each(fields[0]); !areListed {
+		return []*Call{c}, false
+	}
+	return each, true
+}
+
+// verdict asks a question in each of some rounds, and gives the worst answer.
+func (c *Call) verdict(rounds *term.Term, ask func(*Call) Verdict) (worst Verdict) {
+	each, _ := c.eachRound(rounds)
+	for _, one := range each {
+		switch one.bind(rounds) {
+		case c.mapping.table.Never:
+		case c.mapping.table.Once:
+			worst = max(worst, ask(one))
+		default:
+			worst = max(worst, min(Maybe, ask(one)))
+		}
+	}
+	return worst
+}
+
+// Differs says whether a difference shows for this call.
+func (c *Call) Differs(d *Difference) Verdict {
+	b := c.mapping.table
+	return c.verdict(d.Rounds, func(one *Call) Verdict {
+		old, now := one.bind(d.Old), one.bind(d.New)
+		_, oldIsConstant := old.Value()
+		_, newIsConstant := now.Value()
+		switch {
+		case b.Same(old, now):
+			return No
+		case oldIsConstant && newIsConstant:
+			return Yes
+		case d.Argument == "" && now == b.Never:
+			return one.verdict(d.Old, func(*Call) Verdict { return Yes })
+		}
+		return Maybe
+	})
+}
+
+// Fails says whether the call fails one of ChangedConditions.
+func (c *Call) Fails(condition Condition) Verdict {
+	b := c.mapping.table
+	return c.verdict(condition.Rounds, func(one *Call) Verdict {
+		switch test := one.bind(condition.Test); {
+		case test == b.Constant(cty.True):
+			return No
+		case test == b.Constant(cty.False), test.Op == term.Failure:
+			return Yes
+		}
+		return Maybe
+	})
+}
+
+// Was gives the value that a new input needs for the call to stay as it is. It is cty.NilVal if that is not known.
+func (c *Call) Was(field *model.Field) cty.Value {
+	value, _ := c.bind(c.mapping.old(c.mapping.Was[field])).Value()
+	return value
+}
+
+// Key gives the key of the call's element in a new input that has become a map, if it is known.
+func (c *Call) Key(field *model.Field) (string, bool) {
+	return asKey(c.bind(c.mapping.old(c.mapping.keys[field])))
+}
+
+func asKey(t *term.Term) (string, bool) {
+	if value, isConstant := t.Value(); isConstant && !value.IsNull() {
+		if text, err := convert.Convert(value, cty.String); err == nil {
+			return text.AsString(), true
+		}
+	}
+	return "", false
+}

@@ -24,7 +24,7 @@ type Blueprint struct {
 
 	// The rest can also be set in the folder's blueprint.hcl. A nil list is not set.
 
-	// Primary has the resource's address as its Path, and is nil to take the first resource.
+	// Primary has the resource's address as its Path, and is nil if that is to be inferred.
 	Primary *Rule
 	// Rules has paths that start at the module's variables.
 	Rules *Module
@@ -32,6 +32,8 @@ type Blueprint struct {
 	Share []*Rule
 	// Open has the addresses of the data sources that are members.
 	Open []*Rule
+	// Unchecked has the addresses of the calls of child modules in which house rules need not hold.
+	Unchecked []*Rule
 	// FileGlobs names further files to copy, by slash-separated paths inside the folder.
 	FileGlobs []Glob
 	Inputs    []*Input

@@ -14,17 +14,18 @@ const BlueprintFileName = "blueprint.hcl"
 
 // What both a blueprint block and a blueprint.hcl take.
 var (
-	blueprintSettings = append([]string{"primary", "share", "open", "files"}, interfaceSettings...)
+	blueprintSettings = append([]string{"primary", "share", "open", "unchecked", "files"}, interfaceSettings...)
 	blueprintBlocks   = []hcl.BlockHeaderSchema{validationBlock, {Type: "input", LabelNames: []string{"path"}}}
 )
 
 func (d *decoder) blueprintSettings(content *hcl.BodyContent) *Blueprint {
 	attributes := content.Attributes
 	blueprint := &Blueprint{
-		Primary: d.pathRule(attributes["primary"]),
-		Rules:   d.rules(content),
-		Share:   d.pathRules(Share, attributes["share"]),
-		Open:    d.pathRules(Open, attributes["open"]),
+		Primary:   d.pathRule(attributes["primary"]),
+		Rules:     d.rules(content),
+		Share:     d.pathRules(Share, attributes["share"]),
+		Open:      d.pathRules(Open, attributes["open"]),
+		Unchecked: d.pathRules(Unchecked, attributes["unchecked"]),
 	}
 	if files := attributes["files"]; files != nil {
 		blueprint.FileGlobs = append([]Glob{}, d.globs(files)...)
@@ -64,6 +65,7 @@ func (b *Blueprint) WithFile(src []byte, path string) (*Blueprint, hcl.Diagnosti
 	joined.Rules = joinRules(earlier.Rules, b.Rules)
 	joined.Share = laterList(earlier.Share, b.Share)
 	joined.Open = laterList(earlier.Open, b.Open)
+	joined.Unchecked = laterList(earlier.Unchecked, b.Unchecked)
 	joined.FileGlobs = laterList(earlier.FileGlobs, b.FileGlobs)
 	joined.Inputs = joinInputs(earlier.Inputs, b.Inputs)
 	return &joined, nil

@@ -38,17 +38,18 @@ type Action string
 
 // The actions.
 const (
-	Default Action = "defaults"
-	Fix     Action = "fixed"
-	Require Action = "require"
-	Hide    Action = "hide"
-	Expose  Action = "expose"
-	Example Action = "example"
-	Set     Action = "set"
-	Only    Action = "only"
-	Output  Action = "outputs"
-	Share   Action = "share"
-	Open    Action = "open"
+	Default   Action = "defaults"
+	Fix       Action = "fixed"
+	Require   Action = "require"
+	Hide      Action = "hide"
+	Expose    Action = "expose"
+	Example   Action = "example"
+	Set       Action = "set"
+	Only      Action = "only"
+	Output    Action = "outputs"
+	Share     Action = "share"
+	Open      Action = "open"
+	Unchecked Action = "unchecked"
 )
 
 // Rule is one action on one input.

@@ -5,6 +5,7 @@ import (
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/load"
 )
 
 // exampleTest plans the module itself, with the example's values. A test that named the example would make
@@ -16,6 +17,9 @@ func (r renderer) exampleTest(file *body) {
 		return
 	}
 	for _, requirement := range r.Requirements() {
+		if requirement.Source == load.BuiltInProvider {
+			continue
+		}
 		for _, alias := range append([]string{""}, requirement.Aliases...) {
 			r.mockProvider(file, requirement, alias)
 		}

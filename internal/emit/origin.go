@@ -32,6 +32,8 @@ type origin struct {
 	isModule bool
 	// isCall marks the origin of a call of another blueprint, which takes write-only values apart from their objects.
 	isCall bool
+	// readsResults marks the origin of a precondition, whose var.NAME is the value after the set rules.
+	readsResults bool
 	// enclosure is the innermost object around the field, or nil.
 	enclosure *enclosure
 }
@@ -129,7 +131,14 @@ func readsAny(value string, names []string) bool {
 func (o origin) slotValue(path model.Path) string {
 	read := *o.resource
 	for _, field := range path {
-		read = read.given(field)
+		if o.readsResults {
+			read = read.field(field)
+		} else {
+			read = read.given(field)
+		}
+	}
+	if leaf := path.Last(); o.readsResults && leaf.Binding.HoldsExpression {
+		read.expr = "(" + read.attributeValue(leaf, 1) + ")"
 	}
 	// Only a top-level input has a mark of its own, and a copy of a secret must stay hidden too.
 	if leaf := path.Last(); leaf.Sensitive && (leaf.Binding.Input == nil || !leaf.Binding.Input.Sensitive) {

@@ -50,7 +50,7 @@ type Member struct {
 	Twins []*Resource
 	// MayLackInputs is set if the resource can exist while its variable is null.
 	MayLackInputs bool
-	// Preconditions stand in for the validations of house rules, which must see what the blueprint wrote.
+	// Preconditions stand in for the validations of house rules, and see the values that the resource gets.
 	Preconditions []Precondition
 }
 

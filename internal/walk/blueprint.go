@@ -35,7 +35,11 @@ type blueprintBuilder struct {
 	rejectsNull map[hcl.Range]bool
 	// moved holds the fields whose inputs an input block has put elsewhere.
 	moved []*model.Field
-	diags hcl.Diagnostics
+	// ruledValues holds the written arguments for which there is a house rule.
+	ruledValues []ruledValue
+	// childResources holds the blocks of child modules that have a schema.
+	childResources []*model.Resource
+	diags          hcl.Diagnostics
 }
 
 // part is one resource, data or ephemeral block of a blueprint.
@@ -80,6 +84,7 @@ func buildBlueprint(folder *blueprint.Folder, set *blueprintSet) (*model.Module,
 		func() { b.addParts(set.rules) },
 		func() { b.addCalls(set.build) },
 		b.choosePrimary,
+		func() { b.checkChildren(set.providers, set.rules) },
 	}
 	for _, step := range append(steps, b.interfaceSteps()...) {
 		if step(); b.diags.HasErrors() {
@@ -113,7 +118,9 @@ func (b *blueprintBuilder) interfaceSteps() []func() {
 		b.keepTwinInputs,
 		b.checkMovedReads,
 		func() { b.settleInputs(own) },
+		b.holdRulesOnNull,
 		b.checkRuleReads,
+		b.checkReadsBeforeRules,
 		b.checkAttributeReads,
 		func() { b.finish(own) },
 	}
@@ -142,32 +149,6 @@ func (b *blueprintBuilder) addParts(blocks []*config.Module) {
 		b.keepUnwritten(p)
 		b.overlayResource(p)
 		b.parts = append(b.parts, p)
-	}
-}
-
-func (b *blueprintBuilder) choosePrimary() {
-	var addresses []string
-	named := b.Blueprint.Primary
-	for _, p := range b.parts {
-		if p.Called != nil {
-			continue
-		}
-		if p.Kind != schema.Resource {
-			b.Blueprint.DataSources = append(b.Blueprint.DataSources, p.Resource)
-			continue
-		}
-		if addresses = append(addresses, p.Reference()); b.primary == nil && (named == nil || named.Path == p.Reference()) {
-			b.primary, b.Resource, b.Resources = p, p.Resource, slices.Insert(b.Resources, 0, p.Resource)
-		} else {
-			b.Resources = append(b.Resources, p.Resource)
-		}
-	}
-	switch {
-	case b.primary != nil:
-	case named != nil:
-		b.fail(named.Range, "Unknown primary", "The blueprint has no resource %q.%s", named.Path, suggest.Sentence(named.Path, addresses))
-	default:
-		b.fail(b.Blueprint.Range, "Blueprint with no resource", "Write at least one resource block of a provider into a .tf file in %s.", b.Blueprint.Source)
 	}
 }
 
@@ -203,7 +184,7 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 	b.checkCompanionReads()
 	b.addBlueprintOutputs(own.outputs)
 	b.note(b.addValidations(own), b.Blueprint.Range)
-	b.raiseVersion(b.newestOfCalled(b.oldestTerraform()))
+	b.raiseVersion(b.newestOfCalled(b.newestOfCode(b.oldestTerraform())))
 	b.note(b.addIdentity(), b.Blueprint.Range)
 	for _, p := range b.parts {
 		for _, r := range p.roots {

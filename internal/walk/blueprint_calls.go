@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -170,7 +169,7 @@ func (b *blueprintBuilder) requireProvidersOf(called *model.Module) {
 			b.Blueprint.Requirements = append(b.Blueprint.Requirements, theirs)
 		}
 	}
-	slices.SortFunc(b.Blueprint.Requirements, func(x, y model.Requirement) int { return cmp.Compare(x.Name, y.Name) })
+	b.sortRequirements()
 }
 
 func (b *blueprintBuilder) checkCalledFolders() {

@@ -27,14 +27,14 @@ func FitBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks 
 	})
 	refusals := slices.Clone(b.diags)
 	b.choosePrimary()
-	first := slices.IndexFunc(folder.Code.Resources, func(r *load.Resource) bool { return needsSchema(folder, r) })
-	if b.primary == nil || folder.Primary == nil && b.primary.Written != folder.Code.Resources[first] {
+	if b.primary == nil {
 		if refusals == nil {
 			return nil, b.diags
 		}
 		return nil, refusals
 	}
-	for _, step := range b.interfaceSteps() {
+	checkChildren := func() { b.checkChildren(providers, blocks) }
+	for _, step := range append([]func(){checkChildren}, b.interfaceSteps()...) {
 		b.diags = nil
 		step()
 		refusals = append(refusals, slices.DeleteFunc(b.diags, func(diag *hcl.Diagnostic) bool { return b.followsFrom(refusals, diag) })...)

@@ -32,9 +32,12 @@ func (b *blueprintBuilder) addBlueprintOutputs(choice *config.Outputs) {
 			i >= 0 && isChosen(b.Results[i], &config.Outputs{ReadOnly: true}) {
 			output.Name = p.Type + "_" + p.Label
 		}
-		b.Outputs = slices.DeleteFunc(b.Outputs, func(o *model.Output) bool { return o.Name == output.Name })
-		if offered = append(offered, output); choice.ReadOnly || isChosen(output, choice) {
-			b.Outputs = append(b.Outputs, output)
+		for _, output := range withSecretsApart(output) {
+			b.Outputs = slices.DeleteFunc(b.Outputs, func(o *model.Output) bool { return o.Name == output.Name })
+			offered = append(offered, output)
+			if choice.ReadOnly || isChosen(output, choice) {
+				b.Outputs = append(b.Outputs, output)
+			}
 		}
 	}
 	for _, block := range b.Blueprint.Code.Outputs {
@@ -69,6 +72,26 @@ func memberOutput(p *part) *model.Output {
 		model.Counted: "The attributes of each `%s`, in order.", model.Keyed: "The attributes of each `%s`, by key.",
 	}[p.Instances]
 	return &model.Output{Field: field, Member: p.Resource, Description: fmt.Sprintf(description, p.Reference()), Sensitive: field.HoldsSensitive()}
+}
+
+// sensitiveSuffix ends the name of the output that holds a member's secrets too.
+const sensitiveSuffix = "_sensitive"
+
+// withSecretsApart makes two outputs of a member's sensitive one, so that its id can be read with no mark. One would
+// not do: a root module, as under Terragrunt, must mark a whole output if any value in it is sensitive.
+func withSecretsApart(whole *model.Output) []*model.Output {
+	isSecret := func(result *model.Output) bool { return result.Field.HoldsSensitive() }
+	member := *whole.Member
+	member.Results = slices.DeleteFunc(slices.Clone(member.Results), isSecret)
+	if !whole.Sensitive || len(member.Results) == 0 {
+		return []*model.Output{whole}
+	}
+	field := *whole.Field
+	field.Fields = slices.DeleteFunc(slices.Clone(field.Fields), (*model.Field).HoldsSensitive)
+	plain := &model.Output{Name: whole.Name, Field: &field, Member: &member}
+	whole.Name += sensitiveSuffix
+	plain.Description = whole.Description + " The sensitive ones are only in `" + whole.Name + "`."
+	return []*model.Output{plain, whole}
 }
 
 func writtenOutput(block *load.Block) *model.Output {

@@ -66,11 +66,7 @@ func (b *blueprintBuilder) warnOfPlacement(p *part, source model.Path) {
 	if written != nil && tfexpr.IsNull(written.Expr) {
 		return
 	}
-	value := b.primary.Reference()
-	if b.primary.Instances != model.One {
-		value += "[…]"
-	}
-	value += "." + strings.ReplaceAll(source.String(), ".", "[0].")
+	value := b.primary.attributeAt(source)
 	if written != nil && source.Last().Binding.Expressions == nil && len(written.Expr.Variables()) == 1 &&
 		referencedVariable(written.Expr.Variables()[0]) != "" {
 		value = written.String()
@@ -78,6 +74,15 @@ func (b *blueprintBuilder) warnOfPlacement(p *part, source model.Path) {
 	name := source.Last().Name
 	b.warn(p.Written.DefRange, "%s does not follow the %s that is written for %s, and goes to the provider's default; "+
 		"add `%s = %s` to it, or `%[4]s = null` if that is meant", p.Reference(), name, b.primary.Reference(), name, value)
+}
+
+// attributeAt spells, for a message, how other code reads a field of the block.
+func (p *part) attributeAt(path model.Path) string {
+	instance := p.Reference()
+	if p.HasInstanceKeys() {
+		instance += "[…]"
+	}
+	return instance + "." + strings.ReplaceAll(path.String(), ".", "[0].")
 }
 
 // hasSameProvider is false for a block that the blueprint places itself, with another configuration of the provider.

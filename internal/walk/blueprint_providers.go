@@ -28,7 +28,7 @@ func candidates(folder *blueprint.Folder, name string, providers []*model.Provid
 		func(p *model.Provider) bool {
 			return slices.ContainsFunc(folder.Providers, func(block *config.Provider) bool { return block.Name == p.Folder })
 		},
-		func(p *model.Provider) bool { return allows(writtenConstraint(folder, name), p.Version) },
+		func(p *model.Provider) bool { return allows(writtenConstraint(folder.Code, name), p.Version) },
 		func(p *model.Provider) bool { return p.Folder == name },
 	} {
 		if slices.ContainsFunc(fitting, isPreferred) {
@@ -51,8 +51,8 @@ func needsSchema(folder *blueprint.Folder, written *load.Resource) bool {
 	return written.Kind == string(schema.Resource) && folder.Code.ProviderSource(written.ProviderName()) != load.BuiltInProvider
 }
 
-func writtenConstraint(folder *blueprint.Folder, name string) string {
-	for _, provider := range folder.Code.Providers {
+func writtenConstraint(dir *load.Dir, name string) string {
+	for _, provider := range dir.Providers {
 		if provider.Name == name {
 			return provider.Version
 		}
@@ -72,16 +72,20 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 	for _, written := range folder.Code.Providers {
 		b.require(written.Name).Aliases = written.Aliases
 	}
-	for _, written := range folder.Code.Resources {
-		name := written.ProviderName()
+	for _, use := range providerUses(folder.Code) {
+		name := use.name
 		if folder.Code.ProviderSource(name) == load.BuiltInProvider {
+			if use.isFunction {
+				b.require(name) // Terraform finds a function only through required_providers
+			}
 			continue
 		}
 		requirement := b.require(name)
 		switch fitting := candidates(folder, name, providers); {
-		case requirement.Provider != nil, len(fitting) == 0 && !needsSchema(folder, written):
+		case requirement.Provider != nil, len(fitting) == 0 && (use.resource == nil || !needsSchema(folder, use.resource)):
+		case use.resource == nil && (len(fitting) > 1 || !allows(requirement.Constraint, fitting[0].Version)):
 		case len(fitting) == 0:
-			b.fail(written.DefRange, "No schema for the provider", "%s has no provider block for %s. Add one, with include = [] if you want none of its plain modules.", config.FileName, requirement.Source)
+			b.fail(use.place, "No schema for the provider", "%s has no provider block for %s. Add one, with include = [] if you want none of its plain modules.", config.FileName, requirement.Source)
 			return
 		case len(fitting) > 1:
 			b.fail(folder.Range, "Several providers fit", "Say which block is meant for %s: providers = [%q].", requirement.Source, fitting[0].Folder)
@@ -98,7 +102,11 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 			}
 		}
 	}
-	slices.SortFunc(b.Blueprint.Requirements, func(a, b model.Requirement) int { return strings.Compare(a.Name, b.Name) })
+	b.sortRequirements()
+}
+
+func (b *blueprintBuilder) sortRequirements() {
+	slices.SortFunc(b.Blueprint.Requirements, func(x, y model.Requirement) int { return strings.Compare(x.Name, y.Name) })
 }
 
 func joinConstraints(constraints ...string) string {
@@ -111,7 +119,7 @@ func (b *blueprintBuilder) require(name string) *model.Requirement {
 	if i := slices.IndexFunc(*all, func(r model.Requirement) bool { return r.Name == name }); i >= 0 {
 		return &(*all)[i]
 	}
-	*all = append(*all, model.Requirement{Name: name, Source: b.Blueprint.Code.ProviderSource(name), Constraint: writtenConstraint(b.Blueprint.Folder, name)})
+	*all = append(*all, model.Requirement{Name: name, Source: b.Blueprint.Code.ProviderSource(name), Constraint: writtenConstraint(b.Blueprint.Code, name)})
 	return &(*all)[len(*all)-1]
 }
 

@@ -70,6 +70,7 @@ func TestOutputsOfBlueprints(t *testing.T) {
 		{"", code, "arn id policy"},
 		{"", code + `output "url" { value = 1 }`, "arn id policy url"},
 		{"", code + resource("group.arn"), "acme_group_arn arn id policy"},
+		{"", closed + resource("user.user"), "arn id user user_sensitive"},
 		{own(`outputs = "all"`), code, "arn id log name policy tags tags_all"},
 		{own(`outputs = ["id"]`), code + `output "url" { value = 1 }`, "id url"},
 	} {

@@ -114,6 +114,9 @@ func (b *blueprintBuilder) overlayArgument(p *part, path model.Path, attribute *
 		if inside := p.rules.valueRuleInside(p.ruled(path)); inside != nil {
 			b.fail(place, "House rule cannot be applied", "The rule at %s is for %q, inside this value. Leave the argument to the caller, or put the type into that block's except.", inside.Range, inside.Path)
 		}
+		if rule != nil || field.Binding.Expressions != nil {
+			b.ruledValues = append(b.ruledValues, ruledValue{p, slices.Clone(path)})
+		}
 	}
 }
 
@@ -131,13 +134,20 @@ func (b *blueprintBuilder) overlayBlocks(p *part, path model.Path, blocks []*hcl
 	}
 	isDynamic := func(block *hclsyntax.Block) bool { return block.Type == "dynamic" }
 	field.Binding.Written = &model.Written{Range: first.DefRange()}
+	isOnlyDynamic := !slices.ContainsFunc(blocks, func(block *hclsyntax.Block) bool { return !isDynamic(block) })
+	if isOnlyDynamic && rule != nil && rule.Action == config.Require {
+		b.checkNeverEmpty(p, path, blocks, rule)
+	}
 	switch {
 	case field.Syntax == model.NestedAttribute || field.Shape == model.Plain && !field.AnyType:
 		b.fail(first.DefRange(), "Argument written as a block", "Write %s = …, with an equals sign.", field.Name)
 	case rule != nil && (rule.Action == config.Fix || rule.Action == config.Set):
 		b.fail(first.DefRange(), "Contradicts a house rule", "The rule at %s gives %q as a whole. Take this block out, or put the type into that block's except.", rule.Range, path)
-	case field.NotNull && (rule == nil || rule.Action != config.Require) && !slices.ContainsFunc(blocks, func(block *hclsyntax.Block) bool { return !isDynamic(block) }):
+	case field.NotNull && (rule == nil || rule.Action != config.Require) && isOnlyDynamic:
 		b.fail(first.DefRange(), "House rule cannot be applied", "A rule always sets something inside %q, and a dynamic block may make none. Write a plain block, or put the type into the rule's except.", path)
+	case isOnlyDynamic && rule != nil && rule.Action == config.Default && field.HasDefault() && !b.readsOwnInput(first, field):
+		b.fail(first.DefRange(), "House rule cannot be applied", "The rule at %s gives %q a default, and a dynamic "+
+			"block may make none. Write a plain block, or leave the block to the caller, %s", rule.Range, path, putIntoExcept)
 	case field.Shape == model.Plain:
 	case len(blocks) == 1 && !isDynamic(first) && isOpen && field.IsInput() && field.Syntax == model.Block:
 		if model.IsPresent(field.Example) && field.Shape == model.List {

@@ -21,6 +21,8 @@ type tracer struct {
 	traced  map[string]trace
 	// guards counts the calls of try, can and lookup around the code that is being traced.
 	guards int
+	// comparisons counts the operators around that code.
+	comparisons int
 
 	reads []inputRead
 	// iterated holds a place for each variable that the code treats as a list or a map.
@@ -35,6 +37,8 @@ type inputRead struct {
 	place hcl.Range
 	// isGuarded is set if the code is ready for the steps to lead nowhere.
 	isGuarded bool
+	// isCompared is set if the value goes into an operator, and so no further as it is.
+	isCompared bool
 }
 
 // trace lists what a value may be. It is empty for null, zero and an empty collection, which hold no input.
@@ -158,7 +162,9 @@ func (t *tracer) expr(expr hcl.Expression, names bound) trace {
 	case *hclsyntax.TemplateJoinExpr:
 		t.expr(expr.Tuple, names)
 	case *hclsyntax.BinaryOpExpr:
+		t.comparisons++
 		t.all(names, expr.LHS, expr.RHS)
+		t.comparisons--
 	case *hclsyntax.UnaryOpExpr:
 		t.expr(expr.Val, names)
 	}
@@ -188,16 +194,18 @@ func (t *tracer) reference(reference hcl.Traversal, names bound) trace {
 
 func (t *tracer) local(name string) trace {
 	if _, isStarted := t.traced[name]; !isStarted {
-		guards := t.guards
-		t.traced[name], t.guards = untraceable, 0 // the first ends a cycle, and try does not guard a local's own code
-		value := t.expr(t.locals[name], nil)
-		t.traced[name], t.guards = value, guards
+		// What is around the first read of a local says nothing of the local's own code.
+		guards, comparisons := t.guards, t.comparisons
+		t.guards, t.comparisons = 0, 0
+		t.traced[name] = untraceable // ends a cycle
+		t.traced[name] = t.expr(t.locals[name], nil)
+		t.guards, t.comparisons = guards, comparisons
 	}
 	return t.traced[name]
 }
 
 func (t *tracer) read(input possibility, place hcl.Range) trace {
-	t.reads = append(t.reads, inputRead{input.variable, input.steps, place, t.guards > 0})
+	t.reads = append(t.reads, inputRead{input.variable, input.steps, place, t.guards > 0, t.comparisons > 0})
 	if !t.exists(input) {
 		return untraceable
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -20,6 +21,7 @@ import (
 )
 
 // build makes the module of a type of testdata/acme.json, or, given code, of the blueprint "b".
+// The code is main.tf, and may go on with further files as a txtar archive does.
 func build(t *testing.T, settings, typ, code string) (*model.Module, error) {
 	t.Helper()
 	schemas, err := schema.ReadFile("testdata/acme.json")
@@ -38,8 +40,11 @@ func build(t *testing.T, settings, typ, code string) (*model.Module, error) {
 		targets = append(targets, model.Target{Provider: provider, Kind: schema.Resource, Type: typ})
 	} else {
 		source := parsed.Blueprints[0].Source
-		require.NoError(t, os.MkdirAll(source, 0o755))
-		require.NoError(t, os.WriteFile(filepath.Join(source, "main.tf"), []byte(code+"\n"), 0o644))
+		for _, f := range txtar.Parse([]byte("-- main.tf --\n" + code)).Files {
+			path := filepath.Join(source, f.Name)
+			require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+			require.NoError(t, os.WriteFile(path, f.Data, 0o644))
+		}
 		folder, err := blueprint.Read(parsed.Blueprints[0], filepath.Join(dir, "modules"))
 		if err != nil {
 			return nil, err

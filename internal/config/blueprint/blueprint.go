@@ -21,6 +21,10 @@ type Folder struct {
 	Variables []*config.Variable
 	// Called holds the blueprint behind each of Code's calls of another. ReadAll sets it.
 	Called map[*load.Block]*Folder
+	// Children holds the other local modules that Code calls, directly or through each other.
+	Children []*load.Dir
+	// FormerPrimary is the address of the primary in the module that has been generated, or "" if there is none yet.
+	FormerPrimary string
 	// Files holds every file that goes into the module, Code's too, by slash-separated path.
 	Files map[string][]byte
 	// Copied holds the permissions of those Files that go into the module unchanged.
@@ -55,6 +59,8 @@ func Read(settings *config.Blueprint, out string) (*Folder, error) {
 	if diags = slices.Concat(diags, folder.checkNames(), folder.readFiles()); diags.HasErrors() {
 		return nil, diags
 	}
+	folder.readChildren()
+	folder.FormerPrimary = primaryOf(filepath.Join(out, folder.Name))
 	return folder, nil
 }
 

@@ -53,3 +53,16 @@ func (f *Folder) readFiles() hcl.Diagnostics {
 	}
 	return diags
 }
+
+// readChildren has no errors of its own: readFiles has read the same folders.
+func (f *Folder) readChildren() {
+	for _, call := range f.Code.Calls {
+		if siblingName(f.Code.Source(call)) != "" {
+			continue
+		}
+		if child, _ := f.Code.Child(call); child != nil {
+			tree, _ := child.Tree()
+			f.Children = append(f.Children, tree...)
+		}
+	}
+}

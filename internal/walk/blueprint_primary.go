@@ -1,0 +1,73 @@
+package walk
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfmodgen/internal/base/suggest"
+	"tfmodgen/internal/config/blueprint"
+	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/load"
+)
+
+// firstResource finds the first resource of a provider that meets a condition, in main.tf if that has one.
+// It returns nil if there is none.
+func firstResource(folder *blueprint.Folder, meets func(*load.Resource) bool) (first *load.Resource) {
+	for _, written := range folder.Code.Resources {
+		if !needsSchema(folder, written) || !meets(written) {
+			continue
+		}
+		if filepath.Base(written.File.Path) == "main.tf" {
+			return written
+		}
+		first = cmp.Or(first, written)
+	}
+	return first
+}
+
+// newPrimary is the primary of a blueprint that names none and has no module yet.
+func newPrimary(folder *blueprint.Folder) *load.Resource {
+	return firstResource(folder, func(*load.Resource) bool { return true })
+}
+
+// primaryBlock keeps the primary of a module that exists, since all its top-level inputs would change with it.
+func primaryBlock(folder *blueprint.Folder) *load.Resource {
+	if named := folder.Primary; named != nil {
+		return firstResource(folder, func(r *load.Resource) bool { return r.Address() == named.Path })
+	}
+	formerType, _, _ := strings.Cut(folder.FormerPrimary, ".")
+	return cmp.Or(
+		firstResource(folder, func(r *load.Resource) bool { return r.Address() == folder.FormerPrimary }),
+		firstResource(folder, func(r *load.Resource) bool { return r.Type == formerType }), // it has another label now
+		newPrimary(folder),
+	)
+}
+
+func (b *blueprintBuilder) choosePrimary() {
+	folder := b.Blueprint.Folder
+	chosen := primaryBlock(folder)
+	var addresses []string
+	for _, p := range b.parts {
+		switch {
+		case p.Written == chosen:
+			b.primary, b.Resource, b.Resources = p, p.Resource, slices.Insert(b.Resources, 0, p.Resource)
+		case p.Kind == schema.Resource:
+			b.Resources, addresses = append(b.Resources, p.Resource), append(addresses, p.Reference())
+		case p.Called == nil:
+			b.Blueprint.DataSources = append(b.Blueprint.DataSources, p.Resource)
+		}
+	}
+	switch named := folder.Primary; {
+	case b.primary == nil && named != nil:
+		b.fail(named.Range, "Unknown primary", "The blueprint has no resource %q.%s",
+			named.Path, suggest.Sentence(named.Path, addresses))
+	case b.primary == nil:
+		b.fail(folder.Range, "Blueprint with no resource",
+			"Write at least one resource block of a provider into a .tf file in %s.", folder.Source)
+	case named == nil && chosen != newPrimary(folder):
+		b.warn(folder.Range, "%s stays the primary only while its module exists, and a new module would have %s; "+
+			"add primary = %[1]q", chosen.Address(), newPrimary(folder).Address())
+	}
+}

@@ -38,7 +38,6 @@ provider "random" {
   include = ["random_password"]
 }
 
-blueprint "app" {
-  require = ["spec.template.spec.container.image"]
-  example = { name = "web", "spec.template.spec.container.image" = "nginx:1.27" }
-}
+blueprint "app" {}
+
+blueprint "kubernetes_tenant" {}

@@ -30,7 +30,7 @@ type Blueprint struct {
 	Rules *Module
 	// Share has the paths of the primary's inputs that members take too.
 	Share []*Rule
-	// Open has the addresses of the data sources that are members.
+	// Open has the addresses of the data sources that are members, and of repeated blocks that take inputs.
 	Open []*Rule
 	// Unchecked has the addresses of the calls of child modules in which house rules need not hold.
 	Unchecked []*Rule

@@ -116,12 +116,15 @@ func fillBlock(block *hclwrite.Block, fields []*model.Field, from origin) *body 
 			unwritten = append(unwritten, field)
 		case written.Expr != nil && len(field.Binding.Expressions) > 0:
 			block.Body().SetAttributeRaw(field.Name, hclwrite.Tokens(parsed(from.field(field).argument(field))))
-		case written.Opened:
-			inner := from.field(field)
-			fillBlock(contentsOf(block, field.Name)[0], field.Fields, inner.element(field, inner.expr, ""))
-		default:
+		case written.Expr == nil:
+			contents := contentsOf(block, field.Name)
+			if written.Opened {
+				inner := from.field(field)
+				fillBlock(contents[0], field.Fields, inner.element(field, inner.expr, ""))
+				contents = contents[1:]
+			}
 			for i, bodyFields := range written.Bodies {
-				fillBlock(contentsOf(block, field.Name)[i], bodyFields, from)
+				fillBlock(contents[i], bodyFields, from)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,13 +12,18 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
+// title finds a first-level heading, in either of Markdown's forms or in HTML, among a page's first lines.
+var title = regexp.MustCompile(`^(?:.*\n){0,9}(?:# |=+\n|.*<h1)`)
+
 // blueprintIntroduction starts with the blueprint's own README, which is Markdown already.
 func (r renderer) blueprintIntroduction(p *page) {
-	if own := r.Blueprint.Files["README.md"]; own != nil {
-		p.gap()
-		p.Write(withUnixLines(own))
-	} else {
+	own := withUnixLines(r.Blueprint.Files["README.md"])
+	if !title.Match(own) {
 		p.paragraph("# ", prose(r.Name()))
+	}
+	if len(own) > 1 {
+		p.gap()
+		p.Write(own)
 	}
 	var releases []string
 	for _, requirement := range r.Requirements() {

@@ -16,12 +16,13 @@ func eachSetField(fields []*model.Field, above string, visit func(path string, f
 	for _, field := range fields {
 		path, written := above+field.Name, field.Binding.Written
 		visit(path, field)
-		if written != nil && !written.Opened {
+		if field.IsOpened() || written == nil && (field.IsInput() || field.Role == model.Derived) {
+			eachSetField(field.Fields, path+".", visit)
+		}
+		if written != nil {
 			for _, bodyFields := range written.Bodies {
 				eachSetField(bodyFields, path+".", visit)
 			}
-		} else if field.IsInput() || field.Role == model.Derived {
-			eachSetField(field.Fields, path+".", visit)
 		}
 	}
 }

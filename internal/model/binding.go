@@ -32,7 +32,7 @@ func (f *Field) IsBound() bool {
 	return !f.IsExtra && (f.IsInput() || f.Role == Derived || f.Binding.Literal != cty.NilVal)
 }
 
-// IsOpened reports whether the field is a block that a blueprint writes once, so that its other fields are inputs.
+// IsOpened reports whether the field is a block that a blueprint writes, and whose other fields are inputs.
 func (f *Field) IsOpened() bool { return f.Binding.Written != nil && f.Binding.Written.Opened }
 
 // Written is an argument or a block in a blueprint.
@@ -42,9 +42,11 @@ type Written struct {
 	Range hcl.Range
 	// IsRequired marks an argument that the resource cannot do without, whether or not its input is optional.
 	IsRequired bool
-	// Opened marks a block that is written once. The field's own Fields say what is in it.
+	// IsRepeated marks a block that is written twice or more, or as dynamic. MayBeNone marks one that is only dynamic.
+	IsRepeated, MayBeNone bool
+	// Opened marks a block that is written once, or that `open` names. The field's own Fields say what is in the first.
 	Opened bool
-	// Bodies holds the fields of each block that is repeated or dynamic, in file order. None is an input.
+	// Bodies holds the fields of each block that is not opened, in file order. None is an input.
 	Bodies [][]*Field
 	// Further stands for the blocks that a caller adds after the written ones, or is nil.
 	Further *Field

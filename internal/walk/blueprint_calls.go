@@ -12,7 +12,6 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 )
@@ -204,29 +203,6 @@ func inheritExamples(call *model.Resource) {
 	for _, field := range call.Fields {
 		if value, isSet := call.Called.Example[field.Name]; isSet && field.Binding.Written == nil {
 			model.Path{field}.AsInput().Last().Example = value
-		}
-	}
-}
-
-// hasInputs reports whether a block is a resource, a call, or a data source that `open` names.
-func (b *blueprintBuilder) hasInputs(p *part) bool {
-	isNamed := func(rule *config.Rule) bool { return rule.Path == p.Reference() }
-	return p.Kind == schema.Resource || p.Called != nil || slices.ContainsFunc(b.Blueprint.Open, isNamed)
-}
-
-func (b *blueprintBuilder) checkOpen() {
-	var addresses []string
-	for _, p := range b.parts {
-		// One inside a check block cannot be read by an output.
-		if p.Kind == schema.Data && slices.Contains(p.Written.File.Syntax.Blocks, p.Written.Syntax) {
-			addresses = append(addresses, p.Reference())
-		}
-	}
-	for _, rule := range b.Blueprint.Open {
-		if !slices.Contains(addresses, rule.Path) {
-			b.fail(rule.Range, "Unknown data source",
-				`%q is no top-level data block of a provider in %s. Write it as "data.TYPE.LABEL".%s`,
-				rule.Path, config.FileName, suggest.Sentence(rule.Path, addresses))
 		}
 	}
 }

@@ -136,7 +136,9 @@ func (p *part) requireThat(condition string, path model.Path) {
 
 // isInRepeatedBlock reports whether the code for a field may read iterators, which a precondition cannot.
 func isInRepeatedBlock(path model.Path) bool {
-	return slices.ContainsFunc(path[:len(path)-1], func(outer *model.Field) bool { return !outer.IsOpened() })
+	return slices.ContainsFunc(path[:len(path)-1], func(outer *model.Field) bool {
+		return !outer.IsOpened() || outer.Binding.Written.IsRepeated
+	})
 }
 
 func isNeverNull(expr hcl.Expression, value cty.Value) bool {

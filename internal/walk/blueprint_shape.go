@@ -264,20 +264,41 @@ func (b *blueprintBuilder) addBlocks(input *config.Input, above model.Path, name
 	original, _ := model.Resolve(owner.unwritten, path.String())
 	further := copyTree(original[len(original)-1:])[0]
 	switch {
-	case further.IsSingle():
+	case further.IsSingle() && !written.MayBeNone:
 		b.fail(input.Adds.Range, "No room for more blocks", "%s takes only one %q block.", owner.Type, further.Name)
+		return
 	case written.Further != nil:
-		b.fail(input.Adds.Range, "Clash of inputs", "%q already adds to these blocks. Keep one input.", written.Further.Binding.From)
+		b.fail(input.Adds.Range, "Clash of inputs", "%q already adds to these blocks. Keep one input.",
+			written.Further.Binding.From)
+		return
 	case !further.IsInput():
 		b.fail(input.Adds.Range, "Not an input", "A caller cannot set %q: %s.", input.Adds.Path, whyNoInput(further))
-	default:
-		hideDeprecated(further, path.Last(), owner.rules)
-		further.Value, further.Example, further.NotNull = cty.NilVal, cty.NilVal, false
-		list := *further
-		list.Name, list.Binding, list.Role, list.MinItems, list.MaxItems = name, model.Binding{}, model.Optional, 0, 0
-		list.Description = fmt.Sprintf("More `%s` blocks of `%s`, after the module's own.", further.Name, owner.Reference())
-		written.Further = further
-		b.bindTo(further, &list, input, above)
+		return
+	}
+	hideDeprecated(further, path.Last(), owner.rules)
+	further.Value, further.Example, further.NotNull = cty.NilVal, cty.NilVal, false
+	written.Further = further
+	owner.Omissions = slices.DeleteFunc(owner.Omissions, func(omission model.Omission) bool {
+		return omission.Cause == model.InClosedBlock && strings.HasPrefix(omission.Path, path.String()+".")
+	})
+	added := *further
+	added.Name, added.Binding, added.Role, added.MinItems = name, model.Binding{}, model.Optional, 0
+	if !further.IsSingle() {
+		added.MaxItems = 0
+		added.Description = fmt.Sprintf("More `%s` blocks of `%s`, after the module's own.", further.Name, owner.Reference())
+	}
+	place, _ := b.resolve(input.Path)
+	if len(place) == 0 || place.Last() != path.Last() || written.Opened {
+		b.bindTo(further, &added, input, above)
+		return
+	}
+	// The input has the path of the written blocks, so their field, which would else be no input, stands for it.
+	added.Binding = path.Last().Binding
+	*path.Last() = added
+	further.Role, further.Binding.From = model.Derived, place
+	b.moved = append(b.moved, further)
+	for i, field := range place {
+		b.reads[field] = place[:i+1]
 	}
 }
 

@@ -133,8 +133,10 @@ func (b *blueprintBuilder) overlayBlocks(p *part, path model.Path, blocks []*hcl
 		rule = sets[0]
 	}
 	isDynamic := func(block *hclsyntax.Block) bool { return block.Type == "dynamic" }
-	field.Binding.Written = &model.Written{Range: first.DefRange()}
 	isOnlyDynamic := !slices.ContainsFunc(blocks, func(block *hclsyntax.Block) bool { return !isDynamic(block) })
+	field.Binding.Written = &model.Written{
+		Range: first.DefRange(), IsRepeated: len(blocks) > 1 || isOnlyDynamic, MayBeNone: isOnlyDynamic,
+	}
 	if isOnlyDynamic && rule != nil && rule.Action == config.Require {
 		b.checkNeverEmpty(p, path, blocks, rule)
 	}
@@ -149,30 +151,52 @@ func (b *blueprintBuilder) overlayBlocks(p *part, path model.Path, blocks []*hcl
 		b.fail(first.DefRange(), "House rule cannot be applied", "The rule at %s gives %q a default, and a dynamic "+
 			"block may make none. Write a plain block, or leave the block to the caller, %s", rule.Range, path, putIntoExcept)
 	case field.Shape == model.Plain:
-	case len(blocks) == 1 && !isDynamic(first) && isOpen && field.IsInput() && field.Syntax == model.Block:
-		if model.IsPresent(field.Example) && field.Shape == model.List {
-			field.Example = append(field.Example.AsValueSlice(), cty.NilVal)[0]
-		}
-		field.Binding.Written.Opened = true
-		field.Role, field.Shape, field.MinItems, field.MaxItems = model.Optional, model.Object, 0, 0
-		field.Value, field.NotNull = cty.NilVal, false
-		b.overlay(p, first.Body, field.Fields, path, true)
 	default:
-		for _, block := range blocks {
-			body := tfexpr.BlockContent(block)
-			if body == nil {
-				b.fail(block.DefRange(), "Missing content", "A dynamic block needs a content block.")
-				return
-			}
-			copied := *field
-			copied.Fields = copyFields(field.Fields)
-			b.overlay(p, body, copied.Fields, append(slices.Clip(path[:len(path)-1]), &copied), false)
-			field.Binding.Written.Bodies = append(field.Binding.Written.Bodies, copied.Fields)
-		}
-		if isOpen {
-			p.listUnset(path, field.Binding.Written.Bodies)
-		}
+		b.overlayBodies(p, path, blocks, isOpen)
 	}
+}
+
+// overlayBodies opens a block that is written once, and the first of those that `open` names. It closes the others.
+func (b *blueprintBuilder) overlayBodies(p *part, path model.Path, blocks []*hclsyntax.Block, isOpen bool) {
+	field, written := path.Last(), path.Last().Binding.Written
+	var bodies []*hclsyntax.Body
+	for _, block := range blocks {
+		body := tfexpr.BlockContent(block)
+		if body == nil {
+			b.fail(block.DefRange(), "Missing content", "A dynamic block needs a content block.")
+			return
+		}
+		bodies = append(bodies, body)
+	}
+	mayOpen := !written.IsRepeated || b.isInOpen(p.Reference()+"."+path.String())
+	opens := mayOpen && isOpen && field.IsInput() && field.Syntax == model.Block
+	closed := bodies
+	if opens {
+		closed = bodies[1:]
+	}
+	for _, body := range closed {
+		copied := *field
+		if opens {
+			copied.Fields = copyTree(field.Fields) // the first block is about to change them at every depth
+		} else {
+			copied.Fields = copyFields(field.Fields)
+		}
+		b.overlay(p, body, copied.Fields, append(slices.Clip(path[:len(path)-1]), &copied), false)
+		written.Bodies = append(written.Bodies, copied.Fields)
+	}
+	if !opens {
+		if isOpen {
+			p.listUnset(path, written.Bodies)
+		}
+		return
+	}
+	if model.IsPresent(field.Example) && field.Shape == model.List {
+		field.Example = append(field.Example.AsValueSlice(), cty.NilVal)[0]
+	}
+	written.Opened = true
+	field.Role, field.Shape, field.MinItems, field.MaxItems = model.Optional, model.Object, 0, 0
+	field.Value, field.NotNull = cty.NilVal, false
+	b.overlay(p, bodies[0], field.Fields, path, true)
 }
 
 func copyFields(fields []*model.Field) []*model.Field {
@@ -268,7 +292,7 @@ func (b *blueprintBuilder) checkRuleReads() {
 		for _, expression := range expressions {
 			for _, slot := range expression.Slots {
 				for _, field := range slot.Path {
-					if written := field.Binding.Written; written != nil && written.Expr == nil && (!written.Opened || field == slot.Path.Last()) {
+					if written := field.Binding.Written; written != nil && written.Expr == nil && (!written.Opened || written.IsRepeated || field == slot.Path.Last()) {
 						b.fail(written.Range, "House rule cannot be applied", "The rule at %s reads %q, which is written here as a block. Let the rule read an argument of a block that is written once, or put the type into its except.", slot.Range, slot.Path)
 					}
 				}

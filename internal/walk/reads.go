@@ -56,7 +56,7 @@ func IsAlwaysSet(m *model.Module, field *model.Field) bool {
 		return model.IsPresent(field.Value)
 	case written == nil && field.Binding.Expressions == nil:
 		return false
-	case field.Role == model.Required || field.IsOpened():
+	case field.Role == model.Required || field.IsOpened() && !written.MayBeNone:
 		return true
 	case written != nil && written.Expr != nil && field.Binding.Expressions == nil && readsGivenValue(m, written.Expr):
 		return true

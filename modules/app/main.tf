@@ -4,6 +4,17 @@ locals {
   # A deployment's selector cannot change, so the caller's labels stay out of it.
   selector = { "app.kubernetes.io/name" = var.name }
   labels   = merge(var.labels, local.selector, { "app.kubernetes.io/managed-by" = "terraform" })
+
+  pod       = var.spec.template.spec
+  container = var.spec.template.spec.container
+
+  # A call that gives its image under `spec` describes its own pod, and gets just that.
+  harden = coalesce(var.harden, var.image != null)
+
+  # Most programs need to write somewhere, so a read-only root comes with an empty /tmp.
+  needs_tmp = local.harden && !contains(local.container.volume_mount[*].mount_path, "/tmp")
+
+  account = var.service_account == null ? local.pod.service_account_name : kubernetes_service_account_v1.service_account[0].metadata[0].name
 }
 
 resource "kubernetes_deployment_v1" "this" {
@@ -18,7 +29,7 @@ resource "kubernetes_deployment_v1" "this" {
 
   spec {
     # With an autoscaler, Terraform must not set the number back.
-    replicas = var.autoscaler == null ? var.spec.replicas : null
+    replicas = var.autoscaler == null ? try(coalesce(var.replicas, var.spec.replicas), null) : null
 
     selector {
       match_labels = local.selector
@@ -45,8 +56,31 @@ resource "kubernetes_deployment_v1" "this" {
       }
 
       spec {
+        # A hardened pod gets a token for the Kubernetes API only if it has an account of its own.
+        service_account_name            = local.account
+        automount_service_account_token = coalesce(local.pod.automount_service_account_token, !local.harden || local.account != null)
+
+        dynamic "security_context" {
+          for_each = local.harden && local.pod.security_context == null ? [1] : []
+
+          content {
+            run_as_non_root = true
+            seccomp_profile { type = "RuntimeDefault" }
+          }
+        }
+
+        dynamic "volume" {
+          for_each = local.needs_tmp ? [1] : []
+
+          content {
+            name = "tmp"
+            empty_dir {}
+          }
+        }
+
         container {
-          name = var.name
+          name  = var.name
+          image = coalesce(var.image, local.container.image)
 
           port {
             name           = "http"
@@ -55,6 +89,24 @@ resource "kubernetes_deployment_v1" "this" {
             host_ip   = var.spec.template.spec.container.port.host_ip
             host_port = var.spec.template.spec.container.port.host_port
             protocol  = var.spec.template.spec.container.port.protocol
+          }
+
+          dynamic "port" {
+            for_each = var.ports
+
+            content {
+              name           = port.key
+              container_port = port.value
+            }
+          }
+
+          dynamic "env" {
+            for_each = var.env
+
+            content {
+              name  = env.key
+              value = env.value
+            }
           }
 
           dynamic "env_from" {
@@ -67,9 +119,51 @@ resource "kubernetes_deployment_v1" "this" {
             }
           }
 
+          dynamic "resources" {
+            for_each = var.resources[*]
+
+            content {
+              requests = resources.value.requests
+              limits   = resources.value.limits
+            }
+          }
+
+          # There is no liveness probe by default, since a wrong one restarts healthy pods.
+          dynamic "readiness_probe" {
+            for_each = var.health_path[*]
+
+            content {
+              http_get {
+                path = readiness_probe.value
+                port = "http"
+              }
+            }
+          }
+
+          # These meet the "restricted" Pod Security Standard, even if the caller replaces the pod's context.
+          dynamic "security_context" {
+            for_each = local.harden && local.container.security_context == null ? [1] : []
+
+            content {
+              allow_privilege_escalation = false
+              read_only_root_filesystem  = true
+              run_as_non_root            = true
+              capabilities { drop = ["ALL"] }
+              seccomp_profile { type = "RuntimeDefault" }
+            }
+          }
+
+          dynamic "volume_mount" {
+            for_each = local.needs_tmp ? [1] : []
+
+            content {
+              name       = "tmp"
+              mount_path = "/tmp"
+            }
+          }
+
           args                       = var.spec.template.spec.container.args
           command                    = var.spec.template.spec.container.command
-          image                      = var.spec.template.spec.container.image
           image_pull_policy          = var.spec.template.spec.container.image_pull_policy
           restart_policy             = var.spec.template.spec.container.restart_policy
           stdin                      = var.spec.template.spec.container.stdin
@@ -128,6 +222,32 @@ resource "kubernetes_deployment_v1" "this" {
                       optional = secret_key_ref.value.optional
                     }
                   }
+                }
+              }
+            }
+          }
+
+          dynamic "env_from" {
+            for_each = var.spec.template.spec.container.env_from
+
+            content {
+              prefix = env_from.value.prefix
+
+              dynamic "config_map_ref" {
+                for_each = env_from.value.config_map_ref[*]
+
+                content {
+                  name     = config_map_ref.value.name
+                  optional = config_map_ref.value.optional
+                }
+              }
+
+              dynamic "secret_ref" {
+                for_each = env_from.value.secret_ref[*]
+
+                content {
+                  name     = secret_ref.value.name
+                  optional = secret_ref.value.optional
                 }
               }
             }
@@ -469,7 +589,6 @@ resource "kubernetes_deployment_v1" "this" {
         }
 
         active_deadline_seconds          = var.spec.template.spec.active_deadline_seconds
-        automount_service_account_token  = var.spec.template.spec.automount_service_account_token
         dns_policy                       = var.spec.template.spec.dns_policy
         enable_service_links             = var.spec.template.spec.enable_service_links
         host_ipc                         = var.spec.template.spec.host_ipc
@@ -482,7 +601,6 @@ resource "kubernetes_deployment_v1" "this" {
         restart_policy                   = var.spec.template.spec.restart_policy
         runtime_class_name               = var.spec.template.spec.runtime_class_name
         scheduler_name                   = var.spec.template.spec.scheduler_name
-        service_account_name             = var.spec.template.spec.service_account_name
         share_process_namespace          = var.spec.template.spec.share_process_namespace
         subdomain                        = var.spec.template.spec.subdomain
         termination_grace_period_seconds = var.spec.template.spec.termination_grace_period_seconds
@@ -768,6 +886,451 @@ resource "kubernetes_deployment_v1" "this" {
                     }
                   }
                 }
+              }
+            }
+          }
+        }
+
+        dynamic "container" {
+          for_each = var.sidecars
+
+          content {
+            args                       = container.value.args
+            command                    = container.value.command
+            image                      = container.value.image
+            image_pull_policy          = container.value.image_pull_policy
+            name                       = container.value.name
+            restart_policy             = container.value.restart_policy
+            stdin                      = container.value.stdin
+            stdin_once                 = container.value.stdin_once
+            termination_message_path   = container.value.termination_message_path
+            termination_message_policy = container.value.termination_message_policy
+            tty                        = container.value.tty
+            working_dir                = container.value.working_dir
+
+            dynamic "env" {
+              for_each = container.value.env
+
+              content {
+                name  = env.value.name
+                value = env.value.value
+
+                dynamic "value_from" {
+                  for_each = env.value.value_from[*]
+
+                  content {
+                    dynamic "config_map_key_ref" {
+                      for_each = value_from.value.config_map_key_ref[*]
+
+                      content {
+                        key      = config_map_key_ref.value.key
+                        name     = config_map_key_ref.value.name
+                        optional = config_map_key_ref.value.optional
+                      }
+                    }
+
+                    dynamic "field_ref" {
+                      for_each = value_from.value.field_ref[*]
+
+                      content {
+                        api_version = field_ref.value.api_version
+                        field_path  = field_ref.value.field_path
+                      }
+                    }
+
+                    dynamic "resource_field_ref" {
+                      for_each = value_from.value.resource_field_ref[*]
+
+                      content {
+                        container_name = resource_field_ref.value.container_name
+                        divisor        = resource_field_ref.value.divisor
+                        resource       = resource_field_ref.value.resource
+                      }
+                    }
+
+                    dynamic "secret_key_ref" {
+                      for_each = value_from.value.secret_key_ref[*]
+
+                      content {
+                        key      = secret_key_ref.value.key
+                        name     = secret_key_ref.value.name
+                        optional = secret_key_ref.value.optional
+                      }
+                    }
+                  }
+                }
+              }
+            }
+
+            dynamic "env_from" {
+              for_each = container.value.env_from
+
+              content {
+                prefix = env_from.value.prefix
+
+                dynamic "config_map_ref" {
+                  for_each = env_from.value.config_map_ref[*]
+
+                  content {
+                    name     = config_map_ref.value.name
+                    optional = config_map_ref.value.optional
+                  }
+                }
+
+                dynamic "secret_ref" {
+                  for_each = env_from.value.secret_ref[*]
+
+                  content {
+                    name     = secret_ref.value.name
+                    optional = secret_ref.value.optional
+                  }
+                }
+              }
+            }
+
+            dynamic "lifecycle" {
+              for_each = container.value.lifecycle[*]
+
+              content {
+                dynamic "post_start" {
+                  for_each = lifecycle.value.post_start
+
+                  content {
+                    dynamic "exec" {
+                      for_each = post_start.value.exec[*]
+
+                      content {
+                        command = exec.value.command
+                      }
+                    }
+
+                    dynamic "http_get" {
+                      for_each = post_start.value.http_get[*]
+
+                      content {
+                        host   = http_get.value.host
+                        path   = http_get.value.path
+                        port   = http_get.value.port
+                        scheme = http_get.value.scheme
+
+                        dynamic "http_header" {
+                          for_each = http_get.value.http_header
+
+                          content {
+                            name  = http_header.value.name
+                            value = http_header.value.value
+                          }
+                        }
+                      }
+                    }
+
+                    dynamic "tcp_socket" {
+                      for_each = post_start.value.tcp_socket
+
+                      content {
+                        port = tcp_socket.value.port
+                      }
+                    }
+                  }
+                }
+
+                dynamic "pre_stop" {
+                  for_each = lifecycle.value.pre_stop
+
+                  content {
+                    dynamic "exec" {
+                      for_each = pre_stop.value.exec[*]
+
+                      content {
+                        command = exec.value.command
+                      }
+                    }
+
+                    dynamic "http_get" {
+                      for_each = pre_stop.value.http_get[*]
+
+                      content {
+                        host   = http_get.value.host
+                        path   = http_get.value.path
+                        port   = http_get.value.port
+                        scheme = http_get.value.scheme
+
+                        dynamic "http_header" {
+                          for_each = http_get.value.http_header
+
+                          content {
+                            name  = http_header.value.name
+                            value = http_header.value.value
+                          }
+                        }
+                      }
+                    }
+
+                    dynamic "tcp_socket" {
+                      for_each = pre_stop.value.tcp_socket
+
+                      content {
+                        port = tcp_socket.value.port
+                      }
+                    }
+                  }
+                }
+              }
+            }
+
+            dynamic "liveness_probe" {
+              for_each = container.value.liveness_probe[*]
+
+              content {
+                failure_threshold     = liveness_probe.value.failure_threshold
+                initial_delay_seconds = liveness_probe.value.initial_delay_seconds
+                period_seconds        = liveness_probe.value.period_seconds
+                success_threshold     = liveness_probe.value.success_threshold
+                timeout_seconds       = liveness_probe.value.timeout_seconds
+
+                dynamic "exec" {
+                  for_each = liveness_probe.value.exec[*]
+
+                  content {
+                    command = exec.value.command
+                  }
+                }
+
+                dynamic "grpc" {
+                  for_each = liveness_probe.value.grpc
+
+                  content {
+                    port    = grpc.value.port
+                    service = grpc.value.service
+                  }
+                }
+
+                dynamic "http_get" {
+                  for_each = liveness_probe.value.http_get[*]
+
+                  content {
+                    host   = http_get.value.host
+                    path   = http_get.value.path
+                    port   = http_get.value.port
+                    scheme = http_get.value.scheme
+
+                    dynamic "http_header" {
+                      for_each = http_get.value.http_header
+
+                      content {
+                        name  = http_header.value.name
+                        value = http_header.value.value
+                      }
+                    }
+                  }
+                }
+
+                dynamic "tcp_socket" {
+                  for_each = liveness_probe.value.tcp_socket
+
+                  content {
+                    port = tcp_socket.value.port
+                  }
+                }
+              }
+            }
+
+            dynamic "port" {
+              for_each = container.value.port
+
+              content {
+                container_port = port.value.container_port
+                host_ip        = port.value.host_ip
+                host_port      = port.value.host_port
+                name           = port.value.name
+                protocol       = port.value.protocol
+              }
+            }
+
+            dynamic "readiness_probe" {
+              for_each = container.value.readiness_probe[*]
+
+              content {
+                failure_threshold     = readiness_probe.value.failure_threshold
+                initial_delay_seconds = readiness_probe.value.initial_delay_seconds
+                period_seconds        = readiness_probe.value.period_seconds
+                success_threshold     = readiness_probe.value.success_threshold
+                timeout_seconds       = readiness_probe.value.timeout_seconds
+
+                dynamic "exec" {
+                  for_each = readiness_probe.value.exec[*]
+
+                  content {
+                    command = exec.value.command
+                  }
+                }
+
+                dynamic "grpc" {
+                  for_each = readiness_probe.value.grpc
+
+                  content {
+                    port    = grpc.value.port
+                    service = grpc.value.service
+                  }
+                }
+
+                dynamic "http_get" {
+                  for_each = readiness_probe.value.http_get[*]
+
+                  content {
+                    host   = http_get.value.host
+                    path   = http_get.value.path
+                    port   = http_get.value.port
+                    scheme = http_get.value.scheme
+
+                    dynamic "http_header" {
+                      for_each = http_get.value.http_header
+
+                      content {
+                        name  = http_header.value.name
+                        value = http_header.value.value
+                      }
+                    }
+                  }
+                }
+
+                dynamic "tcp_socket" {
+                  for_each = readiness_probe.value.tcp_socket
+
+                  content {
+                    port = tcp_socket.value.port
+                  }
+                }
+              }
+            }
+
+            dynamic "resources" {
+              for_each = container.value.resources[*]
+
+              content {
+                limits   = resources.value.limits
+                requests = resources.value.requests
+              }
+            }
+
+            dynamic "security_context" {
+              for_each = container.value.security_context[*]
+
+              content {
+                allow_privilege_escalation = security_context.value.allow_privilege_escalation
+                privileged                 = security_context.value.privileged
+                read_only_root_filesystem  = security_context.value.read_only_root_filesystem
+                run_as_group               = security_context.value.run_as_group
+                run_as_non_root            = security_context.value.run_as_non_root
+                run_as_user                = security_context.value.run_as_user
+
+                dynamic "capabilities" {
+                  for_each = security_context.value.capabilities[*]
+
+                  content {
+                    add  = capabilities.value.add
+                    drop = capabilities.value.drop
+                  }
+                }
+
+                dynamic "se_linux_options" {
+                  for_each = security_context.value.se_linux_options[*]
+
+                  content {
+                    level = se_linux_options.value.level
+                    role  = se_linux_options.value.role
+                    type  = se_linux_options.value.type
+                    user  = se_linux_options.value.user
+                  }
+                }
+
+                dynamic "seccomp_profile" {
+                  for_each = security_context.value.seccomp_profile[*]
+
+                  content {
+                    localhost_profile = seccomp_profile.value.localhost_profile
+                    type              = seccomp_profile.value.type
+                  }
+                }
+              }
+            }
+
+            dynamic "startup_probe" {
+              for_each = container.value.startup_probe[*]
+
+              content {
+                failure_threshold     = startup_probe.value.failure_threshold
+                initial_delay_seconds = startup_probe.value.initial_delay_seconds
+                period_seconds        = startup_probe.value.period_seconds
+                success_threshold     = startup_probe.value.success_threshold
+                timeout_seconds       = startup_probe.value.timeout_seconds
+
+                dynamic "exec" {
+                  for_each = startup_probe.value.exec[*]
+
+                  content {
+                    command = exec.value.command
+                  }
+                }
+
+                dynamic "grpc" {
+                  for_each = startup_probe.value.grpc
+
+                  content {
+                    port    = grpc.value.port
+                    service = grpc.value.service
+                  }
+                }
+
+                dynamic "http_get" {
+                  for_each = startup_probe.value.http_get[*]
+
+                  content {
+                    host   = http_get.value.host
+                    path   = http_get.value.path
+                    port   = http_get.value.port
+                    scheme = http_get.value.scheme
+
+                    dynamic "http_header" {
+                      for_each = http_get.value.http_header
+
+                      content {
+                        name  = http_header.value.name
+                        value = http_header.value.value
+                      }
+                    }
+                  }
+                }
+
+                dynamic "tcp_socket" {
+                  for_each = startup_probe.value.tcp_socket
+
+                  content {
+                    port = tcp_socket.value.port
+                  }
+                }
+              }
+            }
+
+            dynamic "volume_device" {
+              for_each = container.value.volume_device
+
+              content {
+                device_path = volume_device.value.device_path
+                name        = volume_device.value.name
+              }
+            }
+
+            dynamic "volume_mount" {
+              for_each = container.value.volume_mount
+
+              content {
+                mount_path        = volume_mount.value.mount_path
+                mount_propagation = volume_mount.value.mount_propagation
+                name              = volume_mount.value.name
+                read_only         = volume_mount.value.read_only
+                sub_path          = volume_mount.value.sub_path
+                sub_path_expr     = volume_mount.value.sub_path_expr
               }
             }
           }
@@ -1898,6 +2461,13 @@ resource "kubernetes_deployment_v1" "this" {
     }
   }
 
+  lifecycle {
+    precondition {
+      condition     = (var.image == null) != (local.container.image == null)
+      error_message = "Set either image or spec.template.spec.container.image."
+    }
+  }
+
   wait_for_rollout = var.wait_for_rollout
 
   dynamic "timeouts" {
@@ -1925,13 +2495,24 @@ resource "kubernetes_service_v1" "service" {
     selector = local.selector
 
     port {
+      # Kubernetes wants a name for each port, once there are several.
+      name        = length(var.ports) > 0 ? coalesce(var.service.spec.port.name, "http") : var.service.spec.port.name
       port        = 80
       target_port = "http"
 
       app_protocol = var.service.spec.port.app_protocol
-      name         = var.service.spec.port.name
       node_port    = var.service.spec.port.node_port
       protocol     = var.service.spec.port.protocol
+    }
+
+    dynamic "port" {
+      for_each = var.ports
+
+      content {
+        name        = port.key
+        port        = port.value
+        target_port = port.key
+      }
     }
 
     allocate_load_balancer_node_ports = var.service.spec.allocate_load_balancer_node_ports
@@ -1970,6 +2551,45 @@ resource "kubernetes_service_v1" "service" {
 
   dynamic "timeouts" {
     for_each = var.service.timeouts[*]
+
+    content {
+      create = timeouts.value.create
+    }
+  }
+}
+
+resource "kubernetes_service_account_v1" "service_account" {
+  count = var.service_account == null ? 0 : 1
+
+  metadata {
+    name      = var.name
+    namespace = var.namespace
+    labels    = local.labels
+
+    annotations   = var.service_account.metadata.annotations
+    generate_name = var.service_account.metadata.generate_name
+  }
+
+  automount_service_account_token = var.service_account.automount_service_account_token
+
+  dynamic "image_pull_secret" {
+    for_each = var.service_account.image_pull_secret
+
+    content {
+      name = image_pull_secret.value.name
+    }
+  }
+
+  dynamic "secret" {
+    for_each = var.service_account.secret
+
+    content {
+      name = secret.value.name
+    }
+  }
+
+  dynamic "timeouts" {
+    for_each = var.service_account.timeouts[*]
 
     content {
       create = timeouts.value.create
@@ -2262,37 +2882,50 @@ resource "kubernetes_ingress_v1" "ingress" {
   }
 
   spec {
-    rule {
-      http {
-        path {
-          backend {
-            service {
-              name = kubernetes_service_v1.service.metadata[0].name
+    # A rule with no host takes the requests for any host.
+    dynamic "rule" {
+      for_each = length(var.ingress.hosts) > 0 ? concat(var.ingress.hosts, var.ingress.spec.rule.host[*]) : [var.ingress.spec.rule.host]
 
-              port {
-                number = 80
+      content {
+        host = rule.value
 
-                name = var.ingress.spec.rule.http.path.backend.service.port.name
+        http {
+          path {
+            backend {
+              service {
+                name = kubernetes_service_v1.service.metadata[0].name
+                port {
+                  number = 80
+
+                  name = var.ingress.spec.rule.http.path.backend.service.port.name
+                }
+              }
+
+              dynamic "resource" {
+                for_each = var.ingress.spec.rule.http.path.backend.resource[*]
+
+                content {
+                  api_group = resource.value.api_group
+                  kind      = resource.value.kind
+                  name      = resource.value.name
+                }
               }
             }
 
-            dynamic "resource" {
-              for_each = var.ingress.spec.rule.http.path.backend.resource[*]
-
-              content {
-                api_group = resource.value.api_group
-                kind      = resource.value.kind
-                name      = resource.value.name
-              }
-            }
+            path      = var.ingress.spec.rule.http.path.path
+            path_type = var.ingress.spec.rule.http.path.path_type
           }
-
-          path      = var.ingress.spec.rule.http.path.path
-          path_type = var.ingress.spec.rule.http.path.path_type
         }
       }
+    }
 
-      host = var.ingress.spec.rule.host
+    dynamic "tls" {
+      for_each = var.ingress.tls && length(var.ingress.hosts) > 0 && length(var.ingress.spec.tls) == 0 ? [1] : []
+
+      content {
+        hosts       = var.ingress.hosts
+        secret_name = "${var.name}-tls"
+      }
     }
 
     ingress_class_name = var.ingress.spec.ingress_class_name

@@ -5,6 +5,12 @@ variable "name" {
   type        = string
 }
 
+variable "image" {
+  description = "The image of the main container. Set this, or else `spec.template.spec.container.image`."
+  type        = string
+  default     = null
+}
+
 variable "namespace" {
   description = "The namespace of all its objects."
   type        = string
@@ -17,10 +23,549 @@ variable "labels" {
   default     = {}
 }
 
+variable "replicas" {
+  description = "How many pods run, if there is no `autoscaler`."
+  type        = number
+  default     = null
+}
+
 variable "port" {
   description = "The port that the container listens on. The service offers it as port 80."
   type        = number
   default     = 8080
+}
+
+variable "ports" {
+  description = "More ports of the container, by name. The service offers each under the same name and number."
+  type        = map(number)
+  default     = {}
+  nullable    = false
+}
+
+variable "env" {
+  description = "Environment variables of the main container."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+}
+
+variable "resources" {
+  description = "The processor and memory that the main container asks for, and may use."
+  type        = object({ requests = optional(map(string)), limits = optional(map(string)) })
+  default     = null
+}
+
+variable "health_path" {
+  description = "A path on `port`. A pod gets traffic only while it answers there."
+  type        = string
+  default     = null
+}
+
+variable "harden" {
+  description = "Whether the main container runs as non-root, with no capabilities, a read-only root and an empty /tmp. It does if `image` is set. A `security_context` in `spec` replaces this one."
+  type        = bool
+  default     = null
+}
+
+variable "autoscaler" {
+  description = "The settings of `kubernetes_horizontal_pod_autoscaler_v2.autoscaler`. It is made only if this is set."
+  type = object({
+    spec = object({
+      max_replicas                      = number
+      min_replicas                      = optional(number)
+      target_cpu_utilization_percentage = optional(number)
+      behavior = optional(object({
+        scale_down = optional(list(object({
+          select_policy                = optional(string)
+          stabilization_window_seconds = optional(number)
+          policy = list(object({
+            period_seconds = number
+            type           = string
+            value          = number
+          }))
+        })), [])
+        scale_up = optional(list(object({
+          select_policy                = optional(string)
+          stabilization_window_seconds = optional(number)
+          policy = list(object({
+            period_seconds = number
+            type           = string
+            value          = number
+          }))
+        })), [])
+      }))
+      metric = optional(list(object({
+        type = string # Allowed values: `ContainerResource`, `External`, `Object`, `Pods`, `Resource`.
+        container_resource = optional(object({
+          container = string
+          name      = string
+          target = optional(object({
+            type                = string
+            average_utilization = optional(number)
+            average_value       = optional(string)
+            value               = optional(string)
+          }))
+        }))
+        external = optional(object({
+          metric = object({
+            name = string
+            selector = optional(list(object({
+              match_labels = optional(map(string))
+              match_expressions = optional(list(object({
+                key      = optional(string)
+                operator = optional(string)
+                values   = optional(set(string))
+              })), [])
+            })), [])
+          })
+          target = optional(object({
+            type                = string
+            average_utilization = optional(number)
+            average_value       = optional(string)
+            value               = optional(string)
+          }))
+        }))
+        object = optional(object({
+          described_object = object({
+            api_version = string
+            kind        = string
+            name        = string
+          })
+          metric = object({
+            name = string
+            selector = optional(list(object({
+              match_labels = optional(map(string))
+              match_expressions = optional(list(object({
+                key      = optional(string)
+                operator = optional(string)
+                values   = optional(set(string))
+              })), [])
+            })), [])
+          })
+          target = optional(object({
+            type                = string
+            average_utilization = optional(number)
+            average_value       = optional(string)
+            value               = optional(string)
+          }))
+        }))
+        pods = optional(object({
+          metric = object({
+            name = string
+            selector = optional(list(object({
+              match_labels = optional(map(string))
+              match_expressions = optional(list(object({
+                key      = optional(string)
+                operator = optional(string)
+                values   = optional(set(string))
+              })), [])
+            })), [])
+          })
+          target = optional(object({
+            type                = string
+            average_utilization = optional(number)
+            average_value       = optional(string)
+            value               = optional(string)
+          }))
+        }))
+        resource = optional(object({
+          name = string
+          target = optional(object({
+            type                = string
+            average_utilization = optional(number)
+            average_value       = optional(string)
+            value               = optional(string)
+          }))
+        }))
+      })), [])
+    })
+    metadata = optional(object({
+      annotations   = optional(map(string))
+      generate_name = optional(string)
+    }), {})
+  })
+  default = null
+
+  validation {
+    condition     = var.autoscaler == null ? true : var.autoscaler.spec == null ? true : var.autoscaler.spec.behavior == null ? true : alltrue([for v4 in var.autoscaler.spec.behavior.scale_down : v4.policy == null ? false : length(v4.policy) >= 1])
+    error_message = "The value of autoscaler.spec.behavior.scale_down.policy must have at least 1 item."
+  }
+
+  validation {
+    condition     = var.autoscaler == null ? true : var.autoscaler.spec == null ? true : var.autoscaler.spec.behavior == null ? true : alltrue([for v4 in var.autoscaler.spec.behavior.scale_up : v4.policy == null ? false : length(v4.policy) >= 1])
+    error_message = "The value of autoscaler.spec.behavior.scale_up.policy must have at least 1 item."
+  }
+}
+
+variable "config_maps" {
+  description = "One `kubernetes_config_map_v1` for each entry, by a key of your choice."
+  type = map(object({
+    binary_data = optional(map(string))
+    data        = optional(map(string))
+    immutable   = optional(bool)
+    metadata = optional(object({
+      annotations   = optional(map(string))
+      generate_name = optional(string)
+    }), {})
+  }))
+  default  = {}
+  nullable = false
+}
+
+variable "ingress" {
+  description = "The settings of `kubernetes_ingress_v1.ingress`. It is made only if this is set."
+  type = object({
+    hosts                  = optional(list(string), [])
+    tls                    = optional(bool, true)
+    wait_for_load_balancer = optional(bool)
+    metadata = optional(object({
+      annotations   = optional(map(string))
+      generate_name = optional(string)
+    }), {})
+    spec = optional(object({
+      ingress_class_name = optional(string)
+      default_backend = optional(object({
+        resource = optional(object({
+          api_group = string
+          kind      = string
+          name      = string
+        }))
+        service = optional(object({
+          name = string
+          port = object({
+            name   = optional(string)
+            number = optional(number)
+          })
+        }))
+      }))
+      rule = optional(object({
+        host = optional(string)
+        http = optional(object({
+          path = optional(object({
+            path      = optional(string)
+            path_type = optional(string) # Allowed values: `Exact`, `ImplementationSpecific`, `Prefix`.
+            backend = optional(object({
+              resource = optional(object({
+                api_group = string
+                kind      = string
+                name      = string
+              }))
+              service = optional(object({
+                port = optional(object({
+                  name = optional(string)
+                }), {})
+              }), {})
+            }), {})
+          }), {})
+        }), {})
+      }), {})
+      tls = optional(list(object({
+        hosts       = optional(list(string))
+        secret_name = optional(string)
+      })), [])
+    }), {})
+    timeouts = optional(object({
+      create = optional(string)
+      delete = optional(string)
+    }))
+  })
+  default = null
+}
+
+variable "metadata" {
+  description = "Standard deployment's metadata. More info: https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata"
+  type = object({
+    annotations   = optional(map(string))
+    generate_name = optional(string)
+  })
+  default  = {}
+  nullable = false
+}
+
+variable "service" {
+  description = "The settings of `kubernetes_service_v1.service`."
+  type = object({
+    wait_for_load_balancer = optional(bool)
+    metadata = optional(object({
+      annotations   = optional(map(string))
+      generate_name = optional(string)
+    }), {})
+    spec = optional(object({
+      allocate_load_balancer_node_ports = optional(bool)
+      cluster_ip                        = optional(string)
+      cluster_ips                       = optional(list(string))
+      external_ips                      = optional(set(string))
+      external_name                     = optional(string)
+      external_traffic_policy           = optional(string) # Allowed values: `Cluster`, `Local`.
+      health_check_node_port            = optional(number)
+      internal_traffic_policy           = optional(string)       # Allowed values: `Cluster`, `Local`.
+      ip_families                       = optional(list(string)) # Allowed values: `IPv4`, `IPv6`.
+      ip_family_policy                  = optional(string)       # Allowed values: `PreferDualStack`, `RequireDualStack`, `SingleStack`.
+      load_balancer_class               = optional(string)
+      load_balancer_ip                  = optional(string)
+      load_balancer_source_ranges       = optional(set(string))
+      publish_not_ready_addresses       = optional(bool)
+      session_affinity                  = optional(string) # Allowed values: `ClientIP`, `None`.
+      type                              = optional(string) # Allowed values: `ClusterIP`, `ExternalName`, `LoadBalancer`, `NodePort`.
+      port = optional(object({
+        app_protocol = optional(string)
+        name         = optional(string)
+        node_port    = optional(number)
+        protocol     = optional(string) # Allowed values: `SCTP`, `TCP`, `UDP`.
+      }), {})
+      session_affinity_config = optional(object({
+        client_ip = optional(object({
+          timeout_seconds = optional(number)
+        }))
+      }))
+    }), {})
+    timeouts = optional(object({
+      create = optional(string)
+    }))
+  })
+  default  = {}
+  nullable = false
+}
+
+variable "service_account" {
+  description = "The settings of `kubernetes_service_account_v1.service_account`. It is made only if this is set."
+  type = object({
+    automount_service_account_token = optional(bool)
+    image_pull_secret = optional(list(object({
+      name = optional(string)
+    })), [])
+    metadata = optional(object({
+      annotations   = optional(map(string))
+      generate_name = optional(string)
+    }), {})
+    secret = optional(list(object({
+      name = optional(string)
+    })), [])
+    timeouts = optional(object({
+      create = optional(string)
+    }))
+  })
+  default = null
+}
+
+variable "sidecars" {
+  description = "More containers for each pod."
+  type = list(object({
+    name                       = string
+    args                       = optional(list(string))
+    command                    = optional(list(string))
+    image                      = optional(string)
+    image_pull_policy          = optional(string)
+    restart_policy             = optional(string)
+    stdin                      = optional(bool)
+    stdin_once                 = optional(bool)
+    termination_message_path   = optional(string)
+    termination_message_policy = optional(string)
+    tty                        = optional(bool)
+    working_dir                = optional(string)
+    env = optional(list(object({
+      name  = string
+      value = optional(string)
+      value_from = optional(object({
+        config_map_key_ref = optional(object({
+          key      = optional(string)
+          name     = optional(string)
+          optional = optional(bool)
+        }))
+        field_ref = optional(object({
+          api_version = optional(string)
+          field_path  = optional(string)
+        }))
+        resource_field_ref = optional(object({
+          resource       = string
+          container_name = optional(string)
+          divisor        = optional(string)
+        }))
+        secret_key_ref = optional(object({
+          key      = optional(string)
+          name     = optional(string)
+          optional = optional(bool)
+        }))
+      }))
+    })), [])
+    env_from = optional(list(object({
+      prefix = optional(string)
+      config_map_ref = optional(object({
+        name     = string
+        optional = optional(bool)
+      }))
+      secret_ref = optional(object({
+        name     = string
+        optional = optional(bool)
+      }))
+    })), [])
+    lifecycle = optional(object({
+      post_start = optional(list(object({
+        exec = optional(object({
+          command = optional(list(string))
+        }))
+        http_get = optional(object({
+          host   = optional(string)
+          path   = optional(string)
+          port   = optional(string)
+          scheme = optional(string)
+          http_header = optional(list(object({
+            name  = optional(string)
+            value = optional(string)
+          })), [])
+        }))
+        tcp_socket = optional(list(object({
+          port = string
+        })), [])
+      })), [])
+      pre_stop = optional(list(object({
+        exec = optional(object({
+          command = optional(list(string))
+        }))
+        http_get = optional(object({
+          host   = optional(string)
+          path   = optional(string)
+          port   = optional(string)
+          scheme = optional(string)
+          http_header = optional(list(object({
+            name  = optional(string)
+            value = optional(string)
+          })), [])
+        }))
+        tcp_socket = optional(list(object({
+          port = string
+        })), [])
+      })), [])
+    }))
+    liveness_probe = optional(object({
+      failure_threshold     = optional(number)
+      initial_delay_seconds = optional(number)
+      period_seconds        = optional(number)
+      success_threshold     = optional(number)
+      timeout_seconds       = optional(number)
+      exec = optional(object({
+        command = optional(list(string))
+      }))
+      grpc = optional(list(object({
+        port    = number
+        service = optional(string)
+      })), [])
+      http_get = optional(object({
+        host   = optional(string)
+        path   = optional(string)
+        port   = optional(string)
+        scheme = optional(string)
+        http_header = optional(list(object({
+          name  = optional(string)
+          value = optional(string)
+        })), [])
+      }))
+      tcp_socket = optional(list(object({
+        port = string
+      })), [])
+    }))
+    port = optional(list(object({
+      container_port = number
+      host_ip        = optional(string)
+      host_port      = optional(number)
+      name           = optional(string)
+      protocol       = optional(string)
+    })), [])
+    readiness_probe = optional(object({
+      failure_threshold     = optional(number)
+      initial_delay_seconds = optional(number)
+      period_seconds        = optional(number)
+      success_threshold     = optional(number)
+      timeout_seconds       = optional(number)
+      exec = optional(object({
+        command = optional(list(string))
+      }))
+      grpc = optional(list(object({
+        port    = number
+        service = optional(string)
+      })), [])
+      http_get = optional(object({
+        host   = optional(string)
+        path   = optional(string)
+        port   = optional(string)
+        scheme = optional(string)
+        http_header = optional(list(object({
+          name  = optional(string)
+          value = optional(string)
+        })), [])
+      }))
+      tcp_socket = optional(list(object({
+        port = string
+      })), [])
+    }))
+    resources = optional(object({
+      limits   = optional(map(string))
+      requests = optional(map(string))
+    }))
+    security_context = optional(object({
+      allow_privilege_escalation = optional(bool)
+      privileged                 = optional(bool)
+      read_only_root_filesystem  = optional(bool)
+      run_as_group               = optional(string)
+      run_as_non_root            = optional(bool)
+      run_as_user                = optional(string)
+      capabilities = optional(object({
+        add  = optional(list(string))
+        drop = optional(list(string))
+      }))
+      se_linux_options = optional(object({
+        level = optional(string)
+        role  = optional(string)
+        type  = optional(string)
+        user  = optional(string)
+      }))
+      seccomp_profile = optional(object({
+        localhost_profile = optional(string)
+        type              = optional(string)
+      }))
+    }), { allow_privilege_escalation = false, capabilities = { drop = ["ALL"] }, read_only_root_filesystem = true, run_as_non_root = true, seccomp_profile = { type = "RuntimeDefault" } })
+    startup_probe = optional(object({
+      failure_threshold     = optional(number)
+      initial_delay_seconds = optional(number)
+      period_seconds        = optional(number)
+      success_threshold     = optional(number)
+      timeout_seconds       = optional(number)
+      exec = optional(object({
+        command = optional(list(string))
+      }))
+      grpc = optional(list(object({
+        port    = number
+        service = optional(string)
+      })), [])
+      http_get = optional(object({
+        host   = optional(string)
+        path   = optional(string)
+        port   = optional(string)
+        scheme = optional(string)
+        http_header = optional(list(object({
+          name  = optional(string)
+          value = optional(string)
+        })), [])
+      }))
+      tcp_socket = optional(list(object({
+        port = string
+      })), [])
+    }))
+    volume_device = optional(list(object({
+      device_path = string
+      name        = string
+    })), [])
+    volume_mount = optional(list(object({
+      mount_path        = string
+      name              = string
+      mount_propagation = optional(string)
+      read_only         = optional(bool)
+      sub_path          = optional(string)
+      sub_path_expr     = optional(string)
+    })), [])
+  }))
+  default  = []
+  nullable = false
 }
 
 variable "spec" {
@@ -31,8 +576,28 @@ variable "spec" {
     progress_deadline_seconds = optional(number)
     replicas                  = optional(string)
     revision_history_limit    = optional(number)
-    template = object({
-      spec = object({
+    selector = optional(object({
+      match_expressions = optional(list(object({
+        key      = optional(string)
+        operator = optional(string)
+        values   = optional(set(string))
+      })), [])
+    }), {})
+    strategy = optional(object({
+      type = optional(string) # Allowed values: `Recreate`, `RollingUpdate`.
+      rolling_update = optional(object({
+        max_surge       = optional(string)
+        max_unavailable = optional(string)
+      }))
+    }))
+    template = optional(object({
+      metadata = optional(object({
+        annotations   = optional(map(string))
+        generate_name = optional(string)
+        name          = optional(string)
+        namespace     = optional(string)
+      }), {})
+      spec = optional(object({
         active_deadline_seconds          = optional(number)
         automount_service_account_token  = optional(bool)
         dns_policy                       = optional(string) # Allowed values: `ClusterFirst`, `ClusterFirstWithHostNet`, `Default`, `None`.
@@ -51,10 +616,133 @@ variable "spec" {
         share_process_namespace          = optional(bool)
         subdomain                        = optional(string)
         termination_grace_period_seconds = optional(number)
-        container = object({
-          image                      = string
+        affinity = optional(object({
+          node_affinity = optional(object({
+            preferred_during_scheduling_ignored_during_execution = optional(list(object({
+              weight = number
+              preference = object({
+                match_expressions = optional(list(object({
+                  key      = optional(string)
+                  operator = optional(string) # Allowed values: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`.
+                  values   = optional(set(string))
+                })), [])
+                match_fields = optional(list(object({
+                  key      = string
+                  operator = string
+                  values   = optional(set(string))
+                })), [])
+              })
+            })), [])
+            required_during_scheduling_ignored_during_execution = optional(object({
+              node_selector_term = optional(list(object({
+                match_expressions = optional(list(object({
+                  key      = optional(string)
+                  operator = optional(string) # Allowed values: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`.
+                  values   = optional(set(string))
+                })), [])
+                match_fields = optional(list(object({
+                  key      = string
+                  operator = string
+                  values   = optional(set(string))
+                })), [])
+              })), [])
+            }))
+          }))
+          pod_affinity = optional(object({
+            preferred_during_scheduling_ignored_during_execution = optional(list(object({
+              weight = number
+              pod_affinity_term = object({
+                topology_key = string
+                namespaces   = optional(set(string))
+                label_selector = optional(list(object({
+                  match_labels = optional(map(string))
+                  match_expressions = optional(list(object({
+                    key      = optional(string)
+                    operator = optional(string)
+                    values   = optional(set(string))
+                  })), [])
+                })), [])
+                namespace_selector = optional(list(object({
+                  match_labels = optional(map(string))
+                  match_expressions = optional(list(object({
+                    key      = optional(string)
+                    operator = optional(string)
+                    values   = optional(set(string))
+                  })), [])
+                })), [])
+              })
+            })), [])
+            required_during_scheduling_ignored_during_execution = optional(list(object({
+              topology_key = string
+              namespaces   = optional(set(string))
+              label_selector = optional(list(object({
+                match_labels = optional(map(string))
+                match_expressions = optional(list(object({
+                  key      = optional(string)
+                  operator = optional(string)
+                  values   = optional(set(string))
+                })), [])
+              })), [])
+              namespace_selector = optional(list(object({
+                match_labels = optional(map(string))
+                match_expressions = optional(list(object({
+                  key      = optional(string)
+                  operator = optional(string)
+                  values   = optional(set(string))
+                })), [])
+              })), [])
+            })), [])
+          }))
+          pod_anti_affinity = optional(object({
+            preferred_during_scheduling_ignored_during_execution = optional(list(object({
+              weight = number
+              pod_affinity_term = object({
+                topology_key = string
+                namespaces   = optional(set(string))
+                label_selector = optional(list(object({
+                  match_labels = optional(map(string))
+                  match_expressions = optional(list(object({
+                    key      = optional(string)
+                    operator = optional(string)
+                    values   = optional(set(string))
+                  })), [])
+                })), [])
+                namespace_selector = optional(list(object({
+                  match_labels = optional(map(string))
+                  match_expressions = optional(list(object({
+                    key      = optional(string)
+                    operator = optional(string)
+                    values   = optional(set(string))
+                  })), [])
+                })), [])
+              })
+            })), [])
+            required_during_scheduling_ignored_during_execution = optional(list(object({
+              topology_key = string
+              namespaces   = optional(set(string))
+              label_selector = optional(list(object({
+                match_labels = optional(map(string))
+                match_expressions = optional(list(object({
+                  key      = optional(string)
+                  operator = optional(string)
+                  values   = optional(set(string))
+                })), [])
+              })), [])
+              namespace_selector = optional(list(object({
+                match_labels = optional(map(string))
+                match_expressions = optional(list(object({
+                  key      = optional(string)
+                  operator = optional(string)
+                  values   = optional(set(string))
+                })), [])
+              })), [])
+            })), [])
+          }))
+        }))
+        container = optional(object({
           args                       = optional(list(string))
           command                    = optional(list(string))
+          image                      = optional(string)
           image_pull_policy          = optional(string)
           restart_policy             = optional(string) # Allowed values: `Always`.
           stdin                      = optional(bool)
@@ -86,6 +774,17 @@ variable "spec" {
                 name     = optional(string)
                 optional = optional(bool)
               }))
+            }))
+          })), [])
+          env_from = optional(list(object({
+            prefix = optional(string)
+            config_map_ref = optional(object({
+              name     = string
+              optional = optional(bool)
+            }))
+            secret_ref = optional(object({
+              name     = string
+              optional = optional(bool)
             }))
           })), [])
           lifecycle = optional(object({
@@ -250,130 +949,7 @@ variable "spec" {
             sub_path          = optional(string)
             sub_path_expr     = optional(string)
           })), [])
-        })
-        affinity = optional(object({
-          node_affinity = optional(object({
-            preferred_during_scheduling_ignored_during_execution = optional(list(object({
-              weight = number
-              preference = object({
-                match_expressions = optional(list(object({
-                  key      = optional(string)
-                  operator = optional(string) # Allowed values: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`.
-                  values   = optional(set(string))
-                })), [])
-                match_fields = optional(list(object({
-                  key      = string
-                  operator = string
-                  values   = optional(set(string))
-                })), [])
-              })
-            })), [])
-            required_during_scheduling_ignored_during_execution = optional(object({
-              node_selector_term = optional(list(object({
-                match_expressions = optional(list(object({
-                  key      = optional(string)
-                  operator = optional(string) # Allowed values: `DoesNotExist`, `Exists`, `Gt`, `In`, `Lt`, `NotIn`.
-                  values   = optional(set(string))
-                })), [])
-                match_fields = optional(list(object({
-                  key      = string
-                  operator = string
-                  values   = optional(set(string))
-                })), [])
-              })), [])
-            }))
-          }))
-          pod_affinity = optional(object({
-            preferred_during_scheduling_ignored_during_execution = optional(list(object({
-              weight = number
-              pod_affinity_term = object({
-                topology_key = string
-                namespaces   = optional(set(string))
-                label_selector = optional(list(object({
-                  match_labels = optional(map(string))
-                  match_expressions = optional(list(object({
-                    key      = optional(string)
-                    operator = optional(string)
-                    values   = optional(set(string))
-                  })), [])
-                })), [])
-                namespace_selector = optional(list(object({
-                  match_labels = optional(map(string))
-                  match_expressions = optional(list(object({
-                    key      = optional(string)
-                    operator = optional(string)
-                    values   = optional(set(string))
-                  })), [])
-                })), [])
-              })
-            })), [])
-            required_during_scheduling_ignored_during_execution = optional(list(object({
-              topology_key = string
-              namespaces   = optional(set(string))
-              label_selector = optional(list(object({
-                match_labels = optional(map(string))
-                match_expressions = optional(list(object({
-                  key      = optional(string)
-                  operator = optional(string)
-                  values   = optional(set(string))
-                })), [])
-              })), [])
-              namespace_selector = optional(list(object({
-                match_labels = optional(map(string))
-                match_expressions = optional(list(object({
-                  key      = optional(string)
-                  operator = optional(string)
-                  values   = optional(set(string))
-                })), [])
-              })), [])
-            })), [])
-          }))
-          pod_anti_affinity = optional(object({
-            preferred_during_scheduling_ignored_during_execution = optional(list(object({
-              weight = number
-              pod_affinity_term = object({
-                topology_key = string
-                namespaces   = optional(set(string))
-                label_selector = optional(list(object({
-                  match_labels = optional(map(string))
-                  match_expressions = optional(list(object({
-                    key      = optional(string)
-                    operator = optional(string)
-                    values   = optional(set(string))
-                  })), [])
-                })), [])
-                namespace_selector = optional(list(object({
-                  match_labels = optional(map(string))
-                  match_expressions = optional(list(object({
-                    key      = optional(string)
-                    operator = optional(string)
-                    values   = optional(set(string))
-                  })), [])
-                })), [])
-              })
-            })), [])
-            required_during_scheduling_ignored_during_execution = optional(list(object({
-              topology_key = string
-              namespaces   = optional(set(string))
-              label_selector = optional(list(object({
-                match_labels = optional(map(string))
-                match_expressions = optional(list(object({
-                  key      = optional(string)
-                  operator = optional(string)
-                  values   = optional(set(string))
-                })), [])
-              })), [])
-              namespace_selector = optional(list(object({
-                match_labels = optional(map(string))
-                match_expressions = optional(list(object({
-                  key      = optional(string)
-                  operator = optional(string)
-                  values   = optional(set(string))
-                })), [])
-              })), [])
-            })), [])
-          }))
-        }))
+        }), {})
         dns_config = optional(object({
           nameservers = optional(list(string))
           searches    = optional(list(string))
@@ -906,298 +1482,16 @@ variable "spec" {
             fs_type     = optional(string)
           }))
         })), [])
-      })
-      metadata = optional(object({
-        annotations   = optional(map(string))
-        generate_name = optional(string)
-        name          = optional(string)
-        namespace     = optional(string)
       }), {})
-    })
-    selector = optional(object({
-      match_expressions = optional(list(object({
-        key      = optional(string)
-        operator = optional(string)
-        values   = optional(set(string))
-      })), [])
     }), {})
-    strategy = optional(object({
-      type = optional(string) # Allowed values: `Recreate`, `RollingUpdate`.
-      rolling_update = optional(object({
-        max_surge       = optional(string)
-        max_unavailable = optional(string)
-      }))
-    }))
   })
+  default  = {}
   nullable = false
 
   validation {
-    condition     = var.spec.template == null ? true : var.spec.template.spec == null ? true : var.spec.template.spec.container == null ? true : var.spec.template.spec.container.image != null
-    error_message = "The value of spec.template.spec.container.image must not be null."
-  }
-
-  validation {
-    condition     = var.spec.template == null ? true : var.spec.template.spec == null ? true : alltrue([for v4 in var.spec.template.spec.volume : alltrue([for v5 in v4.projected : v5.sources == null ? false : length(v5.sources) >= 1])])
+    condition     = alltrue([for v4 in var.spec.template.spec.volume : alltrue([for v5 in v4.projected : v5.sources == null ? false : length(v5.sources) >= 1])])
     error_message = "The value of spec.template.spec.volume.projected.sources must have at least 1 item."
   }
-}
-
-variable "autoscaler" {
-  description = "The settings of `kubernetes_horizontal_pod_autoscaler_v2.autoscaler`. It is made only if this is set."
-  type = object({
-    spec = object({
-      max_replicas                      = number
-      min_replicas                      = optional(number)
-      target_cpu_utilization_percentage = optional(number)
-      behavior = optional(object({
-        scale_down = optional(list(object({
-          select_policy                = optional(string)
-          stabilization_window_seconds = optional(number)
-          policy = list(object({
-            period_seconds = number
-            type           = string
-            value          = number
-          }))
-        })), [])
-        scale_up = optional(list(object({
-          select_policy                = optional(string)
-          stabilization_window_seconds = optional(number)
-          policy = list(object({
-            period_seconds = number
-            type           = string
-            value          = number
-          }))
-        })), [])
-      }))
-      metric = optional(list(object({
-        type = string # Allowed values: `ContainerResource`, `External`, `Object`, `Pods`, `Resource`.
-        container_resource = optional(object({
-          container = string
-          name      = string
-          target = optional(object({
-            type                = string
-            average_utilization = optional(number)
-            average_value       = optional(string)
-            value               = optional(string)
-          }))
-        }))
-        external = optional(object({
-          metric = object({
-            name = string
-            selector = optional(list(object({
-              match_labels = optional(map(string))
-              match_expressions = optional(list(object({
-                key      = optional(string)
-                operator = optional(string)
-                values   = optional(set(string))
-              })), [])
-            })), [])
-          })
-          target = optional(object({
-            type                = string
-            average_utilization = optional(number)
-            average_value       = optional(string)
-            value               = optional(string)
-          }))
-        }))
-        object = optional(object({
-          described_object = object({
-            api_version = string
-            kind        = string
-            name        = string
-          })
-          metric = object({
-            name = string
-            selector = optional(list(object({
-              match_labels = optional(map(string))
-              match_expressions = optional(list(object({
-                key      = optional(string)
-                operator = optional(string)
-                values   = optional(set(string))
-              })), [])
-            })), [])
-          })
-          target = optional(object({
-            type                = string
-            average_utilization = optional(number)
-            average_value       = optional(string)
-            value               = optional(string)
-          }))
-        }))
-        pods = optional(object({
-          metric = object({
-            name = string
-            selector = optional(list(object({
-              match_labels = optional(map(string))
-              match_expressions = optional(list(object({
-                key      = optional(string)
-                operator = optional(string)
-                values   = optional(set(string))
-              })), [])
-            })), [])
-          })
-          target = optional(object({
-            type                = string
-            average_utilization = optional(number)
-            average_value       = optional(string)
-            value               = optional(string)
-          }))
-        }))
-        resource = optional(object({
-          name = string
-          target = optional(object({
-            type                = string
-            average_utilization = optional(number)
-            average_value       = optional(string)
-            value               = optional(string)
-          }))
-        }))
-      })), [])
-    })
-    metadata = optional(object({
-      annotations   = optional(map(string))
-      generate_name = optional(string)
-    }), {})
-  })
-  default = null
-
-  validation {
-    condition     = var.autoscaler == null ? true : var.autoscaler.spec == null ? true : var.autoscaler.spec.behavior == null ? true : alltrue([for v4 in var.autoscaler.spec.behavior.scale_down : v4.policy == null ? false : length(v4.policy) >= 1])
-    error_message = "The value of autoscaler.spec.behavior.scale_down.policy must have at least 1 item."
-  }
-
-  validation {
-    condition     = var.autoscaler == null ? true : var.autoscaler.spec == null ? true : var.autoscaler.spec.behavior == null ? true : alltrue([for v4 in var.autoscaler.spec.behavior.scale_up : v4.policy == null ? false : length(v4.policy) >= 1])
-    error_message = "The value of autoscaler.spec.behavior.scale_up.policy must have at least 1 item."
-  }
-}
-
-variable "config_maps" {
-  description = "One `kubernetes_config_map_v1` for each entry, by a key of your choice."
-  type = map(object({
-    binary_data = optional(map(string))
-    data        = optional(map(string))
-    immutable   = optional(bool)
-    metadata = optional(object({
-      annotations   = optional(map(string))
-      generate_name = optional(string)
-    }), {})
-  }))
-  default  = {}
-  nullable = false
-}
-
-variable "ingress" {
-  description = "The settings of `kubernetes_ingress_v1.ingress`. It is made only if this is set."
-  type = object({
-    wait_for_load_balancer = optional(bool)
-    metadata = optional(object({
-      annotations   = optional(map(string))
-      generate_name = optional(string)
-    }), {})
-    spec = optional(object({
-      ingress_class_name = optional(string)
-      default_backend = optional(object({
-        resource = optional(object({
-          api_group = string
-          kind      = string
-          name      = string
-        }))
-        service = optional(object({
-          name = string
-          port = object({
-            name   = optional(string)
-            number = optional(number)
-          })
-        }))
-      }))
-      rule = optional(object({
-        host = optional(string)
-        http = optional(object({
-          path = optional(object({
-            path      = optional(string)
-            path_type = optional(string) # Allowed values: `Exact`, `ImplementationSpecific`, `Prefix`.
-            backend = optional(object({
-              resource = optional(object({
-                api_group = string
-                kind      = string
-                name      = string
-              }))
-              service = optional(object({
-                port = optional(object({
-                  name = optional(string)
-                }), {})
-              }), {})
-            }), {})
-          }), {})
-        }), {})
-      }), {})
-      tls = optional(list(object({
-        hosts       = optional(list(string))
-        secret_name = optional(string)
-      })), [])
-    }), {})
-    timeouts = optional(object({
-      create = optional(string)
-      delete = optional(string)
-    }))
-  })
-  default = null
-}
-
-variable "metadata" {
-  description = "Standard deployment's metadata. More info: https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata"
-  type = object({
-    annotations   = optional(map(string))
-    generate_name = optional(string)
-  })
-  default  = {}
-  nullable = false
-}
-
-variable "service" {
-  description = "The settings of `kubernetes_service_v1.service`."
-  type = object({
-    wait_for_load_balancer = optional(bool)
-    metadata = optional(object({
-      annotations   = optional(map(string))
-      generate_name = optional(string)
-    }), {})
-    spec = optional(object({
-      allocate_load_balancer_node_ports = optional(bool)
-      cluster_ip                        = optional(string)
-      cluster_ips                       = optional(list(string))
-      external_ips                      = optional(set(string))
-      external_name                     = optional(string)
-      external_traffic_policy           = optional(string) # Allowed values: `Cluster`, `Local`.
-      health_check_node_port            = optional(number)
-      internal_traffic_policy           = optional(string)       # Allowed values: `Cluster`, `Local`.
-      ip_families                       = optional(list(string)) # Allowed values: `IPv4`, `IPv6`.
-      ip_family_policy                  = optional(string)       # Allowed values: `PreferDualStack`, `RequireDualStack`, `SingleStack`.
-      load_balancer_class               = optional(string)
-      load_balancer_ip                  = optional(string)
-      load_balancer_source_ranges       = optional(set(string))
-      publish_not_ready_addresses       = optional(bool)
-      session_affinity                  = optional(string) # Allowed values: `ClientIP`, `None`.
-      type                              = optional(string) # Allowed values: `ClusterIP`, `ExternalName`, `LoadBalancer`, `NodePort`.
-      port = optional(object({
-        app_protocol = optional(string)
-        name         = optional(string)
-        node_port    = optional(number)
-        protocol     = optional(string) # Allowed values: `SCTP`, `TCP`, `UDP`.
-      }), {})
-      session_affinity_config = optional(object({
-        client_ip = optional(object({
-          timeout_seconds = optional(number)
-        }))
-      }))
-    }), {})
-    timeouts = optional(object({
-      create = optional(string)
-    }))
-  })
-  default  = {}
-  nullable = false
 }
 
 variable "timeouts" {

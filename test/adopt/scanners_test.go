@@ -1,7 +1,6 @@
 package adopt_test
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,24 +14,9 @@ import (
 // finding is a failed check. It has no line, since the copy's lines differ.
 type finding struct{ file, resource, check string }
 
-// trivy scans every configuration below dir with its built-in checks. It would download any remote module that they call.
 func trivy(t *testing.T, dir string) (found []finding) {
-	printed := rig.Run(t, rig.Command(dir, rig.Env(t), rig.Tool(t, "trivy"), "config", "--skip-check-update", "--skip-version-check", "--disable-telemetry",
-		"--cache-dir", t.TempDir(), "--misconfig-scanners", "terraform", "--timeout", "2h", "--quiet", "--format", "json", ".")).OK(t).Stdout
-	var report struct {
-		Results []struct {
-			Target            string
-			Misconfigurations []struct {
-				ID            string
-				CauseMetadata struct{ Resource string }
-			}
-		}
-	}
-	require.NoError(t, json.Unmarshal([]byte(printed), &report))
-	for _, result := range report.Results {
-		for _, m := range result.Misconfigurations {
-			found = append(found, finding{result.Target, m.CauseMetadata.Resource, m.ID})
-		}
+	for _, m := range rig.Trivy(t, dir) {
+		found = append(found, finding{m.File, m.Resource, m.Check})
 	}
 	return found
 }

@@ -19,6 +19,10 @@ func callOf(label, blueprint, body string) string {
 	return `module "` + label + `" {;source = "../` + blueprint + `";` + body + `;};`
 }
 
+func dynamic(block, elements, content string) string {
+	return `dynamic "` + block + `" {;for_each = ` + elements + `;content { ` + content + ` };};`
+}
+
 func TestCallsAreMembers(t *testing.T) {
 	t.Parallel()
 	const plainQueue, usual = "{group:g}", "{group:w,level:3,name:unnamed,zones:[x]}"
@@ -85,6 +89,23 @@ func TestInputBlocksShapeTheInterface(t *testing.T) {
 				`rule = [{ days = 1 }, { days = 2, host = "h" }]`,
 			want: map[string]string{"sky_service.this": "{rule:[{expiry:[{days:1}]},{expiry:[{days:2}],host:h}]," +
 				"task:[{image:web,name:main,port:[{number:80},{number:443}]},{image:base,name:log},{image:p,name:proxy}]}"},
+		},
+		planCase{
+			name:     "in_place",
+			settings: `input "task.port" { adds = "task.port" };input "rule.expiry" { adds = "rule.expiry" }`,
+			code: `resource "sky_service" "this" {;task {;name = "main";` + dynamic("port", "[80]", "number = port.value") + `};` +
+				`rule {;` + dynamic("expiry", "var.rule.expiry == null ? [1] : []", "days = 30") + `};}`,
+			call: `task = { port = [{ number = 443 }] };rule = { expiry = { days = 7 } }`,
+			want: map[string]string{"sky_service.this": "{rule:[{expiry:[{days:7}]}]," +
+				"task:[{image:base,name:main,port:[{number:80},{number:443}]}]}"},
+		},
+		planCase{
+			name: "repeated", settings: `open = ["sky_service.this.task", "sky_service.this.rule"]`,
+			code: `resource "sky_service" "this" {;task { name = "main" };` + dynamic("task", `["log"]`, "name = task.value") +
+				dynamic("rule", `["a", "b"]`, "host = rule.value") + `}`,
+			call: `task = { image = "web", port = [{ number = 80 }] };rule = { expiry = { days = 7 } }`,
+			want: map[string]string{"sky_service.this": "{rule:[{expiry:[{days:7}],host:a},{expiry:[{days:7}],host:b}]," +
+				"task:[{image:web,name:main,port:[{number:80}]},{image:base,name:log}]}"},
 		},
 		planCase{
 			name: "typed", call: `alarms = { a = { team = "red" }, b = { team = "blue", scale = { by = 5 } } }`,

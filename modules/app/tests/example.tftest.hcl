@@ -6,13 +6,7 @@ run "example" {
   command = plan
 
   variables {
-    name = "web"
-    spec = {
-      template = {
-        spec = {
-          container = { image = "nginx:1.27" }
-        }
-      }
-    }
+    image = "nginxinc/nginx-unprivileged:1.27"
+    name  = "web"
   }
 }

@@ -14,17 +14,31 @@ terraform {
 module "app" {
   source = "../.."
 
-  name = "web"
-  spec = {
-    template = {
-      spec = {
-        container = { image = "nginx:1.27" }
-      }
-    }
-  }
+  image = "nginxinc/nginx-unprivileged:1.27"
+  name  = "web"
+}
+
+output "host" {
+  description = "The name by which other pods reach the service."
+  value       = module.app.host
 }
 
 output "id" {
   description = "The id of the kubernetes_deployment_v1."
   value       = module.app.id
+}
+
+output "name" {
+  description = "The name of the deployment and of its service."
+  value       = module.app.name
+}
+
+output "namespace" {
+  description = "The namespace of all its objects."
+  value       = module.app.namespace
+}
+
+output "selector" {
+  description = "The labels that select its pods."
+  value       = module.app.selector
 }

@@ -7,7 +7,7 @@ import (
 	"runtime/metrics"
 )
 
-// collectLessOften suits the garbage collector to a short run. hclwrite makes gigabytes of short-lived garbage, and
+// collectLessOften suits the garbage collector to a short run. Writing modules makes much short-lived garbage, and
 // each collection scans all that is live. So the heap may grow further between two, up to a limit.
 func collectLessOften() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {

@@ -49,7 +49,12 @@ func (b *body) spread() {
 func writeHCL(write func(*body)) []byte {
 	file := hclwrite.NewEmptyFile()
 	write(&body{Body: file.Body()})
-	return file.Bytes()
+	all := file.BuildTokens(nil)
+	padPlainNames(all)
+	// A file of the flat list does not collect its tokens a second time.
+	flat := hclwrite.NewEmptyFile()
+	flat.Body().AppendUnstructuredTokens(all)
+	return flat.Bytes()
 }
 
 // gap puts one blank line between what came before and what follows, if there are both.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
@@ -55,64 +56,89 @@ func splitEscaped(fields []*model.Field) (ordinary, escaped []*model.Field) {
 	return ordinary, escaped
 }
 
-// fields writes arguments, then blocks, with timeouts last.
+// fields writes arguments, then blocks.
 func (b *body) fields(fields []*model.Field, from origin) {
 	for _, field := range fields {
-		switch {
-		case field.Syntax == model.Block || !field.IsBound():
-		case field.Binding.Literal != cty.NilVal:
-			b.setValue(field.Name, field.Binding.Literal)
-		case field.Binding.Expressions != nil || field.Binding.HoldsExpression:
-			b.setTokens(field.Name, parsed(from.field(field).argument(field)))
-		default:
-			b.set(field.Name, from.field(field).argument(field))
+		if isArgument(field) {
+			b.setTokens(field.Name, tokens{}.argument(field, from))
 		}
 	}
+	if blocks := (tokens{}).blocks(fields, from); len(blocks) > 0 {
+		b.gap()
+		b.startItem()
+		b.AppendUnstructuredTokens(hclwrite.Tokens(blocks[1:])) // less the blank line, which the body decides on
+	}
+}
+
+func isArgument(field *model.Field) bool { return field.Syntax != model.Block && field.IsBound() }
+
+func (t tokens) argument(field *model.Field, from origin) tokens {
+	switch {
+	case field.Binding.Literal != cty.NilVal:
+		return t.value(field.Binding.Literal)
+	case field.Binding.Expressions != nil || field.Binding.HoldsExpression:
+		return append(t, parsed(from.field(field).argument(field))...)
+	default:
+		return t.text(from.field(field).argument(field))
+	}
+}
+
+// blocks adds the nested blocks among fields, each after a blank line, with timeouts last.
+// They are plain tokens, since a type may have tens of thousands, and an hclwrite.Block costs several times as much.
+func (t tokens) blocks(fields []*model.Field, from origin) tokens {
 	for _, isTimeouts := range []bool{false, true} {
 		for _, field := range fields {
 			switch {
 			case field.Syntax != model.Block || !field.IsBound() || isTimeouts != (field.Name == "timeouts"):
 			case field.Binding.Literal != cty.NilVal:
-				b.literalBlocks(field)
+				t = t.literalBlocks(field)
 			default:
 				blocks := from.field(field)
 				element := blocks.element(field, field.Iterator+".value", field.Iterator+".key")
-				b.dynamic(field, blocks.elements(field)).filledBlock("content", field.Fields, element)
+				t = t.dynamic(field, blocks.elements(field), field.Fields, element)
 			}
 		}
 	}
+	return t
 }
 
-func (b *body) dynamic(block *model.Field, elements string) *body {
-	dynamic := b.block("dynamic", block.Name)
+func (t tokens) dynamic(block *model.Field, elements string, fields []*model.Field, from origin) tokens {
+	t = t.marks("\n").text("dynamic " + tfexpr.Quote(block.Name)).marks("{\n").key("for_each")
 	if block.Binding.Expressions != nil {
-		dynamic.setTokens("for_each", parsed(elements))
+		t = append(t, parsed(elements)...)
 	} else {
-		dynamic.set("for_each", elements)
+		t = t.text(elements)
 	}
 	if block.Iterator != block.Name {
-		dynamic.set("iterator", block.Iterator)
+		t = t.marks("\n").key("iterator").text(block.Iterator)
 	}
-	return dynamic
+	return t.marks("\n").filledBlock("content", fields, from).marks("}\n")
 }
 
-func (b *body) filledBlock(keyword string, fields []*model.Field, from origin) {
-	if slices.ContainsFunc(fields, (*model.Field).IsBound) {
-		b.block(keyword).fields(fields, from)
-	} else {
-		b.emptyBlock(keyword)
+func (t tokens) filledBlock(keyword string, fields []*model.Field, from origin) tokens {
+	t = t.marks("\n").text(keyword).marks("{")
+	// Without arguments, the line end before the first block ends this line.
+	if slices.ContainsFunc(fields, isArgument) {
+		t = t.marks("\n")
 	}
+	for _, field := range fields {
+		if isArgument(field) {
+			t = t.key(field.Name).argument(field, from).marks("\n")
+		}
+	}
+	return t.blocks(fields, from).marks("}\n")
 }
 
-func (b *body) literalBlocks(block *model.Field) {
+func (t tokens) literalBlocks(block *model.Field) tokens {
 	for _, object := range block.Objects(block.Binding.Literal) {
 		fields := boundTo(block.Fields, object.AsValueMap())
 		if tfexpr.IsIdentifier(block.Name) {
-			b.filledBlock(block.Name, fields, origin{})
+			t = t.filledBlock(block.Name, fields, origin{})
 		} else { // only a dynamic block can have such a name
-			b.dynamic(block, "[1]").filledBlock("content", fields, origin{})
+			t = t.dynamic(block, "[1]", fields, origin{})
 		}
 	}
+	return t
 }
 
 // boundTo copies the fields that have a value among members, each bound to that value.

@@ -54,17 +54,7 @@ func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (*Adoption, error) {
 		return nil, err
 	}
 	run.Warnings = slices.Concat(run.Warnings, run.Result.Warnings, run.unlistedWarnings())
-	if proof := run.Outcome.Proof; proof != nil && proof.Method == prove.Validate && run.standsIn() {
-		run.Warnings = append(run.Warnings, "the calls were validated against the local library, "+
-			"not against library_source; publish the modules before terraform init")
-	}
 	return run, nil
-}
-
-// standsIn reports whether the local library is checked in place of library_source, which need not be published yet.
-// Validating is not worth a download.
-func (run *Adoption) standsIn() bool {
-	return run.Config.LibrarySource != nil && !run.Rewriting.Prove && len(run.Result.Adopted) > 0
 }
 
 func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
@@ -79,6 +69,9 @@ func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
 		return nil, err
 	}
 	if err := run.checkModules(ctx, run.job(run.Result.Modules, emit.Generated)); err != nil {
+		return nil, err
+	}
+	if err := run.leaveUnpublished(ctx); err != nil {
 		return nil, err
 	}
 	whole := run.Result
@@ -97,21 +90,9 @@ func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
 		if err != nil {
 			return refactor.Draft{}, err
 		}
-		return run.draft()
+		return refactor.Draft{Changes: run.Result.Changes, Modules: new(run.job(run.Result.Modules, emit.Generated))}, nil
 	}
 	return rewrite, nil
-}
-
-func (run *Adoption) draft() (refactor.Draft, error) {
-	draft := refactor.Draft{Changes: run.Result.Changes, Modules: new(run.job(run.Result.Modules, emit.Generated))}
-	if run.Rewriting.Write && run.standsIn() {
-		local, err := run.Result.WithLocalSources()
-		if err != nil {
-			return draft, err
-		}
-		draft.StandIn = &refactor.StandIn{Changes: local.Changes, Unpublished: true}
-	}
-	return draft, nil
 }
 
 // partsOf makes one part of each call, even if several directories share its file.

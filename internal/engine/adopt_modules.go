@@ -1,17 +1,23 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/emit"
 	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
+	"tfmodgen/internal/refactor/adopt"
 	"tfmodgen/internal/terraform/load"
 )
 
@@ -32,7 +38,7 @@ func (run *Adoption) unlistedWarnings() []string {
 	return []string{"add " + english.SomeOf(unlisted) + " to the types of the provider blocks in " + config.FileName + ", or the next gen does not generate these modules, which are now called"}
 }
 
-// checkModules refuses to give another interface to a module that may have callers.
+// checkModules refuses to change a module that is there already: its other callers are in no plan of ours.
 func (run *Adoption) checkModules(ctx context.Context, job outdir.Job) error {
 	if _, err := os.Stat(job.Root); os.IsNotExist(err) {
 		return nil
@@ -41,15 +47,82 @@ func (run *Adoption) checkModules(ctx context.Context, job outdir.Job) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range files.Changed {
-		switch file := filepath.Join(job.Root, name); {
-		case !slices.ContainsFunc(run.Result.Modules, func(m *model.Module) bool { return m.Dir() == path.Dir(name) }):
-		case slices.Contains([]string{"variables.tf", "outputs.tf", "versions.tf"}, path.Base(name)):
-			return fmt.Errorf("nothing was changed, because %s was edited, or generated from another schema or with other settings, and may have callers; "+
-				"give adopt the schema and flags that gen had, run gen first, or choose another --out", file)
-		case load.IsConfig(path.Base(name)):
-			run.Warnings = append(run.Warnings, file+" differs from what the house rules give now; writing it anew affects the module's other callers too")
+	for _, module := range job.Modules {
+		if _, err := os.Stat(filepath.Join(job.Root, module.Dir, "main.tf")); err != nil {
+			continue
+		}
+		for _, name := range slices.Concat(files.Changed, files.Stale, files.Missing) {
+			inside, isInside := strings.CutPrefix(name, module.Dir+"/")
+			if isInside && decidesPlans(module, inside) {
+				return fmt.Errorf("nothing was changed, because %s was edited, or generated from another schema or with "+
+					"other settings, and may have callers; give adopt the schema and flags that gen had, run gen first, "+
+					"or choose another --out", filepath.Join(job.Root, name))
+			}
 		}
 	}
 	return nil
+}
+
+// decidesPlans reports whether a file of a module, by its name inside it, can have a say in its callers' plans.
+func decidesPlans(module outdir.Module, name string) bool {
+	folder, _, _ := strings.Cut(name, "/")
+	if folder == "examples" || folder == "tests" || path.Base(name) == "README.md" {
+		return false
+	}
+	_, isCopied := module.Copied[name]
+	return isCopied || load.IsConfig(path.Base(name))
+}
+
+// leaveUnpublished leaves the resources whose module at library_source is not the one that they were fitted to.
+// A proof plans the published code, which is enough for a plain module. A blueprint's members may be in no plan.
+func (run *Adoption) leaveUnpublished(ctx context.Context) error {
+	library := run.Config.LibrarySource
+	if library == nil || !run.Rewriting.Write {
+		return nil
+	}
+	job := run.job(slices.DeleteFunc(slices.Clone(run.Result.Modules), func(module *model.Module) bool {
+		return run.Rewriting.Prove && module.Blueprint == nil
+	}), emit.Generated)
+	var sources []string
+	for _, module := range job.Modules {
+		sources = append(sources, library.Address(module.Dir))
+	}
+	run.Progress.Status("Downloading the modules from library_source")
+	downloads, err := run.CLI.Download(ctx, sources)
+	if err != nil {
+		return err
+	}
+	defer downloads.Close()
+	whyNot := map[string]string{}
+	for i, source := range sources {
+		if dir := downloads.Dirs[source]; dir == "" {
+			whyNot[source] = "its module cannot be installed from library_source (" + downloads.Failures[source] + ")"
+		} else if name := firstDifference(job.Modules[i], dir); name != "" {
+			whyNot[source] = name + " of " + source + " is not what gen writes now"
+		}
+	}
+	run.Result, err = run.Result.Without(func(a adopt.Adopted) *refactor.Refusal {
+		if whyNot[a.Source] == "" {
+			return nil
+		}
+		return refactor.Refuse(refactor.NotPublished, a.Place,
+			"%s; run gen, publish the library, and give library_source that version", whyNot[a.Source])
+	})
+	return err
+}
+
+// firstDifference names a file that decides plans and is not in dir as the module has it, or gives "".
+func firstDifference(module outdir.Module, dir string) string {
+	files := module.Render()
+	withLF := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		// Version constraints change no plan that runs.
+		if !decidesPlans(module, name) || path.Base(name) == "versions.tf" {
+			continue
+		}
+		if text, err := os.ReadFile(filepath.Join(dir, name)); err != nil || !bytes.Equal(withLF(text), withLF(files[name])) {
+			return name
+		}
+	}
+	return ""
 }

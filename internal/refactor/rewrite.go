@@ -54,13 +54,9 @@ type Draft struct {
 	// Modules, if set, holds generated modules that the changes call. They are written first, and put back too.
 	Modules *outdir.Job
 	// StandIn, if set, is what Terraform checks in place of Changes. It is for files that cannot be checked as they
-	// will be left: a call of a module that is not published, or an import block whose target is not declared.
+	// will be left: an import block whose target is not declared, or a call whose module has changed under it.
 	StandIn *StandIn
 }
 
 // StandIn holds changes of the original files that are on disk only while Terraform runs.
-type StandIn struct {
-	Changes []edit.Change
-	// Unpublished says that the modules of the real changes are not to be installed afterwards.
-	Unpublished bool
-}
+type StandIn struct{ Changes []edit.Change }

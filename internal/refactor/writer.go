@@ -35,11 +35,10 @@ func (w *writer) writeChecked(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	proof.NotPlanned = append(proof.NotPlanned, w.rewrite.Reach.Others...)
-	standIn := w.last.StandIn
-	if standIn != nil {
-		err = w.files.Write(w.last.Changes)
-	}
-	if err == nil && standIn != nil && !standIn.Unpublished {
+	if w.last.StandIn != nil {
+		if err := w.files.Write(w.last.Changes); err != nil {
+			return Outcome{}, err
+		}
 		err = w.prover.InstallModules(ctx)
 	}
 	return Outcome{Changes: w.last.Changes, Proof: proof}, err

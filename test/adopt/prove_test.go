@@ -243,7 +243,5 @@ func TestLibrarySourceIsWhatIsProved(t *testing.T) {
 	require.Equal(t, 1, w.requireOnlyMoves())
 
 	result = w.tryAdopt("--prove=false")
-	assert.Empty(t, result.Left)
-	assert.Contains(t, result.Stderr, "local library")
-	assert.Contains(t, w.read("main.tf"), strings.Replace(source, "{path}", "random/r/random_uuid", 1))
+	assert.Equal(t, map[string]string{"random_uuid.unpublished": "not_published"}, result.reasons())
 }

@@ -148,15 +148,6 @@ func (r *Result) Without(refusal func(Adopted) *Refusal) (*Result, error) {
 	return r.run.result(candidates)
 }
 
-// WithLocalSources gives the result whose calls have relative paths, whatever LibrarySource says.
-func (r *Result) WithLocalSources() (*Result, error) {
-	candidates := slices.Clone(r.candidates)
-	for i, c := range candidates {
-		candidates[i].source = c.localSource
-	}
-	return r.run.result(candidates)
-}
-
 func (r *run) result(candidates []candidate) (result *Result, err error) {
 	result = &Result{run: r, candidates: candidates, NotEntered: r.tree.NotEntered, NotGrouped: r.notGrouped}
 	for _, root := range r.tree.Roots {

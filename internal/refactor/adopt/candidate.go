@@ -25,8 +25,8 @@ type candidate struct {
 	// refusal is nil if the resource is adopted.
 	refusal *Refusal
 
-	name, source, localSource string
-	instances                 refs.Instances
+	name, source string
+	instances    refs.Instances
 	// viaThis holds the references that have to read the module's object of all outputs.
 	viaThis map[*refs.Use]bool
 	// undecided names the validations that only a plan can decide.
@@ -62,8 +62,7 @@ func (r *run) judgeDirectory(ctx context.Context, selection Selected) (candidate
 	r.notGrouped = append(r.notGrouped, misses...)
 	names := newCallNamer(dir, members)
 	add := func(c *candidate, name string) {
-		c.name, c.localSource = name, library+c.module.Dir()
-		c.source = c.localSource
+		c.name, c.source = name, library+c.module.Dir()
 		if source := r.options.LibrarySource; source != nil {
 			c.source = source.Address(c.module.Dir())
 		}

@@ -36,7 +36,7 @@ func (r *run) changes(adopted []*candidate) (changes []edit.Change, err error) {
 		}
 		blocks.Replaced[c.resource.Syntax] = replacement
 	}
-	return r.tree.Changes(blocks)
+	return blocks.InTree(r.tree)
 }
 
 // referenceEdits gives, by top-level block, the edits that follow from the resources' new addresses.

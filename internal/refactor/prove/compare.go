@@ -51,7 +51,7 @@ func appearance(now instance) difference {
 // disappearance is the difference that an instance makes which only the first plan has.
 func disappearance(was instance) difference {
 	d := difference{was.address, fmt.Sprintf("the plan would no longer %s %s", verb(was.change), was.address), loss}
-	if was.change.Actions.Read() {
+	if was.onlyLooks() {
 		d.effect = harmless
 	}
 	return d
@@ -98,7 +98,25 @@ func compare(before, after summary) (differences []difference) {
 	for _, now := range unpaired {
 		differences = append(differences, appearance(now))
 	}
-	return append(differences, compareOutputs(before.outputs, after.outputs)...)
+	return slices.Concat(differences,
+		unmatched(before.invocations, after.invocations, "no longer invoke"),
+		unmatched(after.invocations, before.invocations, "invoke"),
+		compareOutputs(before.outputs, after.outputs))
+}
+
+// unmatched gives the invocations of one plan that the other lacks. An action can do anything, so each is a loss.
+func unmatched(own, others []invocation, verb string) (differences []difference) {
+	spare := map[string]int{}
+	for _, other := range others {
+		spare[other.content]++
+	}
+	for _, one := range own {
+		spare[one.content]--
+		if spare[one.content] < 0 {
+			differences = append(differences, difference{one.trigger, "the plan would " + verb + " " + one.action, loss})
+		}
+	}
+	return differences
 }
 
 // closest finds the new instance that most likely is what another has become, or gives -1.

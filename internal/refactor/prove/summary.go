@@ -2,6 +2,8 @@ package prove
 
 import (
 	"cmp"
+	"encoding/json"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -11,8 +13,9 @@ import (
 
 // summary is what a plan would do.
 type summary struct {
-	instances []instance
-	outputs   map[string]*tfjson.Change
+	instances   []instance
+	invocations []invocation
+	outputs     map[string]*tfjson.Change
 	// reads holds the dependencies that the state records, by the address of the instance.
 	reads map[string][]addrs.Address
 }
@@ -31,7 +34,35 @@ type instance struct {
 
 // isNew reports whether the state lacks the instance, so that no move says where it was before.
 func (i instance) isNew() bool {
-	return i.change.Actions.Create() || i.change.Actions.Read() || i.change.Importing != nil
+	return i.change.Actions.Create() || i.change.Importing != nil || i.onlyLooks()
+}
+
+// onlyLooks reports whether the instance is a data source, or an ephemeral resource, which OpenTofu plans to "open".
+func (i instance) onlyLooks() bool {
+	return !strings.HasPrefix(i.kind, string(tfjson.ManagedResourceMode))
+}
+
+// invocation is a planned call of an action.
+type invocation struct {
+	action string
+	// trigger is the instance whose change sets it off.
+	trigger addrs.Address
+	// content is equal for invocations that do the same.
+	content string
+}
+
+func invocationOf(planned *tfjson.ActionInvocation) invocation {
+	found, event := invocation{action: planned.Address}, ""
+	if trigger := planned.LifecycleActionTrigger; trigger != nil {
+		found.trigger, event = addrs.Parse(trigger.TriggeringResourceAddress), trigger.ActionTriggerEvent
+	}
+	// All of it was read from JSON.
+	content, _ := json.Marshal(tfjson.ActionInvocation{
+		Type: planned.Type, ProviderName: planned.ProviderName,
+		ConfigValues: planned.ConfigValues, ConfigSensitive: planned.ConfigSensitive, ConfigUnknown: planned.ConfigUnknown,
+	})
+	found.content = event + " " + string(content)
+	return found
 }
 
 func summarise(plan *tfcli.Plan) summary {
@@ -50,6 +81,9 @@ func summarise(plan *tfcli.Plan) summary {
 			providerBlock: providerBlocks[address.WithoutKeys().String()],
 			change:        change.Change,
 		})
+	}
+	for _, planned := range plan.ActionInvocations {
+		s.invocations = append(s.invocations, invocationOf(planned))
 	}
 	if state := plan.PriorState; state != nil && state.Values != nil && state.Values.RootModule != nil {
 		s.addReads(state.Values.RootModule)

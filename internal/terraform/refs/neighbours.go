@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"io/fs"
@@ -68,12 +69,34 @@ func (n *neighbours) enter(ctx context.Context, dir string) bool {
 // Parsing every file of a repository would cost far more. A match too many only has a directory read in vain.
 var localSource = regexp.MustCompile(`source"?\s*[=:]\s*"(\.\.?[/\\][^"\n]*|\.\.?)"`)
 
+// computedSource matches a source that is no plain string, such as "${local.root}/child" or var.source.
+var computedSource = regexp.MustCompile(`\bsource"?\s*[=:]\s*("[^"\n]*[$%]\{|[^"\s])`)
+
+func (n *neighbours) addCaller(child, dir string) {
+	if child = fspath.Real(child); !slices.Contains(n.callers[child], dir) {
+		n.callers[child] = append(n.callers[child], dir)
+	}
+}
+
+// addComputedCalls follows the sources that read locals and variables. One that the files leave open may name any module.
+func (n *neighbours) addComputedCalls(path string) {
+	dir, _ := load.Read(path)
+	for _, call := range dir.Calls {
+		if source := dir.Source(call); source.Dir != "" {
+			n.addCaller(source.Dir, path)
+		} else if source.Text == "" && !slices.Contains(n.unread, path) {
+			n.unread = append(n.unread, path)
+		}
+	}
+}
+
 func (n *neighbours) scan(dir string) []fs.DirEntry {
 	entries, _ := os.ReadDir(dir)
 	if n.scanned[dir] {
 		return entries
 	}
 	n.scanned[dir] = true
+	isComputed := false
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if !load.IsConfig(entry.Name()) || !isRegular(path) {
@@ -84,10 +107,12 @@ func (n *neighbours) scan(dir string) []fs.DirEntry {
 		}
 		text, _ := os.ReadFile(path)
 		for _, match := range localSource.FindAllSubmatch(text, -1) {
-			if child := fspath.Real(locate.Join(dir, string(match[1]))); !slices.Contains(n.callers[child], dir) {
-				n.callers[child] = append(n.callers[child], dir)
-			}
+			n.addCaller(locate.Join(dir, string(match[1])), dir)
 		}
+		isComputed = isComputed || bytes.Contains(text, []byte("module")) && computedSource.Match(text)
+	}
+	if isComputed {
+		n.addComputedCalls(dir)
 	}
 	return entries
 }

@@ -165,6 +165,9 @@ func (m *Module) checkStatesAreAll() error {
 		}
 		return nil
 	}
+	if unread := m.tree.Unread; len(unread) > 0 && !m.MayHaveState {
+		return fmt.Errorf("%s may call this module too, and could not be followed; give every state with --state", unread[0])
+	}
 	for _, caller := range m.Lineage() {
 		if caller.IsRoot() && !slices.ContainsFunc(caller.pull().states, func(state *placedState) bool { return state.shows(caller) }) {
 			return errNotInState

@@ -10,9 +10,6 @@ import (
 // adds the name of the check that failed: "plan" or "validate".
 type Reason string
 
-// NotPublished says that library_source lacks the module that a new call would name, or has other code in it.
-const NotPublished Reason = "not_published"
-
 // Refusal says why a block stays as it is, and where the cause is.
 type Refusal struct {
 	Reason Reason

@@ -1,10 +1,12 @@
 package refs
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 )
@@ -110,7 +112,8 @@ func (x *index) addFile(file *load.File) {
 }
 
 func (x *index) addBlock(at Site, names *Scope) {
-	for _, attribute := range edit.Attributes(at.Block.Body) {
+	byPlace := func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte }
+	for _, attribute := range slices.SortedFunc(maps.Values(at.Block.Body.Attributes), byPlace) {
 		here := at
 		here.Attribute = attribute
 		if holdsReferences(&here) {

@@ -29,6 +29,7 @@ const (
 	HiddenName         Reason = "hidden_name"
 	Differs            Reason = "differs"
 	Excluded           Reason = "excluded"
+	NotPublished       Reason = "not_published"
 )
 
 // Refusal says what stands in the way of a resource, and where.

@@ -61,7 +61,7 @@ func (c *comparison) blueprint(ctx context.Context, blueprint BlueprintPair) err
 			Message: "its inputs and outputs cannot be compared until its primary resource is fixed",
 		})
 	case blueprint.Before == nil:
-		c.add(place{module: blueprint.After, part: Module}, nil, Added, false, "added")
+		c.add(wholeOf(blueprint.After, Module), nil, Added, false, "added")
 	default:
 		c.module(blueprint.Before, blueprint.After)
 		if err := o.resources(ctx, blueprint.Before, blueprint.After); err != nil {
@@ -112,7 +112,7 @@ func (o *ownCode) resources(ctx context.Context, before, after *model.Module) er
 		if err != nil {
 			return err
 		}
-		root := place{module: &model.Module{Resource: old}}
+		root := wholeOf(&model.Module{Resource: old}, Code)
 		o.addEach(address, func(c *comparison) { c.docs(root, old.Docs, now.Docs) }, func(*Change) []hit { return []hit{{resource.Written.DefRange, true}} })
 		o.body(root, address, resource.Written.Syntax.Body, old.Fields, now.Fields)
 		reader := use{Call: &calls.Call{Reads: o.code.Reads[address], Repeated: resource.Instances != model.One}}

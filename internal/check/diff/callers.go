@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/check/diff/wiring"
 	"tfmodgen/internal/terraform/calls"
 	"tfmodgen/internal/terraform/locate"
 )
@@ -43,17 +44,26 @@ type use struct {
 	*calls.Call
 	// many is set for a call of the module's many/ folder.
 	many bool
+	// instances is made on first use, for changes that have meets.
+	instances []*wiring.Call
 }
 
 // FindCallers fills in the Callers of the breaking changes, and says which calls were checked.
-// out is the library's folder.
-func (r *Report) FindCallers(found *calls.Found, out string) {
-	uses := map[string][]use{}
+// libraries holds the folders on disk that calls by path may lead to.
+func (r *Report) FindCallers(found *calls.Found, libraries ...string) {
+	uses := map[string][]*use{}
+	libraries = slices.Clone(libraries)
+	for i, library := range libraries {
+		libraries[i] = fspath.Real(library)
+	}
 	r.Calls = &Calls{}
 	for _, call := range slices.Concat(found.Calls, found.Dependencies) {
-		folder, many := r.libraryFolder(call, fspath.Real(out))
+		folder, many := r.libraryFolder(call, libraries)
 		if folder != "" {
-			uses[folder] = append(uses[folder], use{call, many})
+			uses[folder] = append(uses[folder], &use{Call: call, many: many})
+		}
+		if many {
+			uses[folder+manyFolder] = append(uses[folder+manyFolder], &use{Call: call, many: true})
 		}
 		switch {
 		case call.Generated:
@@ -64,12 +74,19 @@ func (r *Report) FindCallers(found *calls.Found, out string) {
 			r.Calls.Checked = append(r.Calls.Checked, call)
 		}
 	}
+	pinned := newPins(found)
+	for _, change := range r.constraints {
+		if slices.ContainsFunc(uses[change.Module], func(u *use) bool { return pinned.shutOut(u.Call, change) }) {
+			change.Breaking, r.Bump, r.Changes = true, Major, append(r.Changes, change)
+		}
+	}
+	sortChanges(r.Changes)
 	for _, change := range r.Changes {
 		if !change.Breaking {
 			continue
 		}
 		for _, use := range uses[change.Module] {
-			for _, hit := range use.hits(change) {
+			for _, hit := range use.hits(change, pinned) {
 				change.Callers = append(change.Callers, Caller{hit.asPlace(), use.Address(), filepath.ToSlash(use.Range.Filename)})
 			}
 		}
@@ -81,38 +98,64 @@ func (r *Report) FindCallers(found *calls.Found, out string) {
 	}
 }
 
+const manyFolder = "/many"
+
 var plainFolder = regexp.MustCompile(`(?:^|/)([^/]+/[rde]/[^/]+(?:/many)?)$`)
 
-// libraryFolder gives the folder of the module that a call is of, or "". A module's own example and many/ do not count.
-func (r *Report) libraryFolder(call *calls.Call, out string) (folder string, many bool) {
+// libraryFolder gives the folder of the module that a call is of, or "". Calls within the library do not count.
+func (r *Report) libraryFolder(call *calls.Call, libraries []string) (folder string, many bool) {
 	module, source := call.Module, locate.Path(call.Source)
-	if module.Origin == locate.LocalPath {
+	isLocal := module.Origin == locate.LocalPath
+	if isLocal {
 		source = filepath.ToSlash(module.Dir)
 	}
 	switch match := plainFolder.FindStringSubmatch(source); {
-	case call.Generated, module.Origin == locate.LocalPath && module.Dir != call.Dir && fspath.Contains(module.Dir, call.Dir):
+	case call.Generated:
+	case isLocal && r.FromFiles && !slices.Contains(r.folders, inLibrary(call.Dir, libraries)):
+		folder = inLibrary(module.Dir, libraries)
+	case isLocal && (r.FromFiles || module.Dir != call.Dir && fspath.Contains(module.Dir, call.Dir)):
 	case module.Library != nil:
 		folder = module.Library.Dir
 	case match != nil:
 		folder = match[1]
 	default:
 		// A blueprint's name alone is too common: its folder must be generated, or lie in one named as the library's.
-		dir, isMany := strings.CutSuffix(source, "/many")
-		inLibrary := call.Variables == nil && path.Base(path.Dir(dir)) == filepath.Base(out)
-		if slices.Contains(r.blueprints, path.Base(dir)) && (call.OfGenerated || inLibrary) {
+		dir, isMany := strings.CutSuffix(source, manyFolder)
+		isNamed := (call.Variables == nil || r.FromFiles) && path.Base(path.Dir(dir)) == filepath.Base(libraries[0])
+		if slices.Contains(r.folders, path.Base(dir)) && (call.OfGenerated || isNamed) {
 			return path.Base(dir), isMany
 		}
 	}
-	return strings.CutSuffix(folder, "/many")
+	if r.FromFiles && slices.Contains(r.folders, folder) {
+		return folder, false
+	}
+	if folder, many = strings.CutSuffix(folder, manyFolder); r.FromFiles && !slices.Contains(r.folders, folder) {
+		return "", false
+	}
+	return folder, many
 }
 
-func (u use) hits(change *Change) []hit {
+// inLibrary gives the path of a folder from the first library that holds it, or "".
+func inLibrary(dir string, libraries []string) string {
+	for _, library := range libraries {
+		if relative, err := filepath.Rel(library, fspath.Real(dir)); err == nil && filepath.IsLocal(relative) {
+			return filepath.ToSlash(relative)
+		}
+	}
+	return ""
+}
+
+func (u *use) hits(change *Change, pinned *pins) []hit {
 	switch {
+	case change.meets != nil:
+		return u.valueHits(change)
+	case change.Effect == VersionsChanged:
+		return pinned.hits(u.Call, change)
 	case change.Part == Input:
 		return u.inputHits(change)
 	case change.Part == Output:
 		return u.outputHits(change)
-	case change.Part == Module && change.Effect != TerraformVersion:
+	case change.Part != Code && change.Effect != TerraformVersion:
 		return []hit{{u.Range, change.Effect == Removed}}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"tfmodgen/internal/check/diff/wiring"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/calls"
 )
@@ -50,13 +51,14 @@ func elements(collections []passed) (found []passed) {
 	return found
 }
 
-func (u use) inputHits(change *Change) []hit {
+func (u *use) inputHits(change *Change) []hit {
 	names := change.at.names
 	objects := []passed{{u.Inputs, hit{u.Range, true}}}
 	var defaults []passed
 	if u.many {
 		suffix := ""
-		if variable := change.at.module.Variable(names[0]); variable != nil && variable.WriteOnly() {
+		isWriteOnly := func(v *model.Variable) bool { return v.Name == names[0] && v.WriteOnly() }
+		if slices.ContainsFunc(change.at.module.variables, isWriteOnly) {
 			suffix = "_write_only"
 		}
 		objects, defaults = elements(attribute(objects, "items"+suffix)), attribute(objects, "defaults"+suffix)
@@ -81,8 +83,11 @@ func (u use) inputHits(change *Change) []hit {
 	var hits []hit
 	for _, given := range attribute(objects, name) {
 		// Terraform refuses an unknown argument even if it is null, but drops an unknown key.
-		refused := change.Effect == Removed && len(names) == 1 && !u.many && u.Form == calls.ModuleBlock
-		if given.value.IsNull() && !refused {
+		refused := (change.Effect == Removed || change.Effect == Renamed) && len(names) == 1 && !u.many && u.Form == calls.ModuleBlock
+		// Null is a value like another where it overrides a default.
+		field := change.at.fields[len(names)-1]
+		overrides := change.at.module.mapping != nil && field.HasDefault() && !field.NotNull
+		if given.value.IsNull() && !refused && !overrides {
 			continue
 		}
 		if breaks, certain := change.breaksValue(given.value); breaks {
@@ -119,9 +124,10 @@ func (c *Change) breaksValue(value calls.Value) (breaks, certain bool) {
 		_, isConstant := value.Constant()
 		return !isConstant, false
 	case TypeChanged:
-		if known := value.ToCty(); c.after.Shape == model.Plain {
+		if known := value.ToCty(); c.after.Shape == model.Plain || c.at.module.mapping != nil {
 			_, err := convert.Convert(known, c.after.Type)
-			return err != nil || !known.IsWhollyKnown(), err != nil
+			// An object that converts may still lose keys.
+			return err != nil || !known.IsWhollyKnown() || c.after.Shape != model.Plain, err != nil
 		}
 	case LimitsTightened:
 		if len(value) != 1 || !value[0].IsComplete() || value[0].Kind < calls.Object {
@@ -131,4 +137,19 @@ func (c *Change) breaksValue(value calls.Value) (breaks, certain bool) {
 		return n < c.after.MinItems || c.after.MaxItems > 0 && n > c.after.MaxItems, true
 	}
 	return true, true
+}
+
+// valueHits asks each instance of the call whether a change shows for its values.
+func (u *use) valueHits(change *Change) []hit {
+	if u.instances == nil {
+		u.instances = change.at.module.mapping.Instances(u.Inputs, u.many)
+	}
+	worst := wiring.No
+	for _, instance := range u.instances {
+		worst = max(worst, change.meets(instance))
+	}
+	if worst == wiring.No {
+		return nil
+	}
+	return []hit{{u.Range, worst == wiring.Yes}}
 }

@@ -9,7 +9,7 @@ import (
 	"tfmodgen/internal/terraform/calls"
 )
 
-func (u use) outputHits(change *Change) (hits []hit) {
+func (u *use) outputHits(change *Change) (hits []hit) {
 	// One expression is recorded once for each of its steps; the longest says what is done with the field.
 	type start struct {
 		file string
@@ -31,7 +31,7 @@ func (u use) outputHits(change *Change) (hits []hit) {
 }
 
 // stepsPast reports whether a read goes to the place, and gives the steps that it takes from there.
-func (u use) stepsPast(at place, steps []string) ([]string, bool) {
+func (u *use) stepsPast(at place, steps []string) ([]string, bool) {
 	if u.Repeated {
 		steps = steps[1:]
 	}
@@ -39,7 +39,7 @@ func (u use) stepsPast(at place, steps []string) ([]string, bool) {
 		// Each output is a map by item.
 		steps = slices.Concat(steps[:1], steps[2:])
 	}
-	if len(steps) > 0 && steps[0] == at.module.AllOutputs && at.alsoInAll {
+	if len(steps) > 0 && steps[0] == at.module.allOutputs && at.alsoInAll {
 		steps = steps[1:]
 	}
 	for i, name := range at.names {
@@ -56,10 +56,10 @@ func (u use) stepsPast(at place, steps []string) ([]string, bool) {
 
 // breaksRead says whether an expression that takes these steps past the changed field stops working.
 func (c *Change) breaksRead(steps []string) (breaks, certain bool) {
-	if c.Effect == Removed || c.Effect == NowDeprecated {
+	if c.Effect == Removed || c.Effect == Renamed || c.Effect == NowDeprecated {
 		return true, true
 	}
-	if len(steps) == 0 || c.Effect == NowSensitive {
+	if len(steps) == 0 || c.Effect == NowSensitive || c.Effect == ValueChanged {
 		return true, false
 	}
 	isSequence := c.after.Nesting == model.List || c.after.Nesting == model.Set ||

@@ -1,4 +1,5 @@
-// Package diff compares the interfaces of two libraries of modules, and finds the calls that the changes break.
+// Package diff compares two libraries of modules, and finds the calls that the changes break. The libraries are
+// built from two schemas (Compare), or read from their files (CompareFiles).
 package diff
 
 import (
@@ -8,6 +9,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"tfmodgen/internal/check/diff/wiring"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
 )
@@ -19,12 +21,19 @@ const (
 	Module Part = "module"
 	Input  Part = "input"
 	Output Part = "output"
+	// Resource is an address in the module's state, or an argument of it.
+	Resource Part = "resource"
+	// Provider is an entry of required_providers.
+	Provider Part = "provider"
 	// Code is a blueprint's own code, which callers do not see.
 	Code Part = "code"
 )
 
-// BlueprintKind stands where a plain module has the kind of its type.
-const BlueprintKind schema.Kind = "blueprint"
+// These stand where a plain module has the kind of its type.
+const (
+	BlueprintKind   schema.Kind = "blueprint"
+	HandWrittenKind schema.Kind = "module"
+)
 
 // Effect is what happened to it.
 type Effect string
@@ -43,6 +52,18 @@ const (
 	NotEphemeral     Effect = "not-ephemeral"
 	NowDeprecated    Effect = "deprecated"
 	TerraformVersion Effect = "terraform-version"
+	VersionsChanged  Effect = "versions"
+	Renamed          Effect = "renamed"
+	// Rewired is for an input that keeps its name and feeds something else.
+	Rewired           Effect = "rewired"
+	DefaultChanged    Effect = "default"
+	NullChanged       Effect = "null"
+	ValidationChanged Effect = "validation"
+	// ValueChanged is for an argument or an output that has another value for the same call.
+	ValueChanged Effect = "value"
+	// InstancesChanged is for a resource that is made for other calls, or another number of times.
+	InstancesChanged Effect = "instances"
+	Moved            Effect = "moved"
 	// Refused is for Code that gen will not accept.
 	Refused Effect = "refused"
 )
@@ -55,22 +76,49 @@ type Change struct {
 	Type   string      `json:"type"`
 	Part   Part        `json:"part"`
 	// Path leads from the variable or output to the field. It is empty for a Module.
-	Path     string   `json:"path"`
-	Effect   Effect   `json:"change"`
-	Breaking bool     `json:"breaking"`
-	Message  string   `json:"message"`
-	Callers  []Caller `json:"callers"`
+	Path     string `json:"path"`
+	Effect   Effect `json:"change"`
+	Breaking bool   `json:"breaking"`
+	Message  string `json:"message"`
+	// To is the path or address that takes the place of Path, or the type that succeeds a deprecated one.
+	To      string   `json:"to,omitempty"`
+	Callers []Caller `json:"callers"`
 	// Places holds the lines that a change to Code is about.
 	Places []Place `json:"places,omitempty"`
 
 	at place
 	// after is the field as it is now, if it is still there.
 	after *model.Field
+	// meets, if set, says whether the change shows for one instance of a call, from the values that it passes.
+	meets func(*wiring.Call) wiring.Verdict
+	// constraint is the new one, for VersionsChanged.
+	constraint string
+}
+
+// subject is the module that a change is in.
+type subject struct {
+	dir, name  string
+	kind       schema.Kind
+	variables  []*model.Variable
+	allOutputs string
+	// mapping is nil for a module that is built from a schema.
+	mapping *wiring.Mapping
+}
+
+// wholeOf gives the place of a module that is built from a schema.
+func wholeOf(module *model.Module, part Part) place {
+	s := &subject{
+		dir: module.Dir(), name: module.Name(), kind: module.Kind, variables: module.Variables, allOutputs: module.AllOutputs,
+	}
+	if module.Blueprint != nil {
+		s.kind = BlueprintKind
+	}
+	return place{module: s, part: part}
 }
 
 // place is where a field is in the old module.
 type place struct {
-	module *model.Module
+	module *subject
 	part   Part
 	names  []string
 	// fields holds the old field for each name. The last is nil for a field that is new.
@@ -124,7 +172,13 @@ type Report struct {
 	// Calls is nil until FindCallers.
 	Calls *Calls
 
-	blueprints []string
+	// FromFiles is set by CompareFiles.
+	FromFiles bool
+
+	// folders names the modules that cannot be told by their path alone.
+	folders []string
+	// constraints holds the changes of providers' versions that break only a caller who pins an older one.
+	constraints []*Change
 }
 
 // Breaking counts the breaking changes.
@@ -140,7 +194,8 @@ func (r *Report) Breaking() (n int) {
 func sortChanges(changes []*Change) {
 	rank := map[bool]int{true: 0, false: 1}
 	slices.SortStableFunc(changes, func(a, b *Change) int {
-		return cmp.Or(cmp.Compare(a.Module, b.Module), rank[a.Breaking]-rank[b.Breaking], rank[a.Part == Code]-rank[b.Part == Code],
+		return cmp.Or(cmp.Compare(a.Module, b.Module), rank[a.Breaking]-rank[b.Breaking],
+			rank[a.Part == Code]-rank[b.Part == Code], rank[b.Part == Resource]-rank[a.Part == Resource],
 			cmp.Compare(a.Path, b.Path), cmp.Compare(a.Effect, b.Effect), slices.CompareFunc(a.Places, b.Places, comparePlaces))
 	})
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 )
 
 type comparison struct {
-	changes []*Change
+	changes, constraints []*Change
 	// reworded is set if the modules' text differs where their interface does not.
 	reworded bool
 }
@@ -24,23 +25,26 @@ func Compare(ctx context.Context, before, after []*model.Module, blueprints []Bl
 	pair(before, after, (*model.Module).Dir, func(_ string, old, now *model.Module) {
 		switch {
 		case old == nil:
-			c.add(place{module: now, part: Module}, nil, Added, false, "added")
+			c.add(wholeOf(now, Module), nil, Added, false, "added")
 		case now == nil:
-			c.add(place{module: old, part: Module}, nil, Removed, true, "removed")
+			c.moduleRemoved(wholeOf(old, Module), old.Docs)
 		default:
 			c.module(old, now)
 		}
 	})
-	report := &Report{}
+	var folders []string
 	for _, blueprint := range blueprints {
 		if err := c.blueprint(ctx, blueprint); err != nil {
 			return nil, err
 		}
-		report.blueprints = append(report.blueprints, blueprint.Name)
+		folders = append(folders, blueprint.Name)
 	}
+	return c.report(folders), ctx.Err()
+}
+
+func (c *comparison) report(folders []string) *Report {
 	sortChanges(c.changes)
-	report.Changes, report.Bump = c.changes, c.bump()
-	return report, ctx.Err()
+	return &Report{Changes: c.changes, Bump: c.bump(), folders: folders, constraints: c.constraints}
 }
 
 // bump goes by the interfaces: a blueprint's own code can often be mended without callers noticing.
@@ -77,37 +81,61 @@ func pair[Item any](before, after []*Item, nameOf func(*Item) string, visit func
 
 func fieldName(field *model.Field) string { return field.Name }
 
-func (c *comparison) add(at place, after *model.Field, effect Effect, breaking bool, message string) {
-	kind := at.module.Kind
-	if at.module.Blueprint != nil {
-		kind = BlueprintKind
-	}
-	c.changes = append(c.changes, &Change{
-		Module: at.module.Dir(), Kind: kind, Type: at.module.Name(), Part: at.part, Path: strings.Join(at.names, "."),
+func (c *comparison) add(at place, after *model.Field, effect Effect, breaking bool, message string) *Change {
+	change := &Change{
+		Module: at.module.dir, Kind: at.module.kind, Type: at.module.name, Part: at.part, Path: strings.Join(at.names, "."),
 		Effect: effect, Breaking: breaking, Message: message, at: at, after: after,
-	})
+	}
+	c.changes = append(c.changes, change)
+	return change
 }
 
 func (c *comparison) module(old, now *model.Module) {
-	at := place{module: old, part: Module}
+	at := wholeOf(old, Module)
 	c.docs(at, old.Docs, now.Docs)
-	c.reworded = c.reworded || !slices.EqualFunc(old.Requirements(), now.Requirements(), func(a, b model.Requirement) bool { return a.Constraint == b.Constraint })
-	if version.Must(version.NewVersion(now.RequiredVersion)).GreaterThan(version.Must(version.NewVersion(old.RequiredVersion))) {
-		message := fmt.Sprintf("needs Terraform %s, was %s", now.RequiredVersion, old.RequiredVersion)
-		// With min_terraform, the library has said that its callers have that version.
-		breaking := now.Provider.MinTerraform == nil
-		if breaking {
-			message += "; min_terraform in tfmodgen.hcl says which version callers have"
-		}
-		c.add(at, nil, TerraformVersion, breaking, message)
-	}
+	c.providers(at.module, old.Requirements(), now.Requirements())
+	oldest := func(m *model.Module) *version.Version { return version.Must(version.NewVersion(m.RequiredVersion)) }
+	// With min_terraform, the library has said that its callers have that version.
+	c.terraformVersion(at, oldest(old), oldest(now), now.Provider.MinTerraform != nil)
 	c.variables(old, now)
 	c.outputs(old, now)
+}
+
+func (c *comparison) terraformVersion(at place, old, now *version.Version, callersHaveIt bool) {
+	if !now.GreaterThan(old) {
+		return
+	}
+	short := func(v *version.Version) string { return strings.TrimSuffix(v.String(), ".0") }
+	message := fmt.Sprintf("needs Terraform %s, was %s", short(now), short(old))
+	if !callersHaveIt && at.module.kind != HandWrittenKind {
+		message += "; min_terraform in tfmodgen.hcl says which version callers have"
+	}
+	c.add(at, nil, TerraformVersion, !callersHaveIt, message)
 }
 
 func (c *comparison) docs(at place, old, now schema.Docs) {
 	c.reworded = c.reworded || old != now
 	if now.Deprecated && !old.Deprecated {
-		c.add(at, nil, NowDeprecated, false, strings.TrimSuffix("deprecated: "+strings.Join(strings.Fields(now.DeprecationMessage), " "), ": "))
+		message := strings.TrimSuffix("deprecated: "+strings.Join(strings.Fields(now.DeprecationMessage), " "), ": ")
+		c.add(at, nil, NowDeprecated, false, message).nameSuccessor(now.DeprecationMessage)
+	}
+}
+
+func (c *comparison) moduleRemoved(at place, old schema.Docs) {
+	c.add(at, nil, Removed, true, "removed").nameSuccessor(old.DeprecationMessage)
+}
+
+var typeName = regexp.MustCompile(`[a-z0-9]+(_[a-z0-9*]+)+`)
+
+// nameSuccessor takes the one other type of the same provider that a module's deprecation message names.
+func (c *Change) nameSuccessor(deprecation string) {
+	provider, _, _ := strings.Cut(c.Type, "_")
+	others := slices.DeleteFunc(typeName.FindAllString(deprecation, -1), func(name string) bool {
+		return name == c.Type || !strings.HasPrefix(name, provider+"_")
+	})
+	others = slices.Compact(others)
+	if c.Part == Module && c.Kind == schema.Resource && len(others) == 1 && !strings.Contains(others[0], "*") {
+		c.To = others[0]
+		c.Message += fmt.Sprintf(" (tfmodgen upgrade --replace %s=%s)", c.Type, c.To)
 	}
 }

@@ -10,7 +10,7 @@ import (
 type variablePair struct{ old, now *model.Variable }
 
 func (c *comparison) variables(old, now *model.Module) {
-	root := place{module: old, part: Input}
+	root := wholeOf(old, Input)
 	pair(old.Variables, now.Variables, func(v *model.Variable) string { return v.Name }, func(name string, before, after *model.Variable) {
 		switch {
 		case before == nil:
@@ -19,22 +19,25 @@ func (c *comparison) variables(old, now *model.Module) {
 			c.inputRemoved(root.into(name, before.Field), model.Find(now.Fields, before.Field.Name))
 		default:
 			at := root.into(name, before.Field)
-			if after.Ephemeral && !before.Ephemeral {
-				c.add(at, after.Field, NowEphemeral, false, "now write-only")
-			} else if before.Ephemeral && !after.Ephemeral {
-				c.add(at, after.Field, NotEphemeral, true, "no longer takes ephemeral values")
-			}
+			c.ephemerality(at, variablePair{before, after})
 			c.input(at, variablePair{before, after}, before.Field, after.Field)
 		}
 	})
 }
 
-func (c *comparison) inputAdded(at place, now *model.Field, required bool) {
-	if required {
-		c.add(at, now, Added, true, "added, and required")
-	} else {
-		c.add(at, now, Added, false, "added")
+func (c *comparison) ephemerality(at place, in variablePair) {
+	if in.now.Ephemeral && !in.old.Ephemeral {
+		c.add(at, in.now.Field, NowEphemeral, false, "now write-only")
+	} else if in.old.Ephemeral && !in.now.Ephemeral {
+		c.add(at, in.now.Field, NotEphemeral, true, "no longer takes ephemeral values")
 	}
+}
+
+func (c *comparison) inputAdded(at place, now *model.Field, required bool) *Change {
+	if required {
+		return c.add(at, now, Added, true, "added, and required")
+	}
+	return c.add(at, now, Added, false, "added")
 }
 
 // inputRemoved takes the field of that name that the type still has, if any.
@@ -60,6 +63,24 @@ func isRequired(variable *model.Variable, field *model.Field) bool {
 }
 
 func (c *comparison) input(at place, in variablePair, old, now *model.Field) {
+	c.inputItself(at, in, old, now)
+	if old.Shape == model.Plain || now.Shape == model.Plain {
+		return
+	}
+	pair(in.old.KeysInside(old), in.now.KeysInside(now), fieldName, func(name string, before, after *model.Field) {
+		switch inner := at.into(name, before); {
+		case before == nil:
+			c.inputAdded(inner, after, isRequired(in.now, after))
+		case after == nil:
+			c.inputRemoved(inner, model.Find(now.Fields, name))
+		default:
+			c.input(inner, in, before, after)
+		}
+	})
+}
+
+// inputItself compares an input without the keys inside it.
+func (c *comparison) inputItself(at place, in variablePair, old, now *model.Field) {
 	c.docs(at, old.Docs, now.Docs)
 	wasRequired, required := isRequired(in.old, old), isRequired(in.now, now)
 	if required && !wasRequired {
@@ -85,16 +106,6 @@ func (c *comparison) input(at place, in variablePair, old, now *model.Field) {
 	} else if now.Shape != model.Object && !in.now.IsCompanion {
 		c.limits(at, old, now)
 	}
-	pair(in.old.KeysInside(old), in.now.KeysInside(now), fieldName, func(name string, before, after *model.Field) {
-		switch inner := at.into(name, before); {
-		case before == nil:
-			c.inputAdded(inner, after, isRequired(in.now, after))
-		case after == nil:
-			c.inputRemoved(inner, model.Find(now.Fields, name))
-		default:
-			c.input(inner, in, before, after)
-		}
-	})
 }
 
 // limits reports only those that got tighter. Looser ones say little: a nested attribute's limits are not in the schema.

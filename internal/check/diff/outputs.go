@@ -9,7 +9,7 @@ import (
 func outputName(output *model.Output) string { return output.Name }
 
 func (c *comparison) outputs(old, now *model.Module) {
-	root := place{module: old, part: Output}
+	root := wholeOf(old, Output)
 	// covered holds the fields whose changes are told under their named output, and not again under `this`.
 	covered := map[*model.Field]bool{}
 	isResult := func(m *model.Module, name string) bool {

@@ -16,16 +16,18 @@ import (
 const markdownBudget = 60_000
 
 type diffReport struct {
-	FormatVersion int            `json:"format_version"`
-	Old           string         `json:"old"`
-	New           string         `json:"new"`
-	Breaking      int            `json:"breaking"`
-	Compatible    int            `json:"compatible"`
-	Bump          diff.Bump      `json:"bump"`
-	MajorUpgrade  bool           `json:"major_upgrade"`
-	NextVersion   string         `json:"next_version,omitempty"`
-	Changes       []*diff.Change `json:"changes"`
-	Calls         *coverage      `json:"calls,omitempty"`
+	FormatVersion int    `json:"format_version"`
+	Old           string `json:"old"`
+	New           string `json:"new"`
+	// Compared is "files" or "schemas".
+	Compared     string         `json:"compared"`
+	Breaking     int            `json:"breaking"`
+	Compatible   int            `json:"compatible"`
+	Bump         diff.Bump      `json:"bump"`
+	MajorUpgrade bool           `json:"major_upgrade"`
+	NextVersion  string         `json:"next_version,omitempty"`
+	Changes      []*diff.Change `json:"changes"`
+	Calls        *coverage      `json:"calls,omitempty"`
 }
 
 // DiffOptions say what a diff's report holds.
@@ -40,6 +42,10 @@ func (p Printer) Diff(changes *diff.Report, options DiffOptions, format Format) 
 	report := diffReport{
 		FormatVersion: 1, Old: options.Old, New: options.New, Breaking: changes.Breaking(), Compatible: len(changes.Changes) - changes.Breaking(),
 		Bump: changes.Bump, MajorUpgrade: changes.MajorUpgrade, Changes: changes.Changes,
+	}
+	report.Compared = "schemas"
+	if changes.FromFiles {
+		report.Compared = "files"
 	}
 	if found := changes.Calls; found != nil {
 		report.Calls = newCoverage(found.Checked, found.Unchecked, func(locate.Origin) string { return "the changes from OLD on only" })
@@ -61,15 +67,28 @@ func (p Printer) Diff(changes *diff.Report, options DiffOptions, format Format) 
 	return nil
 }
 
-// diffRow is one change as people read it: the same change to an input and its output is one row.
+// diffRow is one change as people read it: the same change to an input and its output is one row, and so is
+// the same change to the provider of many modules.
 type diffRow struct {
 	diff.Change
 	parts string
 }
 
 func (r diffReport) rows() []diffRow {
-	var rows []diffRow
+	var providers, rows []diffRow
+	counts := map[int]int{}
 	for _, change := range r.Changes {
+		if change.Part == diff.Provider {
+			i := slices.IndexFunc(providers, func(row diffRow) bool { return row.Path == change.Path && row.Message == change.Message })
+			if i < 0 {
+				providers = append(providers, diffRow{*change, string(change.Part)})
+				continue
+			}
+			counts[i]++
+			providers[i].Module = english.Count(counts[i]+1, "module")
+			providers[i].Callers = slices.Concat(providers[i].Callers, change.Callers)
+			continue
+		}
 		if n := len(rows) - 1; n >= 0 && rows[n].Part == diff.Input && change.Part == diff.Output && rows[n].Module == change.Module &&
 			rows[n].Path == change.Path && rows[n].Message == change.Message && rows[n].Breaking == change.Breaking {
 			rows[n].parts, rows[n].Callers = "input, output", slices.Concat(rows[n].Callers, change.Callers)
@@ -77,13 +96,16 @@ func (r diffReport) rows() []diffRow {
 		}
 		rows = append(rows, diffRow{*change, string(change.Part)})
 	}
-	return rows
+	return append(providers, rows...)
 }
 
 func (r diffReport) summary() []string {
 	lines := []string{fmt.Sprintf("%s, %d compatible.", english.Count(r.Breaking, "breaking change"), r.Compatible)}
 	if r.Breaking+r.Compatible == 0 {
 		lines[0] = "No change to the modules' interfaces."
+	}
+	if r.Compared == "schemas" {
+		lines = append(lines, "Edits of blueprints and rules were not looked at; diff --since compares those.")
 	}
 	if r.Calls != nil {
 		type call struct{ file, address string }
@@ -105,6 +127,8 @@ func (r diffReport) summary() []string {
 		lines = append(lines, "To upgrade in stages, add a second provider block with another label and the new version to tfmodgen.hcl: callers then move to its folder one by one.")
 	}
 	switch {
+	case r.Bump == diff.None && r.Compared == "schemas":
+		return append(lines, "For this provider upgrade, the library needs no new version.")
 	case r.Bump == diff.None:
 		return append(lines, "The library needs no new version.")
 	case r.NextVersion != "":
@@ -157,7 +181,17 @@ func (r diffReport) text() string {
 
 func (r diffReport) markdown() string {
 	var page strings.Builder
-	fmt.Fprintf(&page, "## Module interfaces: %s → %s\n\n%s\n", markdownCode(r.Old), markdownCode(r.New), strings.Join(r.summary(), " "))
+	title := fmt.Sprintf("Module interfaces: %s → %s", markdownCode(r.Old), markdownCode(r.New))
+	if r.Compared == "files" {
+		title = "Upgrading from " + markdownCode(r.Old)
+		if r.NextVersion != "" {
+			title += " to " + markdownCode(r.NextVersion)
+		}
+	}
+	fmt.Fprintf(&page, "## %s\n\n%s\n", title, strings.Join(r.summary(), " "))
+	if r.Compared == "files" && r.Breaking > 0 {
+		page.WriteString("\n`tfmodgen upgrade` rewrites the calls, and names those that it cannot mend.\n")
+	}
 	var notes, code, called, breaking, compatible []string
 	for _, note := range r.notes() {
 		notes = append(notes, "- "+markdownText.Replace(note)+"\n")

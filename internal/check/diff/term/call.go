@@ -89,6 +89,8 @@ func (b *Table) choose(name string, args []*Term) *Term {
 			return found
 		case args[0].IsCall("merge") && found.Op != Attribute:
 			return b.Call("default", found, args[2])
+		default:
+			return b.Call("try", found, args[2])
 		}
 	}
 	return nil
@@ -133,6 +135,8 @@ func (b *Table) unary(name string, arg *Term) *Term {
 		return append(slices.Clip(arg.Args), b.Null)[0]
 	case name == "length" && arg.Op == Loop:
 		return b.Call("size", arg.Args[0])
+	case name == "alltrue" && arg.isList() && arg.Args[1] == b.Constant(cty.True):
+		return arg.Args[1]
 	case name == "size" && isFixed:
 		return b.Constant(cty.NumberIntVal(int64(len(arg.Args))))
 	case name == "empty" && isFixed:

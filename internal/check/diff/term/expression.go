@@ -1,6 +1,8 @@
 package term
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -50,6 +52,10 @@ func (s *Scope) Of(expr hcl.Expression) *Term {
 	b := s.Table
 	switch expr := tfexpr.Unwrap(expr).(type) {
 	case *hclsyntax.LiteralValueExpr:
+		if expr.SrcRange.Start.Line < expr.SrcRange.End.Line && expr.Val.Type() == cty.String {
+			// Git may have changed the line ends of a heredoc on checkout.
+			return b.Constant(cty.StringVal(strings.ReplaceAll(expr.Val.AsString(), "\r\n", "\n")))
+		}
 		return b.Constant(expr.Val)
 	case *hclsyntax.ScopeTraversalExpr:
 		if bound := s.find(expr.Traversal.RootName()); bound != nil {

@@ -306,13 +306,29 @@ func (b *Table) Same(x, y *Term) bool {
 	if isKnown {
 		return same
 	}
-	if x.Op == Object {
+	switch {
+	case x.Op == Object:
 		same = !slices.ContainsFunc(slices.Concat(x.Keys, y.Keys), func(name string) bool {
 			return !b.Same(b.AttributeOrNull(x, name), b.AttributeOrNull(y, name))
 		})
-	} else {
+	case x.IsCall("&&"), x.IsCall("||"):
+		same = maps.Equal(x.operands(), y.operands())
+	default:
 		same = len(x.Args) > 0 && slices.EqualFunc(x.Args, y.Args, b.Same)
 	}
 	b.same[[2]*Term{x, y}] = same
 	return same
+}
+
+// operands collects those of a chain of one operator, whose order does not matter.
+func (t *Term) operands() map[*Term]bool {
+	found := map[*Term]bool{}
+	for pending, seen := []*Term{t}, map[*Term]bool{}; len(pending) > 0; pending = pending[1:] {
+		if next := pending[0]; !next.IsCall(t.Name) {
+			found[next] = true
+		} else if !seen[next] {
+			seen[next], pending = true, append(pending, next.Args...)
+		}
+	}
+	return found
 }

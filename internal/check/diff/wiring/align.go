@@ -13,6 +13,8 @@ type alignment struct {
 	mapping *Mapping
 	seen    map[[2]*term.Term]bool
 	ballot  *ballot
+	// weight is that of a vote from the resource in hand.
+	weight int
 	// was holds, for a new input, what the old code has in its place: nil if that differs from place to place.
 	was map[*model.Field]*term.Term
 	// keys holds, for a new map, what the old code has in the place of its keys.
@@ -37,7 +39,7 @@ func (a *alignment) align(old, now *term.Term) {
 	newRounds, newBody := a.asLoop(now)
 	switch {
 	case old.Field != nil && now.Field != nil:
-		a.ballot.vote(old.Field, now.Field, sure)
+		a.ballot.vote(old.Field, now.Field, a.weight)
 	case now.Op == term.Input && (isConstant || old.Op == term.Key), now.Field != nil && old == b.Once:
 		a.note(a.was, now.Field, old)
 	case now.Op == term.Key && now.Args[0].Op == term.Instances && now.Args[0].Field != nil && old.Op != term.Key:
@@ -83,7 +85,7 @@ func (a *alignment) keepNames(old, now *term.Term) {
 	}
 	for _, field := range old.Fields() {
 		if namesake := a.ballot.namesake(field); read[namesake] {
-			a.ballot.vote(field, namesake, sure)
+			a.ballot.vote(field, namesake, a.weight)
 		}
 	}
 }
@@ -95,12 +97,14 @@ func (a *alignment) guess(old, now *term.Term) {
 	for _, before := range gone {
 		for _, after := range fresh {
 			akin := strings.HasSuffix("_"+before.Name, "_"+after.Name) || strings.HasSuffix("_"+after.Name, "_"+before.Name)
-			if akin || len(gone) == 1 && len(fresh) == 1 {
+			if akin || len(gone) == 1 && len(fresh) == 1 && lastWord(before.Name) == lastWord(after.Name) {
 				a.ballot.vote(before, after, likely)
 			}
 		}
 	}
 }
+
+func lastWord(name string) string { return name[strings.LastIndex(name, "_")+1:] }
 
 // strangers lists the outermost inputs that a term reads, and that the other module has not.
 func strangers(t *term.Term, own, other *Module) (found []*model.Field) {
@@ -108,7 +112,8 @@ func strangers(t *term.Term, own, other *Module) (found []*model.Field) {
 	for _, field := range t.Fields() {
 		path := own.Path(field)
 		shared, isShared := model.Resolve(inputs, path.String())
-		if !isShared && !slices.Contains(found, path[len(shared)]) {
+		// A key in an input that had no type may have been there all along.
+		if !isShared && (len(shared) == 0 || shared.Last().Shape != model.Plain) && !slices.Contains(found, path[len(shared)]) {
 			found = append(found, path[len(shared)])
 		}
 	}

@@ -57,7 +57,7 @@ func (b *ballot) namesake(old *model.Field) (found *model.Field) {
 func (b *ballot) count() Matches {
 	matches := Matches{map[*model.Field]*model.Field{}, map[*model.Field]*model.Field{}}
 	for _, pair := range b.order {
-		if b.namesake(pair[0]) == pair[1] {
+		if b.votes[pair] >= sure && b.namesake(pair[0]) == pair[1] {
 			matches.match(pair[0], pair[1])
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"tfmodgen/internal/check/diff/term"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/calls"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -45,6 +46,50 @@ func (m *Mapping) Call(arguments cty.Value) *Call {
 	c := &Call{mapping: m, arguments: arguments}
 	c.bind = m.table.Rewriter(c.replace)
 	return c
+}
+
+// Instances gives a Call for each value that a call may pass, or for each item of a call of the module's many/ folder.
+func (m *Mapping) Instances(inputs calls.Value, isMany bool) (instances []*Call) {
+	for _, shape := range inputs {
+		arguments := calls.Value{shape}.ToCty()
+		if !isMany {
+			instances = append(instances, m.Call(arguments))
+			continue
+		}
+		for _, item := range elementsOf(&model.Field{Shape: model.Map}, attributeOf(arguments, "items")) {
+			own := map[string]cty.Value{}
+			for _, variable := range m.Old.Variables {
+				for _, object := range []cty.Value{attributeOf(arguments, "defaults"), item.value} {
+					if value := attributeOf(object, variable.Name); !value.IsNull() {
+						own[variable.Name] = value
+					}
+				}
+			}
+			instances = append(instances, m.Call(cty.ObjectVal(own)))
+		}
+	}
+	return instances
+}
+
+// Passes asks a question of what the call has under a name in each object of an old input, or with nil in its
+// arguments. The value is cty.NilVal where the name is left out.
+func (c *Call) Passes(object *model.Field, name string, test func(cty.Value) bool) (worst Verdict) {
+	objects := []element{{value: c.arguments}}
+	if object != nil {
+		objects = nil
+		for _, value := range c.values(object) {
+			objects = append(objects, elementsOf(object, value)...)
+		}
+	}
+	for _, object := range objects {
+		switch value := attributeOf(object.value, name); {
+		case value.IsKnown() && test(value):
+			return Yes
+		case !object.value.IsKnown(), !value.IsKnown() && test(cty.NullVal(cty.DynamicPseudoType)):
+			worst = Maybe
+		}
+	}
+	return worst
 }
 
 func attributeOf(object cty.Value, name string) cty.Value {

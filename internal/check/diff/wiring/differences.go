@@ -31,9 +31,21 @@ func (m *Mapping) findDifferences() {
 			m.Differences = append(m.Differences, &Difference{Pair: pair, Old: old, New: now, Rounds: b.Once})
 		}
 		if pair.Old != nil && pair.New != nil && now != b.Never {
-			m.compare(Difference{Pair: pair, Old: m.old(pair.Old.Body), New: m.now(pair.New.Body), Rounds: old})
+			m.compare(Difference{Pair: pair, Old: m.old(pair.Old.Body), New: m.atOldKeys(pair), Rounds: old})
 		}
 	}
+}
+
+// atOldKeys gives the new body of the instance that has the old key. Without it, another count would change all that
+// reads count.index.
+func (m *Mapping) atOldKeys(pair *Pair) *term.Term {
+	keys := map[*term.Term]*term.Term{}
+	for i, repeat := range pair.New.repeated() {
+		if key := m.now(repeat.Key); pair.KeepsKind() && key.Op == term.Position {
+			keys[key] = m.old(pair.Old.repeated()[i].Key)
+		}
+	}
+	return m.table.Rewriter(func(t *term.Term) *term.Term { return keys[t] })(m.now(pair.New.Body))
 }
 
 // rounds gives those of a resource before and after.
@@ -101,6 +113,36 @@ func (m *Mapping) IsOfInputs(d *Difference) bool {
 // IsAlways reports whether rounds are exactly one, whatever the call passes.
 func (m *Mapping) IsAlways(rounds *term.Term) bool { return rounds == m.table.Once }
 
+// Fallbacks spells what an output gives where its value cannot be read, if that is all that has changed.
+func (m *Mapping) Fallbacks(old *model.Field) (before, after string) {
+	x, y := m.old(m.Old.terms[old]), m.now(m.New.terms[m.Outputs.To[old]])
+	last := len(x.Args) - 1
+	if x.IsCall("try") && y.IsCall("try") && slices.Equal(x.Args[:last], y.Args[:len(y.Args)-1]) {
+		return m.Spell(x.Args[last]), m.Spell(y.Args[last])
+	}
+	return "", ""
+}
+
+// Spell gives a term as it could be written, if it is short. Else it gives "".
+func (m *Mapping) Spell(t *term.Term) string {
+	if value, isConstant := t.Value(); isConstant {
+		return SpellValue(value)
+	}
+	if path := m.Old.Path(t.Field); t.Op == term.Input && path != nil {
+		return "var." + path.String()
+	}
+	return ""
+}
+
+// SpellValue gives a value on one line, if it is short. Else it gives "".
+func SpellValue(value cty.Value) string {
+	const longest = 60
+	if text := tfexpr.Literal(value); len(text) <= longest {
+		return strings.NewReplacer("{\n  ", "{ ", "\n}", " }", "\n  ", ", ").Replace(text)
+	}
+	return ""
+}
+
 // ChangedConditions lists the conditions that only the old module has, and those that only the new one has and that
 // can fail. Their terms are in the common words.
 func (m *Mapping) ChangedConditions() (dropped, added []Condition) {
@@ -165,43 +207,48 @@ func (m *Mapping) flatten(into map[defaultPlace]*term.Term, field *model.Field, 
 	}
 }
 
-// Rewired gives what an input fed and what it feeds, if it keeps its match and these have nothing in common.
-func (m *Mapping) Rewired() map[*model.Field][2][]string {
+// Feeds lists the arguments that an input goes into, by the old address of their resource.
+type Feeds struct{ Old, New []string }
+
+// Rewired lists the old inputs that have a match, which feeds none of what they fed.
+func (m *Mapping) Rewired() map[*model.Field]Feeds {
 	suspects := map[*model.Field]bool{}
 	for _, d := range m.Differences {
 		for _, field := range d.Old.Fields() {
-			suspects[field] = m.Inputs.To[field] != nil && field.Shape == model.Plain
+			suspects[field] = m.Inputs.To[field] != nil && len(field.Fields)+len(m.Inputs.To[field].Fields) == 0
 		}
 	}
-	feeds := map[*model.Field][2][]string{}
-	for _, pair := range m.Pairs {
-		for side, resource := range []*Resource{pair.Old, pair.New} {
-			if resource == nil || len(suspects) == 0 {
-				continue
-			}
-			note := func(value *term.Term, place string) {
-				for _, field := range value.Fields() {
-					if side == 1 {
-						field = m.Inputs.From[field]
-					}
-					if places := feeds[field]; suspects[field] {
-						places[side] = append(places[side], pair.Resource().Address.String()+place)
-						feeds[field] = places
-					}
+	fed := func(resource *Resource, asOld func(*model.Field) *model.Field, address string, into map[*model.Field][]string) {
+		note := func(value *term.Term, place string) {
+			for _, field := range value.Fields() {
+				if field = asOld(field); suspects[field] {
+					into[field] = append(into[field], place)
 				}
 			}
-			note(roundsOf(m.table, resource.Repeats), "")
-			m.eachArgument(resource.Body, "", note)
+		}
+		if resource != nil && len(suspects) > 0 {
+			note(roundsOf(m.table, resource.Repeats), address)
+			m.eachArgument(resource.Body, address, note)
 		}
 	}
-	maps.DeleteFunc(feeds, func(_ *model.Field, places [2][]string) bool {
-		return len(places[0]) == 0 || slices.ContainsFunc(places[0], func(place string) bool {
-			return slices.ContainsFunc(places[1], func(other string) bool {
+	before, after := map[*model.Field][]string{}, map[*model.Field][]string{}
+	for _, pair := range m.Pairs {
+		address := pair.Resource().Address.String()
+		fed(pair.Old, func(field *model.Field) *model.Field { return field }, address, before)
+		fed(pair.New, func(field *model.Field) *model.Field { return m.Inputs.From[field] }, address, after)
+	}
+	rewired := map[*model.Field]Feeds{}
+	for field, places := range before {
+		isKept := slices.ContainsFunc(places, func(place string) bool {
+			return slices.ContainsFunc(after[field], func(other string) bool {
 				return strings.HasPrefix(place+".", other+".") || strings.HasPrefix(other+".", place+".")
 			})
 		})
-	})
-	return feeds
+		if !isKept {
+			rewired[field] = Feeds{places, after[field]}
+		}
+	}
+	return rewired
 }
 
 func (m *Mapping) eachArgument(value *term.Term, path string, visit func(value *term.Term, path string)) {

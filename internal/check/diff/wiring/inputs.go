@@ -26,6 +26,7 @@ func (r *reader) variablesOf(dir *load.Dir) (variables []*model.Variable) {
 		field.NotNull, field.Sensitive = !declared.Nullable, declared.Sensitive
 		field.Description, field.DeprecationMessage = declared.Description, declared.Deprecated
 		field.Deprecated = declared.Deprecated != "" || strings.HasPrefix(declared.Description, "Deprecated")
+		field.WriteOnly = declared.Ephemeral
 		if declared.Required() {
 			field.Role = model.Required
 		}

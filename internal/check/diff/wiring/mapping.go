@@ -61,11 +61,17 @@ func match(table *term.Table, old, now *Module, successors map[string]string) *M
 			m.byNew[pair.New.Address.String()] = pair
 		}
 		if pair.Old != nil && pair.New != nil {
+			a.weight = sure
+			if !pair.Reached && !pair.Old.HasState {
+				// No moved block confirms that a data source was renamed.
+				a.weight = likely
+			}
 			a.align(roundsOf(table, pair.Old.Repeats), roundsOf(table, pair.New.Repeats))
 			a.align(pair.Old.Body, pair.New.Body)
 		}
 	}
 	// An input may go to an output alone.
+	a.weight = sure
 	for _, output := range old.Results() {
 		if namesake := model.Find(now.Results(), output.Name); namesake != nil && old.terms[output].Op == term.Input {
 			a.align(old.terms[output], now.terms[namesake])
@@ -73,7 +79,7 @@ func match(table *term.Table, old, now *Module, successors map[string]string) *M
 	}
 	m.Inputs = a.ballot.count()
 	for field, value := range a.was {
-		if value != nil && m.Inputs.From[field] == nil && m.needsWriting(field, value) {
+		if value != nil && m.Inputs.From[field] == nil && m.untyped(field) == nil && m.needsWriting(field, value) {
 			m.Was[field] = value
 		}
 	}
@@ -120,7 +126,8 @@ func (m *Mapping) chooseKeys(fed map[*model.Field]*term.Term) {
 	}
 	model.Visit(m.New.Inputs(), func(field *model.Field, _ model.Path) bool {
 		switch old := m.Inputs.From[field]; {
-		case field.Shape != model.Map, old != nil && old.Shape == model.Map, old == nil && m.Was[field] == nil:
+		case field.Shape != model.Map, old != nil && (old.Shape == model.Map || old.Shape == model.Plain),
+			old == nil && m.Was[field] == nil:
 		case fed[field] != nil:
 			m.keys[field] = fed[field]
 		case old == nil || old.Shape == model.Object:
@@ -166,15 +173,27 @@ func (m *Mapping) ofNew(t *term.Term) *term.Term {
 		return b.Leaf(term.Term{Op: term.Resource, Name: m.byNew[t.Name].Old.Address.String()})
 	case t.Op == term.Instances && t.Field == nil:
 		return m.roundsOfResource(m.byNew[t.Name])
+	case t.Op == term.Key && t.Args[0].Op == term.Instances && m.untyped(t.Args[0].Field) != nil:
+		return b.Key(m.untyped(t.Args[0].Field))
 	case t.Field == nil:
 		return nil
+	case t.Op == term.Input && old == nil && m.untyped(t.Field) != nil:
+		if t.Field.Role == model.Required {
+			return m.untyped(t.Field)
+		}
+		return b.Call("try", m.untyped(t.Field), b.Constant(t.Field.Default()))
+	case t.Op == term.Instances && m.untyped(t.Field) != nil:
+		if t.Field.Shape == model.Object {
+			return nil
+		}
+		return b.Rounds(m.untyped(t.Field))
 	case m.Was[t.Field] != nil:
 		return m.old(m.Was[t.Field])
 	case t.Op == term.Instances && isNeverNull(t.Field):
 		return b.Once
 	case old == nil:
 		return m.leftOut(t)
-	case (old.Shape == model.Plain) != (t.Field.Shape == model.Plain):
+	case old.Shape != model.Plain && t.Op == term.Input:
 		return nil
 	case t.Op == term.Instances:
 		return m.roundsOver(old)
@@ -182,6 +201,20 @@ func (m *Mapping) ofNew(t *term.Term) *term.Term {
 		return b.Call("toset", b.Leaf(term.Term{Op: term.Input, Field: old}))
 	}
 	return b.Leaf(term.Term{Op: term.Input, Field: old})
+}
+
+// untyped gives a new input as a part of an old one that had no typed objects, such as one of type any. Else it gives nil.
+func (m *Mapping) untyped(field *model.Field) *term.Term {
+	b, parent := m.table, m.New.Parent(field)
+	switch old := m.Inputs.From[field]; {
+	case old != nil && old.Shape == model.Plain:
+		return b.Leaf(term.Term{Op: term.Input, Field: old})
+	case old != nil || parent == nil || m.untyped(parent) == nil:
+		return nil
+	case parent.Shape == model.Object:
+		return b.Attribute(m.untyped(parent), field.Name)
+	}
+	return b.Attribute(b.Element(m.untyped(parent)), field.Name)
 }
 
 // leftOut gives the value of a new input for a call that does not set it, or nil if that is not one constant.

@@ -68,7 +68,7 @@ func (m *Mapping) Moves(pair *Pair) []addrs.Move {
 }
 
 func (m *Mapping) sameKey(old, now Repeat) bool {
-	return old.Argument == now.Argument && (old.Key == nil || m.table.Same(m.old(old.Key), m.now(now.Key)))
+	return old.Argument == now.Argument && (old.Argument != "for_each" || m.table.Same(m.old(old.Key), m.now(now.Key)))
 }
 
 // Moves gives the moved blocks that a pair lacks for this call, with addresses inside the module. It reports false if

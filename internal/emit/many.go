@@ -7,7 +7,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -23,7 +22,7 @@ func (r renderer) inputGroups() []inputGroup {
 	ordinary, writeOnly := inputGroup{}, inputGroup{suffix: "_write_only", writeOnly: true}
 	for _, variable := range r.Variables {
 		switch {
-		case r.isConstant(variable):
+		case r.IsConstant(variable):
 		case variable.WriteOnly():
 			writeOnly.variables = append(writeOnly.variables, variable)
 		default:
@@ -36,15 +35,9 @@ func (r renderer) inputGroups() []inputGroup {
 	return []inputGroup{ordinary, writeOnly}
 }
 
-// isConstant reports whether a variable must be known when modules are installed. It then cannot come from
-// each.value, so many/ has it as a variable of its own, for all items.
-func (r renderer) isConstant(variable *model.Variable) bool {
-	return variable.IsWritten &&
-		(variable.Declaration.Const || slices.Contains(r.Blueprint.Code.SourceVariables(), variable.Name))
-}
-
+// constants cannot come from each.value, so many/ has them as variables of its own, for all items.
 func (r renderer) constants() []*model.Variable {
-	return slices.DeleteFunc(slices.Clone(r.Variables), func(v *model.Variable) bool { return !r.isConstant(v) })
+	return slices.DeleteFunc(slices.Clone(r.Variables), func(v *model.Variable) bool { return !r.IsConstant(v) })
 }
 
 // canBeMapped reports whether the inputs fit into a typed map.
@@ -158,7 +151,7 @@ func (r renderer) manyOutputs(file *body) {
 	for _, output := range r.Outputs {
 		byKey(*output, "The `"+output.Name+"` of each item, by key.")
 		// Terraform lets a deprecated output read another, and so warns only the callers that read this one.
-		if message := r.deprecationOf(output); message != "" {
+		if message := output.Field.DeprecationMessage; output.IsWritten && message != "" {
 			blocks := file.Blocks()
 			blocks[len(blocks)-1].Body().SetAttributeValue("deprecated", cty.StringVal(message))
 		}
@@ -166,14 +159,6 @@ func (r renderer) manyOutputs(file *body) {
 	if all := r.allOutputs(); all != nil {
 		byKey(*all, "All outputs of each item as one object, by key.")
 	}
-}
-
-func (r renderer) deprecationOf(output *model.Output) (message string) {
-	if output.IsWritten {
-		written := r.Blueprint.Code.Outputs
-		message, _ = written[slices.IndexFunc(written, func(b *load.Block) bool { return b.Name == output.Name })].Literal("deprecated")
-	}
-	return message
 }
 
 // manyVersions names the provider, so that a caller can pass a configuration of it.

@@ -33,3 +33,9 @@ func (m *Module) CalledModules() []*Module {
 	}
 	return all[1:]
 }
+
+// IsConstant reports whether a variable must be known when modules are installed.
+func (m *Module) IsConstant(variable *Variable) bool {
+	return variable.IsWritten &&
+		(variable.Declaration.Const || slices.Contains(m.Blueprint.Code.SourceVariables(), variable.Name))
+}

@@ -74,6 +74,11 @@ func callFields(called *model.Module) (fields []*model.Field) {
 		if field.Value == cty.NilVal && model.IsPresent(variable.Default) && variable.Declaration == nil {
 			field.Value = variable.Default
 		}
+		// A constant cannot come from a member's variable, and Terraform warns of any value for a deprecated one.
+		isConstant := called.IsConstant(variable)
+		if (isConstant || variable.Declaration != nil && field.Deprecated) && field.Role == model.Optional {
+			field.Role, field.Value = model.Hidden, cty.NilVal
+		}
 		fields = append(fields, field)
 	}
 	return sortedByName(fields)
@@ -103,6 +108,7 @@ func callResults(called *model.Module) (results []*model.Output) {
 	}
 	for _, output := range outputs {
 		field := &model.Field{Name: output.Name, Type: cty.DynamicPseudoType, AnyType: true, Sensitive: output.Sensitive}
+		field.Deprecated = output.IsWritten && output.Field.Deprecated
 		results = append(results, &model.Output{Name: output.Name, Field: field, Ephemeral: output.Ephemeral})
 	}
 	slices.SortFunc(results, func(a, b *model.Output) int { return strings.Compare(a.Name, b.Name) })
@@ -142,6 +148,13 @@ func (b *blueprintBuilder) overlayCall(p *part) {
 		default:
 			b.fail(attribute.NameRange, "Unknown argument", "The blueprint %q has no input %q.%s",
 				p.Type, name, suggest.Sentence(name, model.InputNames(p.Fields)))
+		}
+	}
+	for _, variable := range p.Called.Variables {
+		if p.Called.IsConstant(variable) && variable.Required() && p.Written.Attributes[variable.Name] == nil {
+			b.fail(p.Written.DefRange, "Missing argument",
+				"The blueprint %q needs %q when modules are installed, so no member's variable can hold it. Write it here.",
+				p.Type, variable.Name)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package walk
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,13 +15,26 @@ import (
 	"tfmodgen/internal/provider/schema"
 )
 
-// buildCaller makes the module of the blueprint "b", in a library that also has "user" and "store".
+// dated holds what a member's variable and output must leave out.
+const dated = `
+variable "release" { const = true }
+variable "legacy" {
+  default    = "x"
+  deprecated = "Gone soon."
+}
+output "legacy" {
+  value      = 1
+  deprecated = "Gone soon."
+}`
+
+// buildCaller makes the module of the blueprint "b", in a library that also has "user", "store" and "old".
 func buildCaller(t *testing.T, settings, code string) (*model.Module, error) {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		"user/main.tf":    resource("user.this"),
 		"store/main.tf":   resource("bucket.this") + `module "owner" { source = "../user" }`,
+		"old/main.tf":     resource("user.this", "password = null", "token_wo = null") + dated,
 		"b/main.tf":       code,
 		"b/blueprint.hcl": settings,
 	} {
@@ -28,7 +42,7 @@ func buildCaller(t *testing.T, settings, code string) (*model.Module, error) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		require.NoError(t, os.WriteFile(path, []byte(text+"\n"), 0o644))
 	}
-	blocks := "blueprint \"b\" {}\nblueprint \"store\" {}\nblueprint \"user\" {}\n"
+	blocks := "blueprint \"b\" {}\nblueprint \"store\" {}\nblueprint \"user\" {}\nblueprint \"old\" {}\n"
 	parsed, err := config.Parse([]byte(blocks), filepath.Join(dir, config.FileName))
 	require.NoError(t, err)
 	folders, err := blueprint.ReadAll(parsed.Blueprints, filepath.Join(dir, "modules"))
@@ -64,6 +78,7 @@ func TestInputsOfComposedBlueprints(t *testing.T) {
 			name: "a call that writes all", code: closed + call("admin", "user", "password = null\ntoken_wo = null"),
 			want: "log{prefix}=",
 		},
+		{name: "constant and deprecated inputs", code: closed + call("m", "old", "release = 1"), want: "log{prefix}="},
 		{
 			name: "secrecy moves too", code: closed + resource("user.user"),
 			settings: `input "secret" { from = "user.password" }` + "\n" + `input "token" { from = "user.token_wo" }`,
@@ -105,11 +120,20 @@ func TestSecretsPassThroughCalls(t *testing.T) {
 	assert.Equal(t, "1.11", module.RequiredVersion)
 }
 
+func TestACallsOutputLeavesOutWhatIsDeprecated(t *testing.T) {
+	module, err := buildCaller(t, "", closed+call("m", "old", "release = 1"))
+	require.NoError(t, err)
+	results := module.Blueprint.Calls[0].Results
+	assert.NotEmpty(t, results)
+	assert.False(t, slices.ContainsFunc(results, func(o *model.Output) bool { return o.Name == "legacy" }))
+}
+
 func TestBadComposition(t *testing.T) {
 	open, many := resource("bucket.this"), resource("group.teams", "for_each = var.teams")
 	const first = "blueprint.hcl:1: "
 	for _, c := range []struct{ settings, code, start, hint string }{
 		{"", closed + call("m", "usr", ""), "main.tf:7: Unknown blueprint", `"user"`},
+		{"", closed + call("m", "old", ""), "main.tf:6: Missing argument", "release"},
 		{"", closed + call("m", "b", ""), "main.tf:7: Cycle of blueprints", "b calls b"},
 		{"", closed + call("m", "user", "pasword = 1"), "main.tf:8: Unknown argument", `"password"`},
 		{"", closed + call("m", "user", "") + `output "o" { value = module.m.di }`, "main.tf:10: Unknown attribute", "di"},

@@ -57,8 +57,8 @@ func (b *blueprintBuilder) addBlueprintOutputs(choice *config.Outputs) {
 
 func memberOutput(p *part) *model.Output {
 	if p.Called != nil {
-		// An ephemeral output would make the member's whole output so.
-		p.Results = slices.DeleteFunc(p.Results, func(o *model.Output) bool { return o.Ephemeral })
+		// An ephemeral output would make the member's whole output so, and reading a deprecated one warns.
+		p.Results = slices.DeleteFunc(p.Results, func(o *model.Output) bool { return o.Ephemeral || o.Field.Deprecated })
 	} else {
 		p.addResults()
 	}
@@ -99,8 +99,10 @@ func writtenOutput(block *load.Block) *model.Output {
 		return block.Attributes[name] != nil && hcl.ExprAsKeyword(block.Attributes[name].Expr) == "true"
 	}
 	description, _ := block.Literal("description")
+	field := &model.Field{Name: block.Name, Type: cty.DynamicPseudoType, AnyType: true}
+	field.DeprecationMessage, field.Deprecated = block.Literal("deprecated")
 	return &model.Output{
-		Name: block.Name, Field: &model.Field{Name: block.Name, Type: cty.DynamicPseudoType, AnyType: true},
+		Name: block.Name, Field: field,
 		Description: description, Sensitive: isTrue("sensitive"), Ephemeral: isTrue("ephemeral"), IsWritten: true,
 	}
 }

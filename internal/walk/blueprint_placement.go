@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,28 +20,67 @@ var placementPaths = []string{
 
 // placementFollowers lists the arguments that keep the other blocks where the primary is.
 // A data source counts too: in the default place it would find a namesake of what it looks for.
-func (b *blueprintBuilder) placementFollowers() (followers []follower) {
+// isSettled reports whether the blueprint's settings say something of an input.
+func (b *blueprintBuilder) placementFollowers(isSettled func(*model.Field) bool) (followers []follower) {
 	for _, dotted := range placementPaths {
 		source := b.primary.Lookup(dotted)
 		if source == nil || !isString(source.Last()) || source.Last().Role == model.ReadOnly {
 			continue
 		}
 		for _, p := range b.parts {
-			target := p.Lookup(dotted)
-			if p == b.primary || p.isTwin || target == nil || !isString(target.Last()) || !hasSameProvider(p, b.primary) {
+			if p == b.primary || p.isTwin || providerAlias(p.Resource) != providerAlias(b.primary.Resource) {
 				continue
 			}
-			to := target.Last()
-			switch {
-			case to.Role == model.Required || !b.canFollow(p, target):
-			case b.isPassedAsGiven(source, p, to):
-				followers = append(followers, follower{member: p, target: target, source: source.AsInput()})
-			case to.Binding.Written == nil && to.Binding.Expressions == nil && to.IsInput() && !to.HasDefault():
-				b.warnOfPlacement(p, source)
+			for _, target := range placementOf(p.Resource, dotted, b.Provider) {
+				switch to := target.Last(); {
+				case to.Role == model.Required || !b.canFollow(p, target):
+				case p.Called != nil && to.HasDefault():
+					if to.Binding.Written == nil && !isSettled(target.AsInput().Last()) {
+						b.warnOfCalledDefault(p, source, target)
+					}
+				case b.isPassedAsGiven(source, p, to):
+					followers = append(followers, follower{member: p, target: target, source: source.AsInput()})
+				case to.Binding.Written == nil && to.Binding.Expressions == nil && to.IsInput() && !to.HasDefault():
+					b.warnOfPlacement(p, source, target)
+				}
 			}
 		}
 	}
 	return followers
+}
+
+// placementOf finds the fields that say where a block lives, if it is of the provider's family. Those of a call are
+// the inputs that place the called module's own blocks, under whatever names.
+func placementOf(block *model.Resource, dotted string, provider *model.Provider) (paths []model.Path) {
+	add := func(input string) {
+		path := block.Lookup(input)
+		isKnown := func(other model.Path) bool { return slices.Equal(other, path) }
+		if path != nil && isString(path.Last()) && !slices.ContainsFunc(paths, isKnown) {
+			paths = append(paths, path)
+		}
+	}
+	if familyOf(block.Provider) == familyOf(provider) {
+		add(dotted)
+	}
+	if block.Called == nil {
+		return paths
+	}
+	for _, inner := range block.Called.WithInputs() {
+		if providerAlias(inner) != "" {
+			continue
+		}
+		for _, path := range placementOf(inner, dotted, provider) {
+			switch binding := path.Last().Binding; {
+			case binding.Written != nil:
+				if reference, _ := hcl.AbsTraversalForExpr(binding.Written.Expr); len(reference) == 2 {
+					add(referencedVariable(reference))
+				}
+			case binding.Expressions == nil || inner == block.Called.Resource: // any other follows its own primary
+				add(block.Called.InputPath(inner, path.String()))
+			}
+		}
+	}
+	return paths
 }
 
 func isString(field *model.Field) bool { return field.Shape == model.Plain && field.Type == cty.String }
@@ -61,7 +101,7 @@ func (b *blueprintBuilder) isPassedAsGiven(source model.Path, p *part, to *model
 }
 
 // warnOfPlacement does not move the member: a module that was written whole must plan as it did.
-func (b *blueprintBuilder) warnOfPlacement(p *part, source model.Path) {
+func (b *blueprintBuilder) warnOfPlacement(p *part, source, target model.Path) {
 	written := source.Last().Binding.Written
 	if written != nil && tfexpr.IsNull(written.Expr) {
 		return
@@ -71,9 +111,19 @@ func (b *blueprintBuilder) warnOfPlacement(p *part, source model.Path) {
 		referencedVariable(written.Expr.Variables()[0]) != "" {
 		value = written.String()
 	}
-	name := source.Last().Name
-	b.warn(p.Written.DefRange, "%s does not follow the %s that is written for %s, and goes to the provider's default; "+
-		"add `%s = %s` to it, or `%[4]s = null` if that is meant", p.Reference(), name, b.primary.Reference(), name, value)
+	advice := fmt.Sprintf("add `%s = %s` to it, or `%[1]s = null` if that is meant", target.Last().Name, value)
+	if p.Called != nil && len(target) > 1 {
+		advice = fmt.Sprintf("move %q to the top level of the blueprint %q, and write it here", target, p.Type)
+	}
+	b.warn(p.Written.DefRange, "%s does not follow the %s that is written for %s, and goes to the provider's default; %s",
+		p.Reference(), source.Last().Name, b.primary.Reference(), advice)
+}
+
+// warnOfCalledDefault does not move the call, since the called blueprint may need that one place.
+func (b *blueprintBuilder) warnOfCalledDefault(p *part, source, target model.Path) {
+	b.warn(p.Written.DefRange, "%s does not follow the %s of %s, since %q has a default in the blueprint %q; "+
+		"write that argument here, or give %q a default of your own",
+		p.Reference(), source.Last().Name, b.primary.Reference(), target, p.Type, b.InputPath(p.Resource, target.String()))
 }
 
 // attributeAt spells, for a message, how other code reads a field of the block.
@@ -85,23 +135,19 @@ func (p *part) attributeAt(path model.Path) string {
 	return instance + "." + strings.ReplaceAll(path.String(), ".", "[0].")
 }
 
-// hasSameProvider is false for a block that the blueprint places itself, with another configuration of the provider.
-// google-beta counts as google.
-func hasSameProvider(p, primary *part) bool {
-	family := func(p *part) string {
-		name, _, _ := strings.Cut(p.Provider.Address.Name, "-")
-		return name
-	}
-	return family(p) == family(primary) && providerAlias(p) == providerAlias(primary)
+// familyOf counts google-beta as google.
+func familyOf(provider *model.Provider) string {
+	name, _, _ := strings.Cut(provider.Address.Name, "-")
+	return name
 }
 
-// providerAlias is "" for a block that uses default configurations only.
-func providerAlias(p *part) string {
+// providerAlias is "" for a block that uses default configurations only. With another, the blueprint places it itself.
+func providerAlias(block *model.Resource) string {
 	var passed []hcl.Expression
-	if provider := p.Written.Attributes["provider"]; provider != nil {
+	if provider := block.Written.Attributes["provider"]; provider != nil {
 		passed = append(passed, provider.Expr)
 	}
-	if providers := p.Written.Attributes["providers"]; providers != nil {
+	if providers := block.Written.Attributes["providers"]; providers != nil {
 		pairs, _ := hcl.ExprMap(providers.Expr)
 		for _, pair := range pairs {
 			passed = append(passed, pair.Value)

@@ -39,8 +39,12 @@ func (b *blueprintBuilder) findFollowers(own *houseRules) (followers []follower)
 			b.fail(rule.Range, "Nothing to share with", "No member takes %q. Take it out of share.", rule.Path)
 		}
 	}
+	isSettled := func(input *model.Field) bool {
+		return own.byField[input] != nil ||
+			slices.ContainsFunc(followers, func(f follower) bool { return f.target.AsInput().Last() == input })
+	}
 	isFollowing := map[*model.Field]bool{}
-	followers = slices.DeleteFunc(append(followers, b.placementFollowers()...), func(f follower) bool {
+	followers = slices.DeleteFunc(append(followers, b.placementFollowers(isSettled)...), func(f follower) bool {
 		isRepeated := isFollowing[f.target.Last()]
 		isFollowing[f.target.Last()] = true
 		return isRepeated
@@ -124,15 +128,20 @@ func (b *blueprintBuilder) canFollow(p *part, target model.Path) bool {
 		return false
 	default:
 		// The keys of a written map win, so further ones take nothing away from the blueprint.
-		return field.IsInput() || field.Shape == model.Plain && field.Type.IsMapType()
+		return field.IsInput() || isPlainMap(field)
 	}
 }
+
+func isPlainMap(field *model.Field) bool { return field.Shape == model.Plain && field.Type.IsMapType() }
 
 // relax takes from the member's field what would keep the primary's value from reaching it.
 func (f follower) relax(own *houseRules) {
 	from, to := f.source.Last(), f.target.AsInput().Last()
 	if to.HasDefault() && from.HasDefault() && to.Value.RawEquals(from.Value) {
 		to.Value = cty.NilVal // one house rule gave both their default, and the primary's input carries it
+	}
+	if f.member.Called != nil && !isPlainMap(to) && f.target.Last().Binding.Written == nil {
+		to.Value = cty.NilVal // the called module gets its default back if both are null
 	}
 	isAlwaysGiven := func(field *model.Field) bool {
 		rule := own.byField[field]
@@ -148,7 +157,7 @@ func (f follower) relax(own *houseRules) {
 func (b *blueprintBuilder) bindFollower(f follower) {
 	from, to := f.source.Last(), f.target.Last()
 	input := f.target.AsInput().Last()
-	isMap := to.Shape == model.Plain && to.Type.IsMapType()
+	isMap := isPlainMap(to)
 	switch {
 	case f.share != nil && !f.source.IsInput() && from.Role != model.Fixed:
 		b.fail(f.share.Range, "Not an input", "%q is hidden, so there is nothing to share. Take it out of share.", f.source)
@@ -182,7 +191,10 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 		value = "can(length(input)) ? input : " + value
 	}
 	to.Binding.Expressions = slices.Insert(to.Binding.Expressions, 0, generatedExpression(value))
-	to.Binding.Sensitive = to.Binding.Sensitive || from.HoldsSensitive()
+	if from.HoldsSensitive() {
+		to.Binding.Sensitive = true
+		f.member.passSecret(to)
+	}
 	switch {
 	case !input.IsInput():
 		to.Role = model.Derived

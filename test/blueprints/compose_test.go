@@ -1,7 +1,10 @@
 package blueprints_test
 
 import (
+	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
 
 	"tfmodgen/test/rig"
 )
@@ -65,6 +68,52 @@ func TestCallsAreMembers(t *testing.T) {
 			},
 		},
 	)
+}
+
+func TestCallsFollowThePrimary(t *testing.T) {
+	t.Parallel()
+	const north, service = "{group:g,region:north}", `resource "sky_service" "this" {};`
+	planCases(t, allTools, `module "sky_service" { min_terraform = "1.3" }`, warning,
+		// Neither of these has a top-level region.
+		planCase{name: "global", code: service + alarms, want: map[string]string{"sky_service.this": "{}"}},
+		planCase{
+			name: "renamed", code: `variable "place" {;type = string;default = null;};` +
+				`resource "sky_alarm" "this" {;group = "g";region = var.place;}`,
+			want: map[string]string{"sky_alarm.this": "{group:g}"},
+		},
+		planCase{
+			name: "placed", code: queue + callOf("global", "global", "") + callOf("renamed", "renamed", ""),
+			call: `region = "north";global = { alarms = { a = { group = "g" }, b = { group = "g", region = "south" } } }`,
+			want: map[string]string{
+				"sky_queue.this": north, "module.renamed.sky_alarm.this": north, "module.global.sky_service.this": "{}",
+				`module.global.sky_alarm.alarms["a"]`: north, `module.global.sky_alarm.alarms["b"]`: "{group:g,region:south}",
+			},
+		},
+		planCase{
+			// A shared value comes before the called module's default, which holds if nobody gives one.
+			name: "shared", settings: `share = ["name", "level", "target"]`,
+			code: `resource "sky_alarm" "this" { group = "g" };` + callOf("alert", "warning", `group = "w"`),
+			call: `name = "n";target = [{ address = "a" }]`,
+			want: map[string]string{
+				"sky_alarm.this":              "{group:g,name:n,target:[{address:a}]}",
+				"module.alert.sky_alarm.this": "{group:w,level:3,name:n,target:[{address:a}],zones:[x]}",
+			},
+		},
+	)
+}
+
+func TestACalledBlueprintsOwnPlaceIsReported(t *testing.T) {
+	t.Parallel()
+	pinned := planCase{name: "pinned", settings: `defaults = { region = "east" }`, code: queue}
+	code := queue + callOf("copy", "pinned", "")
+	printed := rig.Tfmodgen(t, skyLibrary(t, "", []planCase{pinned,
+		{name: "unclear", code: code},
+		{name: "shared", code: code, settings: `share = ["region"]`},
+		{name: "own", code: code, settings: `defaults = { "copy.region" = "east" }`},
+		{name: "written", code: queue + callOf("copy", "pinned", `region = "east"`)},
+	}), "gen").OK(t).Stderr
+	assert.Regexp(t, `unclear/main.tf:\d+: module.copy does not follow the region`, printed)
+	assert.Equal(t, 1, strings.Count(printed, "does not follow"), printed)
 }
 
 func TestInputBlocksShapeTheInterface(t *testing.T) {

@@ -120,6 +120,9 @@ func fillBlock(block *hclwrite.Block, fields []*model.Field, from origin) *body 
 			contents := contentsOf(block, field.Name)
 			if written.Opened {
 				inner := from.field(field)
+				if written.MayBeUnset {
+					inner.expr, inner.untyped = "merge("+inner.expr+", {})", true
+				}
 				fillBlock(contents[0], field.Fields, inner.element(field, inner.expr, ""))
 				contents = contents[1:]
 			}

@@ -44,6 +44,8 @@ type Written struct {
 	IsRequired bool
 	// IsRepeated marks a block that is written twice or more, or as dynamic. MayBeNone marks one that is only dynamic.
 	IsRepeated, MayBeNone bool
+	// MayBeUnset marks an opened block whose input is null by default, since the code asks whether it is set.
+	MayBeUnset bool
 	// Opened marks a block that is written once, or that `open` names. The field's own Fields say what is in the first.
 	Opened bool
 	// Bodies holds the fields of each block that is not opened, in file order. None is an input.

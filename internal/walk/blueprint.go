@@ -31,6 +31,8 @@ type blueprintBuilder struct {
 	// variableReads holds the places where the code names each variable, and inputReads all that it reads of them.
 	variableReads map[string][]hcl.Range
 	inputReads    []inputRead
+	// nullTests holds the reads that ask whether an input is set.
+	nullTests []inputRead
 	// rejectsNull holds the written expressions that must give a value.
 	rejectsNull map[hcl.Range]bool
 	// moved holds the fields whose inputs an input block has put elsewhere.

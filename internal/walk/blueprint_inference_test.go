@@ -115,6 +115,8 @@ func TestRulesThatCannotHold(t *testing.T) {
 			prefixed, "locals { n = upper(var.name) }\n" + resource("bucket.this") + `output "n" { value = local.n }`,
 			"main.tf:1: Input read before its rule", "acme_bucket.this.name",
 		},
+		{"", closed + resource("group.g") + resource("user.u", "count = var.g == null ? 0 : 1"), "main.tf:10: Input is never null", `"g"`},
+		{"", resource("bucket.this", "log {}", `name = var.log == null ? "a" : "b"`), "main.tf:3: Input is never null", `"log"`},
 		{rules(`min_terraform = "1.5"`), closed + "removed {\nfrom = acme_group.a\n}", "main.tf:6: Code too new", "1.7"},
 		{"", closed + "terraform { required_version = \"< 1.6\" }\nremoved {\nfrom = acme_group.a\n}", "main.tf:6: Terraform version not allowed", "1.7"},
 	} {

@@ -71,10 +71,8 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 		}
 		b.note(b.keepOnly(own.only, append(needed, b.neededByRules(own)...)), b.Blueprint.Range)
 	}
-	isOptional := map[*model.Field]bool{}
-	for _, p := range b.members() {
-		isOptional[p.Inputs] = b.markOptional(p)
-	}
+	isOptional := b.findOptional()
+	b.checkNullTests(isOptional)
 	for _, path := range reads {
 		if field := path.Last(); field.Role == model.Optional && !field.HasDefault() && (isOptional[field] || !field.IsOpened()) && b.failsWithout(path) {
 			field.Role = model.Required
@@ -90,7 +88,7 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 	}
 	for _, r := range b.roots {
 		if r.field.IsOpened() {
-			b.settleOpened(r.field, isOptional[r.field])
+			b.settleOpened(r.field, isOptional)
 		}
 	}
 }
@@ -151,19 +149,19 @@ func (b *blueprintBuilder) hideInput(path model.Path, rule *config.Rule) {
 }
 
 // settleOpened gives a member or an opened block the role that follows from what is left in it.
-func (b *blueprintBuilder) settleOpened(field *model.Field, isOptionalMember bool) {
+func (b *blueprintBuilder) settleOpened(field *model.Field, isOptional map[*model.Field]bool) {
 	if field.Binding.From != nil {
 		return // it is settled at its new place
 	}
 	for _, inner := range field.Fields {
 		if inner.IsOpened() {
-			b.settleOpened(inner, false)
+			b.settleOpened(inner, isOptional)
 		}
 	}
 	switch {
 	case !slices.ContainsFunc(field.Fields, (*model.Field).IsInput) && b.reads[field] == nil:
 		field.Role, field.Value = model.Derived, cty.NilVal
-	case field.Role == model.Required, isOptionalMember && !field.HasDefault():
+	case field.Role == model.Required, isOptional[field] && !field.HasDefault():
 	default:
 		if !field.HasDefault() {
 			field.Value = cty.EmptyObjectVal

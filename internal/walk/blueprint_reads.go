@@ -34,7 +34,7 @@ func (b *blueprintBuilder) traceCode() {
 			t.body(block.Body, "each", nil)
 		}
 	}
-	b.inputReads = t.reads
+	b.inputReads, b.nullTests = t.reads, t.nullTests
 	b.checkIterations(t.iterated)
 }
 

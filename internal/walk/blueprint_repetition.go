@@ -135,22 +135,3 @@ func (b *blueprintBuilder) checkIterations(iterated map[string]hcl.Range) {
 		}
 	}
 }
-
-// markOptional reports whether a member's variable is one object that decides whether the member is made.
-// The variable is then null by default.
-func (b *blueprintBuilder) markOptional(p *part) bool {
-	if p.Inputs.Shape != model.Object || !b.repeatsBy(p, p.Inputs.Name) {
-		return false
-	}
-	repetition := repetitionOf(p.Written)
-	unset := map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}
-	without, diags := newScope(b.locals, unset).Evaluate(repetition.Expr, nil)
-	if repetition.Name == "for_each" && (diags.HasErrors() || !makesNone(without)) {
-		return false
-	}
-	p.MayLackInputs = !diags.HasErrors() && !makesNone(without)
-	if makesNone(without) {
-		p.Inputs.Description += " It is made only if this is set."
-	}
-	return true
-}

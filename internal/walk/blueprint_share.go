@@ -224,7 +224,7 @@ func (b *blueprintBuilder) referenceTo(path model.Path) string {
 	reference, mayBeNull := "var."+b.rootOf(path[0]).name, false
 	for i, field := range path[1:] {
 		outer := path[i]
-		if outer.Role == model.Optional && !outer.HasDefault() && !outer.IsOpened() {
+		if outer.Role == model.Optional && !outer.HasDefault() && (!outer.IsOpened() || outer.Binding.Written.MayBeUnset) {
 			mayBeNull = true
 		}
 		reference += "." + field.Name

@@ -147,7 +147,8 @@ func (b *blueprintBuilder) overlayBlocks(p *part, path model.Path, blocks []*hcl
 		b.fail(first.DefRange(), "Contradicts a house rule", "The rule at %s gives %q as a whole. Take this block out, or put the type into that block's except.", rule.Range, path)
 	case field.NotNull && (rule == nil || rule.Action != config.Require) && isOnlyDynamic:
 		b.fail(first.DefRange(), "House rule cannot be applied", "A rule always sets something inside %q, and a dynamic block may make none. Write a plain block, or put the type into the rule's except.", path)
-	case isOnlyDynamic && rule != nil && rule.Action == config.Default && field.HasDefault() && !b.readsOwnInput(first, field):
+	case isOnlyDynamic && rule != nil && rule.Action == config.Default && field.HasDefault() &&
+		(!b.readsOwnInput(first, field) || b.isInOpen(p.Reference()+"."+path.String())):
 		b.fail(first.DefRange(), "House rule cannot be applied", "The rule at %s gives %q a default, and a dynamic "+
 			"block may make none. Write a plain block, or leave the block to the caller, %s", rule.Range, path, putIntoExcept)
 	case field.Shape == model.Plain:

@@ -25,6 +25,8 @@ type tracer struct {
 	comparisons int
 
 	reads []inputRead
+	// nullTests holds the inputs that the code compares with null, or splats.
+	nullTests []inputRead
 	// iterated holds a place for each variable that the code treats as a list or a map.
 	iterated map[string]hcl.Range
 }
@@ -137,7 +139,9 @@ func (t *tracer) expr(expr hcl.Expression, names bound) trace {
 		_, elements := t.entries(t.expr(expr.Collection, names), expr.Range())
 		return elements
 	case *hclsyntax.SplatExpr:
-		elements := t.flatten(t.expr(expr.Source, names), 1)
+		source := t.expr(expr.Source, names)
+		t.noteNullTest(source, expr.Range())
+		elements := t.flatten(source, 1)
 		return collection(untraceable, t.expr(expr.Each, names.with(splatElement, elements)))
 	case *hclsyntax.ConditionalExpr:
 		t.expr(expr.Condition, names)
@@ -162,13 +166,26 @@ func (t *tracer) expr(expr hcl.Expression, names bound) trace {
 	case *hclsyntax.TemplateJoinExpr:
 		t.expr(expr.Tuple, names)
 	case *hclsyntax.BinaryOpExpr:
-		t.comparisons++
-		t.all(names, expr.LHS, expr.RHS)
-		t.comparisons--
+		t.operation(expr, names)
 	case *hclsyntax.UnaryOpExpr:
 		t.expr(expr.Val, names)
 	}
 	return untraceable
+}
+
+func (t *tracer) operation(op *hclsyntax.BinaryOpExpr, names bound) {
+	t.comparisons++
+	operands := t.all(names, op.LHS, op.RHS)
+	t.comparisons--
+	if tfexpr.IsNull(op.LHS) || tfexpr.IsNull(op.RHS) {
+		t.noteNullTest(either(operands...), op.Range())
+	}
+}
+
+func (t *tracer) noteNullTest(value trace, place hcl.Range) {
+	if len(value) == 1 && value[0].variable != "" {
+		t.nullTests = append(t.nullTests, inputRead{variable: value[0].variable, steps: value[0].steps, place: place})
+	}
 }
 
 func (t *tracer) all(names bound, exprs ...hclsyntax.Expression) (traces []trace) {

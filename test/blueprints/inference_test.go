@@ -80,3 +80,25 @@ func TestEnabledMakesAMemberOptional(t *testing.T) {
 		}},
 	)
 }
+
+func TestInputThatIsTestedForNullCanBeNull(t *testing.T) {
+	t.Parallel()
+	const open = `open = ["sky_queue.this.retry"];defaults = { "retry.delay" = 3 }`
+	const retry = `variable "insist" { default = false };resource "sky_queue" "this" {;group = "g";dynamic "retry" {;` +
+		`for_each = var.retry != null || var.insist ? [1] : [];content { limit = 1 };};};`
+	const filtered = queue + `resource "sky_queue_policy" "access" {;` +
+		`for_each = { for key, queue in { a = sky_queue.this } : key => queue if var.access != null };}`
+	planCases(t, allTools, "",
+		planCase{name: "no_block", settings: open, code: retry, want: map[string]string{"sky_queue.this": "{group:g}"}},
+		planCase{name: "block", settings: open, code: retry, call: `retry = { delay = 2 }`, want: map[string]string{
+			"sky_queue.this": "{group:g,retry:[{delay:2,limit:1}]}",
+		}},
+		planCase{name: "block_anyway", settings: open, code: retry, call: `insist = true`, want: map[string]string{
+			"sky_queue.this": "{group:g,retry:[{delay:3,limit:1}]}",
+		}},
+		planCase{name: "no_member", code: filtered, want: map[string]string{"sky_queue.this": "{group:g}"}},
+		planCase{name: "member", code: filtered, call: `access = { queue = "q" }`, want: map[string]string{
+			"sky_queue.this": "{group:g}", `sky_queue_policy.access["a"]`: "{queue:q}",
+		}},
+	)
+}

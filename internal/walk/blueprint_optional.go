@@ -1,0 +1,74 @@
+package walk
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/model"
+)
+
+// The object of a member or of an opened block is {} by default. It is null by default instead where the code asks
+// whether it is set, and the answer decides whether the member or the block is made.
+
+// findOptional gives the objects that are null by default.
+func (b *blueprintBuilder) findOptional() map[*model.Field]bool {
+	isOptional, tests := map[*model.Field]bool{}, b.testedObjects()
+	for field := range tests {
+		if written := field.Binding.Written; written.MayBeNone {
+			isOptional[field], written.MayBeUnset = true, true
+		}
+	}
+	for _, p := range b.members() {
+		_, isTested := tests[p.Inputs]
+		isOptional[p.Inputs] = b.markOptional(p, isTested)
+	}
+	return isOptional
+}
+
+// testedObjects gives a place for each member's object and each opened block that the code tests for null.
+func (b *blueprintBuilder) testedObjects() map[*model.Field]hcl.Range {
+	places := map[*model.Field]hcl.Range{}
+	for _, test := range b.nullTests {
+		r := b.root(test.variable)
+		if r == nil {
+			continue
+		}
+		path, _ := follow(r.field, test.steps, asPassed)
+		if field := path.Last(); field.IsOpened() && field.Shape == model.Object {
+			places[field] = test.place
+		}
+	}
+	return places
+}
+
+// markOptional reports whether a member's variable is one object that decides whether the member is made.
+func (b *blueprintBuilder) markOptional(p *part, isTested bool) bool {
+	if p.Inputs.Shape != model.Object || !b.repeatsBy(p, p.Inputs.Name) {
+		return false
+	}
+	repetition := repetitionOf(p.Written)
+	unset := map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}
+	without, diags := newScope(b.locals, unset).Evaluate(repetition.Expr, nil)
+	if repetition.Name == "for_each" && (diags.HasErrors() || !makesNone(without) && !isTested) {
+		return false
+	}
+	p.MayLackInputs = !diags.HasErrors() && !makesNone(without)
+	if makesNone(without) {
+		p.Inputs.Description += " It is made only if this is set."
+	}
+	return true
+}
+
+// checkNullTests refuses a test whose answer is the same for a caller who sets an object and for one who does not.
+// It runs before the {} is given, so a default at this point is one that the settings ask for.
+func (b *blueprintBuilder) checkNullTests(isOptional map[*model.Field]bool) {
+	tested := b.testedObjects()
+	b.visitInputs(func(field *model.Field, path model.Path) bool {
+		place, isTested := tested[field]
+		if isTested && !isOptional[field] && field.Role == model.Optional && !field.HasDefault() {
+			b.fail(place, "Input is never null", "%q is {} if a caller leaves it out, since its block is made either "+
+				"way. Test an argument inside it, or let that block's count or for_each depend on it.", path)
+		}
+		return field.IsOpened()
+	})
+}

@@ -1,4 +1,3 @@
-// Package cli holds the commands: flags and exit codes.
 package cli
 
 import (

@@ -1,4 +1,3 @@
-// Package config reads tfmodgen.hcl. It checks the file's form; internal/walk checks its rules against a schema.
 package config
 
 import (

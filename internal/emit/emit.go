@@ -1,4 +1,3 @@
-// Package emit turns the model of a module into files in memory. It does no I/O.
 package emit
 
 import (

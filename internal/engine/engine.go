@@ -1,4 +1,3 @@
-// Package engine loads schemas, configuration and hints for every command, and generates, checks and compares libraries.
 package engine
 
 import (

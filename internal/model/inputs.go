@@ -21,14 +21,12 @@ func (m *Module) HintsKey() string {
 // OwnHints returns what was learned of the module as a whole, and never nil. For a plain module that is Hints.
 func (m *Module) OwnHints() *hints.Type { return m.Provider.hintsFor(m.HintsKey()) }
 
-// DoubtedAllowed lists the paths whose allowed values the first release may have taken from a neighbouring input.
-// Only the SDK misplaces its messages, and it gives every type an id, and none a nested attribute.
+// DoubtedAllowed lists the paths whose learned values may belong to a neighbouring input.
 func (r *Resource) DoubtedAllowed() []string {
-	if r.Hints().DeepAllowedChecked || Find(r.Fields, "id") == nil {
-		return nil
-	}
-	return slices.DeleteFunc(r.Hints().DeepAllowed(), func(dotted string) bool {
-		return slices.ContainsFunc(r.Lookup(dotted), func(field *Field) bool { return field.Syntax == NestedAttribute })
+	return r.Hints().DoubtedAllowed(func(dotted string) bool {
+		// The SDK gives every type an id, and none a nested attribute.
+		isNested := func(field *Field) bool { return field.Syntax == NestedAttribute }
+		return Find(r.Fields, "id") != nil && !slices.ContainsFunc(r.Lookup(dotted), isNested)
 	})
 }
 

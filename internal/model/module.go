@@ -1,5 +1,3 @@
-// Package model says what a module is: its interface, and the resources behind it. It is plain
-// data. internal/walk makes every decision in it, and the other packages only read them.
 package model
 
 import (

@@ -63,7 +63,7 @@ func newCoverage(checked, unchecked []*calls.Call, comparedWith func(locate.Orig
 	for _, call := range unchecked {
 		c.Unchecked = append(c.Unchecked, uncheckedCall{placeOf(call), call.Unchecked.String()})
 	}
-	for _, group := range groupCalls(unchecked, func(call *calls.Call) calls.Gap { return *call.Unchecked }) {
+	for _, group := range groupCalls(unchecked, func(call *calls.Call) calls.Unreadable { return *call.Unchecked }) {
 		c.notes = append(c.notes, fmt.Sprintf("Not checked: %s: %s.", describeCalls(group), group[0].Unchecked))
 	}
 	return c

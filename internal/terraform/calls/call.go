@@ -50,7 +50,7 @@ type Call struct {
 	// Variables holds the called module's variables as one object. It is nil if the module was not read.
 	Variables *Type
 	// Unchecked says why the module, or some of the keys that the call passes, could not be read.
-	Unchecked *Gap
+	Unchecked *Unreadable
 	// Inputs holds an Object for each instance.
 	Inputs Value
 	Reads  []Read

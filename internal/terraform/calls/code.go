@@ -38,11 +38,11 @@ func ReadCode(ctx context.Context, files *load.Dir) *Code {
 		return others(root, name)
 	}
 	e.evaluateAll(dir)
-	return &Code{e, e.readsByCall()}
+	return &Code{e, e.state.readsByCall()}
 }
 
 // Argument gives an argument as a call with that one input.
 func (c *Code) Argument(attribute *hcl.Attribute) *Call {
-	inputs := c.e.budgeted(func() Value { return c.e.arguments([]*hcl.Attribute{attribute}, nil) })
+	inputs := c.e.state.budgeted(func() Value { return c.e.arguments([]*hcl.Attribute{attribute}, nil) })
 	return &Call{Range: attribute.Range, Inputs: inputs}
 }

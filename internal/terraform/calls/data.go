@@ -31,11 +31,11 @@ func (s *scanner) readData(path string, format dataFormat) Value {
 		value := s.decodeFile(path, format)
 		switch {
 		case value == nil && !exists(path):
-			value = unread(&Gap{DataMissing, path})
+			value = unread(&Unreadable{DataMissing, path})
 		case value == nil:
-			value = unread(&Gap{DataBroken, path})
-		case value.weight() > maxWeight || len(value) != 1 || gapIn(value) != nil:
-			value = unread(&Gap{TooLargeToFollow, path})
+			value = unread(&Unreadable{DataBroken, path})
+		case value.weight() > maxWeight || len(value) != 1 || unreadableIn(value) != nil:
+			value = unread(&Unreadable{TooLargeToFollow, path})
 		}
 		for _, entry := range value[0].Entries {
 			// Editors read this key, to find the file's JSON schema.
@@ -57,7 +57,7 @@ func (s *scanner) decodeFile(path string, format dataFormat) Value {
 	if err != nil {
 		return nil
 	}
-	e := &evaluator{ledger: s.newLedger(site{}), isData: true, named: func(string, string) Value { return unknown }}
+	e := &evaluator{state: s.newEvalState(site{}), isData: true, named: func(string, string) Value { return unknown }}
 	switch format {
 	case yamlFormat:
 		return decodeYAML(path, src)
@@ -83,7 +83,7 @@ func (s *scanner) decodeFile(path string, format dataFormat) Value {
 func (e *evaluator) arguments(attributes []*hcl.Attribute, in *scope) Value {
 	entries := make([]Entry, len(attributes))
 	for i, attribute := range attributes {
-		entries[i] = Entry{Name: attribute.Name, Key: e.key(attribute.NameRange), Value: e.eval(attribute.Expr, in)}
+		entries[i] = Entry{Name: attribute.Name, Key: e.state.key(attribute.NameRange), Value: e.eval(attribute.Expr, in)}
 	}
 	return collection(Object, entries, false)
 }

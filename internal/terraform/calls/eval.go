@@ -12,7 +12,7 @@ import (
 
 // evaluator reads the expressions of one directory or Terragrunt file as far as they are static.
 type evaluator struct {
-	*ledger
+	state *evalState
 	// workDirs holds the directories that a relative path may start from.
 	workDirs []string
 	// isData is set for a data file, whose JSON strings are not templates.
@@ -60,11 +60,11 @@ func (s *scope) readsUnknown(expr hcl.Expression) bool {
 }
 
 func (e *evaluator) eval(expr hcl.Expression, in *scope) Value {
-	if e.isSpent() && !isWrittenOut(expr) {
+	if e.state.isSpent() && !isWrittenOut(expr) {
 		return tooLarge
 	}
 	value := e.evalByKind(expr, in).distinct()
-	if e.spend(1 + len(value)); value.weight() > maxWeight {
+	if e.state.spend(1 + len(value)); value.weight() > maxWeight {
 		value.Share()
 		return tooLarge
 	}
@@ -165,10 +165,10 @@ func (e *evaluator) combine(args []Value, apply func([]cty.Value) cty.Value) Val
 	for _, arg := range args {
 		var longer [][]cty.Value
 		for _, shape := range arg {
-			e.spend(shape.weight)
+			e.state.spend(shape.weight)
 			value := Value{shape}.ToCty()
 			if !value.IsKnown() || len(longer) >= maxChoices {
-				result = unread(gapIn(args...))
+				result = unread(unreadableIn(args...))
 				continue
 			}
 			for _, combination := range combinations {
@@ -178,7 +178,7 @@ func (e *evaluator) combine(args []Value, apply func([]cty.Value) cty.Value) Val
 		combinations = longer
 	}
 	for _, combination := range combinations {
-		e.spend(stepsPerCall)
+		e.state.spend(stepsPerCall)
 		result = slices.Concat(result, constant(apply(combination), nil))
 	}
 	if len(result) == 0 {
@@ -232,7 +232,7 @@ func (e *evaluator) entry(name Value, place hcl.Range, value Value) Entry {
 	if text, known := name.name(); known {
 		entry.Name, entry.Key = text, name[0].key
 		if entry.Key == nil {
-			entry.Key = e.key(place)
+			entry.Key = e.state.key(place)
 		}
 	}
 	return entry
@@ -253,7 +253,7 @@ func (e *evaluator) conditional(expr *hclsyntax.ConditionalExpr, in *scope) Valu
 	byItem := in.varies(expr.Condition)
 	switch {
 	case !known && byItem:
-		return e.doubted(slices.Concat(taken, other), expr.Range())
+		return e.state.doubted(slices.Concat(taken, other), expr.Range())
 	case !known:
 		return slices.Concat(taken, other)
 	case !truth:
@@ -263,6 +263,6 @@ func (e *evaluator) conditional(expr *hclsyntax.ConditionalExpr, in *scope) Valu
 		return taken
 	}
 	// The switch may be flipped one day, so a typo in the other branch is still worth knowing.
-	other = slices.DeleteFunc(e.doubted(other, hcl.Range{}), func(s *Shape) bool { return len(s.Entries) == 0 })
+	other = slices.DeleteFunc(e.state.doubted(other, hcl.Range{}), func(s *Shape) bool { return len(s.Entries) == 0 })
 	return slices.Concat(taken, other)
 }

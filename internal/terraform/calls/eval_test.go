@@ -159,8 +159,8 @@ func TestGaps(t *testing.T) {
 	} {
 		t.Run(expr, func(t *testing.T) {
 			var got Reason
-			if gap := passing(t, expr, "").Unchecked; gap != nil {
-				got = gap.Reason
+			if cause := passing(t, expr, "").Unchecked; cause != nil {
+				got = cause.Reason
 			}
 			assert.Equal(t, want, got)
 		})
@@ -197,5 +197,5 @@ func TestChainOfLocalsIsBounded(t *testing.T) {
 	}
 	rest := "locals {;l0 = { name = 1 };" + locals.String() + "}"
 	assert.Equal(t, cty.True, passing(t, fmt.Sprintf("local.l%d", maxChain-1), rest).Inputs.ToCty().GetAttr("in").GetAttr("name").Equals(cty.NumberIntVal(1)))
-	assert.Equal(t, &Gap{Reason: TooLargeToFollow}, passing(t, fmt.Sprintf("local.l%d", maxChain), rest).Unchecked)
+	assert.Equal(t, &Unreadable{Reason: TooLargeToFollow}, passing(t, fmt.Sprintf("local.l%d", maxChain), rest).Unchecked)
 }

@@ -21,12 +21,12 @@ type fileText struct {
 	isVars bool
 }
 
-// textOfFile carries a gap too, for text that is changed before it is decoded.
+// textOfFile also counts as unreadable, in case the text is changed before it is decoded.
 func textOfFile(file fileText) Value {
-	return Value{{Kind: Unknown, file: &file, gap: notLiteral[0].gap, holdsGap: true}}
+	return Value{{Kind: Unknown, file: &file, unreadable: notLiteral[0].unreadable, holdsUnreadable: true}}
 }
 
-var notLiteral = unread(&Gap{Reason: DataNotLiteral})
+var notLiteral = unread(&Unreadable{Reason: DataNotLiteral})
 
 // fileFunction follows the functions that name, list, read and decode files.
 func (e *evaluator) fileFunction(name string, args []Value, expr *hclsyntax.FunctionCallExpr, in *scope) (Value, bool) {
@@ -40,9 +40,9 @@ func (e *evaluator) fileFunction(name string, args []Value, expr *hclsyntax.Func
 			result = append(result, textOfFile(fileText{path: path, isVars: name != "file"})...)
 		}
 		switch {
-		case len(result) == 0 && (e.listed == 0 || e.unlisted > 0 || !in.readsUnknown(expr)):
+		case len(result) == 0 && (e.state.listed == 0 || e.state.unlisted > 0 || !in.readsUnknown(expr)):
 			// The exception is the round that stands for files which a listed folder may gain.
-			return unread(&Gap{Reason: PathNotStatic}), true
+			return unread(&Unreadable{Reason: PathNotStatic}), true
 		case !args[0].isKnown():
 			result = append(result, unknown...)
 		}
@@ -54,7 +54,7 @@ func (e *evaluator) fileFunction(name string, args []Value, expr *hclsyntax.Func
 		return notLiteral, true
 	case "jsonencode", "yamlencode":
 		args[0].Share()
-		return Value{{Kind: Unknown, encoded: args[0], gap: gapBehind(args), weight: args[0].weight()}}, true
+		return Value{{Kind: Unknown, encoded: args[0], unreadable: unreadableBehind(args), weight: args[0].weight()}}, true
 	case "yamldecode", "jsondecode":
 		if _, isInline := expr.Args[0].(*hclsyntax.TemplateExpr); isInline && !args[0].isKnown() {
 			return notLiteral, true
@@ -95,7 +95,7 @@ func (e *evaluator) paths(value Value) []string {
 	var paths []string
 	for _, path := range value.texts() {
 		for _, dir := range e.workDirs {
-			paths = append(paths, e.original(locate.Join(dir, path)))
+			paths = append(paths, e.state.site.original(locate.Join(dir, path)))
 		}
 	}
 	slices.Sort(paths)
@@ -115,13 +115,13 @@ func (e *evaluator) decode(source Value, format dataFormat) Value {
 			// It has keys, and no file to point into.
 			result = append(result, notLiteral...)
 		case file == nil:
-			result = append(result, unread(shape.gap)...)
+			result = append(result, unread(shape.unreadable)...)
 		case !exists(file.path):
-			missing = unread(&Gap{DataMissing, e.name(file.path)})
+			missing = unread(&Unreadable{DataMissing, e.state.site.name(file.path)})
 		case file.isVars:
-			found, result = true, append(result, e.scanner.readData(e.name(file.path), tfvarsFormat)...)
+			found, result = true, append(result, e.state.scanner.readData(e.state.site.name(file.path), tfvarsFormat)...)
 		default:
-			found, result = true, append(result, e.scanner.readData(e.name(file.path), format)...)
+			found, result = true, append(result, e.state.scanner.readData(e.state.site.name(file.path), format)...)
 		}
 	}
 	if !found {
@@ -136,7 +136,7 @@ func (e *evaluator) fileset(dirs, patterns Value) Value {
 		for _, pattern := range patterns.texts() {
 			// The pattern may start with ../, which an fs.FS cannot follow.
 			up, glob := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern)))
-			folder := cancellableFS{e.scanner.ctx, os.DirFS(locate.Join(dir, up))}
+			folder := cancellableFS{e.state.scanner.ctx, os.DirFS(locate.Join(dir, up))}
 			names, err := doublestar.Glob(folder, glob, doublestar.WithFilesOnly())
 			if err != nil {
 				continue
@@ -149,10 +149,10 @@ func (e *evaluator) fileset(dirs, patterns Value) Value {
 		}
 	}
 	if len(result) == 0 {
-		e.unlisted++
+		e.state.unlisted++
 		return unknown
 	}
-	if e.listed++; !dirs.isKnown() || !patterns.isKnown() {
+	if e.state.listed++; !dirs.isKnown() || !patterns.isKnown() {
 		result = append(result, unknown...)
 	}
 	return result

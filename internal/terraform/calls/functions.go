@@ -39,7 +39,7 @@ func (e *evaluator) call(expr *hclsyntax.FunctionCallExpr, in *scope) Value {
 	if value, ok := e.reshape(name, args, in.varies(expr), expr.Range()); ok {
 		for _, shape := range value {
 			if !slices.Contains(args[0], shape) {
-				e.spend(len(shape.Entries))
+				e.state.spend(len(shape.Entries))
 			}
 		}
 		return value
@@ -73,12 +73,12 @@ func (e *evaluator) reshape(name string, args []Value, varies bool, place hcl.Ra
 		union[0].isSet = true
 		return union, true
 	case "slice":
-		return e.doubted(join(args[:1], true), hcl.Range{}), true
+		return e.state.doubted(join(args[:1], true), hcl.Range{}), true
 	case "flatten":
 		var flat Shape
-		e.spend(first.weight())
+		e.state.spend(first.weight())
 		flatten(&flat, first, false)
-		return collection(List, flat.Entries, flat.Open).withGap(flat.gap), true
+		return collection(List, flat.Entries, flat.Open).withUnreadable(flat.unreadable), true
 	case "keys":
 		var entries []Entry
 		for _, round := range e.rounds(first, EachElement, place) {
@@ -120,13 +120,13 @@ func (e *evaluator) compute(name string, args []Value) Value {
 	// The elements of a set are listed as they were written, which only a test of membership can ignore.
 	hasSet := func(arg Value) bool { return slices.ContainsFunc(arg, func(s *Shape) bool { return s.isSet }) }
 	if !tfexpr.FunctionIs(name, tfexpr.Computed) || name != "contains" && slices.ContainsFunc(args, hasSet) {
-		return unread(gapBehind(args))
+		return unread(unreadableBehind(args))
 	}
 	result := e.combine(args, func(values []cty.Value) cty.Value { return tfexpr.Call(name, values) })
 	if result.isKnown() && !slices.ContainsFunc(result, func(s *Shape) bool { return s.Kind == List && !(Value{s}).ToCty().IsWhollyKnown() }) {
 		return result
 	}
-	return slices.Concat(result, unread(gapBehind(args)))
+	return slices.Concat(result, unread(unreadableBehind(args)))
 }
 
 func text(s string) Value { return constant(cty.StringVal(s), nil) }
@@ -169,7 +169,7 @@ func merge(args ...Value) Value {
 			kept = append(kept, entry)
 		}
 	}
-	return collection(Object, kept, open).withGap(gapIn(args...))
+	return collection(Object, kept, open).withUnreadable(unreadableIn(args...))
 }
 
 // join lists the elements of all the collections. Open also stands for an order that is not known.
@@ -184,7 +184,7 @@ func join(args []Value, open bool) Value {
 			}
 		}
 	}
-	return collection(List, entries, open).withGap(gapIn(args...))
+	return collection(List, entries, open).withUnreadable(unreadableIn(args...))
 }
 
 // flatten appends the elements of nested lists to flat.
@@ -196,7 +196,7 @@ func flatten(flat *Shape, value Value, maybe bool) {
 			continue
 		}
 		flat.Open = flat.Open || shape.Open || shape.isSet
-		flat.gap = cmp.Or(flat.gap, shape.gap)
+		flat.unreadable = cmp.Or(flat.unreadable, shape.unreadable)
 		for _, element := range shape.Entries {
 			flatten(flat, element.Value, maybe || element.Maybe)
 		}

@@ -12,7 +12,7 @@ type round struct {
 	Entry
 }
 
-// iterator is the round as each, or a dynamic block's iterator, shows it.
+// iterator gives the object of key and value that `each`, or a dynamic block's iterator, holds in this round.
 func (r round) iterator() Value {
 	return collection(Object, []Entry{{Name: "key", Key: &Key{}, Value: r.key}, {Name: "value", Key: &Key{}, Value: r.Value}}, false)
 }
@@ -36,10 +36,10 @@ func (e *evaluator) rounds(value Value, step string, place hcl.Range) []round {
 			rounds = append(rounds, round{key, entry})
 		}
 		if shape.Kind == Unknown || shape.Open {
-			rounds = append(rounds, round{unread(shape.gap), Entry{Value: e.into(shape, step, place), Maybe: true}})
+			rounds = append(rounds, round{unread(shape.unreadable), Entry{Value: e.into(shape, step, place), Maybe: true}})
 		}
 	}
-	e.spend(len(rounds))
+	e.state.spend(len(rounds))
 	return rounds
 }
 
@@ -57,7 +57,7 @@ func (e *evaluator) loop(expr *hclsyntax.ForExpr, in *scope) Value {
 	}
 	var entries []Entry
 	for _, round := range rounds {
-		if !e.mayLoop() {
+		if !e.state.mayLoop() {
 			source.Share()
 			return tooLarge
 		}
@@ -84,7 +84,7 @@ func (e *evaluator) loop(expr *hclsyntax.ForExpr, in *scope) Value {
 		entry.Maybe = round.Maybe || !known
 		if !known && inner.varies(expr.CondExpr) {
 			entry.Doubtful = entry.Doubtful || entry.Key != nil && !expr.Range().Overlaps(entry.Key.Range)
-			entry.Value = e.doubted(entry.Value, expr.Range())
+			entry.Value = e.state.doubted(entry.Value, expr.Range())
 		}
 		entries = append(entries, entry)
 	}
@@ -105,7 +105,7 @@ func (e *evaluator) splat(expr *hclsyntax.SplatExpr, in *scope) Value {
 		}
 		var entries []Entry
 		for _, round := range e.rounds(source, Splat, expr.Range()) {
-			if !e.mayLoop() {
+			if !e.state.mayLoop() {
 				source.Share()
 				return tooLarge
 			}

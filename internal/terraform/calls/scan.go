@@ -29,11 +29,11 @@ type scanner struct {
 	mu          sync.Mutex
 	directories map[string]func() *directory
 
-	// callers and varFiles are by real directory, data and gruntFiles by real path.
-	callers    map[string][]string
-	varFiles   map[string][]string
-	data       map[dataKey]Value
-	gruntFiles map[string]parsedFile
+	// callers and varFiles are by real directory, data and terragruntFiles by real path.
+	callers         map[string][]string
+	varFiles        map[string][]string
+	data            map[dataKey]Value
+	terragruntFiles map[string]parsedFile
 	// templates holds the directories whose Terragrunt file is checked where a stack copies it or a unit includes it.
 	templates map[string]bool
 	// stackBlocks counts those that have been expanded.
@@ -46,7 +46,7 @@ func newScanner(ctx context.Context, options Options) *scanner {
 	}
 	return &scanner{
 		ctx: ctx, options: options, finder: locate.NewFinder(options.Library), directories: map[string]func() *directory{},
-		callers: map[string][]string{}, data: map[dataKey]Value{}, gruntFiles: map[string]parsedFile{}, templates: map[string]bool{},
+		callers: map[string][]string{}, data: map[dataKey]Value{}, terragruntFiles: map[string]parsedFile{}, templates: map[string]bool{},
 	}
 }
 
@@ -235,7 +235,7 @@ func (s *scanner) resolve(calls []*Call) {
 			call.Module = s.finder.Call(call.Dir, call.Name, call.Source, call.constraint)
 		}
 		if call.Module.Origin == locate.Nowhere {
-			call.Unchecked = &Gap{Reason: Reason(call.Module.Miss)}
+			call.Unchecked = &Unreadable{Reason: Reason(call.Module.Miss)}
 			return
 		}
 		switch dir := s.read(siteOf(call).name(call.Module.Dir)); {
@@ -245,11 +245,11 @@ func (s *scanner) resolve(calls []*Call) {
 				call.Variables = &Type{Fields: maps.Clone(dir.variables.Fields)}
 				maps.Copy(call.Variables.Fields, call.added)
 			}
-			call.Unchecked = call.Inputs.gapWithKeys(call.Variables)
+			call.Unchecked = call.Inputs.unreadableKeys(call.Variables)
 		case dir.diags.HasErrors() && dir.diags[0].Subject != nil:
-			call.Unchecked = &Gap{Reason: ModuleBroken}
+			call.Unchecked = &Unreadable{Reason: ModuleBroken}
 		default:
-			call.Unchecked = &Gap{Reason: NoModule}
+			call.Unchecked = &Unreadable{Reason: NoModule}
 		}
 	})
 }

@@ -31,10 +31,10 @@ func outputsOf(call string) Value { return Value{{Kind: Unknown, output: &Read{C
 // into steps into an unknown value.
 func (e *evaluator) into(shape *Shape, step string, place hcl.Range) Value {
 	if shape.output == nil || len(shape.output.Path) == maxReadSteps {
-		return unread(shape.gap)
+		return unread(shape.unreadable)
 	}
 	read := Read{shape.output.Call, append(slices.Clip(shape.output.Path), step), place}
-	e.reads = append(e.reads, read)
+	e.state.reads = append(e.state.reads, read)
 	return Value{{Kind: Unknown, output: &read}}
 }
 
@@ -71,7 +71,7 @@ func (e *evaluator) index(value, key Value, varies bool, place hcl.Range) Value 
 	var result Value
 	for _, shape := range value {
 		for _, choice := range key {
-			if e.spend(1); len(result) > maxWeight || e.steps > stepsPerLedger {
+			if e.state.spend(1); len(result) > maxWeight || e.state.steps > stepsPerDirectory {
 				value.Share()
 				return tooLarge
 			}
@@ -85,7 +85,7 @@ func (e *evaluator) index(value, key Value, varies bool, place hcl.Range) Value 
 				result = append(result, e.into(shape, step, place)...)
 			case shape.Kind == Constant:
 			case !isKnown && varies:
-				result = append(result, e.doubted(shape.anyEntry(), hcl.Range{})...)
+				result = append(result, e.state.doubted(shape.anyEntry(), hcl.Range{})...)
 			case !isKnown:
 				result = append(result, shape.anyEntry()...)
 			case shape.Kind == Object:
@@ -102,7 +102,7 @@ func (e *evaluator) index(value, key Value, varies bool, place hcl.Range) Value 
 func (s *Shape) anyEntry() Value {
 	s.shareKeys()
 	// The unknown stands for failure too, and keeps a lone entry from passing for a constant.
-	result := slices.Clone(unread(s.gap))
+	result := slices.Clone(unread(s.unreadable))
 	for _, entry := range s.Entries {
 		result = append(result, entry.Value...)
 	}
@@ -115,7 +115,7 @@ func (e *evaluator) attribute(s *Shape, name string) Value {
 	for _, i := range s.candidates(name) {
 		switch entry := s.Entries[i]; {
 		case entry.Key == nil:
-			result = append(result, e.doubted(entry.Value, hcl.Range{})...)
+			result = append(result, e.state.doubted(entry.Value, hcl.Range{})...)
 			replaceable = true
 		case entry.Name == name:
 			entry.Key.Used = true
@@ -123,9 +123,9 @@ func (e *evaluator) attribute(s *Shape, name string) Value {
 			certain = certain || !entry.Maybe
 		}
 	}
-	e.spend(len(result))
+	e.state.spend(len(result))
 	if replaceable || !certain && len(result) > 0 {
-		result = append(result, unread(s.gap)...)
+		result = append(result, unread(s.unreadable)...)
 	}
 	return result
 }
@@ -149,7 +149,7 @@ func (e *evaluator) element(s *Shape, index cty.Value) Value {
 	switch {
 	case !ok || !s.IsOrdered():
 		if len(s.Entries) > 1 {
-			return e.doubted(s.anyEntry(), hcl.Range{})
+			return e.state.doubted(s.anyEntry(), hcl.Range{})
 		}
 		return s.anyEntry()
 	case position >= len(s.Entries):

@@ -15,7 +15,7 @@ import (
 func (s *scanner) terraform(dir *directory) Found {
 	e, variables := s.directoryEvaluator(dir)
 	calls := e.evaluateAll(dir)
-	reads := e.readsByCall()
+	reads := e.state.readsByCall()
 	for _, call := range calls {
 		call.Reads = reads[call.Name]
 	}
@@ -38,9 +38,9 @@ func (e *evaluator) evaluateAll(dir *directory) (calls []*Call) {
 	return calls
 }
 
-func (l *ledger) readsByCall() map[string][]Read {
+func (s *evalState) readsByCall() map[string][]Read {
 	reads := map[string][]Read{}
-	for _, read := range l.reads {
+	for _, read := range s.reads {
 		reads[read.Call] = append(reads[read.Call], read)
 	}
 	return reads
@@ -54,11 +54,11 @@ func (s *scanner) directoryEvaluator(dir *directory) (*evaluator, *variables) {
 		}
 		definitions[local.Name] = append(definitions[local.Name], local.Expr)
 	}
-	e := &evaluator{ledger: s.newLedger(dir.site), workDirs: s.workDirs(dir.real)}
+	e := &evaluator{state: s.newEvalState(dir.site), workDirs: s.workDirs(dir.real)}
 	var variables *variables
 	values := map[string]Value{}
 	e.named = func(root, name string) Value {
-		return e.memo(values, root+"."+name, func() (value Value) {
+		return e.state.memo(values, root+"."+name, func() (value Value) {
 			switch {
 			case root == "module" && name != "":
 				return outputsOf(name)
@@ -100,7 +100,7 @@ func (s *scanner) workDirs(dir string) []string {
 func (e *evaluator) moduleCall(dir *directory, block *load.Block) *Call {
 	attributes := dir.files.Arguments(block)
 	call := &Call{Name: block.Name, Dir: dir.real, Range: block.DefRange, Repeated: attributes["count"] != nil || attributes["for_each"] != nil}
-	call.Generated = e.scanner.options.IsGenerated(block.File.Bytes)
+	call.Generated = e.state.scanner.options.IsGenerated(block.File.Bytes)
 	arguments := slices.DeleteFunc(load.InOrder(attributes), func(a *hcl.Attribute) bool {
 		meta := addrs.CallMeta(a.Name)
 		return meta == addrs.MetaArgument || meta == addrs.MetaBlock && block.File.IsJSON()
@@ -112,9 +112,9 @@ func (e *evaluator) moduleCall(dir *directory, block *load.Block) *Call {
 			}
 		}
 	}
-	call.Inputs = e.budgeted(func() (inputs Value) {
+	call.Inputs = e.state.budgeted(func() (inputs Value) {
 		for _, instance := range e.instances(attributes) {
-			if len(inputs) > 0 && !e.mayLoop() {
+			if len(inputs) > 0 && !e.state.mayLoop() {
 				return append(inputs, tooLarge...)
 			}
 			inputs = append(inputs, e.arguments(arguments, instance)...)
@@ -124,8 +124,8 @@ func (e *evaluator) moduleCall(dir *directory, block *load.Block) *Call {
 
 	// The variables of a module that others call may differ from call to call.
 	source := dir.files.Source(block)
-	if source.Text == "" || source.ReadsVariable && len(e.scanner.callers[dir.real]) > 0 {
-		call.Unchecked = &Gap{Reason: SourceNotStatic}
+	if source.Text == "" || source.ReadsVariable && len(e.state.scanner.callers[dir.real]) > 0 {
+		call.Unchecked = &Unreadable{Reason: SourceNotStatic}
 	} else {
 		call.Source, call.constraint = source.Text, source.Version
 	}
@@ -146,7 +146,7 @@ func (e *evaluator) shareOthers(file *load.File) {
 	for _, block := range file.Syntax.Blocks {
 		// moved and removed blocks hold addresses, not values.
 		if isOther(block.Type) && block.Type != "moved" && block.Type != "removed" {
-			e.valueSteps = 0
+			e.state.valueSteps = 0
 			e.shareBlock(block, nil)
 		}
 	}

@@ -24,10 +24,10 @@ const (
 
 // unit is the evaluation of one unit's or stack's file, with the files that it includes or reads.
 type unit struct {
-	*ledger
+	state    *evalState
 	includes []include
 	// autoinclude is the block that the stack adds to this unit, or the file made from it. It may be nil.
-	autoinclude *gruntFile
+	autoinclude *terragruntFile
 	// incomplete is set if an include cannot be read.
 	incomplete bool
 	// configs holds the results of read_terragrunt_config.
@@ -39,7 +39,7 @@ type unit struct {
 
 type include struct {
 	label, strategy string
-	*gruntFile
+	file            *terragruntFile
 }
 
 // terragrunt reads the unit and the stack in a directory, if there are any.
@@ -54,106 +54,106 @@ func (s *scanner) terragrunt(dir *directory) Found {
 }
 
 func (s *scanner) newUnit(at site, values Value) *unit {
-	return &unit{ledger: s.newLedger(at), configs: map[string]Value{}, values: values, valuesRead: map[string]*Field{}}
+	return &unit{state: s.newEvalState(at), configs: map[string]Value{}, values: values, valuesRead: map[string]*Field{}}
 }
 
 // call finds nothing if there is no unit's file, or one that only other units include.
 func (u *unit) call() (found Found) {
-	i := slices.IndexFunc(unitFiles, func(name string) bool { return isFile(u.original(filepath.Join(u.real, name))) })
+	i := slices.IndexFunc(unitFiles, func(name string) bool { return isFile(u.state.site.original(filepath.Join(u.state.site.real, name))) })
 	if i < 0 {
 		return found
 	}
-	own, diags := u.open(filepath.Join(u.real, unitFiles[i]), u.real)
+	own, diags := u.open(filepath.Join(u.state.site.real, unitFiles[i]), u.state.site.real)
 	if own == nil {
 		return Found{Broken: diags}
 	}
 	found.Broken = u.readIncludes(own)
-	files := append(slices.DeleteFunc(slices.Clone(u.includes), func(file include) bool { return file.strategy == "no_merge" }), include{gruntFile: own})
+	files := append(slices.DeleteFunc(slices.Clone(u.includes), func(file include) bool { return file.strategy == "no_merge" }), include{file: own})
 	if u.autoinclude == nil {
-		u.autoinclude, diags = u.open(filepath.Join(u.real, autoincludeFile), u.real)
+		u.autoinclude, diags = u.open(filepath.Join(u.state.site.real, autoincludeFile), u.state.site.real)
 		found.Broken = append(found.Broken, diags...)
 	}
 	if u.autoinclude != nil {
-		files = append(files, include{gruntFile: u.autoinclude})
+		files = append(files, include{file: u.autoinclude})
 		u.incomplete = u.incomplete || len(u.autoinclude.blocks("include")) > 0
 		u.autoinclude.shareRest()
 	}
 
-	call := &Call{Form: Unit, Name: filepath.Join(u.shown, unitFiles[i]), Dir: u.real}
+	call := &Call{Form: Unit, Name: filepath.Join(u.state.site.shown, unitFiles[i]), Dir: u.state.site.real}
 	call.Range = hcl.Range{Filename: own.Path, Start: hcl.InitialPos, End: hcl.InitialPos}
-	dir := u.scanner.read(u.name(u.original(u.real)))
+	dir := u.state.scanner.read(u.state.site.name(u.state.site.original(u.state.site.real)))
 	sourceFile := u.locateModule(call, files)
 	if sourceFile == nil && dir.variables == nil && !u.incomplete {
 		return found
 	}
 	openEnded := u.addVariables(call, dir, files)
 	if call.Inputs = mergedInputs(files); u.incomplete {
-		call.Inputs = call.Inputs.withGap(&Gap{Reason: IncludeNotFound})
+		call.Inputs = call.Inputs.withUnreadable(&Unreadable{Reason: IncludeNotFound})
 	}
-	for _, file := range append(u.includes, include{gruntFile: own}) {
-		file.shareRest()
+	for _, file := range append(u.includes, include{file: own}) {
+		file.file.shareRest()
 	}
 	u.shareKeysOutside(own)
 	u.markCommonInputs(call.Inputs[0], own, sourceFile, openEnded)
-	call.Reads = u.reads
+	call.Reads = u.state.reads
 	found.Calls = []*Call{call}
 	return found
 }
 
 // locateModule gives the file that sets the source. With none, the module is the unit's own directory.
-func (u *unit) locateModule(call *Call, files []include) (sourceFile *gruntFile) {
+func (u *unit) locateModule(call *Call, files []include) (sourceFile *terragruntFile) {
 	downloadDir := ""
 	for _, file := range files {
-		if dir, ok := file.value(file.attributes(), "download_dir").text(); ok {
+		if dir, ok := file.file.value(file.file.attributes(), "download_dir").text(); ok {
 			downloadDir = dir
 		}
-		if source := file.source(); source != nil {
-			sourceFile = file.gruntFile
-			call.Source, _ = file.eval(source.Expr, nil).text()
-			if file.Path == call.Range.Filename {
+		if source := file.file.source(); source != nil {
+			sourceFile = file.file
+			call.Source, _ = file.file.evaluator.eval(source.Expr, nil).text()
+			if file.file.Path == call.Range.Filename {
 				call.Range = source.Range
 			}
 		}
 	}
 	switch {
 	case sourceFile == nil && u.incomplete:
-		call.Unchecked = &Gap{Reason: IncludeNotFound}
+		call.Unchecked = &Unreadable{Reason: IncludeNotFound}
 		return nil
 	case sourceFile == nil:
 		call.Source = "."
 	case call.Source == "":
-		call.Unchecked = &Gap{Reason: SourceNotStatic}
+		call.Unchecked = &Unreadable{Reason: SourceNotStatic}
 		return sourceFile
 	}
 	source := call.Source
-	if path, _ := locate.UnitPath(u.real, source); u.original(path) != path {
-		source = u.original(path)
+	if path, _ := locate.UnitPath(u.state.site.real, source); u.state.site.original(path) != path {
+		source = u.state.site.original(path)
 	}
-	call.Module = u.scanner.finder.Unit(u.real, source, downloadDir)
+	call.Module = u.state.scanner.finder.Unit(u.state.site.real, source, downloadDir)
 	return sourceFile
 }
 
 // shareKeysOutside marks the keys of other Terragrunt files, which units that were not read may use.
-func (u *unit) shareKeysOutside(own *gruntFile) {
-	for _, key := range u.keys {
+func (u *unit) shareKeysOutside(own *terragruntFile) {
+	for _, key := range u.state.keys {
 		key.Shared = key.Shared || !u.isOwn(key.Range.Filename, own)
 	}
 }
 
 // isOwn reports whether what a file says to this unit is meant for no other.
-func (u *unit) isOwn(path string, own *gruntFile) bool {
+func (u *unit) isOwn(path string, own *terragruntFile) bool {
 	return path == own.Path || u.autoinclude != nil && path == u.autoinclude.Path
 }
 
 // markCommonInputs marks the inputs that are offered to all units, of which each module takes those that it declares.
-func (u *unit) markCommonInputs(inputs *Shape, own, sourceFile *gruntFile, openEnded bool) {
+func (u *unit) markCommonInputs(inputs *Shape, own, sourceFile *terragruntFile, openEnded bool) {
 	for _, entry := range inputs.Entries {
 		if entry.Key == nil {
 			continue
 		}
 		switch file := entry.Key.Range.Filename; {
 		case u.isOwn(file, own) || sourceFile != nil && file == sourceFile.Path:
-		case u.keys[entry.Key.Range] == entry.Key:
+		case u.state.keys[entry.Key.Range] == entry.Key:
 			entry.Key.Used = true
 		case filepath.Base(file) != stackFile && !fspath.Contains(filepath.Dir(own.Path), file):
 			// A data file outside the unit may be its own or a common one.
@@ -168,7 +168,7 @@ func mergedInputs(files []include) Value {
 	deep := slices.ContainsFunc(files, func(file include) bool { return file.strategy == "deep" })
 	var layers []Value
 	for _, file := range files {
-		inputs := file.inputs()
+		inputs := file.file.inputs()
 		if deep {
 			// With a second possibility, a layer no longer replaces the ones below it.
 			inputs = slices.Concat(inputs, unknown)
@@ -178,7 +178,7 @@ func mergedInputs(files []include) Value {
 	return merge(layers...)
 }
 
-func (u *unit) named(g *gruntFile, root, name string) Value {
+func (u *unit) named(g *terragruntFile, root, name string) Value {
 	switch root {
 	case "local":
 		if name == "" {
@@ -190,14 +190,14 @@ func (u *unit) named(g *gruntFile, root, name string) Value {
 			return u.values
 		}
 		u.valuesRead[name] = &Field{}
-		return g.index(u.values, text(name), false, hcl.Range{})
+		return g.evaluator.index(u.values, text(name), false, hcl.Range{})
 	case "include":
 		for _, included := range u.includes {
 			switch included.label {
 			case name:
-				return included.exposed()
+				return included.file.exposed()
 			case "":
-				return g.attribute(included.exposed()[0], name)
+				return g.evaluator.attribute(included.file.exposed()[0], name)
 			}
 		}
 	case "unit", "stack":
@@ -219,12 +219,12 @@ func (u *unit) named(g *gruntFile, root, name string) Value {
 	return unknown
 }
 
-func (u *unit) readIncludes(own *gruntFile) (broken hcl.Diagnostics) {
+func (u *unit) readIncludes(own *terragruntFile) (broken hcl.Diagnostics) {
 	for _, block := range own.blocks("include") {
-		var file *gruntFile
+		var file *terragruntFile
 		if path, ok := own.value(block.attributes, "path").text(); ok {
 			var diags hcl.Diagnostics
-			file, diags = u.open(locate.Join(u.real, path), u.real)
+			file, diags = u.open(locate.Join(u.state.site.real, path), u.state.site.real)
 			broken = append(broken, diags...)
 		}
 		if file == nil {
@@ -232,7 +232,7 @@ func (u *unit) readIncludes(own *gruntFile) (broken hcl.Diagnostics) {
 			continue
 		}
 		if slices.Contains(unitFiles, filepath.Base(file.Path)) && len(file.blocks("include")) == 0 {
-			u.scanner.templates[fspath.Real(file.dir)] = true
+			u.state.scanner.templates[fspath.Real(file.dir)] = true
 		}
 		strategy, _ := own.value(block.attributes, "merge_strategy").text()
 		u.includes = append(u.includes, include{block.label, strategy, file})
@@ -251,13 +251,13 @@ func (u *unit) addVariables(call *Call, dir *directory, files []include) (openEn
 	}
 	openEnded = u.incomplete || dir.diags.HasErrors()
 	for _, file := range files {
-		openEnded = openEnded || !file.IsJSON() && file.Syntax.Attributes["generate"] != nil
-		for _, block := range file.blocks("generate") {
+		openEnded = openEnded || !file.file.IsJSON() && file.file.Syntax.Attributes["generate"] != nil
+		for _, block := range file.file.blocks("generate") {
 			contents := block.attributes["contents"]
 			if contents == nil {
 				continue
 			}
-			for _, match := range variableHeader.FindAllSubmatch(contents.Range.SliceBytes(file.Bytes), -1) {
+			for _, match := range variableHeader.FindAllSubmatch(contents.Range.SliceBytes(file.file.Bytes), -1) {
 				call.added[string(match[1])] = &Field{}
 			}
 			_, isInline := contents.Expr.(*hclsyntax.TemplateExpr)

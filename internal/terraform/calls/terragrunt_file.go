@@ -12,9 +12,9 @@ import (
 	"tfmodgen/internal/terraform/load"
 )
 
-// gruntFile is one Terragrunt file with the scope of its expressions.
-type gruntFile struct {
-	*evaluator
+// terragruntFile is one Terragrunt file with the scope of its expressions.
+type terragruntFile struct {
+	evaluator *evaluator
 	*load.File
 	// dir is where the file is. home is what get_terragrunt_dir() gives in it: for an included file, the unit's.
 	dir, home string
@@ -27,15 +27,15 @@ type parsedFile struct {
 }
 
 // open gives nil if the file does not exist or does not parse. Only the second is an error.
-func (u *unit) open(path, home string) (*gruntFile, hcl.Diagnostics) {
-	original := u.original(path)
+func (u *unit) open(path, home string) (*terragruntFile, hcl.Diagnostics) {
+	original := u.state.site.original(path)
 	if !isFile(original) {
 		return nil, nil
 	}
-	parsed, isParsed := u.scanner.gruntFiles[fspath.Real(original)]
+	parsed, isParsed := u.state.scanner.terragruntFiles[fspath.Real(original)]
 	if !isParsed {
-		parsed.file, parsed.diags = load.ReadFile(u.name(original))
-		u.scanner.gruntFiles[fspath.Real(original)] = parsed
+		parsed.file, parsed.diags = load.ReadFile(u.state.site.name(original))
+		u.state.scanner.terragruntFiles[fspath.Real(original)] = parsed
 	}
 	if parsed.file == nil {
 		return nil, parsed.diags
@@ -43,16 +43,16 @@ func (u *unit) open(path, home string) (*gruntFile, hcl.Diagnostics) {
 	return u.newFile(parsed.file, filepath.Dir(path), home), nil
 }
 
-func (u *unit) newFile(file *load.File, dir, home string) *gruntFile {
-	g := &gruntFile{evaluator: &evaluator{ledger: u.ledger, workDirs: []string{dir}}, File: file, dir: dir, home: home, locals: hcl.Attributes{}}
+func (u *unit) newFile(file *load.File, dir, home string) *terragruntFile {
+	g := &terragruntFile{evaluator: &evaluator{state: u.state, workDirs: []string{dir}}, File: file, dir: dir, home: home, locals: hcl.Attributes{}}
 	for _, block := range g.blocks("locals") {
 		maps.Copy(g.locals, block.attributes)
 	}
 	values := map[string]Value{}
-	g.named = func(root, name string) Value {
-		return u.memo(values, root+"."+name, func() Value { return u.named(g, root, name) })
+	g.evaluator.named = func(root, name string) Value {
+		return u.state.memo(values, root+"."+name, func() Value { return u.named(g, root, name) })
 	}
-	g.function = func(name string, args []Value) (Value, bool) { return u.function(g, name, args) }
+	g.evaluator.function = func(name string, args []Value) (Value, bool) { return u.function(g, name, args) }
 	return g
 }
 
@@ -64,7 +64,7 @@ type block struct {
 	body       hcl.Body
 }
 
-func (g *gruntFile) blocks(keyword string) []block { return blocksOf(g.File, keyword) }
+func (g *terragruntFile) blocks(keyword string) []block { return blocksOf(g.File, keyword) }
 
 func blocksOf(file *load.File, keyword string) (blocks []block) {
 	var found hcl.Blocks
@@ -98,26 +98,26 @@ func jsonBlocks(body hcl.Body, keyword string) hcl.Blocks {
 }
 
 // value is unknown for an argument that is absent.
-func (g *gruntFile) value(attributes hcl.Attributes, name string) Value {
+func (g *terragruntFile) value(attributes hcl.Attributes, name string) Value {
 	if attribute := attributes[name]; attribute != nil {
-		return g.budgeted(func() Value { return g.eval(attribute.Expr, nil) })
+		return g.evaluator.state.budgeted(func() Value { return g.evaluator.eval(attribute.Expr, nil) })
 	}
 	return unknown
 }
 
-// object is value for an argument that is empty by default.
-func (g *gruntFile) object(attributes hcl.Attributes, name string) Value {
+// object is like value, but gives {} for an argument that is absent.
+func (g *terragruntFile) object(attributes hcl.Attributes, name string) Value {
 	if attributes[name] == nil {
 		return collection(Object, nil, false)
 	}
 	return g.value(attributes, name)
 }
 
-func (g *gruntFile) attributes() hcl.Attributes { return load.Attributes(g.Body) }
+func (g *terragruntFile) attributes() hcl.Attributes { return load.Attributes(g.Body) }
 
-func (g *gruntFile) inputs() Value { return g.object(g.attributes(), "inputs") }
+func (g *terragruntFile) inputs() Value { return g.object(g.attributes(), "inputs") }
 
-func (g *gruntFile) source() *hcl.Attribute {
+func (g *terragruntFile) source() *hcl.Attribute {
 	for _, block := range g.blocks("terraform") {
 		if source := block.attributes["source"]; source != nil {
 			return source
@@ -126,21 +126,21 @@ func (g *gruntFile) source() *hcl.Attribute {
 	return nil
 }
 
-func (g *gruntFile) allLocals() Value {
+func (g *terragruntFile) allLocals() Value {
 	var locals []Entry
 	for _, local := range load.InOrder(g.locals) {
-		locals = append(locals, Entry{Name: local.Name, Key: g.key(local.NameRange), Value: g.named("local", local.Name)})
+		locals = append(locals, Entry{Name: local.Name, Key: g.evaluator.state.key(local.NameRange), Value: g.evaluator.named("local", local.Name)})
 	}
 	return collection(Object, locals, false)
 }
 
-// exposed is the file as another one sees it.
-func (g *gruntFile) exposed() Value {
+// exposed gives the locals and inputs that another file can read of this one.
+func (g *terragruntFile) exposed() Value {
 	return merge(record("locals", g.allLocals()), record("inputs", g.inputs()))
 }
 
 // shareRest evaluates all but the inputs and a stack's blocks, to see which keys are used there.
-func (g *gruntFile) shareRest() {
+func (g *terragruntFile) shareRest() {
 	g.allLocals()
 	followed := []string{"inputs", "locals", "unit", "stack"}
 	for name := range g.attributes() {
@@ -153,7 +153,7 @@ func (g *gruntFile) shareRest() {
 	}
 	for _, block := range g.Syntax.Blocks {
 		if !slices.Contains(followed, block.Type) {
-			g.shareBlock(block, nil)
+			g.evaluator.shareBlock(block, nil)
 		}
 	}
 }

@@ -8,19 +8,19 @@ import (
 )
 
 // function answers for Terragrunt's own functions that name a path or read another file.
-func (u *unit) function(g *gruntFile, name string, args []Value) (Value, bool) {
+func (u *unit) function(g *terragruntFile, name string, args []Value) (Value, bool) {
 	arg := ""
 	if len(args) > 0 {
 		var known bool
 		if arg, known = args[0].text(); !known {
-			return unread(&Gap{Reason: PathNotStatic}), name == "read_terragrunt_config"
+			return unread(&Unreadable{Reason: PathNotStatic}), name == "read_terragrunt_config"
 		}
 	}
 	switch name {
 	case "get_terragrunt_dir":
 		return text(g.home), true
 	case "get_original_terragrunt_dir":
-		return text(u.real), true
+		return text(u.state.site.real), true
 	case "abspath":
 		return text(locate.Join(g.home, arg)), true
 	case "get_repo_root":
@@ -50,10 +50,10 @@ func (u *unit) function(g *gruntFile, name string, args []Value) (Value, bool) {
 		}
 	case "read_terragrunt_config":
 		path := locate.Join(g.home, arg)
-		if !exists(u.original(path)) && len(args) > 1 {
+		if !exists(u.state.site.original(path)) && len(args) > 1 {
 			return args[1], true
 		}
-		return u.memo(u.configs, path, func() Value { return u.readConfig(path) }), true
+		return u.state.memo(u.configs, path, func() Value { return u.readConfig(path) }), true
 	}
 	return nil, false
 }
@@ -62,18 +62,18 @@ func (u *unit) readConfig(path string) Value {
 	switch file, _ := u.open(path, filepath.Dir(path)); {
 	case file != nil:
 		return file.exposed()
-	case exists(u.original(path)):
-		return unread(&Gap{DataBroken, u.name(path)})
+	case exists(u.state.site.original(path)):
+		return unread(&Unreadable{DataBroken, u.state.site.name(path)})
 	}
-	return unread(&Gap{DataMissing, u.name(path)})
+	return unread(&Unreadable{DataMissing, u.state.site.name(path)})
 }
 
 // parent gives the directory of the included file that a path function in g refers to.
-func (u *unit) parent(g *gruntFile, label string) string {
-	if g.dir == u.real {
+func (u *unit) parent(g *terragruntFile, label string) string {
+	if g.dir == u.state.site.real {
 		for _, included := range u.includes {
 			if label == "" || label == included.label {
-				return included.dir
+				return included.file.dir
 			}
 		}
 	}
@@ -90,7 +90,7 @@ func (u *unit) findUpward(dir string, names ...string) (path string, found bool)
 	_, found = findAncestor(dir, func(dir string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
 			path = filepath.Join(dir, name)
-			return exists(u.original(path))
+			return exists(u.state.site.original(path))
 		})
 	})
 	return path, found

@@ -21,7 +21,7 @@ const (
 
 // stack finds the units that terragrunt stack generate would write, with the values that it would give them.
 func (u *unit) stack() (found Found) {
-	own, diags := u.open(filepath.Join(u.real, stackFile), u.real)
+	own, diags := u.open(filepath.Join(u.state.site.real, stackFile), u.state.site.real)
 	if own == nil {
 		return Found{Broken: diags}
 	}
@@ -32,11 +32,11 @@ func (u *unit) stack() (found Found) {
 		found.add(u.expand(own, block, (*unit).stack))
 	}
 	added := own.blocks("include")
-	if isFile(u.original(filepath.Join(u.real, stackAutoincludeFile))) || u.autoinclude != nil {
+	if isFile(u.state.site.original(filepath.Join(u.state.site.real, stackAutoincludeFile))) || u.autoinclude != nil {
 		added = append(added, block{header: hcl.Range{Filename: own.Path, Start: hcl.InitialPos, End: hcl.InitialPos}})
 	}
 	for _, block := range added {
-		found.Calls = append(found.Calls, &Call{Form: Unit, Name: own.Path, Range: block.header, Unchecked: &Gap{Reason: StackExtended}})
+		found.Calls = append(found.Calls, &Call{Form: Unit, Name: own.Path, Range: block.header, Unchecked: &Unreadable{Reason: StackExtended}})
 	}
 	own.shareRest()
 	u.shareKeysOutside(own)
@@ -44,32 +44,32 @@ func (u *unit) stack() (found Found) {
 }
 
 // expand reads the unit or stack that a block names, as if it were where Terragrunt puts it: its paths start there.
-func (u *unit) expand(own *gruntFile, block block, read func(*unit) Found) Found {
+func (u *unit) expand(own *terragruntFile, block block, read func(*unit) Found) Found {
 	values := own.object(block.attributes, "values")
 	source, hasSource := own.value(block.attributes, "source").text()
 	path, hasPath := generatedPath(own, block)
 	unchecked := func(reason Reason) Found {
 		values.Share()
-		return Found{Calls: []*Call{{Form: Unit, Name: own.Path, Range: block.header, Unchecked: &Gap{Reason: reason}}}}
+		return Found{Calls: []*Call{{Form: Unit, Name: own.Path, Range: block.header, Unchecked: &Unreadable{Reason: reason}}}}
 	}
-	if u.scanner.stackBlocks++; u.scanner.stackBlocks > maxStackBlocks {
+	if u.state.scanner.stackBlocks++; u.state.scanner.stackBlocks > maxStackBlocks {
 		return unchecked(TooLargeToFollow)
 	}
 	if !hasPath {
 		return unchecked(SourceNotStatic)
 	}
-	at := site{real: fspath.Real(locate.Join(u.real, path)), shown: locate.Join(u.shown, path), copies: u.copies}
+	at := site{real: fspath.Real(locate.Join(u.state.site.real, path)), shown: locate.Join(u.state.site.shown, path), copies: u.state.site.copies}
 
-	from, isLocal := locate.UnitPath(u.real, source)
-	switch from = fspath.Real(u.original(from)); {
+	from, isLocal := locate.UnitPath(u.state.site.real, source)
+	switch from = fspath.Real(u.state.site.original(from)); {
 	case hasSource && (isLocal || fspath.IsDir(from)):
-		if slices.ContainsFunc(u.copies, func(outer copiedFolder) bool { return outer.from == from }) {
+		if slices.ContainsFunc(u.state.site.copies, func(outer copiedFolder) bool { return outer.from == from }) {
 			return Found{Broken: hcl.Diagnostics{{
 				Severity: hcl.DiagError, Summary: "Stack contains itself", Detail: "Give this block another source.", Subject: &block.header,
 			}}}
 		}
-		at.copies = append(slices.Clip(u.copies), copiedFolder{from, at.real})
-		u.scanner.templates[from] = from != u.real
+		at.copies = append(slices.Clip(u.state.site.copies), copiedFolder{from, at.real})
+		u.state.scanner.templates[from] = from != u.state.site.real
 	case fspath.IsDir(at.real):
 		// Terragrunt has generated it.
 	case hasSource:
@@ -77,9 +77,9 @@ func (u *unit) expand(own *gruntFile, block block, read func(*unit) Found) Found
 	default:
 		return unchecked(SourceNotStatic)
 	}
-	u.scanner.templates[at.real] = at.real != u.real
+	u.state.scanner.templates[at.real] = at.real != u.state.site.real
 
-	inner := u.scanner.newUnit(at, values)
+	inner := u.state.scanner.newUnit(at, values)
 	inner.autoinclude = inner.autoincludeIn(own, block)
 	found := read(inner)
 	if len(found.Calls)+len(found.Broken) == 0 {
@@ -91,13 +91,13 @@ func (u *unit) expand(own *gruntFile, block block, read func(*unit) Found) Found
 		}
 	}
 	found.Assignments = append(found.Assignments, &Call{
-		Form: StackValues, Name: at.shown, Dir: u.real, Range: block.header, Variables: &Type{Fields: inner.valuesRead}, Inputs: values,
+		Form: StackValues, Name: at.shown, Dir: u.state.site.real, Range: block.header, Variables: &Type{Fields: inner.valuesRead}, Inputs: values,
 	})
 	return found
 }
 
 // generatedPath gives the folder that Terragrunt makes for a unit or stack block, from that of the stack's file.
-func generatedPath(stack *gruntFile, block block) (string, bool) {
+func generatedPath(stack *terragruntFile, block block) (string, bool) {
 	path, isKnown := stack.value(block.attributes, "path").text()
 	if bare, _ := stack.value(block.attributes, "no_dot_terragrunt_stack").truth(); !bare {
 		path = filepath.Join(".terragrunt-stack", path)
@@ -107,7 +107,7 @@ func generatedPath(stack *gruntFile, block block) (string, bool) {
 
 // autoincludeIn gives the autoinclude block inside the block that makes this unit, as a file of its own, or nil.
 // Its dependency blocks are its own, and all other names in it are the stack's.
-func (u *unit) autoincludeIn(stack *gruntFile, maker block) *gruntFile {
+func (u *unit) autoincludeIn(stack *terragruntFile, maker block) *terragruntFile {
 	content, _, _ := maker.body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "autoinclude"}}})
 	if len(content.Blocks) == 0 {
 		return nil
@@ -115,13 +115,13 @@ func (u *unit) autoincludeIn(stack *gruntFile, maker block) *gruntFile {
 	file := *stack.File
 	file.Body = content.Blocks[0].Body
 	file.Syntax, _ = file.Body.(*hclsyntax.Body)
-	g := u.newFile(&file, u.real, u.real)
-	ownNames := g.named
-	g.named = func(root, name string) Value {
+	g := u.newFile(&file, u.state.site.real, u.state.site.real)
+	ownNames := g.evaluator.named
+	g.evaluator.named = func(root, name string) Value {
 		if root == "dependency" {
 			return ownNames(root, name)
 		}
-		return stack.named(root, name)
+		return stack.evaluator.named(root, name)
 	}
 	return g
 }

@@ -40,9 +40,9 @@ type Shape struct {
 	file *fileText
 	// encoded is set for the unknown text that jsonencode or yamlencode makes of a value.
 	encoded Value
-	// gap is set if the value, or some of its entries, were written and could not be read. holdsGap is for any depth.
-	gap      *Gap
-	holdsGap bool
+	// unreadable is set if the value, or some of its entries, could not be read. holdsUnreadable is for any depth.
+	unreadable      *Unreadable
+	holdsUnreadable bool
 	// holdsKeys is set if a key is written for the value, at any depth.
 	holdsKeys bool
 	isSet     bool
@@ -60,7 +60,8 @@ type Entry struct {
 	Value Value
 	// Maybe is set if the entry is there only in some cases. In a List, positions are then unknown.
 	Maybe bool
-	// Doubtful is set if the entry might never arrive here, or was not written for this use alone.
+	// Doubtful is set if the entry may never reach the call, or was written for other uses too.
+	// An unknown key of such an entry is reported only if it looks like a typo.
 	Doubtful bool
 }
 
@@ -69,7 +70,7 @@ type Key struct {
 	Range hcl.Range
 	// Used is set if something takes the key by its name.
 	Used bool
-	// Shared is set if the key goes, with the object around it, to something that may use it.
+	// Shared is set if the object around the key also goes somewhere that is not followed, which may need the key.
 	Shared bool
 }
 
@@ -119,7 +120,7 @@ func collection(kind Kind, entries []Entry, open bool) Value {
 	for _, entry := range entries {
 		// YAML's aliases can double a value so often that its weight would overflow.
 		shape.weight = min(shape.weight+entry.Value.weight(), maxWeight)
-		shape.holdsGap = shape.holdsGap || slices.ContainsFunc(entry.Value, func(s *Shape) bool { return s.holdsGap })
+		shape.holdsUnreadable = shape.holdsUnreadable || slices.ContainsFunc(entry.Value, func(s *Shape) bool { return s.holdsUnreadable })
 		shape.holdsKeys = shape.holdsKeys || entry.Key != nil && !entry.Doubtful || entry.Value.holdsKeys()
 	}
 	return Value{shape}

@@ -29,8 +29,8 @@ func varFilesByOwner(dirs []*directory) map[string][]string {
 
 // variables gives the values that a module's variables may have.
 type variables struct {
-	*evaluator
-	dir *directory
+	evaluator *evaluator
+	dir       *directory
 	// files holds a call for each .tfvars file.
 	files []*Call
 	// overridden holds the names that a file sets which Terraform always loads, so that their defaults are not used.
@@ -49,10 +49,10 @@ func (s *scanner) variablesOf(e *evaluator, dir *directory) *variables {
 		}
 		if isForeign {
 			// It sets what this module does not declare, so it may be meant for another.
-			values = e.doubted(values, hcl.Range{})
+			values = e.state.doubted(values, hcl.Range{})
 		}
 		file := v.assignment(VarFile, path, values)
-		file.Range, file.Unchecked = hcl.Range{Filename: path, Start: hcl.InitialPos, End: hcl.InitialPos}, gapIn(values)
+		file.Range, file.Unchecked = hcl.Range{Filename: path, Start: hcl.InitialPos, End: hcl.InitialPos}, unreadableIn(values)
 		v.files = append(v.files, file)
 	}
 	return v
@@ -70,7 +70,7 @@ func (v *variables) assignments() []*Call {
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.dir.variables.Fields)) {
 		if field := v.dir.variables.Fields[name]; field.Type != nil && field.fallback != nil {
-			if value := v.eval(field.fallback, nil); !value.IsEmpty() {
+			if value := v.evaluator.eval(field.fallback, nil); !value.IsEmpty() {
 				all = append(all, v.assignment(Default, "var."+name, record(name, value)))
 			}
 		}
@@ -84,17 +84,17 @@ func (v *variables) value(name string) Value {
 	if field == nil {
 		return unknown
 	}
-	value := v.declared(field.Type)
+	value := v.evaluator.state.declared(field.Type)
 	for _, file := range v.files {
 		for _, entry := range file.Inputs[0].Entries {
 			if entry.Name == name {
-				value = slices.Concat(value, v.converted(entry.Value, field.Type, false))
+				value = slices.Concat(value, v.evaluator.converted(entry.Value, field.Type, false))
 			}
 		}
-		value = slices.Concat(value, unread(gapIn(file.Inputs)))
+		value = slices.Concat(value, unread(unreadableIn(file.Inputs)))
 	}
 	if field.fallback != nil && !v.overridden[name] {
-		value = slices.Concat(value, v.converted(v.eval(field.fallback, nil), field.Type, true))
+		value = slices.Concat(value, v.evaluator.converted(v.evaluator.eval(field.fallback, nil), field.Type, true))
 	}
 	return slices.Concat(value, unknown)
 }
@@ -123,11 +123,11 @@ func (e *evaluator) converted(value Value, wanted *Type, isDefault bool) Value {
 			for name, field := range wanted.Fields {
 				if field.fallback != nil && !given[name] {
 					filled := e.converted(e.eval(field.fallback, nil), field.Type, true)
-					entries = append(entries, Entry{Name: name, Key: e.key(field.declared), Value: e.doubted(filled, hcl.Range{}), Doubtful: true})
+					entries = append(entries, Entry{Name: name, Key: e.state.key(field.declared), Value: e.state.doubted(filled, hcl.Range{}), Doubtful: true})
 				}
 			}
 		}
-		e.spend(len(entries))
+		e.state.spend(len(entries))
 		converted := collection(shape.Kind, entries, shape.Open || isDefault && shape.Kind == Object)
 		converted[0].isSet = wanted != nil && wanted.isSet
 		result = append(result, converted...)
@@ -136,18 +136,18 @@ func (e *evaluator) converted(value Value, wanted *Type, isDefault bool) Value {
 }
 
 // declared gives the value of a variable of this type. Its keys are doubtful, since a wider object may be meant.
-func (l *ledger) declared(t *Type) Value {
+func (s *evalState) declared(t *Type) Value {
 	switch {
 	case t == nil || t.Tuple != nil:
 		return unknown
 	case t.Fields != nil:
 		var entries []Entry
 		for name, field := range t.Fields {
-			entries = append(entries, Entry{Name: name, Key: l.key(field.declared), Value: l.declared(field.Type), Maybe: true, Doubtful: true})
+			entries = append(entries, Entry{Name: name, Key: s.key(field.declared), Value: s.declared(field.Type), Maybe: true, Doubtful: true})
 		}
 		return append(collection(Object, entries, false), unknown...)
 	case t.IsMap:
-		return collection(Object, []Entry{{Value: l.declared(t.Element), Maybe: true}}, true)
+		return collection(Object, []Entry{{Value: s.declared(t.Element), Maybe: true}}, true)
 	}
-	return collection(List, []Entry{{Value: l.declared(t.Element), Maybe: true}}, true)
+	return collection(List, []Entry{{Value: s.declared(t.Element), Maybe: true}}, true)
 }

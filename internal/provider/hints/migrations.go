@@ -8,6 +8,8 @@ import (
 	"tfmodgen/internal/provider/schema"
 )
 
+// This file holds every correction of stored data. The other formats have only grown, and are read as they are.
+
 // dropRefusedIDs corrects files of the first release, which took any refusal of `id` that it did not
 // recognise for consent. It finds those types by the plans that the file records, and keeps every id that planned.
 func (f *File) dropRefusedIDs() {
@@ -34,7 +36,16 @@ func (f *File) dropRefusedIDs() {
 // It builds paths with append, and from the fourth name on they share memory.
 func IsDeep(path string) bool { return strings.Count(path, ".") >= 3 }
 
-// DeepAllowed lists the deep paths that have allowed values, sorted. The first release could put those on the wrong input.
+// DoubtedAllowed lists the paths whose allowed values the first release may have taken from a neighbouring input.
+// Only providers that are built on the SDK misplace their messages in that way.
+func (t *Type) DoubtedAllowed(isFromSDK func(path string) bool) []string {
+	if t.DeepAllowedChecked {
+		return nil
+	}
+	return slices.DeleteFunc(t.DeepAllowed(), func(path string) bool { return !isFromSDK(path) })
+}
+
+// DeepAllowed lists the deep paths that have allowed values, sorted.
 func (t *Type) DeepAllowed() (paths []string) {
 	for path := range t.Allowed {
 		if IsDeep(path) {

@@ -26,74 +26,76 @@ const (
 	TooLargeToFollow    Reason = "what it passes is too large to follow"
 )
 
-// Gap is something that the user wrote and that could not be read. A value that is only known at plan time is not one.
-type Gap struct {
+// Unreadable is something that the user wrote and that could not be read, so that its call is not fully checked.
+// A value that is only known at plan time is not unreadable.
+type Unreadable struct {
 	Reason Reason
 	// File is the data file that the reason speaks of, or "".
 	File string
 }
 
-func (g *Gap) String() string {
-	if g.File == "" {
-		return string(g.Reason)
+func (u *Unreadable) String() string {
+	if u.File == "" {
+		return string(u.Reason)
 	}
-	return string(g.Reason) + " (" + filepath.ToSlash(g.File) + ")"
+	return string(u.Reason) + " (" + filepath.ToSlash(u.File) + ")"
 }
 
-// unread is an unknown value that carries the gap, if there is one, to wherever it is passed.
-func unread(gap *Gap) Value {
-	if gap == nil {
+// unread gives an unknown value that carries the cause, if there is one, to wherever it is passed.
+func unread(cause *Unreadable) Value {
+	if cause == nil {
 		return unknown
 	}
-	return Value{{Kind: Unknown, gap: gap, holdsGap: true}}
+	return Value{{Kind: Unknown, unreadable: cause, holdsUnreadable: true}}
 }
 
-var tooLarge = unread(&Gap{Reason: TooLargeToFollow})
+var tooLarge = unread(&Unreadable{Reason: TooLargeToFollow})
 
-// gapIn gives the gap of the first of the values that has one at its top.
-func gapIn(values ...Value) *Gap {
+// unreadableIn says why the first unreadable one of the values is so. It does not look inside them.
+func unreadableIn(values ...Value) *Unreadable {
 	for _, value := range values {
 		for _, shape := range value {
-			if shape.gap != nil {
-				return shape.gap
+			if shape.unreadable != nil {
+				return shape.unreadable
 			}
 		}
 	}
 	return nil
 }
 
-// gapBehind gives the gap in the result of a function that is not followed: what its arguments lacked, or else their keys.
-func gapBehind(args []Value) *Gap {
+// unreadableBehind says what is lost in a function that is not followed: what was already unreadable in its
+// arguments, or else the keys that they hold.
+func unreadableBehind(args []Value) *Unreadable {
 	for _, arg := range args {
-		if gap := arg.firstGap(); gap != nil {
-			return gap
+		if cause := arg.firstUnreadable(); cause != nil {
+			return cause
 		}
 	}
 	if slices.ContainsFunc(args, Value.holdsKeys) {
-		return &Gap{Reason: FunctionNotFollowed}
+		return &Unreadable{Reason: FunctionNotFollowed}
 	}
 	return nil
 }
 
-// firstGap looks at any depth.
-func (v Value) firstGap() *Gap {
+// firstUnreadable looks at any depth.
+func (v Value) firstUnreadable() *Unreadable {
 	for _, shape := range v {
-		if shape.gap != nil {
-			return shape.gap
+		if shape.unreadable != nil {
+			return shape.unreadable
 		}
-		for i := 0; shape.holdsGap && i < len(shape.Entries); i++ {
-			if gap := shape.Entries[i].Value.firstGap(); gap != nil {
-				return gap
+		for i := 0; shape.holdsUnreadable && i < len(shape.Entries); i++ {
+			if cause := shape.Entries[i].Value.firstUnreadable(); cause != nil {
+				return cause
 			}
 		}
 	}
 	return nil
 }
 
-// withGap marks a new collection as lacking the entries that are in the gap.
-func (v Value) withGap(gap *Gap) Value {
-	if gap != nil {
-		v[0].gap, v[0].holdsGap, v[0].Open = gap, true, true
+// withUnreadable marks a new collection as lacking entries that could not be read.
+func (v Value) withUnreadable(cause *Unreadable) Value {
+	if cause != nil {
+		v[0].unreadable, v[0].holdsUnreadable, v[0].Open = cause, true, true
 	}
 	return v
 }
@@ -102,33 +104,33 @@ func (v Value) withGap(gap *Gap) Value {
 func (v Value) mayBeMissing() Value {
 	result := slices.Clone(v)
 	for i, shape := range v {
-		if shape.Kind == Unknown && shape.gap != nil && shape.gap.Reason == DataMissing {
+		if shape.Kind == Unknown && shape.unreadable != nil && shape.unreadable.Reason == DataMissing {
 			result[i] = unknown[0]
 		}
 	}
 	return result
 }
 
-// gapWithKeys finds a gap where the type has keys to check. Unread text for a string input hides no mistake.
-func (v Value) gapWithKeys(wanted *Type) *Gap {
+// unreadableKeys looks only where the type has keys to check. Unread text for a string input hides no mistake.
+func (v Value) unreadableKeys(wanted *Type) *Unreadable {
 	if wanted == nil {
 		return nil
 	}
 	for _, shape := range v {
-		if !shape.holdsGap {
+		if !shape.holdsUnreadable {
 			continue
 		}
-		if shape.gap != nil {
-			return shape.gap
+		if shape.unreadable != nil {
+			return shape.unreadable
 		}
 		for i, entry := range shape.Entries {
 			inner := wanted.of(entry, i)
 			if entry.Key == nil && wanted.Fields != nil {
-				// The key itself may come from the gap.
+				// The key itself may be what could not be read.
 				inner = wanted
 			}
-			if gap := entry.Value.gapWithKeys(inner); gap != nil {
-				return gap
+			if cause := entry.Value.unreadableKeys(inner); cause != nil {
+				return cause
 			}
 		}
 	}

@@ -1,0 +1,16 @@
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws" }
+  }
+}
+
+module "orders" {
+  source = "../.."
+
+  name        = "orders"
+  dead_letter = {}
+}
+
+output "url" {
+  value = module.orders.url
+}

@@ -1,0 +1,4 @@
+output "name" {
+  description = "The role's name."
+  value       = aws_iam_role.this.name
+}

@@ -32,6 +32,9 @@ func Module(module *model.Module, ownership Ownership, library *locate.LibrarySo
 	r := renderer{Module: module, ownership: ownership, library: library}
 	files := r.plannable()
 	files["README.md"] = r.readme()
+	if module.Blueprint != nil {
+		files[model.ReferenceFile] = r.referencePage()
+	}
 	if !module.NoTests && files["tests/example.tftest.hcl"] == nil {
 		files["tests/example.tftest.hcl"] = r.hclFile(r.exampleTest)
 	}

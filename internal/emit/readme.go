@@ -30,12 +30,17 @@ func (r renderer) readme() []byte {
 	r.schemaSection(p, "inputs", r.Dir(), inputsSchemaName)
 	if r.Blueprint != nil {
 		r.blueprintSections(p)
-		r.limitsSection(p)
 	} else {
 		r.limitsSection(p)
 		r.houseRulesSection(p)
+		newReference(r, p).write()
+		r.closingSections(p)
 	}
-	newReference(r, p).write()
+	r.credit(p)
+	return p.Bytes()
+}
+
+func (r renderer) closingSections(p *page) {
 	if r.Kind == schema.Resource && r.Instances == model.One {
 		r.importSection(p)
 	}
@@ -46,8 +51,6 @@ func (r renderer) readme() []byte {
 		p.hcl(r.fullCall)
 		p.paragraph("</details>")
 	}
-	r.credit(p)
-	return p.Bytes()
 }
 
 // usualSource does not follow --out, so that a module's files are the same wherever they are written.
@@ -205,7 +208,7 @@ func shownValue(field *model.Field) string {
 func (r renderer) importSection(p *page) {
 	p.paragraph("## Import")
 	if len(r.Resources) > 1 {
-		p.paragraph("Each resource is imported by itself, at its address in the table above. This is for the first.")
+		p.paragraph("Each resource is imported by itself, at its address in the README's table. This is for the first.")
 	}
 	if len(r.Identity) > 0 {
 		p.paragraph("By identity, on Terraform 1.12 or later. Before that, give `id` in its place, in the form that the provider documents.")

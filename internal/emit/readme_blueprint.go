@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -34,11 +35,42 @@ func (r renderer) blueprintIntroduction(p *page) {
 	p.paragraph("Generated from the blueprint ", code(r.Name()), " and the schema of ", strings.Join(releases, " and "), ". Needs Terraform ", r.RequiredVersion, " or later.")
 }
 
+// blueprintSections writes what a caller needs first, and leaves the rest to the reference page.
 func (r renderer) blueprintSections(p *page) {
+	for _, note := range r.Notes {
+		p.paragraph("> ", prose(note))
+	}
 	r.resourceTable(p)
+	reference := newReference(r, p)
+	reference.sectionsFile = model.ReferenceFile
+	reference.inputs()
+	reference.outputList()
+	p.paragraph("## Reference")
+	p.paragraph("[", code(model.ReferenceFile), "](", model.ReferenceFile, ") has the keys of each nested object, ",
+		"the wiring, the values that the module always sets, and what it leaves out.")
+}
+
+func (r renderer) referencePage() []byte {
+	p := newPage(r.ownership)
+	p.paragraph("# Reference of ", prose(r.Name()))
+	p.paragraph("The [README](README.md) has an example, the resources, and the top-level inputs and outputs.")
 	r.wiringDiagram(p)
+	r.alwaysSection(p)
+	r.limitsSection(p)
+	// Going through the inputs and outputs as the README does finds the same sections, under the same anchors.
+	reference := newReference(r, &page{})
+	reference.inputs()
+	reference.outputList()
+	reference.page = p
+	reference.nestedObjects()
+	r.closingSections(p)
+	r.credit(p)
+	return p.Bytes()
+}
+
+func (r renderer) alwaysSection(p *page) {
 	p.paragraph("## What it always does")
-	for _, resource := range r.Resources {
+	for _, resource := range r.WithInputs() {
 		settings := settingsOf(resource)
 		if written := resource.Written.Syntax.Body; len(settings) == 0 && !resource.Lifecycle.IsSet() && !slices.ContainsFunc(written.Blocks, isLifecycle) {
 			continue
@@ -72,18 +104,39 @@ func isLifecycle(block *hclsyntax.Block) bool { return block.Type == "lifecycle"
 func (r renderer) resourceTable(p *page) {
 	p.paragraph("## Resources")
 	p.paragraph("| Resource | Made | Its inputs |\n|---|---|---|")
-	for _, resource := range r.Resources {
-		address, inputs := code(resource.Reference()), "none"
-		if link := typePage(resource.Target); link != "" {
+	for _, resource := range r.WithInputs() {
+		address := code(resource.Reference())
+		if resource.Called != nil {
+			address += ", the blueprint " + code(resource.Type)
+		} else if link := typePage(resource.Target); link != "" {
 			address = "[" + address + "](" + link + ")"
 		}
-		if resource.Inputs == nil {
-			inputs = "the top-level ones"
-		} else if variable := resource.Inputs.Binding.Input; variable != nil {
-			inputs = code(variable.Name)
-		}
-		p.line("| ", address, " | ", strings.ReplaceAll(whenMade(resource), "|", `\|`), " | ", inputs, " |")
+		p.line("| ", address, " | ", strings.ReplaceAll(whenMade(resource), "|", `\|`), " | ", inputsOf(resource), " |")
 	}
+}
+
+// inputsOf names a block's own variable, and the others that input blocks have made of its fields.
+func inputsOf(resource *model.Resource) string {
+	if resource.Inputs == nil {
+		return "the top-level ones"
+	}
+	var names []string
+	add := func(variable *model.Variable) {
+		if variable != nil && !slices.Contains(names, code(variable.Name)) {
+			names = append(names, code(variable.Name))
+		}
+	}
+	add(resource.Inputs.Binding.Input)
+	model.Visit(resource.Fields, func(field *model.Field, _ model.Path) bool {
+		if from := field.Binding.From; from != nil {
+			add(from[0].Binding.Input)
+		}
+		if written := field.Binding.Written; written != nil && written.Further != nil {
+			add(written.Further.Binding.From[0].Binding.Input)
+		}
+		return true
+	})
+	return cmp.Or(strings.Join(names, ", "), "none")
 }
 
 func whenMade(resource *model.Resource) string {
@@ -106,6 +159,7 @@ func whenMade(resource *model.Resource) string {
 
 // wiringDiagram draws an arrow to each block from those that it reads. Addresses are identifiers, so they need no escaping.
 func (r renderer) wiringDiagram(p *page) {
+	p.paragraph("## Wiring")
 	p.paragraph("```mermaid\nflowchart LR")
 	nodes := map[string]string{}
 	node := func(address, opening, closing string) string {
@@ -116,7 +170,7 @@ func (r renderer) wiringDiagram(p *page) {
 		return nodes[address]
 	}
 	isConditional := map[string]bool{}
-	for _, resource := range r.Resources {
+	for _, resource := range r.WithInputs() {
 		node(resource.Reference(), "[", "]")
 		isConditional[resource.Reference()] = resource.Instances != model.One
 	}

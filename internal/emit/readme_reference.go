@@ -15,11 +15,13 @@ import (
 // reference writes a README's inputs, outputs and nested objects. Objects that read alike share one section.
 type reference struct {
 	renderer
-	page     *page
-	seed     maphash.Seed
-	digests  map[*model.Field]uint64
-	sections map[uint64]*section
-	anchors  map[string]bool
+	page *page
+	// sectionsFile is the page that has the sections, or "" for this one.
+	sectionsFile string
+	seed         maphash.Seed
+	digests      map[*model.Field]uint64
+	sections     map[uint64]*section
+	anchors      map[string]bool
 	// pending holds the sections that the part being written is the first to link to.
 	pending []*section
 }
@@ -40,6 +42,10 @@ func newReference(r renderer, p *page) *reference {
 func (r *reference) write() {
 	r.inputs()
 	r.outputList()
+	r.nestedObjects()
+}
+
+func (r *reference) nestedObjects() {
 	if len(r.pending) > 0 {
 		r.page.paragraph("## Nested objects")
 		r.pendingSections()
@@ -159,7 +165,7 @@ func (r *reference) linked(label string, field *model.Field, path, companion str
 		r.sections[digest] = s
 		r.pending = append(r.pending, s)
 	}
-	return "[" + label + "](#" + s.anchor + ")"
+	return "[" + label + "](" + r.sectionsFile + "#" + s.anchor + ")"
 }
 
 func (r *reference) newAnchor(path string) string {

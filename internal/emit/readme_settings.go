@@ -93,7 +93,7 @@ func (r renderer) localSettings() (settings []string) {
 			}
 		}
 	}
-	for _, resource := range r.Resources {
+	for _, resource := range r.WithInputs() {
 		eachSetField(resource.Fields, "", func(_ string, field *model.Field) {
 			for _, expression := range expressionsOf(field) {
 				if !isSecret(field) {

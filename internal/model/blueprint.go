@@ -5,6 +5,12 @@ import (
 	"tfmodgen/internal/terraform/load"
 )
 
+// ReferenceFile holds the part of a blueprint's documentation that would bury its README.
+const ReferenceFile = "REFERENCE.md"
+
+// IsPage reports whether a file's name is that of a module's documentation.
+func IsPage(name string) bool { return name == "README.md" || name == ReferenceFile }
+
 // Blueprint is what a module has beyond a plain one when a person wrote its resources.
 type Blueprint struct {
 	*blueprint.Folder

@@ -199,6 +199,10 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 		inheritExamples(call)
 	}
 	b.note(b.applyExamples(own.examples), b.Blueprint.Range)
+	if b.Blueprint.Files[model.ReferenceFile] != nil {
+		b.fail(b.Blueprint.Range, "Clash of names",
+			"gen writes %s, and the blueprint has a file of that name. Rename that.", model.ReferenceFile)
+	}
 	for name := range b.Blueprint.Files {
 		if b.Many && strings.HasPrefix(name, "many/") {
 			b.fail(b.Blueprint.Range, "Clash of names", "many = true writes the folder many/, and the blueprint has one of its own. Rename that.")

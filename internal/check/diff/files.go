@@ -135,7 +135,7 @@ func (m *stored) texts() map[string][]byte {
 	entries, _ := fs.ReadDir(m.folder.Files, m.folder.Path)
 	texts := map[string][]byte{}
 	for _, entry := range entries {
-		if load.IsConfig(entry.Name()) || entry.Name() == "README.md" {
+		if load.IsConfig(entry.Name()) || model.IsPage(entry.Name()) {
 			texts[entry.Name()] = m.read(entry.Name())
 		}
 	}
@@ -168,7 +168,7 @@ func (c *comparison) storedModule(old, now *stored, minTerraform *version.Versio
 	// Parsing is most of the cost, and most modules of a large library stay as they are.
 	texts := old.texts()
 	c.reworded = !maps.EqualFunc(texts, now.texts(), bytes.Equal)
-	delete(texts, "README.md")
+	maps.DeleteFunc(texts, func(name string, _ []byte) bool { return model.IsPage(name) })
 	if old.isMany || !c.reworded && !slices.ContainsFunc(slices.Collect(maps.Values(texts)), readsOtherFiles.Match) {
 		return nil
 	}

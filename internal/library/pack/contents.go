@@ -8,12 +8,13 @@ import (
 	"slices"
 
 	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/needed"
 )
 
 // forReaders is what every module has and no call needs.
-var forReaders = []string{"README.md", "examples", "tests"}
+var forReaders = []string{"README.md", model.ReferenceFile, "examples", "tests"}
 
 // contents holds an archive's files by slash-separated path.
 type contents map[string]fspath.File

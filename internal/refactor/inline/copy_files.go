@@ -9,6 +9,7 @@ import (
 
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/needed"
@@ -78,7 +79,7 @@ func (c *Copy) checkPaths(list *needed.List, to string) error {
 	isExpected := func(path string) bool {
 		name := filepath.Base(path)
 		isOurs := path == to || strings.HasPrefix(name, ".tfmodgen") || name == config.FileName
-		return isOurs || name == "README.md" || load.IsConfig(name) || holdsCode(path)
+		return isOurs || model.IsPage(name) || load.IsConfig(name) || holdsCode(path)
 	}
 	for _, root := range c.roots {
 		for _, path := range list.LeftOut(root, isExpected) {

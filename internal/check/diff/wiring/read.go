@@ -277,7 +277,7 @@ func digestOf(files fs.FS, root string) string {
 		case entry == nil:
 		case name != root && entry.IsDir() && load.IsSkipped(entry.Name()):
 			return fs.SkipDir
-		case name == root || entry.Type().IsRegular() && !load.IsConfig(entry.Name()) && entry.Name() != "README.md":
+		case name == root || entry.Type().IsRegular() && !load.IsConfig(entry.Name()) && !model.IsPage(entry.Name()):
 			content, _ := fs.ReadFile(files, name)
 			// Git may have changed the line ends on checkout.
 			content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))

@@ -31,6 +31,8 @@ type blueprintBuilder struct {
 	// variableReads holds the places where the code names each variable, and inputReads all that it reads of them.
 	variableReads map[string][]hcl.Range
 	inputReads    []inputRead
+	// readers holds the blocks that read each variable.
+	readers map[string][]*hclsyntax.Body
 	// nullTests holds the reads that ask whether an input is set.
 	nullTests []inputRead
 	// rejectsNull holds the written expressions that must give a value.
@@ -117,6 +119,7 @@ func (b *blueprintBuilder) interfaceSteps() []func() {
 		func() { own = b.ownRules() },
 		func() { b.describeInputs(own) },
 		b.findReads,
+		b.findReaders,
 		b.keepTwinInputs,
 		b.checkMovedReads,
 		func() { b.settleInputs(own) },

@@ -5,13 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
-	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // ownRules checks the paths in the blueprint block, and carries out its expose, on which the code may rely.
@@ -179,73 +176,4 @@ func (b *blueprintBuilder) settleOpened(field *model.Field, isOptional map[*mode
 func givesRequired(field *model.Field) bool {
 	_, err := conform(field, field.Value, "", asDefault)
 	return err == nil
-}
-
-// failsWithout reports whether some expression fails, or leaves a required argument null, because an input is left out.
-func (b *blueprintBuilder) failsWithout(path model.Path) bool {
-	failing := b.failuresWith(path, leftOut(path.Last()))
-	if len(failing) == 0 {
-		return false
-	}
-	anyway := b.failuresWith(path, cty.DynamicVal)
-	return slices.ContainsFunc(failing, func(place hcl.Range) bool { return !slices.Contains(anyway, place) })
-}
-
-// failuresWith evaluates all the blueprint's code with one input known.
-func (b *blueprintBuilder) failuresWith(path model.Path, value cty.Value) (places []hcl.Range) {
-	for i := len(path) - 2; i >= 0; i-- {
-		members := map[string]cty.Value{}
-		for _, sibling := range path[i].Fields {
-			members[sibling.Name] = cty.DynamicVal
-		}
-		members[path[i+1].Name] = value
-		switch value = cty.ObjectVal(members); path[i].Shape {
-		case model.List:
-			value = cty.TupleVal([]cty.Value{value})
-		case model.Map:
-			value = cty.ObjectVal(map[string]cty.Value{"key": value})
-		}
-	}
-	values := newScope(b.locals, map[string]cty.Value{b.rootOf(path[0]).name: value})
-	for _, block := range b.codeBlocks() {
-		if block.Type != "variable" {
-			places = append(places, b.failuresIn(block.Body, values, map[string]cty.Value{}, true)...)
-		}
-	}
-	return places
-}
-
-// failuresIn passes over a block that is repeated no times, since Terraform does not evaluate it.
-func (b *blueprintBuilder) failuresIn(body *hclsyntax.Body, values *tfexpr.Scope, names map[string]cty.Value, isTop bool) (places []hcl.Range) {
-	if count := body.Attributes["count"]; count != nil && isTop {
-		if number := values.Value(count.Expr); isAtMost(number, 0) {
-			return nil
-		}
-	}
-	for _, block := range body.Blocks {
-		if enabled := block.Body.Attributes["enabled"]; block.Type == "lifecycle" && enabled != nil && makesNone(values.Value(enabled.Expr)) {
-			return nil
-		}
-	}
-	if forEach := body.Attributes["for_each"]; forEach != nil {
-		if elements, _ := values.Evaluate(forEach.Expr, names); elements.IsKnown() && !elements.IsNull() && elements.CanIterateElements() {
-			all := elements.AsValueSlice()
-			if len(all) == 0 {
-				return nil
-			}
-			if isTop {
-				names["each"] = cty.ObjectVal(map[string]cty.Value{"key": cty.UnknownVal(cty.String), "value": all[0]})
-			}
-		}
-	}
-	for name, attribute := range body.Attributes {
-		place := attribute.Expr.Range()
-		if value, diags := values.Evaluate(attribute.Expr, names); diags.HasErrors() || value.IsNull() && (b.rejectsNull[place] || name == "for_each" || name == "count" && isTop) {
-			places = append(places, place)
-		}
-	}
-	for _, block := range body.Blocks {
-		places = append(places, b.failuresIn(block.Body, values, names, false)...)
-	}
-	return places
 }

@@ -33,13 +33,6 @@ func named[Item any](items []*Item, nameOf func(*Item) string, name string) *Ite
 
 func variableName(variable *model.Variable) string { return variable.Name }
 
-// isRenamed is false for a field that only goes along with the object around it.
-func (w wired) isRenamed(matches wiring.Matches, old *model.Field) bool {
-	now := matches.To[old]
-	oldParent, newParent := w.mapping.Old.Parent(old), w.mapping.New.Parent(now)
-	return old.Name != now.Name || (oldParent == nil) != (newParent == nil) || matches.To[oldParent] != newParent
-}
-
 // isTold reports whether a field with no match lies in an object whose own change says all about it.
 func isTold(parent *model.Field, matches map[*model.Field]*model.Field) bool {
 	return parent != nil && (matches[parent] == nil || matches[parent].Fields == nil)
@@ -57,10 +50,10 @@ func (w wired) inputs() {
 		case now == nil && !isTold(m.Old.Parent(old), m.Inputs.To):
 			w.c.inputRemoved(at, nil)
 		case now == nil:
-		case w.isRenamed(m.Inputs, old) && isStillThere && namesake.Last() != now:
+		case m.IsRenamed(m.Inputs, old) && isStillThere && namesake.Last() != now:
 			to := m.New.Path(now).String()
 			w.c.add(at, now, Rewired, true, "now feeds something else; "+to+" feeds what it did").To = to
-		case w.isRenamed(m.Inputs, old):
+		case m.IsRenamed(m.Inputs, old):
 			to := m.New.Path(now).String()
 			w.c.add(at, now, Renamed, true, "renamed to "+to).To = to
 		case isRewired:
@@ -155,7 +148,7 @@ func (w wired) outputs() {
 			return true
 		}
 		newPath := m.New.Path(now)
-		if w.isRenamed(m.Outputs, old) {
+		if m.IsRenamed(m.Outputs, old) {
 			w.c.add(at, now, Renamed, true, "renamed to "+newPath.String()).To = newPath.String()
 		}
 		if len(path) == 1 {
@@ -186,7 +179,7 @@ func (w wired) outputs() {
 }
 
 func (w wired) conditions() {
-	dropped, added := w.mapping.ChangedConditions()
+	dropped := slices.Clone(w.mapping.Dropped)
 	placeOf := func(condition wiring.Condition) place {
 		if condition.Variable != nil {
 			return place{module: w.module, part: Input, names: []string{condition.Variable.Name}}
@@ -196,7 +189,7 @@ func (w wired) conditions() {
 	message := func(start string, condition wiring.Condition) string {
 		return strings.TrimSuffix(start+": "+strings.Join(strings.Fields(condition.Message), " "), ": ")
 	}
-	for _, condition := range added {
+	for _, condition := range w.mapping.Added {
 		start := "has a new condition"
 		if i := slices.IndexFunc(dropped, func(old wiring.Condition) bool { return old.Subject == condition.Subject }); i >= 0 {
 			start, dropped = "has another condition", slices.Delete(dropped, i, i+1)

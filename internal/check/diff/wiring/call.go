@@ -56,11 +56,11 @@ func (m *Mapping) Instances(inputs calls.Value, isMany bool) (instances []*Call)
 			instances = append(instances, m.Call(arguments))
 			continue
 		}
-		for _, item := range elementsOf(&model.Field{Shape: model.Map}, attributeOf(arguments, "items")) {
+		for _, item := range elementsOf(&model.Field{Shape: model.Map}, AttributeOf(arguments, "items")) {
 			own := map[string]cty.Value{}
 			for _, variable := range m.Old.Variables {
-				for _, object := range []cty.Value{attributeOf(arguments, "defaults"), item.value} {
-					if value := attributeOf(object, variable.Name); !value.IsNull() {
+				for _, object := range []cty.Value{AttributeOf(arguments, "defaults"), item.value} {
+					if value := AttributeOf(object, variable.Name); !value.IsNull() {
 						own[variable.Name] = value
 					}
 				}
@@ -74,28 +74,32 @@ func (m *Mapping) Instances(inputs calls.Value, isMany bool) (instances []*Call)
 // Passes asks a question of what the call has under a name in each object of an old input, or with nil in its
 // arguments. The value is cty.NilVal where the name is left out.
 func (c *Call) Passes(object *model.Field, name string, test func(cty.Value) bool) (worst Verdict) {
-	objects := []element{{value: c.arguments}}
+	objects := []cty.Value{c.arguments}
 	if object != nil {
 		objects = nil
 		for _, value := range c.values(object) {
-			objects = append(objects, elementsOf(object, value)...)
+			objects = append(objects, Elements(object, value)...)
 		}
 	}
 	for _, object := range objects {
-		switch value := attributeOf(object.value, name); {
+		switch value := AttributeOf(object, name); {
 		case value.IsKnown() && test(value):
 			return Yes
-		case !object.value.IsKnown(), !value.IsKnown() && test(cty.NullVal(cty.DynamicPseudoType)):
+		case !object.IsKnown(), !value.IsKnown() && test(cty.NullVal(cty.DynamicPseudoType)):
 			worst = Maybe
 		}
 	}
 	return worst
 }
 
-func attributeOf(object cty.Value, name string) cty.Value {
+// AttributeOf gives cty.NilVal if an object or a map lacks the name.
+func AttributeOf(object cty.Value, name string) cty.Value {
 	switch {
-	case !object.IsKnown():
+	case !object.IsKnown() && object.Type().IsObjectType() && object.Type().HasAttribute(name):
+		return cty.UnknownVal(object.Type().AttributeType(name))
+	case !object.IsKnown() && !object.Type().IsObjectType():
 		return cty.DynamicVal
+	case !object.IsKnown():
 	case tfexpr.IsMapping(object) && object.Type().IsObjectType() && object.Type().HasAttribute(name):
 		return object.GetAttr(name)
 	case tfexpr.IsMapping(object) && object.Type().IsMapType() && object.HasIndex(cty.StringVal(name)).True():
@@ -109,6 +113,8 @@ func elementsOf(field *model.Field, value cty.Value) (elements []element) {
 	switch {
 	case value.IsNull():
 		return nil
+	case field.Shape != model.Object && !value.IsKnown() && value.Type().IsCollectionType():
+		return []element{{0, cty.DynamicVal, cty.UnknownVal(value.Type().ElementType())}}
 	case field.Shape == model.Object, !value.IsKnown(), !value.CanIterateElements():
 		return []element{{0, cty.DynamicVal, value}}
 	}
@@ -118,12 +124,20 @@ func elementsOf(field *model.Field, value cty.Value) (elements []element) {
 	return elements
 }
 
+// Elements gives the objects in the value of an input, or one unknown object if the value is not known.
+func Elements(field *model.Field, value cty.Value) (objects []cty.Value) {
+	for _, element := range elementsOf(field, value) {
+		objects = append(objects, element.value)
+	}
+	return objects
+}
+
 // valuesAt gives the values that the module sees at a path in some objects, one for each element on the way.
 // It is unknown for a required input that is left out.
 func valuesAt(objects []cty.Value, path model.Path) (values []cty.Value) {
 	field := path[0]
 	for _, object := range objects {
-		value := attributeOf(object, field.Name)
+		value := AttributeOf(object, field.Name)
 		switch {
 		case value == cty.NilVal && field.Role == model.Required:
 			value = cty.DynamicVal
@@ -134,9 +148,7 @@ func valuesAt(objects []cty.Value, path model.Path) (values []cty.Value) {
 			values = append(values, asType(value, field))
 			continue
 		}
-		for _, element := range elementsOf(field, value) {
-			values = append(values, valuesAt([]cty.Value{element.value}, path[1:])...)
-		}
+		values = append(values, valuesAt(Elements(field, value), path[1:])...)
 	}
 	return values
 }
@@ -211,9 +223,9 @@ func (c *Call) replace(t *term.Term) *term.Term {
 	return constantOf(b, t, c.values(t.Field))
 }
 
-// Each gives the call once for each element of an old input, as if that were the only one. It reports false if the
+// each gives the call once for each element of an old input, as if that were the only one. It reports false if the
 // files do not list the elements.
-func (c *Call) Each(field *model.Field) (each []*Call, areListed bool) {
+func (c *Call) each(field *model.Field) (each []*Call, areListed bool) {
 	values := c.values(field)
 	if len(values) > 1 || len(values) == 1 && !values[0].IsKnown() {
 		return nil, false
@@ -228,7 +240,7 @@ func (c *Call) Each(field *model.Field) (each []*Call, areListed bool) {
 	return each, true
 }
 
-// eachRound is Each for the one collection that some rounds run over. With none, it gives the call itself.
+// eachRound is each for the one collection that some rounds run over. With none, it gives the call itself.
 func (c *Call) eachRound(rounds *term.Term) (each []*Call, areListed bool) {
 	var fields []*model.Field
 	rounds.Visit(func(t *term.Term) {
@@ -241,7 +253,7 @@ func (c *Call) eachRound(rounds *term.Term) (each []*Call, areListed bool) {
 	if len(fields) != 1 {
 		return []*Call{c}, len(fields) == 0
 	}
-	if each, areListed = c.Each(fields[0]); !areListed {
+	if each, areListed = c.each(fields[0]); !areListed {
 		return []*Call{c}, false
 	}
 	return each, true
@@ -281,7 +293,7 @@ func (c *Call) Differs(d *Difference) Verdict {
 	})
 }
 
-// Fails says whether the call fails one of ChangedConditions.
+// Fails says whether the call fails one of the Added conditions.
 func (c *Call) Fails(condition Condition) Verdict {
 	b := c.mapping.table
 	return c.verdict(condition.Rounds, func(one *Call) Verdict {
@@ -295,15 +307,9 @@ func (c *Call) Fails(condition Condition) Verdict {
 	})
 }
 
-// Was gives the value that a new input needs for the call to stay as it is. It is cty.NilVal if that is not known.
-func (c *Call) Was(field *model.Field) cty.Value {
-	value, _ := c.bind(c.mapping.old(c.mapping.Was[field])).Value()
-	return value
-}
-
-// Key gives the key of the call's element in a new input that has become a map, if it is known.
-func (c *Call) Key(field *model.Field) (string, bool) {
-	return asKey(c.bind(c.mapping.old(c.mapping.keys[field])))
+// Destroys reports whether a difference that shows for the call may take an instance away.
+func (c *Call) Destroys(d *Difference) bool {
+	return d.Argument == "" && !d.Pair.Removed && c.bind(d.Old) != c.mapping.table.Never
 }
 
 func asKey(t *term.Term) (string, bool) {

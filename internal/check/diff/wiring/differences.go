@@ -143,9 +143,7 @@ func SpellValue(value cty.Value) string {
 	return ""
 }
 
-// ChangedConditions lists the conditions that only the old module has, and those that only the new one has and that
-// can fail. Their terms are in the common words.
-func (m *Mapping) ChangedConditions() (dropped, added []Condition) {
+func (m *Mapping) compareConditions() {
 	restate := func(conditions []Condition, restate func(*term.Term) *term.Term) (kept []Condition) {
 		for _, condition := range conditions {
 			condition.Test, condition.Rounds = restate(condition.Test), restate(condition.Rounds)
@@ -161,7 +159,7 @@ func (m *Mapping) ChangedConditions() (dropped, added []Condition) {
 		})
 	}
 	old, now := restate(m.Old.Conditions, m.old), restate(m.New.Conditions, m.now)
-	return without(old, now), without(now, old)
+	m.Dropped, m.Added = without(old, now), without(now, old)
 }
 
 // DefaultChanges reports whether an old input that a call leaves out gets another value from the new module.
@@ -202,7 +200,7 @@ func (m *Mapping) flatten(into map[defaultPlace]*term.Term, field *model.Field, 
 		}
 		into[defaultPlace{asNew(field), place}] = m.table.Once
 		for _, key := range field.Fields {
-			m.flatten(into, key, attributeOf(element.value, key.Name), place, asNew)
+			m.flatten(into, key, AttributeOf(element.value, key.Name), place, asNew)
 		}
 	}
 }

@@ -18,12 +18,15 @@ type Mapping struct {
 	Pairs           []*Pair
 	// Was holds, for a new input, the value that the old module had in its place, where that is not its default.
 	// For an object it is Once: the old module acted as if the object were given.
-	Was         map[*model.Field]*term.Term
+	Was map[*model.Field]*term.Term
+	// Keys holds, for a new input that has become a map, the key of each element: a constant, the Position in the old
+	// list, or an old Input.
+	Keys        map[*model.Field]*term.Term
 	Differences []*Difference
+	// Dropped holds the conditions that only the old module has, and Added those that only the new one has and that can fail.
+	Dropped, Added []Condition
 
 	table *term.Table
-	// keys holds the key of each element, for an old input that has become a map.
-	keys map[*model.Field]*term.Term
 	// byOld and byNew are by address.
 	byOld, byNew map[string]*Pair
 	// old and now put a term of that module into the common words.
@@ -45,7 +48,7 @@ func Compare(old, now Folder, successors map[string]string) (*Mapping, hcl.Diagn
 func match(table *term.Table, old, now *Module, successors map[string]string) *Mapping {
 	m := &Mapping{
 		Old: old, New: now, Pairs: pairResources(old, now, successors), table: table,
-		Was: map[*model.Field]*term.Term{}, keys: map[*model.Field]*term.Term{},
+		Was: map[*model.Field]*term.Term{}, Keys: map[*model.Field]*term.Term{},
 		byOld: map[string]*Pair{}, byNew: map[string]*Pair{},
 	}
 	m.old, m.now = table.Rewriter(m.ofOld), table.Rewriter(m.ofNew)
@@ -86,6 +89,7 @@ func match(table *term.Table, old, now *Module, successors map[string]string) *M
 	m.chooseKeys(a.keys)
 	m.Outputs = m.matchOutputs()
 	m.findDifferences()
+	m.compareConditions()
 	return m
 }
 
@@ -118,7 +122,7 @@ func (m *Mapping) chooseKeys(fed map[*model.Field]*term.Term) {
 		if old := m.Inputs.From[field]; fed[field] != nil || old != nil && old.Shape != model.Object {
 			continue
 		}
-		for _, step := range m.moved(pair.Old.firstInstance()) {
+		for _, step := range m.Moved(pair.Old.firstInstance()) {
 			if key, isName := keyName(step.Key); isName {
 				fed[field] = b.Constant(cty.StringVal(key))
 			}
@@ -129,11 +133,11 @@ func (m *Mapping) chooseKeys(fed map[*model.Field]*term.Term) {
 		case field.Shape != model.Map, old != nil && (old.Shape == model.Map || old.Shape == model.Plain),
 			old == nil && m.Was[field] == nil:
 		case fed[field] != nil:
-			m.keys[field] = fed[field]
+			m.Keys[field] = fed[field]
 		case old == nil || old.Shape == model.Object:
-			m.keys[field] = b.Constant(cty.StringVal(SoleKey))
+			m.Keys[field] = b.Constant(cty.StringVal(SoleKey))
 		default:
-			m.keys[field] = b.Position(instancesOf(b, old, false))
+			m.Keys[field] = b.Position(instancesOf(b, old, false))
 		}
 		return true
 	})
@@ -167,8 +171,8 @@ func (m *Mapping) ofNew(t *term.Term) *term.Term {
 	switch {
 	case t.Op == term.Key && t.Args[0].Op == term.Instances && t.Args[0].Field == nil:
 		return m.now(m.byNew[t.Args[0].Name].New.own().Key)
-	case t.Op == term.Key && m.keys[t.Args[0].Field] != nil:
-		return m.old(m.keys[t.Args[0].Field])
+	case t.Op == term.Key && m.Keys[t.Args[0].Field] != nil:
+		return m.old(m.Keys[t.Args[0].Field])
 	case t.Op == term.Resource && m.byNew[t.Name].Old != nil:
 		return b.Leaf(term.Term{Op: term.Resource, Name: m.byNew[t.Name].Old.Address.String()})
 	case t.Op == term.Instances && t.Field == nil:
@@ -297,9 +301,14 @@ func (m *Mapping) ReadsOther(old *model.Field) bool {
 	return old.Nesting == m.Outputs.To[old].Nesting && !m.table.Same(m.old(outline(before)), m.now(outline(after)))
 }
 
-// Repeats reports whether a new input makes the instances of a resource. Else the order of its elements may matter.
-func (m *Mapping) Repeats(field *model.Field) bool {
-	return slices.ContainsFunc(m.New.Resources, func(resource *Resource) bool {
-		return slices.Contains(roundsOf(m.table, resource.Repeats).Fields(), field)
-	})
+// IsRenamed reports whether an old field that has a match does more than go along with the object around it.
+func (m *Mapping) IsRenamed(matches Matches, old *model.Field) bool {
+	now := matches.To[old]
+	oldParent, newParent := m.Old.Parent(old), m.New.Parent(now)
+	return old.Name != now.Name || (oldParent == nil) != (newParent == nil) || matches.To[oldParent] != newParent
+}
+
+// OutputKey gives the one key of a new output that is a map, if it is the same for every call.
+func (m *Mapping) OutputKey(output *model.Field) (string, bool) {
+	return asKey(m.now(m.New.terms[output].Args[2]))
 }

@@ -97,7 +97,7 @@ func (c *Call) Moves(pair *Pair) (moves []addrs.Move, areKnown bool) {
 			return nil, false
 		}
 		isImplied := pair.isImplied(m.New.Moves) && from.Last().Key+to.Last().Key == addrs.Index(0)
-		if from = m.moved(from); !slices.Equal(from, to) && !isImplied {
+		if from = m.Moved(from); !slices.Equal(from, to) && !isImplied {
 			moves = append(moves, addrs.Move{From: from, To: to})
 		}
 	}
@@ -163,8 +163,8 @@ func (r *Resource) firstInstance() addrs.Address {
 	return address
 }
 
-// moved gives the address that the new module's moved blocks take an instance to.
-func (m *Mapping) moved(instance addrs.Address) addrs.Address {
+// Moved gives the address that the new module's moved blocks take an instance to.
+func (m *Mapping) Moved(instance addrs.Address) addrs.Address {
 	pending := slices.Clone(m.New.Moves)
 	for i := 0; i < len(pending); i++ {
 		if next, isMoved := pending[i].Apply(instance); isMoved && next != nil {

@@ -1,5 +1,13 @@
 locals {
   has_statements = var.tls_only || length(var.log_services) > 0 || length(var.statements) > 0
+
+  # A service checks the bucket before it writes to it.
+  log_access = flatten([
+    for service in var.log_services : [
+      for path, actions in { "/*" = ["s3:PutObject"], "" = ["s3:GetBucketAcl", "s3:ListBucket"] } :
+      { service = service, is_s3 = service == "logging.s3.amazonaws.com", path = path, actions = actions }
+    ]
+  ])
 }
 
 data "aws_caller_identity" "current" {
@@ -9,6 +17,24 @@ data "aws_caller_identity" "current" {
 data "aws_iam_policy_document" "document" {
   count                   = local.has_statements ? 1 : 0
   source_policy_documents = var.policy[*].json
+
+  dynamic "statement" {
+    for_each = local.log_access
+    content {
+      actions   = statement.value.actions
+      resources = ["${aws_s3_bucket.this.arn}${statement.value.path}"]
+      principals {
+        type        = "Service"
+        identifiers = [statement.value.service]
+      }
+      # Without this, any account could send its logs here. A bucket's ARN names no account, so S3 needs another key.
+      condition {
+        test     = statement.value.is_s3 ? "StringEquals" : "ArnLike"
+        variable = statement.value.is_s3 ? "aws:SourceAccount" : "aws:SourceArn"
+        values   = [format(statement.value.is_s3 ? "%s" : "arn:*:*:*:%s:*", data.aws_caller_identity.current[0].account_id)]
+      }
+    }
+  }
 
   dynamic "statement" {
     for_each = var.tls_only ? ["DenyInsecureTransport"] : []
@@ -25,27 +51,6 @@ data "aws_iam_policy_document" "document" {
         test     = "Bool"
         variable = "aws:SecureTransport"
         values   = ["false"]
-      }
-    }
-  }
-
-  dynamic "statement" {
-    for_each = var.log_services
-    content {
-      actions   = ["s3:PutObject", "s3:GetBucketAcl", "s3:ListBucket"]
-      resources = [aws_s3_bucket.this.arn, "${aws_s3_bucket.this.arn}/*"]
-      principals {
-        type        = "Service"
-        identifiers = [statement.value]
-      }
-      # Without this, any account could send its logs here. A bucket's ARN names no account, so S3 needs another key.
-      condition {
-        test     = statement.value == "logging.s3.amazonaws.com" ? "StringEquals" : "ArnLike"
-        variable = statement.value == "logging.s3.amazonaws.com" ? "aws:SourceAccount" : "aws:SourceArn"
-        values = [format(
-          statement.value == "logging.s3.amazonaws.com" ? "%s" : "arn:*:*:*:%s:*",
-          data.aws_caller_identity.current[0].account_id,
-        )]
       }
     }
   }

@@ -1,15 +1,11 @@
 package rig
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"regexp"
-	"strings"
 	"testing"
 )
 
@@ -31,32 +27,21 @@ func StartMoto(t testing.TB) Moto {
 	startServer(t, t.TempDir(), ready, "moto_server", "-H", "127.0.0.1", "-p", port)
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.Transport = &http.Transport{} // the default one would obey HTTP_PROXY
-	front := httptest.NewServer(keepBucketTags(proxy))
+	front := httptest.NewServer(keepRedriveAllowPolicies(keepBucketTags(proxy)))
 	t.Cleanup(front.Close)
 	return Moto{URL: front.URL}
 }
 
-var tagsOfNewBucket = regexp.MustCompile(`(?s)<CreateBucketConfiguration.*<Tags>(.+)</Tags>`)
-
-// keepBucketTags fills a gap in moto 5.1: it drops the tags of a CreateBucket request, which is how aws 6 sends them.
-func keepBucketTags(moto http.Handler) http.HandlerFunc {
-	return func(w http.ResponseWriter, request *http.Request) {
-		body, _ := io.ReadAll(request.Body) // moto refuses what is cut short
-		request.Body = io.NopCloser(bytes.NewReader(body))
-		moto.ServeHTTP(w, request)
-		if tags := tagsOfNewBucket.FindSubmatch(body); tags != nil {
-			tagging := httptest.NewRequest(http.MethodPut, request.URL.Path+"?tagging", strings.NewReader("<Tagging><TagSet>"+string(tags[1])+"</TagSet></Tagging>"))
-			tagging.Host, tagging.Header = request.Host, request.Header
-			moto.ServeHTTP(httptest.NewRecorder(), tagging)
-		}
-	}
+var motoServices = []string{
+	"acm", "appautoscaling", "cloudwatchlogs", "dynamodb", "ec2", "ecr", "elasticache", "elbv2", "iam", "kms", "lambda",
+	"rds", "redshift", "route53", "s3", "s3control", "secretsmanager", "sns", "sqs", "ssm", "sts", "wafv2",
 }
 
 // Provider returns an aws provider block that reaches only the mock. The mock is also its proxy,
 // so a service that is not listed, or that puts the account's number before the host, goes nowhere else.
 func (m Moto) Provider() string {
 	var endpoints string
-	for _, service := range []string{"cloudwatchlogs", "dynamodb", "ec2", "iam", "kms", "s3", "s3control", "sns", "sqs", "ssm", "sts"} {
+	for _, service := range motoServices {
 		endpoints += fmt.Sprintf("    %s = %q\n", service, m.URL)
 	}
 	return fmt.Sprintf(`

@@ -22,7 +22,7 @@ module "reports" {
   kms_key_id    = aws_kms_key.reports.arn
   versioning    = {}
   ownership     = { object_ownership = "BucketOwnerEnforced" }
-  logging       = { target_bucket = module.logs.name, target_prefix = "reports/" }
+  logging       = { target_bucket = module.logs.log_destination, target_prefix = "reports/" }
   tags          = { Team = "data" }
 
   statements = [{

@@ -42,11 +42,18 @@ func short(sum hash.Hash) string { return hex.EncodeToString(sum.Sum(nil)[:5]) }
 
 func (m *Module) hashInputs() hash.Hash {
 	sum := sha256.New()
-	for _, resource := range m.Resources {
-		resource.hashInputs(sum)
+	for _, resource := range m.WithInputs() {
+		fmt.Fprintf(sum, "%q", resource.Provider.Version)
+		hashFields(sum, resource.Fields)
+		if resource.Called != nil {
+			fmt.Fprint(sum, resource.Called.ExampleFingerprint())
+		}
 	}
-	for _, called := range m.CalledModules() {
-		fmt.Fprint(sum, called.ExampleFingerprint())
+	// What an input block makes is no field of a resource.
+	if m.Blueprint != nil && len(m.Blueprint.Inputs) > 0 {
+		for _, variable := range m.Variables {
+			hashFields(sum, []*Field{variable.Field})
+		}
 	}
 	for _, local := range m.Locals {
 		fmt.Fprintf(sum, "%q=%q", local.Name, local)
@@ -59,9 +66,8 @@ func (m *Module) hashInputs() hash.Hash {
 	return sum
 }
 
-func (r *Resource) hashInputs(sum hash.Hash) {
-	fmt.Fprintf(sum, "%q", r.Provider.Version)
-	Visit(r.Fields, func(field *Field, path Path) bool {
+func hashFields(sum hash.Hash, fields []*Field) {
+	Visit(fields, func(field *Field, path Path) bool {
 		if field.Role == ReadOnly {
 			return false
 		}

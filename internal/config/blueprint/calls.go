@@ -31,9 +31,9 @@ func ReadAll(blocks []*config.Blueprint, out string) (folders []*Folder, err err
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	isChecked := map[*Folder]bool{}
+	trees := map[*Folder]callTree{}
 	for _, folder := range folders {
-		if diags := folder.checkCycles(nil, isChecked); diags.HasErrors() {
+		if diags := folder.checkCalls(nil, trees); diags.HasErrors() {
 			return nil, diags
 		}
 	}
@@ -66,23 +66,45 @@ func (f *Folder) link(byName map[string]*Folder) (diags hcl.Diagnostics) {
 	return diags
 }
 
-// checkCycles takes the names of the blueprints whose calls lead to this one.
-func (f *Folder) checkCycles(callers []string, isChecked map[*Folder]bool) hcl.Diagnostics {
+// A variable spells out the inputs of every call below it, and Terraform loads a module anew for each call. Without
+// these bounds, twenty blueprints that each call the next two would fill the memory.
+const (
+	mostCallsBelow = 500
+	deepestCall    = 16
+)
+
+// callTree measures the calls that a blueprint makes, directly and through others.
+type callTree struct{ calls, depth int }
+
+// checkCalls takes the names of the blueprints whose calls lead to this one, and notes its tree if that is sound.
+func (f *Folder) checkCalls(callers []string, trees map[*Folder]callTree) hcl.Diagnostics {
+	if _, isChecked := trees[f]; isChecked {
+		return nil
+	}
 	callers = append(slices.Clip(callers), f.Name)
+	var tree callTree
 	for _, call := range f.Code.Calls {
 		called := f.Called[call]
-		if called == nil || isChecked[called] {
+		if called == nil {
 			continue
 		}
+		place := call.Attributes["source"].Expr.Range()
 		if start := slices.Index(callers, called.Name); start >= 0 {
-			return tfexpr.ErrorAt(call.Attributes["source"].Expr.Range(), "Cycle of blueprints",
+			return tfexpr.ErrorAt(place, "Cycle of blueprints",
 				"%s calls %s. Take out one of these calls.", strings.Join(callers[start:], " calls "), called.Name)
 		}
-		if diags := called.checkCycles(callers, isChecked); diags.HasErrors() {
+		if diags := called.checkCalls(callers, trees); diags.HasErrors() {
 			return diags
 		}
+		tree = callTree{calls: tree.calls + 1 + trees[called].calls, depth: max(tree.depth, 1+trees[called].depth)}
+		if tree.calls > mostCallsBelow || tree.depth > deepestCall {
+			return tfexpr.ErrorAt(place, "Too many calls",
+				"With this one, %s makes %d calls, nested %d deep. The limits are %d and %d. "+
+					"Call some of these modules from the root module instead.",
+				f.Name, tree.calls, tree.depth, mostCallsBelow, deepestCall)
+		}
 	}
-	isChecked[f] = true
+	trees[f] = tree
 	return nil
 }
 

@@ -68,6 +68,6 @@ learn-rates: cloud-tools
 	go test -tags sweep -count=1 -timeout 0 -v -run '^TestLearnedShare$$' ./test/verify
 
 bench: cloud-tools
-	go test -p 1 -timeout 0 -run '^$$' -bench . -benchtime 5x ./test/bench ./internal/check/lint ./test/adopt
+	go test -p 1 -timeout 0 -run '^$$' -bench . -benchtime 5x ./test/bench ./internal/check/lint ./internal/refactor/adopt ./test/adopt
 	go test -tags sweep -timeout 0 -run '^$$' -bench . -benchtime 1x ./test/verify
 	go test -tags sweep -timeout 0 -run '^$$' -bench Plan -benchtime 1x ./test/bench

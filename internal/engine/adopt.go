@@ -80,9 +80,9 @@ func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
 	rewrite.Draft = func(_ context.Context, putBack map[int]refactor.Refusal) (_ refactor.Draft, err error) {
 		run.Result = whole
 		if len(putBack) > 0 {
-			run.Result, err = whole.Without(func(a adopt.Adopted) *adopt.Refusal {
+			run.Result, err = whole.Without(func(a adopt.Adopted) *refactor.Refusal {
 				if why, isPutBack := putBack[partOf[callKey(a)]]; isPutBack {
-					return &adopt.Refusal{Reason: adopt.Reason(why.Reason), Place: a.Place, Detail: why.Detail}
+					return &refactor.Refusal{Reason: why.Reason, Place: a.Place, Detail: why.Detail}
 				}
 				return nil
 			})

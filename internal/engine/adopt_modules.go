@@ -16,6 +16,7 @@ import (
 	"tfmodgen/internal/emit"
 	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/load"
@@ -101,11 +102,11 @@ func (run *Adoption) leaveUnpublished(ctx context.Context) error {
 			whyNot[source] = name + " of " + source + " is not what gen writes now"
 		}
 	}
-	run.Result, err = run.Result.Without(func(a adopt.Adopted) *adopt.Refusal {
+	run.Result, err = run.Result.Without(func(a adopt.Adopted) *refactor.Refusal {
 		if whyNot[a.Source] == "" {
 			return nil
 		}
-		return call.Refuse(call.NotPublished, a.Place,
+		return refactor.Refuse(call.NotPublished, a.Place,
 			"%s; run gen, publish the library, and give library_source that version", whyNot[a.Source])
 	})
 	return err

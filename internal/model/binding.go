@@ -59,6 +59,8 @@ type Expression struct {
 	tfexpr.Code
 	// Slots are in the order of the text.
 	Slots []Slot
+	// SharedMap, if set, is code for a map that may be null, and that the expression only merges its input into.
+	SharedMap string
 }
 
 // Slot is a piece of an Expression that stands for a value of the resource.

@@ -175,10 +175,12 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 		return // the blueprint has done it by hand
 	}
 	hasOwnValue := input.IsInput() || to.Binding.Written != nil || model.IsPresent(input.Value)
+	sharedMap := ""
 	switch {
 	case !hasOwnValue:
 	case isMap && from.Role == model.Optional && !from.HasDefault():
 		// merge would turn two nulls into an empty map. The splat, unlike a comparison, takes no mark from a secret entry.
+		sharedMap = value
 		value = fmt.Sprintf("length(%s[*]) == 0 ? input : merge(%[1]s, input)", value)
 	case isMap:
 		value = "merge(" + value + ", input)"
@@ -195,6 +197,7 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 		to.Binding.Sensitive = true
 		f.member.passSecret(to)
 	}
+	to.Binding.Expressions[0].SharedMap = sharedMap
 	switch {
 	case !input.IsInput():
 		to.Role = model.Derived

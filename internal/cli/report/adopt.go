@@ -60,11 +60,10 @@ func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
 			adoptedResource{r.Address, r.Place.Filename, r.Place.Start.Line, r.Call, r.Source, r.Moves, r.KeysFromState})
 	}
 	for _, r := range result.Left {
-		why := refactor.Refusal{Reason: refactor.Reason(r.Reason), Place: r.Place, Detail: r.Detail, Config: r.Config, Blueprint: (*refactor.Proposal)(r.Blueprint)}
-		report.Left = append(report.Left, leftResource{r.Address, shared.leave(r.Address, why), why.Config, why.Blueprint})
+		report.Left = append(report.Left, leftResource{r.Address, shared.leave(r.Address, r.Refusal), r.Config, r.Blueprint})
 	}
 	for _, r := range result.NotGrouped {
-		why := refusalReport{r.Place.Filename, r.Place.Start.Line, refactor.Reason(r.Reason), r.Detail}
+		why := refusalReport{r.Place.Filename, r.Place.Start.Line, r.Reason, r.Detail}
 		report.NotGrouped = append(report.NotGrouped, notGrouped{r.Address, r.Blueprint, why})
 		shared.remark(r.Place, "%s does not go into %s (%s): %s", r.Address, r.Blueprint, r.Reason, r.Detail)
 	}

@@ -20,6 +20,7 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/adopt/group"
 	"tfmodgen/internal/refactor/edit"
@@ -51,12 +52,6 @@ type Options struct {
 	// AllowChanges also takes what a blueprint or a house rule would change or add to.
 	AllowChanges bool
 }
-
-// Refusal says what stands in the way of a resource, and Reason is its kind.
-type (
-	Refusal = call.Refusal
-	Reason  = call.Reason
-)
 
 // Result is what adoption would do.
 type Result struct {
@@ -99,7 +94,7 @@ type Adopted struct {
 type Left struct {
 	Dir     string
 	Address string
-	Refusal
+	refactor.Refusal
 }
 
 // run is what the directories of one adoption have in common.
@@ -138,7 +133,7 @@ func Plan(ctx context.Context, tree *refs.Tree, selected []Selected, options Opt
 
 // Without gives the result that also leaves each resource for which refusal gives a reason. It reads no
 // configuration again, and the other calls keep their names. The resources of one call must get the same answer.
-func (r *Result) Without(refusal func(Adopted) *Refusal) (*Result, error) {
+func (r *Result) Without(refusal func(Adopted) *refactor.Refusal) (*Result, error) {
 	candidates := slices.Clone(r.candidates)
 	for i, c := range candidates {
 		if c.refusal == nil {

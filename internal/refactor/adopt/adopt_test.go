@@ -17,6 +17,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/hints"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/refs"
@@ -52,7 +53,7 @@ type fixture struct {
 	options Options
 }
 
-func newFixture(t *testing.T, files map[string]string) fixture {
+func newFixture(t testing.TB, files map[string]string) fixture {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile(config.FileName, nil, 0o644))
 	for name, text := range files {
@@ -67,15 +68,12 @@ func newFixture(t *testing.T, files map[string]string) fixture {
 	require.NoError(t, err)
 	provider := &model.Provider{Schema: schemas[0], Address: schemas[0].Address, Folder: "shop", Version: "1.0.0"}
 	options := Options{Out: "modules", Request: walk.Request{Providers: []*model.Provider{provider}, Rules: settings.Modules}}
-	for _, block := range settings.Blueprints {
-		read, err := folder.Read(block, options.Out)
-		require.NoError(t, err)
-		options.Into = append(options.Into, read)
-	}
+	options.Into, err = folder.ReadAll(settings.Blueprints, options.Out)
+	require.NoError(t, err)
 	return fixture{tree, options}
 }
 
-func (f fixture) plan(t *testing.T) *Result {
+func (f fixture) plan(t testing.TB) *Result {
 	selected, err := Select(f.tree, nil, nil)
 	require.NoError(t, err)
 	result, err := Plan(t.Context(), f.tree, selected, f.options)
@@ -84,7 +82,7 @@ func (f fixture) plan(t *testing.T) *Result {
 }
 
 // reason gives "" if shop_box.it is adopted.
-func (r *Result) reason() Reason {
+func (r *Result) reason() refactor.Reason {
 	for _, left := range r.Left {
 		if left.Address == "shop_box.it" {
 			return left.Reason
@@ -113,7 +111,7 @@ func TestDataSourcesWaitForNoMore(t *testing.T) {
 	calling := func(arguments string) string { return bag + "module \"m\" {\nsource = \"./m\"\n" + arguments + "\n}" }
 	for name, test := range map[string]struct {
 		root, child string
-		want        Reason
+		want        refactor.Reason
 	}{
 		"nothing upstream":         {root: alone + reader},
 		"upstream":                 {root: bag + box + reader, want: call.DeferredRead},
@@ -132,7 +130,7 @@ func TestDataSourcesWaitForNoMore(t *testing.T) {
 }
 
 func TestMarksFromCallers(t *testing.T) {
-	for argument, want := range map[string]Reason{
+	for argument, want := range map[string]refactor.Reason{
 		`["a"]`: "", `var.open`: "", `[var.secret]`: "", `nonsensitive(var.secret)`: "",
 		`var.secret`: call.Sensitive, `split(",", var.secret)`: call.Sensitive, `sensitive(["a"])`: call.Sensitive,
 	} {
@@ -201,7 +199,7 @@ func TestSetRules(t *testing.T) {
 			"main.tf":       "locals { stamped = merge(var.x, { Team = \"a\" }) }\nresource \"shop_box\" \"it\" {\n" + test.body + "\n}",
 			config.FileName: "module \"shop_box\" {\n" + test.rule + "\n}",
 		}).plan(t)
-		assert.Equal(t, map[bool]Reason{false: call.HouseRules}[test.isAdopted], result.reason(), "%s on %s", test.rule, test.body)
+		assert.Equal(t, map[bool]refactor.Reason{false: call.HouseRules}[test.isAdopted], result.reason(), "%s on %s", test.rule, test.body)
 	}
 }
 
@@ -226,7 +224,7 @@ func TestProviderHosts(t *testing.T) {
 	const terraform, opentofu = addrs.TerraformRegistry, addrs.OpenTofuRegistry
 	for _, test := range []struct {
 		own, module, usual string
-		want               Reason
+		want               refactor.Reason
 	}{
 		{terraform, terraform, opentofu, ""},
 		{terraform, "", terraform, ""},
@@ -283,7 +281,9 @@ func TestWithoutKeepsTheOtherNames(t *testing.T) {
 resource "shop_box" "it" {}
 resource "shop_bag" "it" { name = shop_box.it.id }
 `}).plan(t)
-	some, err := all.Without(func(a Adopted) *Refusal { return map[string]*Refusal{"shop_box.it": {Reason: call.Invalid}}[a.Address] })
+	some, err := all.Without(func(a Adopted) *refactor.Refusal {
+		return map[string]*refactor.Refusal{"shop_box.it": {Reason: call.Invalid}}[a.Address]
+	})
 	require.NoError(t, err)
 	assert.Equal(t, call.Invalid, some.reason())
 	assert.Contains(t, some.text(), `module "bag_it" { source = "./modules/shop/r/shop_bag" name = shop_box.it.id }`)

@@ -4,8 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/adopt/group"
 	"tfmodgen/internal/refactor/edit"
@@ -23,7 +26,7 @@ type candidate struct {
 	member *group.Member
 	module *model.Module
 	// refusal is nil if the resource is adopted.
-	refusal *Refusal
+	refusal *refactor.Refusal
 
 	name, source string
 	instances    refs.Instances
@@ -48,13 +51,14 @@ func (r *run) judgeDirectory(ctx context.Context, selection Selected) (candidate
 	asCandidate := map[*group.Member]*candidate{}
 	members, misses, err := group.Form(ctx, r.blueprints, selection.Resources, group.Options{
 		Dir: dir, Secrets: r.secrets, AllowChanges: r.options.AllowChanges,
-		CheckMove: func(m *group.Member) *Refusal {
+		Stored: r.storedValues(dir),
+		CheckMove: func(m *group.Member) *refactor.Refusal {
 			c := r.newCandidate(dir, m.Resource)
 			c.member, c.module = m, m.Module()
 			asCandidate[m] = c
 			return c.judgeMember()
 		},
-		CheckReferences: func(m *group.Member) *Refusal { return asCandidate[m].checkReferences() },
+		CheckReferences: func(m *group.Member) *refactor.Refusal { return asCandidate[m].checkReferences() },
 	})
 	if err != nil {
 		return nil, err
@@ -92,19 +96,30 @@ func (r *run) judgeDirectory(ctx context.Context, selection Selected) (candidate
 	return candidates, nil
 }
 
+// storedValues reads each resource's values once. Those of an object that is to be imported are in no state yet.
+func (r *run) storedValues(dir *refs.Module) func(address string) []cty.Value {
+	known := map[string][]cty.Value{}
+	return func(address string) []cty.Value {
+		if _, isRead := known[address]; !isRead {
+			known[address] = dir.StoredValues(address)
+		}
+		return known[address]
+	}
+}
+
 // judge fills in a candidate for a plain module, or says why it stays. The state comes last, as reading it is slow.
-func (c *candidate) judge() *Refusal {
+func (c *candidate) judge() *refactor.Refusal {
 	return firstRefusal(
 		c.checkFiles, c.findModule, c.checkOwnFiles, c.checkProvider, c.checkArguments, c.checkReferences, c.findInstances,
 	)
 }
 
 // judgeMember is judge for what does not depend on the other members of a group.
-func (c *candidate) judgeMember() *Refusal {
+func (c *candidate) judgeMember() *refactor.Refusal {
 	return firstRefusal(c.checkGroupable, c.checkFiles, c.checkOwnFiles, c.checkProvider, c.findInstances)
 }
 
-func firstRefusal(checks ...func() *Refusal) *Refusal {
+func firstRefusal(checks ...func() *refactor.Refusal) *refactor.Refusal {
 	for _, check := range checks {
 		if refusal := check(); refusal != nil {
 			return refusal
@@ -114,11 +129,11 @@ func firstRefusal(checks ...func() *Refusal) *Refusal {
 }
 
 // refuse points at the resource's first line.
-func (c *candidate) refuse(reason Reason, format string, args ...any) *Refusal {
-	return call.Refuse(reason, c.resource.DefRange, format, args...)
+func (c *candidate) refuse(reason refactor.Reason, format string, args ...any) *refactor.Refusal {
+	return refactor.Refuse(reason, c.resource.DefRange, format, args...)
 }
 
-func (c *candidate) checkGroupable() *Refusal {
+func (c *candidate) checkGroupable() *refactor.Refusal {
 	isShared := func(u *refs.Use) bool { return c.dir.Shared[u.File] != "" }
 	switch {
 	case config.AnyMatches(c.run.options.Exclude, c.address):
@@ -129,7 +144,7 @@ func (c *candidate) checkGroupable() *Refusal {
 	return nil
 }
 
-func (c *candidate) checkArguments() *Refusal {
+func (c *candidate) checkArguments() *refactor.Refusal {
 	w := c.writer(nil)
 	w.Check()
 	c.undecided, c.differences = w.Undecided, w.Differences

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/load"
@@ -20,7 +21,7 @@ import (
 // readers unknown, and they may be replaced. So the resource stays if the data source would wait for more than before.
 
 // checkDeferral refuses a reference from a data source, or in the depends_on of a call that has one, if it would wait for more.
-func (c *candidate) checkDeferral(u *refs.Use) *Refusal {
+func (c *candidate) checkDeferral(u *refs.Use) *refactor.Refusal {
 	advice := "if it need not wait at all, let it read the value from a local"
 	if u.IsMeta("depends_on") {
 		advice = "if it need not wait at all, take the resource out of depends_on"
@@ -32,7 +33,7 @@ func (c *candidate) checkDeferral(u *refs.Use) *Refusal {
 		}
 	}
 	if upstream := cmp.Or(search.behind(c.dir, c.address), search.aroundModule()); upstream != "" {
-		return call.Refuse(call.DeferredRead, u.Expr.SrcRange,
+		return refactor.Refuse(call.DeferredRead, u.Expr.SrcRange,
 			"%s would also wait for changes to %s, which a later plan would show; %s", u.OwnerAddress(), upstream, advice)
 	}
 	return nil

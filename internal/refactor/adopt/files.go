@@ -6,24 +6,25 @@ import (
 	"maps"
 	"slices"
 
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/refs"
 )
 
-func (c *candidate) checkFiles() *Refusal {
+func (c *candidate) checkFiles() *refactor.Refusal {
 	if description := c.dir.Frozen[c.resource.File]; description != "" {
 		return c.refuse(call.FrozenFile, "it is declared in %s, which adopt does not rewrite", description)
 	}
 	if at, isPinned := c.dir.Pinned[c.address]; isPinned {
-		return call.Refuse(call.FrozenFile, at.Place, "it is named in %s, which adopt does not rewrite", c.dir.Frozen[at.File])
+		return refactor.Refuse(call.FrozenFile, at.Place, "it is named in %s, which adopt does not rewrite", c.dir.Frozen[at.File])
 	}
 	for _, block := range c.dir.Imports[c.address] {
 		if !block.In.InRun {
-			return call.Refuse(call.FrozenFile, block.Target,
+			return refactor.Refuse(call.FrozenFile, block.Target,
 				"an import block of a caller names it; run adopt with --recursive --dir %s", block.In.Path)
 		}
 		if description := block.In.Frozen[block.File]; description != "" {
-			return call.Refuse(call.FrozenFile, block.Target,
+			return refactor.Refuse(call.FrozenFile, block.Target,
 				"an import block names it in %s, which adopt does not rewrite", description)
 		}
 	}

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -9,7 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
+	"tfmodgen/internal/terraform/refs"
 )
 
 // In these files a semicolon is a line break.
@@ -27,17 +30,17 @@ const (
 	each   = `resource "shop_box" "it" {;for_each = toset(["x"]);name = "a-${each.key}";tags = { Owner = "a" };};`
 )
 
-func intoFixture(t *testing.T, blueprint, rules, code string) fixture {
+func intoFixture(t testing.TB, blueprint, rules, code string) fixture {
 	lines := strings.NewReplacer(";", "\n").Replace
 	return newFixture(t, map[string]string{
-		config.FileName: lines(`blueprint "parcel" {};` + rules), "blueprints/parcel/main.tf": lines(cmp.Or(blueprint, parcel)), "main.tf": lines(code),
+		config.FileName: lines(cmp.Or(rules, `blueprint "parcel" {}`)), "blueprints/parcel/main.tf": lines(cmp.Or(blueprint, parcel)), "main.tf": lines(code),
 	})
 }
 
 func TestGroupsBecomeCalls(t *testing.T) {
 	for name, test := range map[string]struct {
-		blueprint, rules, code string
-		want                   []string
+		blueprint, settings, rules, code string
+		want                             []string
 	}{
 		"inputs from a template and a merge": {code: sealed, want: []string{
 			`module "it" { source = "./modules/parcel" owner = "a" name = "b-c" }`, `from = shop_box_seal.it to = module.it.shop_box_seal.seal }`,
@@ -54,7 +57,7 @@ func TestGroupsBecomeCalls(t *testing.T) {
 		"an optional member": {code: sealed + strap, want: []string{`strap = {}`, `to = module.it.shop_box_strap.strap[0]`}},
 		"a conditional member": {
 			code: sealed + `variable "on" {};resource "shop_box_strap" "s" {;count = var.on ? 1 : 0;box = shop_box.it.id;};output "o" { value = [shop_box_strap.s[0].id, shop_box_strap.s[*].id] }`,
-			want: []string{`strap = var.on ? {} : null`, `to = module.it.shop_box_strap.strap }`, `[nonsensitive(module.it.strap).id, (nonsensitive(module.it.strap)[*])[*].id]`},
+			want: []string{`strap = var.on ? {} : null`, `to = module.it.shop_box_strap.strap }`, `[module.it.strap.id, (module.it.strap[*])[*].id]`},
 		},
 		"map entries": {
 			code: sealed + label + `variable "n" {};resource "shop_box_label" "it_side" {;box = shop_box.it.id;name = "n-${var.n}";};output "o" { value = shop_box_label.l.id }`,
@@ -99,13 +102,59 @@ func TestGroupsBecomeCalls(t *testing.T) {
 			code:      `resource "shop_box" "it" {;lid { name = shop_bag.a.id };lid { name = shop_bag.b.id };};resource "shop_bag" "a" {};resource "shop_bag" "b" {}`,
 			want:      []string{`bags = { a = {} b = {} }`},
 		},
+		"a parent that is named and not read": {
+			blueprint: `resource "shop_box" "this" {};resource "shop_box_seal" "seal" { box = shop_box.this.name }`,
+			code:      `resource "shop_box" "it" { name = "a" };resource "shop_box_seal" "x" { box = "b" };resource "shop_box_seal" "y" { box = "a" }`,
+			want:      []string{`from = shop_box_seal.y to = module.it.shop_box_seal.seal`},
+		},
+		"a declared map": {
+			blueprint: `variable "texts" {;type = map(string);default = {};};resource "shop_box" "this" {};` +
+				`resource "shop_box_strap" "straps" {;for_each = var.texts;box = shop_box.this.id;text = each.value;}`,
+			code: box + `resource "shop_box" "bare" {};resource "shop_box_strap" "s" {;box = shop_box.it.id;text = "x";}`,
+			want: []string{`texts = { s = "x" }`, `module "bare" { source = "./modules/parcel" }`, `straps["s"]`},
+		},
+		"a declared set": {
+			blueprint: `variable "texts" { type = set(string) };resource "shop_box" "this" {};` +
+				`resource "shop_box_strap" "straps" {;for_each = var.texts;box = shop_box.this.id;text = each.value;}`,
+			code: box + `resource "shop_box_strap" "s" {;box = shop_box.it.id;text = "x";}`,
+			want: []string{`texts = ["x"]`, `straps["x"]`},
+		},
+		"a key for an id": {
+			blueprint: `resource "shop_box" "this" {};resource "shop_box_seal" "seals" {;for_each = var.seals;box = shop_box.this.id;};` +
+				`resource "shop_box_strap" "straps" {;for_each = var.straps;box = shop_box_seal.seals[each.value.box].id;}`,
+			code: box + `resource "shop_box_seal" "wax" { box = shop_box.it.id };resource "shop_box_strap" "s" { box = shop_box_seal.wax.id }`,
+			want: []string{`straps = { s = { box = "wax" } }`},
+		},
+		"moved inputs": {
+			blueprint: parcel, settings: `input "color" { from = "seal.color" };input "seal.grams" { from = "seal.wax.grams" }`,
+			code: box + `resource "shop_bag" "b" {};resource "shop_box_seal" "it" {;box = shop_box.it.id;color = shop_bag.b.id;wax {;kind = "red";grams = 2;};};`,
+			want: []string{`color = module.b.id seal = { grams = 2 }`},
+		},
+		"an added key": {
+			blueprint: `resource "shop_box" "this" {};resource "shop_box_strap" "straps" {;for_each = var.straps;box = shop_box.this.id;text = "to-${each.value.city}";}`,
+			settings:  `input "straps.city" { type = string }`,
+			code:      box + `resource "shop_box_strap" "s" {;box = shop_box.it.id;text = "to-rome";}`, want: []string{`s = { city = "rome" }`},
+		},
+		"further blocks": {
+			blueprint: `resource "shop_box" "this" {;lid { name = "a" };lid { name = "b" };}`, settings: `input "more" { adds = "lid" }`,
+			code: `resource "shop_box" "it" {;lid { name = "a" };lid { name = "b" };lid { name = "c" };}`, want: []string{`more = [{ name = "c" }]`},
+		},
+		"a shared input": {
+			blueprint: `resource "shop_box" "this" {};resource "shop_box" "inner" { name = shop_box.this.id }`, settings: `share = ["tags"]`,
+			code: `variable "t" { type = map(string) };resource "shop_box" "it" { tags = var.t };resource "shop_box" "in" {;name = shop_box.it.id;tags = var.t;}`,
+			want: []string{`tags = var.t } moved`, `to = module.it.shop_box.inner`},
+		},
+		"a primary with a count": {
+			blueprint: `variable "on" { default = true };resource "shop_box" "this" { count = var.on ? 1 : 0 }`,
+			code:      box, want: []string{`to = module.it.shop_box.this[0]`},
+		},
 		"a terraform_data": {
 			blueprint: `resource "shop_box" "this" {};resource "terraform_data" "mark" { input = shop_box.this.id }`,
 			code:      box + `resource "terraform_data" "t" { input = shop_box.it.id }`, want: []string{`to = module.it.terraform_data.mark`},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			result := intoFixture(t, test.blueprint, test.rules, test.code).plan(t)
+			result := intoFixture(t, test.blueprint, `blueprint "parcel" {;`+test.settings+`;};`+test.rules, test.code).plan(t)
 			require.Empty(t, result.NotGrouped)
 			assert.Empty(t, result.Differences)
 			for _, want := range test.want {
@@ -122,7 +171,7 @@ func TestWhatDoesNotFit(t *testing.T) {
 	)
 	for name, test := range map[string]struct {
 		code, why string
-		reason    Reason
+		reason    refactor.Reason
 		// allowed is the outcome with AllowChanges.
 		allowed string
 	}{
@@ -163,6 +212,78 @@ func TestAnOptionalMemberThatDoesNotFitGoesToItsPlainModule(t *testing.T) {
 	result := intoFixture(t, "", "", sealed+`resource "shop_box_strap" "s" {;box = shop_box.it.id;count = 3;}`).plan(t)
 	assert.Contains(t, result.text(), `source = "./modules/parcel"`)
 	assert.Contains(t, result.text(), `source = "./modules/shop/r/shop_box_strap"`)
+}
+
+func TestInputsThatWouldBeConvertedDoNotFit(t *testing.T) {
+	for _, test := range []struct {
+		ty, written, code string
+		fits              bool
+	}{
+		{"number", `"web${var.n}"`, `"web${format("%02d", var.v)}"`, false},
+		{"number", `"web${var.n}"`, `"web00"`, false},
+		{"number", `"web${var.n}"`, `"web7"`, true},
+		{"number", `var.n`, `var.text`, false},
+		{"string", `"web${var.n}"`, `"web${var.v}"`, true},
+		{"string", `jsonencode(var.n)`, `jsonencode(var.v)`, false},
+		{"string", `jsonencode(var.n)`, `jsonencode(var.text)`, true},
+		{"set(string)", `join(",", var.n)`, `join(",", var.v)`, false},
+		{"set(string)", `join(",", var.n)`, `join(",", ["b", "a"])`, false},
+		{"list(any)", `jsonencode(var.n)`, `jsonencode([1, var.text])`, false},
+		{"object({ a = string })", `jsonencode(var.n)`, `jsonencode({ a = var.text, b = 1 })`, false},
+		{"string", `"${var.n}-${var.n}"`, `"${uuid()}-${uuid()}"`, false},
+	} {
+		blueprint := `variable "n" { type = ` + test.ty + ` };resource "shop_box" "this" { name = ` + test.written + ` }`
+		code := `variable "v" {};variable "text" { type = string };resource "shop_box" "it" { name = ` + test.code + ` }`
+		assert.Equal(t, test.fits, intoFixture(t, blueprint, "", code).plan(t).NotGrouped == nil, test)
+	}
+}
+
+func TestStatesShowWhatIsEqual(t *testing.T) {
+	const (
+		settings = `blueprint "parcel" { defaults = { "seal.wax.grams" = 5 } }`
+		code     = box + `resource "shop_box_seal" "it" {;box = shop_box.it.name;wax { kind = "red" };};`
+		state    = `{"version": 4, "resources": [
+			{"mode": "managed", "type": "shop_box", "name": "it", "instances": [{"attributes": {"id": %q, "name": "a-b-c"}}]},
+			{"mode": "managed", "type": "shop_box_seal", "name": "it", "instances": [{"attributes": {"wax": [{"grams": %d}]}}]}]}`
+	)
+	for _, test := range []struct {
+		id    string
+		grams int
+		want  string
+	}{
+		{"a-b-c", 5, `name = "b-c" } moved`},
+		{"a-b-c", 0, `seal = { wax = { grams = 0 } }`},
+		{"other", 5, `shop/r/shop_box_seal`},
+	} {
+		f := intoFixture(t, "", settings, code)
+		given, err := refs.ParseState(fmt.Appendf(nil, state, test.id, test.grams))
+		require.NoError(t, err)
+		f.tree.States.Given = []refs.State{given}
+		assert.Contains(t, f.plan(t).text(), test.want)
+	}
+}
+
+func TestCallsOfOtherBlueprints(t *testing.T) {
+	const optional = `variable "n" { default = 0 };resource "shop_bag" "this" { count = var.n }`
+	for _, test := range []struct{ called, call, code, why string }{
+		{called: optional},
+		{called: optional, call: "n = 1", why: "would add what its module.bag makes"},
+		{called: `resource "shop_bag" "this" {}`, call: "count = var.bag == null ? 0 : 1"},
+		{called: `resource "shop_bag" "this" {}`, code: `resource "shop_bag" "b" { name = shop_box.it.id }`, why: "a second shop_bag"},
+	} {
+		lines := strings.NewReplacer(";", "\n").Replace
+		f := newFixture(t, map[string]string{
+			config.FileName: lines(`blueprint "parcel" {};blueprint "bag" {}`), "main.tf": lines(box + test.code),
+			"blueprints/bag/main.tf":    lines(test.called),
+			"blueprints/parcel/main.tf": lines(`resource "shop_box" "this" {};module "bag" {;source = "../bag";` + test.call + `;}`),
+		})
+		f.options.Into = f.options.Into[:1]
+		if misses := f.plan(t).NotGrouped; test.why == "" {
+			assert.Empty(t, misses, test)
+		} else if assert.Len(t, misses, 1, test) {
+			assert.Contains(t, misses[0].Detail, test.why)
+		}
+	}
 }
 
 func TestAnExcludedCompanionIsNotMadeAgain(t *testing.T) {

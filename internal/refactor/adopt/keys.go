@@ -4,12 +4,13 @@ import (
 	"errors"
 	"slices"
 
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/refs"
 )
 
-func (c *candidate) findInstances() *Refusal {
+func (c *candidate) findInstances() *refactor.Refusal {
 	var err error
 	c.instances, err = c.dir.Instances(c.address)
 	// All the instances of such a member move at once, so their keys need not be known.
@@ -20,7 +21,7 @@ func (c *candidate) findInstances() *Refusal {
 		if repetition := refs.Repetition(&c.resource.Block); repetition != nil {
 			place = repetition.Range
 		}
-		return call.Refuse(call.UnknownKeys, place, "%s", err)
+		return refactor.Refuse(call.UnknownKeys, place, "%s", err)
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/adopt/group"
 	"tfmodgen/internal/terraform/addrs"
@@ -59,7 +60,7 @@ func (r *run) targetOf(dir *refs.Module, resource *load.Resource) (target model.
 	return target, false
 }
 
-func (c *candidate) findModule() *Refusal {
+func (c *candidate) findModule() *refactor.Refusal {
 	target, found := c.run.targetOf(c.dir, c.resource)
 	source := c.dir.ProviderSource(c.resource.ProviderName())
 	c.module = c.run.modules[target]
@@ -78,7 +79,7 @@ func (c *candidate) findModule() *Refusal {
 	return nil
 }
 
-func (c *candidate) checkOwnFiles() *Refusal {
+func (c *candidate) checkOwnFiles() *refactor.Refusal {
 	dir := filepath.Join(c.run.options.Out, c.module.Dir())
 	generated := []string{"main.tf", "variables.tf", "outputs.tf", "versions.tf"}
 	if blueprint := c.module.Blueprint; blueprint != nil {
@@ -95,7 +96,7 @@ func (c *candidate) checkOwnFiles() *Refusal {
 }
 
 // checkProvider passes a block of a blueprint that has no provider's schema, such as a terraform_data.
-func (c *candidate) checkProvider() *Refusal {
+func (c *candidate) checkProvider() *refactor.Refusal {
 	if c.module.Provider == nil {
 		return nil
 	}
@@ -104,7 +105,7 @@ func (c *candidate) checkProvider() *Refusal {
 
 // checkHost refuses a module that takes its provider from another registry. Terraform would see two providers, and the
 // directory's provider blocks would not configure the module's.
-func (c *candidate) checkHost() *Refusal {
+func (c *candidate) checkHost() *refactor.Refusal {
 	source, provider := c.dir.ProviderSource(c.resource.ProviderName()), c.module.Provider
 	own := addrs.PublicHost(source)
 	if own == provider.PublicHost {

@@ -7,33 +7,34 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // checkRead refuses a read of something that the module's outputs lack, as a whole or in part.
-func checkRead(module *model.Module, read hcl.Traversal) *Refusal {
+func checkRead(module *model.Module, read hcl.Traversal) *refactor.Refusal {
 	name, _ := tfexpr.StepName(read[0])
 	path, place := call.FieldsAlong(module.Fields, read), read[0].SourceRange()
 	switch {
 	case len(path) == 0:
-		return call.Refuse(call.NoSchema, place, "%q is read, and the schema has no such attribute; "+call.ReadOwnSchema, name)
+		return refactor.Refuse(call.NoSchema, place, "%q is read, and the schema has no such attribute; "+call.ReadOwnSchema, name)
 	case path[0].Deprecated:
-		return call.Refuse(call.NoOutput, place,
+		return refactor.Refuse(call.NoOutput, place,
 			"%q is read, and has no output because it is deprecated; read what replaces it", name)
 	case path[0].WriteOnly:
-		return call.Refuse(call.NoOutput, place, "%q is read, and has no output because it is write-only", name)
+		return refactor.Refuse(call.NoOutput, place, "%q is read, and has no output because it is write-only", name)
 	case path.Last().HoldsWithheld() || slices.ContainsFunc(path, func(field *model.Field) bool { return field.Withheld }):
 		const problem = "%q is read, and the module's outputs leave out what is deprecated there; " +
 			"read the attributes that you need, or "
 		if module.Blueprint != nil {
-			return call.Refuse(call.NoOutput, place, problem+"write an output for it in the blueprint", path)
+			return refactor.Refuse(call.NoOutput, place, problem+"write an output for it in the blueprint", path)
 		}
-		refusal := call.Refuse(call.NoOutput, place, problem+"set this in tfmodgen.hcl", path)
+		refusal := refactor.Refuse(call.NoOutput, place, problem+"set this in tfmodgen.hcl", path)
 		refusal.Config = fmt.Sprintf("module %q {\n  expose = [%q]\n}\n", module.Type, path.String())
 		return refusal
 	case outputFor(module, name) == nil:
-		return call.Refuse(call.NoOutput, place, "%q is read, and has no output", name)
+		return refactor.Refuse(call.NoOutput, place, "%q is read, and has no output", name)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/load"
@@ -20,7 +21,7 @@ import (
 // module.NAME stands in for the resource where only its fields are read. The output `this` is needed where the object
 // is used whole, where a field has no output of its own, or where an output is sensitive as a whole and the field was
 // not: nonsensitive(module.NAME.this) takes off just the mark that the module put on.
-func (c *candidate) checkReferences() *Refusal {
+func (c *candidate) checkReferences() *refactor.Refusal {
 	c.viaThis = map[*refs.Use]bool{}
 	for _, u := range c.dir.Uses[c.address] {
 		if m := c.member; m != nil && m.Group.Drops(u) {
@@ -43,7 +44,7 @@ func (c *candidate) checkReferences() *Refusal {
 		if m := c.member; m != nil {
 			c.viaThis[u] = c.viaThis[u] || !m.IsPrimary()
 			if c.viaThis[u] && m.Output() == nil && c.module.AllOutputs == "" {
-				return call.Refuse(call.NoOutput, u.Expr.SrcRange, "it is read, and the blueprint's module has no output for it")
+				return refactor.Refuse(call.NoOutput, u.Expr.SrcRange, "it is read, and the blueprint's module has no output for it")
 			}
 		}
 	}
@@ -51,7 +52,7 @@ func (c *candidate) checkReferences() *Refusal {
 }
 
 // checkFlow refuses a reference that needs more than the module's outputs hold.
-func (c *candidate) checkFlow(u *refs.Use) *Refusal {
+func (c *candidate) checkFlow(u *refs.Use) *refactor.Refusal {
 	f := c.dir.FlowOf(u)
 	for _, read := range f.Reads {
 		if refusal := checkRead(c.module, read); refusal != nil {
@@ -64,7 +65,7 @@ func (c *candidate) checkFlow(u *refs.Use) *Refusal {
 	}
 	missing, holdsSecret := missingFromOutputs(c.module)
 	if f.Whole != nil && len(missing) > 0 {
-		return call.Refuse(call.NoOutput, *f.Whole, "it is used as a whole, and the module has no output for %s; "+
+		return refactor.Refuse(call.NoOutput, *f.Whole, "it is used as a whole, and the module has no output for %s; "+
 			"read the attributes that you need", english.SomeOf(missing))
 	}
 	// A function that takes the whole object has a sensitive result if any value in the object is sensitive. That stays
@@ -72,24 +73,24 @@ func (c *candidate) checkFlow(u *refs.Use) *Refusal {
 	isSecret := func(o *model.Output) bool { return o.Field.Sensitive }
 	needsSameMarks := f.Spread != nil && !slices.ContainsFunc(c.module.Results, isSecret)
 	if needsSameMarks && holdsSecret {
-		return call.Refuse(call.Sensitive, *f.Spread, "this function's result is sensitive through a field that has no output, "+
+		return refactor.Refuse(call.Sensitive, *f.Spread, "this function's result is sensitive through a field that has no output, "+
 			"and would no longer be; give it the attribute, not the resource")
 	}
 	c.viaThis[u] = c.viaThis[u] || f.Whole != nil || f.Typed != nil || needsSameMarks && c.module.HasSensitiveOutput()
 	return nil
 }
 
-func (c *candidate) checkSite(u *refs.Use) *Refusal {
+func (c *candidate) checkSite(u *refs.Use) *refactor.Refusal {
 	switch place := u.Expr.SrcRange; {
 	case u.Block.Type == "lifecycle" && u.Attribute.Name == "replace_triggered_by":
-		return call.Refuse(call.ReplaceTriggeredBy, place,
+		return refactor.Refuse(call.ReplaceTriggeredBy, place,
 			"replace_triggered_by of %s names it, and cannot name anything in a module", u.OwnerAddress())
 	case u.Owner == c.resource.Syntax && c.member == nil || u.Top.Type == "import" && !u.IsImportTarget() && c.isImportedBy(u.Top):
-		return call.Refuse(call.Cycle, place, "it refers to itself, and a module's input cannot depend on its own output")
+		return refactor.Refuse(call.Cycle, place, "it refers to itself, and a module's input cannot depend on its own output")
 	case u.Scope.Find("module") != nil:
-		return call.Refuse(call.HiddenName, place, `an iterator named "module" would hide the call here; rename it`)
+		return refactor.Refuse(call.HiddenName, place, `an iterator named "module" would hide the call here; rename it`)
 	case u.Owner.Type == "data" && c.dir.IsPinned(u.OwnerAddress()):
-		return call.Refuse(call.FrozenFile, place,
+		return refactor.Refuse(call.FrozenFile, place,
 			"%s reads it and would need depends_on, but an override file amends that block", u.OwnerAddress())
 	// Nothing can use the result of a data source in a check block.
 	case u.Top.Type == "data",
@@ -123,7 +124,7 @@ func (c *candidate) rewriteUse(u *refs.Use) []edit.Edit {
 	}
 	before, after := "", "."+c.module.AllOutputs
 	if m := c.member; m != nil && !m.IsPrimary() {
-		before, after = m.Around(c.isSensitiveOutput(u))
+		before, after = m.Around(c.dir.FlowOf(u), c.isSensitiveOutput(u))
 		if m.KeepsKeys() {
 			return []edit.Edit{m.ReadInstances(u, address, before+module+after)}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
@@ -58,7 +59,7 @@ func readVersions(tree *refs.Tree) (map[*refs.Module]versions, error) {
 	return all, nil
 }
 
-func (c *candidate) checkVersions() *Refusal {
+func (c *candidate) checkVersions() *refactor.Refusal {
 	for _, m := range c.dir.Lineage() {
 		if found, counts := c.run.versions[m]; counts {
 			if refusal := checkProviderVersion(m, found.locked, c.module.Provider); refusal != nil {
@@ -71,12 +72,12 @@ func (c *candidate) checkVersions() *Refusal {
 		if c.module.RequiredVersion != "1.3" {
 			advice = "upgrade, or set min_terraform in tfmodgen.hcl"
 		}
-		return call.Refuse(call.Version, place,
+		return refactor.Refuse(call.Version, place,
 			"its module needs Terraform %s, and %s; %s", c.module.RequiredVersion, what, advice)
 	}
 	if i := slices.IndexFunc(c.module.Variables, func(v *model.Variable) bool { return v.Sensitive }); i >= 0 {
 		if place, what := c.tooOldFor(recordsProviderMarks); what != "" {
-			return call.Refuse(call.Version, place,
+			return refactor.Refuse(call.Version, place,
 				"before %s, Terraform plans an update when the sensitive %q comes through a module, and %s",
 				recordsProviderMarks, c.module.Variables[i].Name, what)
 		}
@@ -84,7 +85,7 @@ func (c *candidate) checkVersions() *Refusal {
 	return nil
 }
 
-func checkProviderVersion(dir *refs.Module, locks []load.LockedProvider, provider *model.Provider) *Refusal {
+func checkProviderVersion(dir *refs.Module, locks []load.LockedProvider, provider *model.Provider) *refactor.Refusal {
 	wanted, _ := version.NewConstraint(provider.VersionConstraint())
 	if wanted == nil {
 		return nil
@@ -99,7 +100,7 @@ func checkProviderVersion(dir *refs.Module, locks []load.LockedProvider, provide
 		case wanted.Check(locked.Version):
 			return nil
 		default:
-			return call.Refuse(call.Version, locked.Range, "its module needs %s %s, and %s is locked; "+
+			return refactor.Refuse(call.Version, locked.Range, "its module needs %s %s, and %s is locked; "+
 				"read the schema from that version, as --dir does", provider.Address, wanted, locked.Version)
 		}
 	}
@@ -107,7 +108,7 @@ func checkProviderVersion(dir *refs.Module, locks []load.LockedProvider, provide
 	for _, required := range dir.Providers {
 		allowed, _ := version.NewConstraint(required.Version)
 		if isOwn(required.Source) && exact != nil && allowed != nil && !allowed.Check(exact) {
-			return call.Refuse(call.Version, required.Range, "its module is for %s %s, which %q rules out; "+
+			return refactor.Refuse(call.Version, required.Range, "its module is for %s %s, which %q rules out; "+
 				"read the schema from the version that this directory uses", provider.Address, exact, required.Version)
 		}
 	}

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -38,4 +39,27 @@ func (c Change) Diff(name string) (string, error) {
 		old = "/dev/null"
 	}
 	return udiff.ToUnified(old, "b/"+name, string(c.Before), edits, udiff.DefaultContextLines)
+}
+
+// Texts gives the new text of each file, by path.
+func Texts(changes []Change) map[string][]byte {
+	texts := make(map[string][]byte, len(changes))
+	for _, change := range changes {
+		texts[change.Path] = change.After
+	}
+	return texts
+}
+
+// Compose gives the changes that lead from the files before first to those after second, which starts where first ends.
+func Compose(first, second []Change) []Change {
+	all := slices.Clone(first)
+	for _, next := range second {
+		i := slices.IndexFunc(all, func(c Change) bool { return c.Path == next.Path })
+		if i < 0 {
+			all = append(all, next)
+			continue
+		}
+		all[i].After, all[i].edits = next.After, []Edit{{End: len(all[i].Before), Text: string(next.After)}}
+	}
+	return slices.DeleteFunc(all, func(c Change) bool { return bytes.Equal(c.Before, c.After) })
 }

@@ -85,11 +85,13 @@ func (m Matcher) pairwise(patterns, targets []hclsyntax.Expression) (guesses []G
 	return guesses
 }
 
-// guessFallback is for coalesce(INPUT, FALLBACK). It leaves the input out if the fallback gives the target, or is an
-// instance key that can be chosen so.
+// guessFallback is for coalesce(INPUT, FALLBACK). It leaves the input out if the fallback gives the target, or can be
+// made to by the choice of an instance key.
 func (m Matcher) guessFallback(first, fallback, target hcl.Expression) []Guess {
 	value := m.Directory.Value(target)
-	isKey := strings.HasPrefix(unknownIn(fallback), KeyPrefix) && value.IsKnown() && value.Type() == cty.String
+	unknowns := Unknowns(fallback)
+	isKey := len(unknowns) == 1 && strings.HasPrefix(unknowns[0], KeyPrefix) &&
+		value.IsKnown() && value.Type() == cty.String && m.Guess(fallback, target) != nil
 	if name := unknownIn(first); name != "" && (isKey || m.Same(fallback, target)) {
 		return append(m.Guess(fallback, target), Guess{Unknown: name})
 	}
@@ -143,6 +145,13 @@ func assume(test hcl.Expression, outcome bool) []Guess {
 		switch name := unknownIn(test.LHS); {
 		case test.Op == hclsyntax.OpLogicalAnd && outcome, test.Op == hclsyntax.OpLogicalOr && !outcome:
 			return append(assume(test.LHS, outcome), assume(test.RHS, outcome)...)
+		case test.Op == hclsyntax.OpLogicalAnd || test.Op == hclsyntax.OpLogicalOr:
+			// Only one side has to give the outcome, so there is a guess only if the other cannot.
+			if left, _ := tfexpr.Evaluate(test.LHS, nil); left.RawEquals(cty.BoolVal(!outcome)) {
+				return assume(test.RHS, outcome)
+			} else if literal.RawEquals(cty.BoolVal(!outcome)) {
+				return assume(test.LHS, outcome)
+			}
 		case name != "" && literal.IsWhollyKnown() && isEqual:
 			return []Guess{{name, whole(&hclsyntax.LiteralValueExpr{Val: literal})}}
 		}

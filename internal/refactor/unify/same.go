@@ -20,6 +20,15 @@ func (m Matcher) Same(a, b hcl.Expression) bool { return m.same(a, b, false) }
 // SameObjects is Same for objects of a fixed type, in which a null is as good as no attribute.
 func (m Matcher) SameObjects(a, b hcl.Expression) bool { return m.same(a, b, true) }
 
+// Normal gives a text that two expressions share only if they are the same. It is "" if the expression is too large.
+func (m Matcher) Normal(expr hcl.Expression) string {
+	s := &normalizer{matcher: m}
+	if form := s.normal(expr); !s.gaveUp {
+		return form
+	}
+	return ""
+}
+
 func (m Matcher) same(a, b hcl.Expression, dropsNulls bool) bool {
 	s := &normalizer{matcher: m, dropsNulls: dropsNulls}
 	return s.normal(a) == s.normal(b) && !s.gaveUp
@@ -44,6 +53,9 @@ func (s *normalizer) normal(expr hcl.Expression) string {
 		return ""
 	}
 	expr = s.matcher.behind(expr)
+	if alias := s.matcher.aliasOf(expr); alias != nil {
+		return s.normal(alias)
+	}
 	if parts, isMerge := s.matcher.mergeParts(expr); isMerge {
 		return s.merge(parts)
 	}
@@ -69,6 +81,13 @@ func (m Matcher) behind(expr hcl.Expression) hcl.Expression {
 		inner = expr
 	}
 	return tfexpr.Unwrap(inner)
+}
+
+func (m Matcher) aliasOf(expr hcl.Expression) hcl.Expression {
+	if m.Alias == nil {
+		return nil
+	}
+	return m.Alias(expr)
 }
 
 func (s *normalizer) operation(expr hcl.Expression) string {
@@ -196,7 +215,7 @@ func (s *normalizer) merge(parts []mergePart) string {
 func (s *normalizer) template(expr *hclsyntax.TemplateExpr) string {
 	var forms []string
 	var run strings.Builder
-	for _, a := range s.matcher.atoms(expr) {
+	for _, a := range s.matcher.aliasedAtoms(expr, 0) {
 		if a.expr == nil {
 			run.WriteRune(a.char)
 			continue

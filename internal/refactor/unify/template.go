@@ -46,6 +46,22 @@ func (m Matcher) atomsAt(expr hcl.Expression, level int) (atoms []atom) {
 	return atoms
 }
 
+// aliasedAtoms also takes apart the strings that references stand for.
+func (m Matcher) aliasedAtoms(expr hcl.Expression, level int) (atoms []atom) {
+	for _, a := range m.atoms(expr) {
+		var alias hcl.Expression
+		if a.expr != nil && level <= mostLevels {
+			alias = m.aliasOf(m.behind(a.expr))
+		}
+		if alias == nil {
+			atoms = append(atoms, a)
+		} else {
+			atoms = append(atoms, m.aliasedAtoms(alias, level+1)...)
+		}
+	}
+	return atoms
+}
+
 // guessTemplate gives nothing unless the target can be cut in one way only.
 func (m Matcher) guessTemplate(pattern, target hcl.Expression) []Guess {
 	c := splitter{matcher: m}

@@ -26,6 +26,8 @@ type Matcher struct {
 	Directory Directory
 	// EachValue, if set, is an expression that has the same value as each.value.
 	EachValue hcl.Expression
+	// Alias, if set, gives another expression that has the value of a reference, or nil. Guess never copies one.
+	Alias func(hcl.Expression) hcl.Expression
 }
 
 // The name of an unknown starts with KeyPrefix if it stands for an instance key, and else with InputPrefix.

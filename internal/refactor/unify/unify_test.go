@@ -57,7 +57,7 @@ func TestSame(t *testing.T) {
 		{`each.value.id`, `box.it[each.key].id`, true},
 		{`local.loop`, `local.loop`, false},
 	} {
-		m := Matcher{directory{t}, parse(t, "box.it[each.key]")}
+		m := Matcher{Directory: directory{t}, EachValue: parse(t, "box.it[each.key]")}
 		assert.Equal(t, c.want, m.Same(parse(t, c.a), parse(t, c.b)), "%s and %s", c.a, c.b)
 	}
 }

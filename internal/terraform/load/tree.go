@@ -21,7 +21,7 @@ func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name
 func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
 
 func join(fsys fs.FS, dir, name string) string {
-	if fsys == Disk {
+	if isOnDisk(fsys) {
 		return filepath.Join(dir, name)
 	}
 	return path.Join(dir, name)
@@ -29,7 +29,7 @@ func join(fsys fs.FS, dir, name string) string {
 
 // realPath gives one name for all the paths that lead to a folder.
 func realPath(fsys fs.FS, dir string) string {
-	if fsys == Disk {
+	if isOnDisk(fsys) {
 		return fspath.Real(dir)
 	}
 	return path.Clean(dir)
@@ -62,7 +62,7 @@ func DirsFS(fsys fs.FS, root string, suffixes ...string) ([]string, error) {
 				if !IsSkipped(name) {
 					err = enter(path, join(fsys, real, name))
 				}
-			case entries[i].Type() == fs.ModeSymlink && fsys == Disk && fspath.IsDir(path):
+			case entries[i].Type() == fs.ModeSymlink && isOnDisk(fsys) && fspath.IsDir(path):
 				// A link to an ancestor would lead to everything beside root.
 				if !IsSkipped(name) && !fspath.Contains(fspath.Real(path), fspath.Real(root)) {
 					starts = append(starts, path)

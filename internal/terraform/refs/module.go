@@ -56,7 +56,7 @@ func (t *Tree) read(path string) (*Module, error) {
 	if err := t.ctx.Err(); err != nil {
 		return nil, err
 	}
-	dir, diags := load.Read(path)
+	dir, diags := load.ReadFS(t.files, path)
 	if diags.HasErrors() {
 		return nil, diags
 	}

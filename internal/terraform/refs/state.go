@@ -16,8 +16,13 @@ import (
 	"tfmodgen/internal/terraform/addrs"
 )
 
-// State holds the addresses of the instances of a state's managed resources, and none of their values.
-type State []addrs.Address
+// State holds the instances of a state's managed resources, and the attributes of each.
+type State struct {
+	instances  instanceList
+	attributes []jsontext.Value
+}
+
+type instanceList []addrs.Address
 
 // stateFile is both the output of `show -json` and a state file of version 4.
 type stateFile struct {
@@ -42,8 +47,10 @@ type stateResource struct {
 	Type      string         `json:"type"`
 	Name      string         `json:"name"`
 	Index     jsontext.Value `json:"index"`
+	Values    jsontext.Value `json:"values"`
 	Instances []struct {
-		IndexKey jsontext.Value `json:"index_key"`
+		Attributes jsontext.Value `json:"attributes"`
+		IndexKey   jsontext.Value `json:"index_key"`
 	} `json:"instances"`
 }
 
@@ -53,19 +60,19 @@ func ParseState(text []byte) (state State, err error) {
 	// PowerShell saves redirected output as UTF-16.
 	text, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
 	if err == nil && len(bytes.TrimSpace(text)) == 0 {
-		return nil, nil
+		return State{}, nil
 	}
 	var file stateFile
 	if err = cmp.Or(err, json.Unmarshal(text, &file)); err != nil {
-		return nil, fmt.Errorf("it is not the JSON of a state: %w", err)
+		return State{}, fmt.Errorf("it is not the JSON of a state: %w", err)
 	}
 	isShown := strings.HasPrefix(file.FormatVersion, "1.") || strings.HasPrefix(file.FormatVersion, "0.")
 	if file.PlannedValues != nil || !isShown && file.Version != 4 {
-		return nil, errors.New("it is neither the output of `terraform show -json` for a state nor a state file of version 4")
+		return State{}, errors.New("it is neither the output of `terraform show -json` for a state nor a state file of version 4")
 	}
 	for _, resource := range file.Resources {
 		for _, instance := range resource.Instances {
-			state.add(resource.Module, resource, instance.IndexKey)
+			state.add(resource.Module, resource, instance.IndexKey, instance.Attributes)
 		}
 	}
 	state.addModule(file.Values.RootModule)
@@ -74,14 +81,14 @@ func ParseState(text []byte) (state State, err error) {
 
 func (s *State) addModule(module stateModule) {
 	for _, resource := range module.Resources {
-		s.add(module.Address, resource, resource.Index)
+		s.add(module.Address, resource, resource.Index, resource.Values)
 	}
 	for _, child := range module.ChildModules {
 		s.addModule(child)
 	}
 }
 
-func (s *State) add(module string, resource stateResource, index jsontext.Value) {
+func (s *State) add(module string, resource stateResource, index, attributes jsontext.Value) {
 	if resource.Mode != "managed" {
 		return
 	}
@@ -92,5 +99,6 @@ func (s *State) add(module string, resource stateResource, index jsontext.Value)
 	} else if index.Kind() == '"' && json.Unmarshal(index, &name) == nil {
 		key = addrs.KeyOf(cty.StringVal(name))
 	}
-	*s = append(*s, addrs.Parse(module).Join(addrs.Instance(resource.Type+"."+resource.Name, key)))
+	s.attributes = append(s.attributes, attributes)
+	s.instances = append(s.instances, addrs.Parse(module).Join(addrs.Instance(resource.Type+"."+resource.Name, key)))
 }

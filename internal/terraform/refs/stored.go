@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"tfmodgen/internal/terraform/addrs"
 )
 
@@ -30,19 +32,22 @@ type placedState struct {
 	root *Module // nil for a state from a file
 	// instances is by module, and then by the block there that is or holds them.
 	instances map[*Module]map[string][]storedInstance
+	whole     State
+	// values is made when it is first needed.
+	values map[*Module]map[string][]jsontext.Value
 }
 
 func (t *Tree) place(state State, root *Module) *placedState {
-	s := &placedState{t, root, map[*Module]map[string][]storedInstance{}}
+	s := &placedState{tree: t, root: root, whole: state, instances: map[*Module]map[string][]storedInstance{}}
 	if root == nil {
-		s.guess(state, true)
+		s.guess(state.instances, true)
 	} else {
-		s.add(root, root.allAfterMoves(state), false)
+		s.add(root, root.allAfterMoves(state.instances), false)
 	}
 	return s
 }
 
-func (m *Module) allAfterMoves(state State) (moved State) {
+func (m *Module) allAfterMoves(state instanceList) (moved instanceList) {
 	for _, instance := range state {
 		if instance = m.afterMoves(instance, linkedChild); instance != nil {
 			moved = append(moved, instance)
@@ -51,7 +56,7 @@ func (m *Module) allAfterMoves(state State) (moved State) {
 	return moved
 }
 
-func (s *placedState) add(m *Module, state State, isGuess bool) {
+func (s *placedState) add(m *Module, state instanceList, isGuess bool) {
 	if s.instances[m] == nil {
 		s.instances[m] = map[string][]storedInstance{}
 	}
@@ -69,7 +74,7 @@ func (s *placedState) add(m *Module, state State, isGuess bool) {
 }
 
 // guess places a whole state, or the part of one that lies in a call whose module is not known.
-func (s *placedState) guess(state State, isWhole bool) {
+func (s *placedState) guess(state instanceList, isWhole bool) {
 	isPlaced := false
 	for _, m := range s.tree.linked {
 		isOwn := func(instance addrs.Address) bool {
@@ -88,8 +93,8 @@ func (s *placedState) guess(state State, isWhole bool) {
 }
 
 // byCall gives what lies inside each instance of a call.
-func (s State) byCall() map[addrs.Step]State {
-	inner := map[addrs.Step]State{}
+func (s instanceList) byCall() map[addrs.Step]instanceList {
+	inner := map[addrs.Step]instanceList{}
 	for _, instance := range s {
 		if len(instance) > 1 {
 			inner[instance[0]] = append(inner[instance[0]], instance[1:])

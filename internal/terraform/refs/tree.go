@@ -3,6 +3,7 @@ package refs
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -24,8 +25,11 @@ type Tree struct {
 	// States says where the modules find their instances. By default they have no state.
 	States StateSource
 
-	ctx    context.Context
-	finder *locate.Finder
+	ctx       context.Context
+	finder    *locate.Finder
+	files     fs.FS
+	dirs      []string
+	recursive bool
 	// linked holds the modules of the run, their local children and their callers.
 	linked []*Module
 	// byPath holds every module that was asked for, by real path. One that cannot be read is nil.
@@ -48,7 +52,23 @@ func (c Call) UsesInArgument(name string) []*Use {
 // Load reads the directories, their local children, and the directories nearby that call any of them.
 // The error is hcl.Diagnostics if a file of a module to rewrite does not parse.
 func Load(ctx context.Context, dirs []string, recursive bool) (*Tree, error) {
-	t := &Tree{ctx: ctx, finder: locate.NewFinder(locate.Library{}), byPath: map[string]*Module{}}
+	return loadFrom(ctx, load.Disk, dirs, recursive)
+}
+
+// Reread gives the tree as it would be if the files on disk at these paths had these texts. It has the same States.
+func (t *Tree) Reread(texts map[string][]byte) (*Tree, error) {
+	edited, err := loadFrom(t.ctx, load.Edited(texts), t.dirs, t.recursive)
+	if err == nil {
+		edited.States = t.States
+	}
+	return edited, err
+}
+
+func loadFrom(ctx context.Context, files fs.FS, dirs []string, recursive bool) (*Tree, error) {
+	t := &Tree{
+		ctx: ctx, files: files, dirs: dirs, recursive: recursive,
+		finder: locate.NewFinder(locate.Library{}), byPath: map[string]*Module{},
+	}
 	for _, dir := range dirs {
 		if err := t.enter(dir); err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/terraform/tfexpr"
@@ -79,7 +80,7 @@ func (w *Writer) proposeBlueprint() {
 		body = "provider = " + provider + "\n\n" + body
 	}
 	code := edit.Format(fmt.Sprintf("resource %q %q {\n%s\n}\n", resource.Type, model.Label, body))
-	refusal.Blueprint = &Proposal{name, path.Join("blueprints", name, "main.tf"), code}
+	refusal.Blueprint = &refactor.Proposal{Name: name, Path: path.Join("blueprints", name, "main.tf"), Code: code}
 	refusal.Config = fmt.Sprintf("blueprint %q {}\n", name)
 	if closed := slices.Compact(closedArguments(resource.Syntax.Body, w.module.Fields, "")); closed != nil {
 		refusal.Config = fmt.Sprintf("blueprint %q {\n  expose = [%s]\n}\n", name, strings.Join(closed, ", "))

@@ -1,59 +1,37 @@
 package call
 
 import (
-	"fmt"
-
 	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/refactor"
 )
 
-// Reason is a kind of obstacle. Its values are part of the JSON report.
-type Reason string
-
-// The reasons.
+// The reasons for which a resource stays. They are part of the JSON report.
 const (
-	FrozenFile         Reason = "file"
-	NoSchema           Reason = "no_schema"
-	Version            Reason = "version"
-	OtherProvider      Reason = "provider"
-	Provisioner        Reason = "provisioner"
-	Lifecycle          Reason = "lifecycle"
-	ReplaceTriggeredBy Reason = "replace_triggered_by"
-	NoInput            Reason = "no_input"
-	NoOutput           Reason = "no_output"
-	HouseRules         Reason = "house_rules"
-	Sensitive          Reason = "sensitive"
-	Cycle              Reason = "cycle"
-	DeferredRead       Reason = "deferred_read"
-	UnknownKeys        Reason = "unknown_keys"
-	Invalid            Reason = "validate"
-	HiddenName         Reason = "hidden_name"
-	Differs            Reason = "differs"
-	Excluded           Reason = "excluded"
-	NotPublished       Reason = "not_published"
+	FrozenFile         refactor.Reason = "file"
+	NoSchema           refactor.Reason = "no_schema"
+	Version            refactor.Reason = "version"
+	OtherProvider      refactor.Reason = "provider"
+	Provisioner        refactor.Reason = "provisioner"
+	Lifecycle          refactor.Reason = "lifecycle"
+	ReplaceTriggeredBy refactor.Reason = "replace_triggered_by"
+	NoInput            refactor.Reason = "no_input"
+	NoOutput           refactor.Reason = "no_output"
+	HouseRules         refactor.Reason = "house_rules"
+	Sensitive          refactor.Reason = "sensitive"
+	Cycle              refactor.Reason = "cycle"
+	DeferredRead       refactor.Reason = "deferred_read"
+	UnknownKeys        refactor.Reason = "unknown_keys"
+	Invalid            refactor.Reason = "validate"
+	HiddenName         refactor.Reason = "hidden_name"
+	Differs            refactor.Reason = "differs"
+	Excluded           refactor.Reason = "excluded"
+	NotPublished       refactor.Reason = "not_published"
 )
-
-// Refusal says what stands in the way of a resource, and where.
-type Refusal struct {
-	Reason Reason
-	Place  hcl.Range
-	Detail string
-	// Config, if set, is a block for tfmodgen.hcl that would clear the way.
-	Config string
-	// Blueprint, if set, is the code of the blueprint that Config names.
-	Blueprint *Proposal
-}
-
-// Proposal is a blueprint that would take a resource.
-type Proposal struct{ Name, Path, Code string }
 
 // Difference is something that a blueprint or a house rule would add or change.
 type Difference struct {
 	Address string
 	Place   hcl.Range
 	Detail  string
-}
-
-// Refuse makes a refusal. Its detail is a format.
-func Refuse(reason Reason, place hcl.Range, format string, args ...any) *Refusal {
-	return &Refusal{Reason: reason, Place: place, Detail: fmt.Sprintf(format, args...)}
 }

@@ -23,10 +23,19 @@ func (w *Writer) checkUnset(field *model.Field, place hcl.Range) {
 		return
 	}
 	w.noteSet(field, "null", nil, place)
+	if field.Binding.From != nil {
+		field = field.Binding.From.Last()
+	}
 	switch {
+	case field.IsExtra && field.Role == model.Required:
+		w.Refuse(NoInput, place, "the blueprint requires %q, and the code does not show what that is", field.Name)
 	case field.Role != model.Required:
 		if (field.Role == model.Fixed || field.HasDefault()) && !isUnset(field, field.Value) {
-			w.differ(place, fmt.Sprintf("it does not set %q, and a house rule would", field.Name), "")
+			who := "a house rule"
+			if w.mode == InBlueprint {
+				who = "the module"
+			}
+			w.differ(place, fmt.Sprintf("it does not set %q, and %s would", field.Name, who), "")
 		}
 	case field.NotNull || slices.ContainsFunc(w.module.Fields, hasSetRule):
 		w.Refuse(HouseRules, place, "it does not set %q, which a house rule requires", field.Name)
@@ -46,9 +55,15 @@ func (w *Writer) checkNeverEmpty(field *model.Field, place hcl.Range) {
 	}
 }
 
+// CannotFill is the format of the refusal for a field whose input an input block has put out of reach.
+const CannotFill = "the blueprint takes %q as the input %q, which adopt cannot fill there; write this call by hand"
+
 // isPassed reports whether a field's value goes into the call. If not, it checks that the module sets the same value.
 func (w *Writer) isPassed(field *model.Field, text string, expr hclsyntax.Expression, place hcl.Range) bool {
 	w.noteSet(field, text, expr, place)
+	if field.Binding.From != nil {
+		w.Refuse(NoInput, place, CannotFill, field.Name, field.Binding.From)
+	}
 	if field.Role != model.Fixed && field.Role != model.Hidden {
 		return field.Role != model.Derived
 	}
@@ -60,6 +75,8 @@ func (w *Writer) isPassed(field *model.Field, text string, expr hclsyntax.Expres
 	case field.Role == model.Fixed && !SameValue(field, given, field.Value):
 		w.differ(place, fmt.Sprintf("a house rule fixes %q, and this is not sure to be the same value", field.Name), "")
 	case field.Role == model.Fixed || given.IsNull():
+	case field.Name == "tags_all" && field.Computed && given.IsWhollyKnown():
+		// Generated configuration has it. The provider makes it from the tags, whatever the code says.
 	case w.mode == InBlueprint:
 		w.Refuse(NoInput, place, "the blueprint has no input for %q; write it there, or name it in expose", field.Name)
 	case field.Name == "id" && model.Find(w.module.Fields, "id") == field && w.Refusal == nil:

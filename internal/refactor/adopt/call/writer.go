@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/secrets"
 	"tfmodgen/internal/terraform/load"
@@ -39,7 +40,7 @@ type Subject struct {
 // Writer writes one Subject. It copies the user's expressions and comments, and leaves indentation to the formatter.
 type Writer struct {
 	// Refusal is the first obstacle. The writer goes on after it.
-	Refusal     *Refusal
+	Refusal     *refactor.Refusal
 	Differences []Difference
 	// Sets lists the places to which a house rule's `set` applies.
 	Sets []SetField
@@ -117,9 +118,9 @@ func (w *Writer) arguments(items []Item) (entries []Entry) {
 }
 
 // Refuse notes an obstacle, unless there is one already.
-func (w *Writer) Refuse(reason Reason, place hcl.Range, format string, args ...any) {
+func (w *Writer) Refuse(reason refactor.Reason, place hcl.Range, format string, args ...any) {
 	if w.Refusal == nil {
-		w.Refusal = Refuse(reason, place, format, args...)
+		w.Refusal = refactor.Refuse(reason, place, format, args...)
 	}
 }
 

@@ -35,19 +35,24 @@ type Blueprint struct {
 	readersOf  map[string][]*role
 	locals     map[string]tfexpr.Code
 	localExprs map[string]hcl.Expression
+	shapes     shapes
 }
 
-// role is a resource or a data source in a blueprint.
+// role is a resource, a data source or a call of another blueprint, in a blueprint.
 type role struct {
 	resource *model.Resource
 	address  string
+	// fields are the views of the resource's fields.
+	fields []*model.Field
+	// called is the blueprint behind a call, or nil.
+	called *Blueprint
 	// position is the role's place in the blueprint's files.
 	position int
 	// view is the module with this resource as its only one, so that the checks of plain modules apply.
 	view *model.Module
-	// output is nil for the primary, and if the module leaves it out.
-	output *model.Output
-	reads  reads
+	// output is nil for the primary, and if the module leaves it out. plainOutput, if set, is the same less the secrets.
+	output, plainOutput *model.Output
+	reads               reads
 	// neighbours are the roles that it reads, or that read it.
 	neighbours []*role
 	// hasRival is set if another role has the same type.
@@ -127,7 +132,7 @@ func NewBlueprint(module *model.Module) *Blueprint {
 	for name, code := range b.locals {
 		b.localExprs[name] = code.Expr
 	}
-	for _, resource := range slices.Concat(module.Resources, module.Blueprint.DataSources) {
+	for _, resource := range slices.Concat(module.Resources, module.Blueprint.DataSources, module.Blueprint.Calls) {
 		b.addRole(resource)
 	}
 	for i, written := range module.Blueprint.Code.Resources {
@@ -137,10 +142,16 @@ func NewBlueprint(module *model.Module) *Blueprint {
 		b.roleAt[written.Address()].position = i
 	}
 	for _, output := range module.Outputs {
-		if output.Member != nil {
-			b.roleAt[output.Member.Reference()].output = output
+		if output.Member == nil {
+			continue
+		}
+		if r := b.roleAt[output.Member.Reference()]; output.Member == r.resource {
+			r.output = output
+		} else {
+			r.plainOutput = output
 		}
 	}
+	b.addViews()
 	b.linkRoles()
 	slices.SortStableFunc(b.roles[1:], func(x, y *role) int {
 		return cmp.Compare(x.resource.Instances, y.resource.Instances)
@@ -170,6 +181,9 @@ func (b *Blueprint) addRole(resource *model.Resource) {
 	}
 	if resource.Inputs != nil {
 		b.roleOf[resource.Inputs] = r
+	}
+	if resource.Called != nil {
+		r.called = NewBlueprint(resource.Called)
 	}
 	b.roles = append(b.roles, r)
 	b.roleAt[r.address] = r
@@ -220,8 +234,21 @@ func (r *role) isManaged() bool { return r.resource.Kind == schema.Resource }
 
 func (r *role) isKeyed() bool { return r.resource.Instances == model.Keyed }
 
+// isOpenedData reports whether the role is a data source that takes inputs, and that a call can do without.
+func (r *role) isOpenedData() bool {
+	return r.resource.Kind == schema.Data && r.resource.Inputs != nil && r.repetition != nil
+}
+
 // isMap reports whether the role's variable is a generated map, with one object for each instance.
 func (r *role) isMap() bool { return r.resource.Inputs != nil && r.resource.Inputs.Shape == model.Map }
+
+// inputFields gives the keys of the role's object as a caller sees them. For the primary, they are variables.
+func (r *role) inputFields() []*model.Field {
+	if r.resource.Inputs != nil {
+		return r.resource.Inputs.Fields
+	}
+	return r.resource.Fields
+}
 
 // variable gives the variable that holds the role's inputs, or nil.
 func (r *role) variable() *model.Variable {

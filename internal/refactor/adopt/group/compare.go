@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/partial"
 	"tfmodgen/internal/refactor/unify"
@@ -18,7 +19,7 @@ import (
 )
 
 // compare gives all that the call would change in a member, once the inputs are solved.
-func (s *solver) compare(m *Member) ([]call.Difference, *call.Refusal) {
+func (s *solver) compare(m *Member) ([]call.Difference, *refactor.Refusal) {
 	r := s.expand(m)
 	for _, e := range r.equations {
 		why := s.whyNotSame(m, e)
@@ -31,6 +32,13 @@ func (s *solver) compare(m *Member) ([]call.Difference, *call.Refusal) {
 		if others > 0 || slices.ContainsFunc(keys, func(key equation) bool { return s.whyNotSame(m, key) != "" }) {
 			r.writer.Refuse(call.Differs, e.place,
 				"the blueprint looks up %q by a key, and the code does not show which key gives this value", e.path)
+		}
+	}
+	for _, key := range m.role.inputFields() {
+		holder, _ := s.holderOf(m, key)
+		if holder == nil && key.IsExtra && key.Role == model.Required && s.solved[slot{member: m, field: key}] == nil {
+			r.writer.Refuse(call.NoInput, m.Resource.DefRange,
+				"the blueprint requires %q, and the code does not show for certain what that is", key.Name)
 		}
 	}
 	if s.work.Err != nil {
@@ -72,11 +80,10 @@ func (s *solver) readsSecret(e equation) bool {
 			return false
 		}
 		value := s.solved[slot{field: v.Field}]
-		for _, in := range primary.reading.inputs {
-			if in.field == v.Field {
-				value = s.solved[slot{member: primary, field: v.Field}]
-			}
-			if in.field == v.Field && in.expr != nil && (!isSlot(in.field) || isOwnValue(value)) {
+		if holder, view := s.holderOf(primary, v.Field); holder != nil && holder.reading.byField[view] != nil {
+			in := holder.reading.byField[view]
+			value = s.solved[slot{member: holder, field: view}]
+			if in.expr != nil && (!isSlot(view) || isOwnValue(value)) {
 				return s.maySensitive(in.expr)
 			}
 		}
@@ -93,12 +100,14 @@ func (s *solver) isSame(m *Member, e equation) bool {
 	if pattern == nil || target == nil || m.overPrimary && e.written.Expr != nil && readsEachValue(pattern) {
 		return false
 	}
-	// A required argument is never null, so coalesce passes it over only if it is empty.
-	isRequired := e.field != nil && e.field.Binding.Written != nil && e.field.Binding.Written.IsRequired
-	if fallback, isCall := pattern.(*hclsyntax.FunctionCallExpr); isCall && isRequired && !fallback.ExpandFinal {
-		if fallback.Name == "coalesce" && (len(fallback.Args) == 1 || len(fallback.Args) > 1 && s.isNeverEmpty(e)) {
+	if fallback, isCall := pattern.(*hclsyntax.FunctionCallExpr); isCall && e.field != nil && !fallback.ExpandFinal {
+		isFirst := len(fallback.Args) == 1 || len(fallback.Args) > 1 && s.isNeverEmpty(m, e.path, e.field, target)
+		if fallback.Name == "coalesce" && isFirst {
 			pattern = fallback.Args[0]
 		}
+	}
+	if e.field != nil && tfexpr.IsNull(target) && s.options.isStored(m, e.path, e.field, s.dir.Value(pattern)) {
+		return true
 	}
 	if e.field == nil || e.field.AnyType {
 		return s.matcher(m).Same(pattern, target)
@@ -114,19 +123,27 @@ func (s *solver) isSame(m *Member, e equation) bool {
 	return s.matcher(m).SameObjects(pattern, target)
 }
 
-// isNeverEmpty reports whether the target cannot be "": it is no string, or has fixed text, or names a resource.
-func (s *solver) isNeverEmpty(e equation) bool {
-	switch target := tfexpr.Unwrap(s.dir.BehindLocals(e.target.Expr)).(type) {
+// isNeverEmpty reports whether the value of a member's argument can be neither null nor "".
+func (s *solver) isNeverEmpty(m *Member, path string, field *model.Field, value hcl.Expression) bool {
+	if stored := s.options.storedValue(m.Resource, path); stored.IsKnown() && !field.Computed {
+		return !stored.RawEquals(cty.StringVal("")) && !tfexpr.IsNull(value)
+	}
+	switch target := tfexpr.Unwrap(s.dir.BehindLocals(value)).(type) {
 	case *hclsyntax.TemplateExpr:
 		return slices.ContainsFunc(target.Parts, func(part hclsyntax.Expression) bool { return tfexpr.String(part) != "" })
+	case *hclsyntax.FunctionCallExpr:
+		if target.Name == "jsonencode" {
+			return true
+		}
 	case *hclsyntax.ScopeTraversalExpr:
 		address, _ := refs.AddressOf(target.Traversal)
 		name, _ := tfexpr.StepName(target.Traversal[len(target.Traversal)-1])
-		if s.dir.ResourceAt[address] != nil && (name == "id" || name == "arn" || name == "name") {
+		if s.dir.ResourceAt[address] != nil && slices.Contains([]string{"id", "arn", "name", "json"}, name) {
 			return true
 		}
 	}
-	return e.field.Type != cty.String && !e.field.AnyType
+	isRequired := field.Binding.Written != nil && field.Binding.Written.IsRequired
+	return field.Type != cty.String && !field.AnyType && (isRequired || !s.dir.MayBeNull(value))
 }
 
 func readsEachValue(expr hcl.Expression) bool {
@@ -167,7 +184,8 @@ func (s *solver) expand(m *Member) *reading {
 	r.equations = append(r.equations, m.reading.equations...)
 	r.closed = slices.Clone(m.reading.closed)
 	for i := 0; i < len(r.closed); i++ { //nolint:intrange // The list grows in the loop.
-		if blocks := r.closed[i]; !s.pairBlocks(r, blocks) {
+		blocks := r.closed[i]
+		if left, isPaired := s.pairBlocks(r, blocks); !isPaired || left > 0 {
 			r.writer.Differ(blocks.place, fmt.Sprintf("the blueprint would or might change the %q blocks", blocks.path))
 		}
 	}
@@ -175,9 +193,9 @@ func (s *solver) expand(m *Member) *reading {
 	return r
 }
 
-// pairBlocks reads, in order, each block that the blueprint makes beside one of the user's. It reports whether they
-// come out even.
-func (s *solver) pairBlocks(r *reading, c closedBlocks) bool {
+// pairBlocks reads, in order, each block that the blueprint makes beside one of the user's. It reports whether each
+// has a partner, and how many of the user's are left.
+func (s *solver) pairBlocks(r *reading, c closedBlocks) (left int, isPaired bool) {
 	m, own, bodies := r.member, c.own, c.field.Binding.Written.Bodies
 	// next pairs the user's next block with the written one at i, whose iterator has the given value.
 	next := func(i int, isDynamic bool, iterator partial.Term) bool {
@@ -202,7 +220,7 @@ func (s *solver) pairBlocks(r *reading, c closedBlocks) bool {
 		forEach := written.Body.Attributes["for_each"]
 		if written.Type != "dynamic" || forEach == nil {
 			if !next(i, false, partial.Term{}) {
-				return false
+				return 0, false
 			}
 			continue
 		}
@@ -211,7 +229,7 @@ func (s *solver) pairBlocks(r *reading, c closedBlocks) bool {
 		if isDynamic := len(own) > 0 && own[0].Type == "dynamic"; isDynamic && (!isListed || len(pairs) > 0) {
 			dynamic := own[0]
 			if !next(i, true, partial.Code(refs.IteratorName(dynamic))) {
-				return false
+				return 0, false
 			}
 			e.target = m.code(dynamic.Body.Attributes["for_each"].Expr)
 			r.equations = append(r.equations, e)
@@ -221,8 +239,8 @@ func (s *solver) pairBlocks(r *reading, c closedBlocks) bool {
 			return !next(i, false, partial.Object(map[string]partial.Term{"key": pair.Key, "value": pair.Value}))
 		}
 		if !isListed || slices.ContainsFunc(pairs, isUnpaired) {
-			return false
+			return 0, false
 		}
 	}
-	return len(own) == 0
+	return len(own), true
 }

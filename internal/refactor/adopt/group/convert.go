@@ -142,7 +142,7 @@ func (s *solver) markers(expr hcl.Expression, c conversion, depth int) (edits []
 	}
 	local := s.dir.BehindLocals(expr)
 	if local != expr && depth < mostLocals && s.markers(local, c, depth+1) == nil ||
-		c.defaults == nil && s.typeOf(expr).Equals(c.to.WithoutOptionalAttributesDeep()) {
+		c.defaults == nil && s.options.typeOf(expr).Equals(c.to.WithoutOptionalAttributesDeep()) {
 		return nil
 	}
 	return s.marker(expr, c)
@@ -186,21 +186,21 @@ func (s *solver) objectMarkers(object *hclsyntax.ObjectConsExpr, c conversion, d
 }
 
 // typeOf gives the type of the user's code, or cty.DynamicPseudoType if the files and schemas do not tell it.
-func (s *solver) typeOf(expr hcl.Expression) cty.Type {
+func (o *Options) typeOf(expr hcl.Expression) cty.Type {
 	reference, isReference := tfexpr.Unwrap(expr).(*hclsyntax.ScopeTraversalExpr)
 	if !isReference {
-		return s.dir.Value(expr).Type()
+		return o.Dir.Value(expr).Type()
 	}
 	address, steps := refs.AddressOf(reference.Traversal)
 	rest := reference.Traversal[steps:]
 	name, isVariable := strings.CutPrefix(address, "var.")
-	switch resource, whole := s.dir.ResourceAt[address], tfexpr.Spell(reference.Traversal); {
+	switch resource, whole := o.Dir.ResourceAt[address], tfexpr.Spell(reference.Traversal); {
 	case whole == "each.key":
 		return cty.String
 	case whole == "count.index":
 		return cty.Number
 	case isVariable:
-		if v, _ := s.dir.Variable(name); v != nil {
+		if v, _ := o.Dir.Variable(name); v != nil {
 			value, _ := rest.TraverseRel(cty.UnknownVal(v.Type.WithoutOptionalAttributesDeep()))
 			return value.Type()
 		}
@@ -208,13 +208,13 @@ func (s *solver) typeOf(expr hcl.Expression) cty.Type {
 		if refs.Repetition(&resource.Block) != nil {
 			rest = rest[1:]
 		}
-		fields, _ := s.options.Secrets.Fields(s.dir.ProviderSource(resource.ProviderName()), resource)
+		fields, _ := o.Secrets.Fields(o.Dir.ProviderSource(resource.ProviderName()), resource)
 		last, _ := tfexpr.StepName(reference.Traversal[len(reference.Traversal)-1])
 		if path := call.FieldsAlong(fields, rest); path != nil && path.Last().Name == last && path.Last().Shape == model.Plain {
 			return path.Last().Type
 		}
 	}
-	return s.dir.Value(expr).Type()
+	return o.Dir.Value(expr).Type()
 }
 
 // eachValue gives each.value for a member that has the role's own for_each.
@@ -238,7 +238,7 @@ func (s *solver) passesForEach(m *Member) bool {
 	}
 	own := s.dir.BehindLocals(m.repetition.Expr)
 	given := parsedCode(s.solved[slot{field: v.Field}].Write(s.options.verbatim)).Expr
-	isSet := isCallOf(own, "toset") || s.typeOf(own).IsSetType()
+	isSet := isCallOf(own, "toset") || s.options.typeOf(own).IsSetType()
 	return !isSet && given != nil && s.matcher(m).Same(given, own)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -115,6 +116,19 @@ func (b *Blueprint) awaitedBy(r *role) []string {
 	for _, field := range append(slices.Clip(r.resource.Fields), r.resource.Inputs) {
 		if field != nil && field.Binding.Input != nil {
 			addresses = append(addresses, "var."+field.Binding.Input.Name)
+		}
+	}
+	model.Visit(r.resource.Fields, func(field *model.Field, _ model.Path) bool {
+		for _, rule := range field.Binding.Expressions {
+			if len(rule.Slots) == 0 || rule.Slots[0].Path == nil {
+				addresses = append(addresses, addressesIn(rule.Expr, b.localExprs)...)
+			}
+		}
+		return field.Binding.HoldsExpression
+	})
+	for _, moved := range b.shapes.byView {
+		if v := moved.home[0].Binding.Input; moved.role == r && v != nil {
+			addresses = append(addresses, "var."+v.Name)
 		}
 	}
 	addresses = append(addresses, b.ruleVariables...)

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/partial"
 	"tfmodgen/internal/refactor/unify"
@@ -288,7 +289,7 @@ func collectionOf(v *model.Variable, items []unify.Snippet) unify.Snippet {
 }
 
 // checkEntries refuses the entries of a role whose for_each, with the inputs put in, has other keys than theirs.
-func (s *solver) checkEntries(r *role, refusals map[*Member]*call.Refusal) {
+func (s *solver) checkEntries(r *role, refusals map[*Member]*refactor.Refusal) {
 	members := s.members.playing[r]
 	if r.isMap() || len(members) == 0 || members[0].form != entry {
 		return
@@ -303,12 +304,7 @@ func (s *solver) checkEntries(r *role, refusals map[*Member]*call.Refusal) {
 			extra = key.AsString()
 		}
 	}
-	object := func(m *Member) string {
-		if r.variable() == nil {
-			return ""
-		}
-		return withoutComments(s.memberValue(m, nil))
-	}
+	object := func(m *Member) string { return withoutComments(s.allInputs(m)) }
 	shared := object(members[0])
 	for _, m := range members {
 		why := ""
@@ -324,13 +320,13 @@ func (s *solver) checkEntries(r *role, refusals map[*Member]*call.Refusal) {
 				members[0].Resource.Address())
 		}
 		if why != "" {
-			refusals[m] = cmp.Or(m.refusal, call.Refuse(call.Differs, m.Resource.DefRange, "%s", why))
+			refusals[m] = cmp.Or(m.refusal, refactor.Refuse(call.Differs, m.Resource.DefRange, "%s", why))
 		}
 	}
 }
 
-func withoutComments(value call.Value) string {
-	tokens, _ := hclsyntax.LexExpression([]byte(value.Plain+value.WriteOnly), "", hcl.InitialPos)
+func withoutComments(text string) string {
+	tokens, _ := hclsyntax.LexExpression([]byte(text), "", hcl.InitialPos)
 	var code strings.Builder
 	for _, token := range tokens {
 		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline {

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/secrets"
 	"tfmodgen/internal/terraform/load"
@@ -20,10 +22,12 @@ type Options struct {
 	Secrets *secrets.Finder
 	// AllowChanges also takes a group that the blueprint would change or add to.
 	AllowChanges bool
+	// Stored gives the values of the instances of a resource, in all the states.
+	Stored func(address string) []cty.Value
 	// CheckMove says why a resource cannot move, whatever the other members are.
-	CheckMove func(*Member) *call.Refusal
+	CheckMove func(*Member) *refactor.Refusal
 	// CheckReferences says why the references to a member cannot be rewritten, once the member has its Group.
-	CheckReferences func(*Member) *call.Refusal
+	CheckReferences func(*Member) *refactor.Refusal
 
 	locals map[string]hcl.Expression
 	files  map[string]*load.File
@@ -32,14 +36,14 @@ type Options struct {
 // Miss is a resource of a blueprint's primary type that the blueprint does not take.
 type Miss struct {
 	Address, Blueprint string
-	call.Refusal
+	refactor.Refusal
 }
 
 type proposal struct {
 	blueprint *Blueprint
 	primary   *load.Resource
 	group     *Group
-	refusal   *call.Refusal
+	refusal   *refactor.Refusal
 }
 
 // Form gives each primary the blueprint that changes nothing and takes the most resources. It returns the members that
@@ -92,7 +96,7 @@ func bestFirst(a, b *proposal) int {
 		if p.refusal != nil {
 			return 0, 0
 		}
-		return min(len(p.group.Differences), 1), len(p.group.solver.members.all)
+		return min(len(p.group.Differences), 1), len(p.group.Resources)
 	}
 	aChanges, aSize := rank(a)
 	bChanges, bSize := rank(b)
@@ -100,7 +104,7 @@ func bestFirst(a, b *proposal) int {
 }
 
 // take adds a group to the others, unless that makes a cycle.
-func (s *search) take(g *Group) *call.Refusal {
+func (s *search) take(g *Group) *refactor.Refusal {
 	for _, m := range g.Resources {
 		s.taken[m.Resource.Address()] = m
 	}
@@ -111,16 +115,29 @@ func (s *search) take(g *Group) *call.Refusal {
 	for _, m := range g.Resources {
 		delete(s.taken, m.Resource.Address())
 	}
-	return call.Refuse(call.Cycle, g.place(), "as one call, it would depend on itself: %s", strings.Join(cycle, " reads "))
+	return refactor.Refuse(call.Cycle, g.place(), "as one call, it would depend on itself: %s", strings.Join(cycle, " reads "))
 }
 
-// propose finds a primary's members. It leaves out those that do not fit, as long as the blueprint can do without them.
-func (s *search) propose(b *Blueprint, primary *load.Resource) (*Group, *call.Refusal) {
-	members, refusal := s.membersOf(b, primary)
+// propose would rather pass on the result of a user's data source than copy its arguments, since that block stays.
+func (s *search) propose(b *Blueprint, primary *load.Resource) (*Group, *refactor.Refusal) {
+	first, second := &proposal{}, &proposal{}
+	first.group, first.refusal = s.proposeRoles(b, slices.DeleteFunc(slices.Clone(b.roles), (*role).isOpenedData), primary)
+	if slices.ContainsFunc(b.roles, func(r *role) bool { return r.isOpenedData() && s.byType[r.resource.Type] != nil }) {
+		second.group, second.refusal = s.proposeRoles(b, b.roles, primary)
+		if second.refusal == nil && (first.refusal != nil || bestFirst(second, first) < 0) {
+			return second.group, nil
+		}
+	}
+	return first.group, first.refusal
+}
+
+// proposeRoles finds a primary's members. It leaves out those that do not fit, if the blueprint can do without them.
+func (s *search) proposeRoles(b *Blueprint, roles []*role, primary *load.Resource) (*Group, *refactor.Refusal) {
+	members, refusal := s.membersOf(b, roles, primary)
 	if refusal != nil {
 		return nil, refusal
 	}
-	dropped := map[*role]*call.Refusal{}
+	dropped := map[*role]*refactor.Refusal{}
 	for {
 		g := newGroup(s.options, b, members)
 		refusals := g.judgeMembers()
@@ -128,12 +145,12 @@ func (s *search) propose(b *Blueprint, primary *load.Resource) (*Group, *call.Re
 			return nil, refusal
 		}
 		if len(refusals) == 0 {
-			return g, g.judgeWhole(dropped)
+			return g, g.judgeWhole(dropped, s.wiredTo(g))
 		}
 		members = slices.DeleteFunc(members, func(m *Member) bool {
 			why := refusals[m]
 			if why != nil && dropped[m.role] == nil {
-				dropped[m.role] = call.Refuse(why.Reason, why.Place, "%s does not fit (%s)", m.Resource.Address(), why.Detail)
+				dropped[m.role] = refactor.Refuse(why.Reason, why.Place, "%s does not fit (%s)", m.Resource.Address(), why.Detail)
 			}
 			return why != nil
 		})

@@ -10,6 +10,7 @@ import (
 
 	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/tfexpr"
 )
@@ -45,7 +46,7 @@ func newGroup(options *Options, b *Blueprint, members []*Member) *Group {
 	}
 	absent := slices.DeleteFunc(slices.Clone(b.roles), func(r *role) bool { return len(s.members.playing[r]) > 0 })
 	s.solve(absent)
-	g.missing = slices.DeleteFunc(absent, func(r *role) bool { return !r.isManaged() || s.makesNone(r) })
+	g.missing = slices.DeleteFunc(absent, func(r *role) bool { return !s.addsResources(r) })
 	return g
 }
 
@@ -56,9 +57,9 @@ func (g *Group) HoldsMore() bool { return len(g.Resources) > 1 || len(g.missing)
 
 // judgeMembers says why members cannot be in the group. It lets the primary's differences pass, since dropping another
 // member can end them.
-func (g *Group) judgeMembers() map[*Member]*call.Refusal {
-	s, refusals := g.solver, map[*Member]*call.Refusal{}
-	note := func(m *Member, refusal *call.Refusal) {
+func (g *Group) judgeMembers() map[*Member]*refactor.Refusal {
+	s, refusals := g.solver, map[*Member]*refactor.Refusal{}
+	note := func(m *Member, refusal *refactor.Refusal) {
 		if refusal != nil {
 			refusals[m] = refusal
 		}
@@ -100,55 +101,62 @@ func (g *Group) readCall() {
 }
 
 // checkSharedObject refuses a member whose inputs differ between its instances, where the call has one object for all.
-func (s *solver) checkSharedObject(m *Member) *call.Refusal {
-	if m.form != conditional && m.form != repeated || m.role.variable() == nil {
+func (s *solver) checkSharedObject(m *Member) *refactor.Refusal {
+	if m.form != conditional && m.form != repeated {
 		return nil
 	}
-	given := s.memberValue(m, nil)
-	code := parsedCode("[" + given.Plain + ", " + given.WriteOnly + "]")
+	code := parsedCode(s.allInputs(m))
 	isOfInstance := func(r hcl.Traversal) bool { return r.RootName() == "each" || r.RootName() == "count" }
 	if code.Expr == nil || slices.ContainsFunc(code.Expr.Variables(), isOfInstance) {
-		return call.Refuse(call.Differs, m.Resource.DefRange,
+		return refactor.Refuse(call.Differs, m.Resource.DefRange,
 			"its arguments differ between its instances, and the blueprint takes one object for all")
 	}
 	return nil
 }
 
 // judgeWhole looks at what is left once every member fits. dropped says why roles lost a member.
-func (g *Group) judgeWhole(dropped map[*role]*call.Refusal) *call.Refusal {
+func (g *Group) judgeWhole(dropped map[*role]*refactor.Refusal, wired []*block) *refactor.Refusal {
 	differ := func(detail string) {
 		d := call.Difference{Address: g.Resources[0].Resource.Address(), Place: g.place(), Detail: detail}
 		g.Differences = append(g.Differences, d)
 	}
 	// The blueprint must not make a resource beside the one that stays, or two would manage one thing.
-	var misfit *call.Refusal
+	var misfit *refactor.Refusal
 	for _, r := range g.missing {
 		misfit = cmp.Or(misfit, dropped[r])
-		if dropped[r] != nil {
+		switch {
+		case dropped[r] != nil:
 			differ(dropped[r].Detail)
-		} else {
+		case r.called == nil:
 			differ("it has no " + r.resource.Type + ", which the blueprint would add")
+		default:
+			if refusal := g.checkCalled(r, wired); refusal != nil {
+				return refusal
+			}
+			differ("the blueprint would add what its " + r.address + " makes")
 		}
 	}
 	for _, inner := range g.Module.Blueprint.Code.Calls {
-		differ("the blueprint would add what its module." + inner.Name + " makes")
+		if g.solver.blueprint.roleAt["module."+inner.Name] == nil {
+			differ("the blueprint would add what its module." + inner.Name + " makes")
+		}
 	}
 	switch allowsChanges := g.solver.options.AllowChanges; {
 	case misfit != nil && allowsChanges:
 		return misfit
 	case misfit != nil:
-		return call.Refuse(misfit.Reason, misfit.Place, "%s", refusalFor(g.Differences).Detail)
+		return refactor.Refuse(misfit.Reason, misfit.Place, "%s", refusalFor(g.Differences).Detail)
 	case len(g.Differences) > 0 && !allowsChanges:
 		return refusalFor(g.Differences)
 	case len(g.Module.Blueprint.DataSources) > 0 && len(g.reads["depends_on"]) > 0:
-		return call.Refuse(call.DeferredRead, g.place(),
+		return refactor.Refuse(call.DeferredRead, g.place(),
 			"depends_on would go on the call, and make the blueprint's data sources wait too")
 	}
 	_, refusal := g.providers()
 	return cmp.Or(g.checkRequiredInputs(), g.checkImpureCalls(), refusal)
 }
 
-func (g *Group) checkRequiredInputs() *call.Refusal {
+func (g *Group) checkRequiredInputs() *refactor.Refusal {
 	var names []string
 	for _, v := range g.Module.Variables {
 		if v.Required() && g.call.Body.Attributes[v.Name] == nil {
@@ -158,13 +166,13 @@ func (g *Group) checkRequiredInputs() *call.Refusal {
 	if names == nil {
 		return nil
 	}
-	return call.Refuse(call.NoInput, g.place(),
+	return refactor.Refuse(call.NoInput, g.place(),
 		"the blueprint requires %s, and the code does not show for certain what that is", english.SomeOf(names))
 }
 
 // checkImpureCalls refuses a group in which two calls of a function such as uuid() would become one, or one two. Equal
 // code does not mean equal values there.
-func (g *Group) checkImpureCalls() *call.Refusal {
+func (g *Group) checkImpureCalls() *refactor.Refusal {
 	inCall, inMembers := impureCalls(g.call), 0
 	isPerInstance := false
 	for _, m := range g.Resources {
@@ -175,7 +183,7 @@ func (g *Group) checkImpureCalls() *call.Refusal {
 	if inCall == inMembers && !isPerInstance || inCall == 0 && len(g.Differences) > 0 {
 		return nil
 	}
-	return call.Refuse(call.Differs, g.place(), "it calls a function such as uuid(), which the blueprint would work out "+
+	return refactor.Refuse(call.Differs, g.place(), "it calls a function such as uuid(), which the blueprint would work out "+
 		"more or less often; if one value is meant, put it into a local")
 }
 
@@ -188,10 +196,10 @@ func impureCalls(block *hclsyntax.Block) (count int) {
 	return count
 }
 
-func refusalFor(differences []call.Difference) *call.Refusal {
+func refusalFor(differences []call.Difference) *refactor.Refusal {
 	details := make([]string, len(differences))
 	for i, d := range differences {
 		details[i] = d.Detail
 	}
-	return call.Refuse(call.Differs, differences[0].Place, "%s", strings.Join(details, "; "))
+	return refactor.Refuse(call.Differs, differences[0].Place, "%s", strings.Join(details, "; "))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/unify"
 	"tfmodgen/internal/terraform/load"
@@ -21,8 +22,9 @@ type Member struct {
 	// Group is nil until all the members are found.
 	Group *Group
 
-	role *role
-	form form
+	blueprint *Blueprint
+	role      *role
+	form      form
 	// repetition is the block's own count or for_each, or nil.
 	repetition *hcl.Attribute
 	// overPrimary is set for `for_each = PRIMARY`. Its each.value is an instance of the primary, whereas in the call
@@ -32,8 +34,10 @@ type Member struct {
 	condition hclsyntax.Expression
 	existsIf  bool
 	reading   *reading
+	// further holds, for a field whose blocks the blueprint writes, how many of the last ones are the caller's own.
+	further map[*model.Field]int
 	// refusal is an obstacle that does not depend on the other members.
-	refusal *call.Refusal
+	refusal *refactor.Refusal
 }
 
 // form says how a member's instances become the role's.
@@ -66,8 +70,8 @@ func (m *Member) code(expr hcl.Expression) tfexpr.Code {
 }
 
 // newMember checks all that does not depend on the other members. For the primary itself, primary is nil.
-func (s *search) newMember(r *role, resource *load.Resource, primary *Member) *Member {
-	m := &Member{Resource: resource, role: r, repetition: refs.Repetition(&resource.Block)}
+func (s *search) newMember(b *Blueprint, r *role, resource *load.Resource, primary *Member) *Member {
+	m := &Member{Resource: resource, blueprint: b, role: r, repetition: refs.Repetition(&resource.Block)}
 	if primary != nil {
 		m.refusal = m.chooseForm(s.options.Dir, primary)
 	}
@@ -79,7 +83,7 @@ func (s *search) newMember(r *role, resource *load.Resource, primary *Member) *M
 	return m
 }
 
-func (m *Member) chooseForm(dir *refs.Module, primary *Member) *call.Refusal {
+func (m *Member) chooseForm(dir *refs.Module, primary *Member) *refactor.Refusal {
 	own, onCall, written := m.repetition, primary.repetition, m.role.repetition
 	if m.role.isKeyed() {
 		m.form = entry
@@ -88,11 +92,11 @@ func (m *Member) chooseForm(dir *refs.Module, primary *Member) *call.Refusal {
 	case own == nil && (onCall == nil || !m.role.isManaged()):
 	case onCall != nil:
 		if own == nil || !m.repeatsWith(dir, primary) {
-			return call.Refuse(call.Differs, m.Resource.DefRange,
+			return refactor.Refuse(call.Differs, m.Resource.DefRange,
 				"the %s of %s goes on the call, and this has not the same", onCall.Name, primary.Resource.Address())
 		}
 	case written == nil || written.Name != own.Name:
-		return call.Refuse(call.Differs, own.Range, "the blueprint does not give it a %s", own.Name)
+		return refactor.Refuse(call.Differs, own.Range, "the blueprint does not give it a %s", own.Name)
 	case m.role.isMap():
 		m.form = mapped
 	default:

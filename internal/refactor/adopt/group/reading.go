@@ -17,8 +17,11 @@ import (
 type reading struct {
 	member *Member
 	// writer holds the differences and the refusal.
-	writer    *call.Writer
-	inputs    []*input
+	writer  *call.Writer
+	options *Options
+	inputs  []*input
+	// byField holds the inputs at every depth.
+	byField   map[*model.Field]*input
 	equations []equation
 	closed    []closedBlocks
 	// iterators holds the iterators of the blueprint's dynamic blocks around the body that is being read.
@@ -28,6 +31,7 @@ type reading struct {
 // input is what the member has for one field. It has no field if it is only comments.
 type input struct {
 	field     *model.Field
+	path      string
 	entry     call.Entry
 	writeOnly string
 	// expr is the value in the user's file. It is nil for blocks.
@@ -50,7 +54,7 @@ type equation struct {
 
 // ruledInput gives the slot for the input of a set rule, if the call can pass other code there than the target.
 func (e equation) ruledInput(m *Member) (s slot, ok bool) {
-	if e.written.Expr != nil || !e.field.IsInput() || e.target.Expr == nil || e.target.Expr.Range().Filename == "" {
+	if e.written.Expr != nil || e.field == nil || !e.field.IsInput() || e.target.Expr == nil || e.target.Expr.Range().Filename == "" {
 		return s, false
 	}
 	return slot{member: m, field: e.field, place: e.target.Expr.Range()}, true
@@ -70,15 +74,16 @@ type closedBlocks struct {
 func (o *Options) read(m *Member, edits []edit.Edit) *reading {
 	r, written, own := o.newReading(m, edits), m.role.resource.Written.Syntax, m.Resource.Syntax
 	r.writer.CheckLifecycle()
-	r.inputs = r.body("", m.role.resource.Fields, written.Body, own, m.Resource.DefRange)
+	r.inputs = r.body("", m.role.fields, written.Body, own, m.Resource.DefRange)
 	r.lifecycle(call.LifecycleOf(written), call.LifecycleOf(own))
 	r.addSetRules()
 	return r
 }
 
 func (o *Options) newReading(m *Member, edits []edit.Edit) *reading {
-	subject := call.Subject{Dir: o.Dir, Resource: m.Resource, Module: m.role.view, Secrets: o.Secrets, Mode: call.InBlueprint}
-	return &reading{member: m, writer: subject.Writer(edits)}
+	subject := call.Subject{Dir: o.Dir, Resource: m.Resource, Module: m.role.view, Secrets: o.Secrets}
+	subject.Mode = call.InBlueprint
+	return &reading{member: m, options: o, writer: subject.Writer(edits), byField: map[*model.Field]*input{}}
 }
 
 // addSetRules adds an equation for each field that a house rule sets, and the blueprint does not write.
@@ -110,6 +115,7 @@ func (r *reading) body(
 		items, _ = r.writer.Items(own)
 		place = own.DefRange()
 	}
+	fields, kept := r.keepStored(above, fields, items)
 	all := r.writer.ByField(fields, items, place, above == "")
 	for _, field := range fields {
 		isGiven := func(given call.FieldItems) bool { return given.Field == field }
@@ -131,6 +137,9 @@ func (r *reading) body(
 		if len(given.Items) > 0 {
 			in.entry.Note, at = given.Items[0].Note, given.Items[0].Node.Range()
 		}
+		if given.Field != nil {
+			in.path = above + given.Field.Name
+		}
 		switch field := given.Field; {
 		case field == nil:
 		case field.Binding.Written == nil:
@@ -139,12 +148,42 @@ func (r *reading) body(
 			}
 			in.entry, in.writeOnly = r.writer.EntryFor(given)
 		default:
+			if count := r.member.furtherCount(field, blocks); count > 0 && in.expr == nil {
+				r.addFurther(field.Binding.Written, given.Items[len(blocks)-count:])
+				blocks, given.Items = blocks[:len(blocks)-count], given.Items[:len(blocks)-count]
+			}
 			both := closedBlocks{above + field.Name, field, blocksNamed(written, field.Name), blocks, r.iterators, at}
 			r.writtenField(in, given, both)
 		}
 		inputs = append(inputs, in)
+		r.byField[in.field] = in
 	}
-	return inputs
+	return append(inputs, kept...)
+}
+
+// keepStored is for the arguments that the member leaves out and the module has a default for. It takes those from the
+// fields that would not change: since the state has the default's value, or since the call can pass the state's.
+func (r *reading) keepStored(above string, fields []*model.Field, items []call.Item) (rest []*model.Field, kept []*input) {
+	for _, field := range fields {
+		isSet := func(item call.Item) bool {
+			attribute, isAttribute := item.Node.(*hclsyntax.Attribute)
+			return isAttribute && attribute.Name == field.Name
+		}
+		isOpen := field.Binding.Written == nil && field.Binding.Expressions == nil
+		if !isOpen || !field.HasDefault() || slices.ContainsFunc(items, isSet) {
+			rest = append(rest, field)
+			continue
+		}
+		switch literal := storedLiteral(field, r.options.storedValue(r.member.Resource, above+field.Name)); {
+		case r.options.isStored(r.member, above+field.Name, field, field.Value):
+		case literal != "" && !r.options.AllowChanges:
+			in := &input{field: field, entry: call.Entry{Key: call.ObjectKey(field.Name), Value: literal}}
+			kept, r.byField[field] = append(kept, in), in
+		default:
+			rest = append(rest, field)
+		}
+	}
+	return rest, kept
 }
 
 func blocksNamed(body *hclsyntax.Body, name string) (blocks []*hclsyntax.Block) {
@@ -163,7 +202,11 @@ func blocksNamed(body *hclsyntax.Body, name string) (blocks []*hclsyntax.Block) 
 func (r *reading) writtenField(in *input, given call.FieldItems, both closedBlocks) {
 	w, field, path, place := r.writer, given.Field, both.path, both.place
 	code := field.Binding.Written.Code
-	if both.own != nil && (code.Expr != nil || field.IsInput() && !field.IsOpened()) {
+	inner := &hclsyntax.Body{}
+	if len(both.written) > 0 {
+		inner = tfexpr.BlockContent(both.written[0])
+	}
+	if len(both.own) > 0 && (code.Expr != nil || field.IsInput() && !field.IsOpened()) {
 		in.entry.Value = w.Blocks(given, &call.Entry{}).Plain
 	}
 	switch {
@@ -174,21 +217,27 @@ func (r *reading) writtenField(in *input, given call.FieldItems, both closedBloc
 		} else if in.expr != nil {
 			target, in.entry.Value = r.member.code(in.expr), w.ValueText(given.Items[0].Node.(*hclsyntax.Attribute))
 		}
+		// No flag allows this, as the user's value would be lost.
+		if tfexpr.IsNull(code.Expr) && !tfexpr.IsNull(target.Expr) && field.Binding.Expressions == nil {
+			w.Refuse(call.NoInput, place, "the blueprint keeps %q unset; take it out, or set it through a resource of its own", path)
+		}
 		r.equations = append(r.equations, equation{path, field, code, target, r.iterators, place})
 	case in.expr != nil:
 		w.Refuse(call.Differs, place, "the blueprint writes %q as a block", path)
+	case field.IsOpened() && len(both.written) > 0 && (len(both.written) > 1 || both.written[0].Type == "dynamic"):
+		w.Refuse(call.Differs, place, "the blueprint repeats the %q block and opens it, which adopt does not work out", path)
 	case !field.IsOpened():
 		r.closed = append(r.closed, both)
 	case both.own == nil:
 		w.Differ(place, "it has no "+tfexpr.Quote(path)+" block, which the blueprint would add")
 		// That one difference stands for all that is inside the block.
 		equations, differences := r.equations, w.Differences
-		in.inner = r.body(path+".", field.Fields, both.written[0].Body, nil, place)
+		in.inner = r.body(path+".", field.Fields, inner, nil, place)
 		r.equations, w.Differences = equations, differences
 	case len(both.own) > 1 || both.own[0].Type == "dynamic":
 		w.Refuse(call.Differs, place, "the blueprint always makes one %q block", path)
 	default:
-		in.inner = r.body(path+".", field.Fields, both.written[0].Body, both.own[0], place)
+		in.inner = r.body(path+".", field.Fields, inner, both.own[0], place)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/addrs"
@@ -27,7 +28,7 @@ func (g *Group) Drops(u *refs.Use) bool {
 }
 
 // CheckOrder refuses another member's depends_on for this one, unless the blueprint's own wiring keeps that order.
-func (m *Member) CheckOrder(u *refs.Use) *call.Refusal {
+func (m *Member) CheckOrder(u *refs.Use) *refactor.Refusal {
 	waiting := m.Group.moved(u.OwnerAddress())
 	isSeen := map[*role]bool{}
 	var waitsFor func(r *role) bool
@@ -43,13 +44,13 @@ func (m *Member) CheckOrder(u *refs.Use) *call.Refusal {
 	if waitsFor(waiting.role) {
 		return nil
 	}
-	return call.Refuse(call.Differs, u.Expr.SrcRange,
+	return refactor.Refuse(call.Differs, u.Expr.SrcRange,
 		"%s waits for it, and would not in the blueprint; add that depends_on there", waiting.Resource.Address())
 }
 
 // CheckReader is for a data source that reads a member. With depends_on it would wait for the other members too, among
 // them perhaps the policy that it writes. It can do without if it reads a value that a new resource does not have yet.
-func (m *Member) CheckReader(u *refs.Use) *call.Refusal {
+func (m *Member) CheckReader(u *refs.Use) *refactor.Refusal {
 	g, dir, address := m.Group, m.Group.solver.dir, m.Resource.Address()
 	isUnknownAtFirst := func(read hcl.Traversal) bool {
 		path := call.FieldsAlong(m.role.resource.Fields, read)
@@ -60,7 +61,7 @@ func (m *Member) CheckReader(u *refs.Use) *call.Refusal {
 			slices.ContainsFunc(dir.FlowOf(other).Reads, isUnknownAtFirst)
 	}
 	if u.IsMeta("depends_on") || !slices.ContainsFunc(dir.UsesIn[u.OwnerAddress()], waitsAnyway) {
-		return call.Refuse(call.DeferredRead, u.Expr.SrcRange, "%s would wait for all the call's resources, or for none; "+
+		return refactor.Refuse(call.DeferredRead, u.Expr.SrcRange, "%s would wait for all the call's resources, or for none; "+
 			"let it read the resource's id, with no depends_on", u.OwnerAddress())
 	}
 	warning := u.OwnerAddress() + " still waits for " + address + " to be made, but no longer for an update of it"
@@ -85,9 +86,18 @@ func (m *Member) Key() addrs.Key {
 }
 
 // Around gives the code that goes before and after one instance of the call, to read the member from its output.
-func (m *Member) Around(isMarkWanted bool) (before, after string) {
-	after = "." + m.role.output.Name
-	if m.role.output.Sensitive && !isMarkWanted {
+func (m *Member) Around(flow *refs.Flow, isMarkWanted bool) (before, after string) {
+	output := m.role.output
+	readsSecret := func(read hcl.Traversal) bool {
+		path := call.FieldsAlong(m.role.resource.Fields, read)
+		return path == nil || path[0].HoldsSensitive()
+	}
+	isWhole := flow.Whole != nil || flow.Spread != nil || flow.Typed != nil
+	if m.role.plainOutput != nil && !isWhole && !slices.ContainsFunc(flow.Reads, readsSecret) {
+		output = m.role.plainOutput
+	}
+	after = "." + output.Name
+	if output.Sensitive && !isMarkWanted {
 		before, after = "nonsensitive(", after+")"
 	}
 	if m.role.resource.Instances == model.AtMostOne {

@@ -2,11 +2,14 @@ package group
 
 import (
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
@@ -21,6 +24,8 @@ type search struct {
 	byType map[string][]*block
 	// readers holds the blocks that read an address.
 	readers map[string][]*block
+	// byValue holds, for a type and one of its arguments, the blocks by the normal form of that argument.
+	byValue map[[2]string]map[string][]*block
 }
 
 // block is a resource or a data source of the user's.
@@ -32,7 +37,10 @@ type block struct {
 }
 
 func newSearch(options *Options) *search {
-	s := &search{options, map[string]*Member{}, map[string]*block{}, map[string][]*block{}, map[string][]*block{}}
+	s := &search{
+		options: options, taken: map[string]*Member{}, blocks: map[string]*block{}, byType: map[string][]*block{},
+		readers: map[string][]*block{}, byValue: map[[2]string]map[string][]*block{},
+	}
 	dir := options.Dir
 	for _, resource := range dir.Resources {
 		if resource.Syntax == nil || dir.ResourceAt[resource.Address()] != resource {
@@ -56,19 +64,19 @@ func (b *block) canPlay(r *role) bool {
 }
 
 // membersOf fills the roles with the blocks that fit exactly, and then with the best of those that are only wired alike.
-func (s *search) membersOf(b *Blueprint, primary *load.Resource) ([]*Member, *call.Refusal) {
-	if b.roles[0].repetition != nil {
-		return nil, call.Refuse(call.Differs, primary.DefRange,
-			"the blueprint's primary has count or for_each, which adopt does not work out")
+func (s *search) membersOf(b *Blueprint, roles []*role, primary *load.Resource) ([]*Member, *refactor.Refusal) {
+	if r := b.roles[0]; r.repetition != nil && r.resource.Instances != model.AtMostOne {
+		return nil, refactor.Refuse(call.Differs, primary.DefRange,
+			"the blueprint makes several of its primary, and adopt takes one for each call")
 	}
-	found := newRoster(s.newMember(b.roles[0], primary, nil))
+	found := newRoster(s.newMember(b, b.roles[0], primary, nil))
 	if refusal := found.primary().refusal; refusal != nil {
 		return nil, refusal
 	}
 	for _, mustFit := range []bool{true, false} {
 		for count := 0; count < len(found.all); {
 			count = len(found.all)
-			for _, r := range b.roles[1:] {
+			for _, r := range roles[1:] {
 				found.add(s.fill(b, r, found, mustFit)...)
 			}
 		}
@@ -80,7 +88,7 @@ func (s *search) membersOf(b *Blueprint, primary *load.Resource) ([]*Member, *ca
 // fill gives the new members for one role.
 func (s *search) fill(b *Blueprint, r *role, found *roster, mustFit bool) (added []*Member) {
 	earlier := found.playing[r]
-	if len(earlier) > 0 && earlier[0].form != entry {
+	if len(earlier) > 0 && earlier[0].form != entry || slices.Contains(b.module.Twins, r.resource) {
 		return nil
 	}
 	candidates := s.alike(b, r, found, mustFit)
@@ -94,7 +102,7 @@ func (s *search) fill(b *Blueprint, r *role, found *roster, mustFit bool) (added
 			continue
 		}
 		isTried[candidate] = true
-		m := s.newMember(r, candidate.resource, found.primary())
+		m := s.newMember(b, r, candidate.resource, found.primary())
 		// A role with a for_each takes all that is wired to it, unless another role could be meant.
 		if !isWired || r.hasRival || !r.isKeyed() {
 			misfits[m] = s.try(b, m, found)
@@ -176,29 +184,80 @@ func (s *search) wiredAs(r *role, found *roster) iter.Seq[*block] {
 	}
 	return func(yield func(*block) bool) {
 		for _, other := range r.neighbours {
+			if len(found.playing[other]) == 0 {
+				continue
+			}
 			outgoing, incoming := r.reads.argumentsWith(other.address), other.reads.argumentsWith(r.address)
 			for _, m := range found.playing[other] {
 				member := s.blocks[m.Resource.Address()]
-				lists := [][]*block{likely, s.readers[member.address], nil}
-				if incoming != nil {
-					for _, name := range slices.Sorted(maps.Keys(member.reads)) {
-						for _, address := range member.reads[name] {
-							lists[2] = append(lists[2], s.blocks[address])
-						}
+				for b := range s.linkedTo(member, likely, incoming != nil) {
+					isWired := s.isFree(b, r, found) && (other.isManaged() && b.readsIn(member, outgoing) ||
+						member.readsIn(b, incoming) && (r.repetition == nil || !s.isShared(b, member, found)))
+					if isWired && !yield(b) {
+						return
 					}
 				}
-				for _, list := range lists {
-					for _, b := range list {
-						isWired := s.isFree(b, r, found) &&
-							(other.isManaged() && b.readsIn(member, outgoing) || member.readsIn(b, incoming))
-						if isWired && !yield(b) {
-							return
-						}
+				for _, b := range s.naming(m, r, outgoing) {
+					if s.isFree(b, r, found) && !yield(b) {
+						return
 					}
 				}
 			}
 		}
 	}
+}
+
+// linkedTo yields the likely blocks, then those that read a member, and if asked those that it reads.
+func (s *search) linkedTo(member *block, likely []*block, withRead bool) iter.Seq[*block] {
+	return func(yield func(*block) bool) {
+		stops := func(b *block) bool { return !yield(b) }
+		if !slices.ContainsFunc(likely, stops) && !slices.ContainsFunc(s.readers[member.address], stops) && withRead {
+			_ = slices.ContainsFunc(member.reads.all(), func(address string) bool { return stops(s.blocks[address]) })
+		}
+	}
+}
+
+// isShared reports whether a resource that a member reads, such as its key, serves another of that type too.
+func (s *search) isShared(b, member *block, found *roster) bool {
+	return b.resource.Kind == "resource" && slices.ContainsFunc(s.readers[b.address], func(reader *block) bool {
+		return reader.resource.Type == member.resource.Type && found.at[reader.address] == nil
+	})
+}
+
+// naming lists the blocks that have no reference to a member, and give its name or id where the role has one.
+func (s *search) naming(m *Member, r *role, arguments []string) (blocks []*block) {
+	for _, argument := range slices.Sorted(slices.Values(arguments)) {
+		written := r.resource.Written.Attributes[argument]
+		if written == nil || m.repetition != nil || !m.role.isManaged() {
+			continue
+		}
+		if _, diags := hcl.AbsTraversalForExpr(written.Expr); diags.HasErrors() {
+			continue
+		}
+		for _, attribute := range []string{"name", argument, "id", "arn"} {
+			form := s.options.matcher().Normal(parsedCode(m.Resource.Address() + "." + attribute).Expr)
+			blocks = append(blocks, s.withValue(r.resource.Type, argument)[form]...)
+		}
+	}
+	provider := call.ProviderConfiguration(m.Resource)
+	return slices.DeleteFunc(blocks, func(b *block) bool { return call.ProviderConfiguration(b.resource) != provider })
+}
+
+// withValue leaves out a block whose argument reads a resource. That one is wired to what it reads.
+func (s *search) withValue(typeName, argument string) map[string][]*block {
+	key := [2]string{typeName, argument}
+	if s.byValue[key] == nil {
+		s.byValue[key] = map[string][]*block{}
+		for _, b := range s.byType[typeName] {
+			readsBlock := slices.ContainsFunc(b.reads[argument], func(address string) bool { return s.blocks[address] != nil })
+			if given := b.resource.Attributes[argument]; given != nil && !readsBlock {
+				form := s.options.matcher().Normal(given.Expr)
+				s.byValue[key][form] = append(s.byValue[key][form], b)
+			}
+		}
+		delete(s.byValue[key], "")
+	}
+	return s.byValue[key]
 }
 
 // readsIn reports whether b reads another block in one of the arguments. A for_each on either side stands for any

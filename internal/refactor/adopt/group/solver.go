@@ -30,6 +30,10 @@ type solver struct {
 	terms       map[string]*partial.Term
 	conversions []conversion
 	work        *partial.Work
+	// hasDefaults is set once the optional inputs that nothing has settled are left out.
+	hasDefaults bool
+	// argument, if set, gives the values of all variables. It is for a blueprint that another one calls.
+	argument func(*model.Variable) partial.Term
 }
 
 // slot is a value that the solver has to find, since the blueprint's code stands between it and the resource:
@@ -37,7 +41,8 @@ type solver struct {
 //   - with no member, a declared variable;
 //   - with no field, the key of an entry;
 //   - with isElement, an entry's element of a declared collection, or one attribute of that;
-//   - otherwise, the input for an argument that the blueprint writes or a set rule wraps.
+//   - otherwise, the input for an argument that the blueprint writes or a set rule wraps, or one that only the
+//     blueprint's code reads.
 type slot struct {
 	member *Member
 	field  *model.Field
@@ -58,11 +63,17 @@ func newSolver(options *Options, b *Blueprint, members *roster) *solver {
 // solve first takes what the code shows, and then makes the choices that are free, from the safest on. After each it
 // guesses again. It also looks for inputs that switch off the absent roles.
 func (s *solver) solve(absent []*role) {
-	guessed := -1
+	for _, m := range s.members.all {
+		if m.further != nil {
+			m.setFurther(s.options, nil)
+		}
+	}
+	guessed, hadDefaults := -1, false
 	for _, choose := range []func(){
 		func() { s.takeDefaults(absent) }, s.nameKeysThatAreRead, s.nameKeys, s.collectEntries, s.passOwnValues,
 	} {
-		for guessed < len(s.solved) {
+		for guessed < len(s.solved) || hadDefaults != s.hasDefaults {
+			hadDefaults = s.hasDefaults
 			guessed = len(s.solved)
 			clear(s.terms)
 			s.guess(absent)
@@ -70,6 +81,10 @@ func (s *solver) solve(absent []*role) {
 		choose()
 	}
 	clear(s.terms)
+	s.splitBlocks()
+	if !s.options.AllowChanges {
+		s.passStoredValues()
+	}
 }
 
 func (s *solver) settle(at slot, value unify.Snippet) {
@@ -86,6 +101,7 @@ func (s *solver) settle(at slot, value unify.Snippet) {
 func (s *solver) guess(absent []*role) {
 	for _, m := range s.members.all {
 		for _, e := range s.expand(m).equations {
+			s.tryWithoutInput(m, e)
 			// While a key is open, the pattern of a look-up lists all the role's entries, which is slow to write.
 			if keys, _ := s.keyEquations(m, e); !slices.ContainsFunc(keys, func(e equation) bool { return s.guessFrom(m, e) }) {
 				s.guessFrom(m, e)
@@ -96,6 +112,18 @@ func (s *solver) guess(absent []*role) {
 		if r.repetition != nil && r.collection == nil {
 			s.guessFrom(nil, r.absence())
 		}
+	}
+}
+
+// tryWithoutInput leaves out the input of a set rule, such as shared tags, if the rule makes the value by itself.
+func (s *solver) tryWithoutInput(m *Member, e equation) {
+	at, isRuled := e.ruledInput(m)
+	if !isRuled || s.isSettled(at) || e.field.Role == model.Required {
+		return
+	}
+	s.solved[at] = nil
+	if !s.isSame(m, e) {
+		delete(s.solved, at)
 	}
 }
 
@@ -114,8 +142,10 @@ func (s *solver) guessFrom(m *Member, e equation) bool {
 	return unify.Unknowns(pattern) != nil
 }
 
+func (o *Options) matcher() unify.Matcher { return unify.Matcher{Directory: o.Dir, Alias: o.alias} }
+
 func (s *solver) matcher(m *Member) unify.Matcher {
-	matcher := unify.Matcher{Directory: s.dir}
+	matcher := s.options.matcher()
 	if m != nil && m.overPrimary {
 		matcher.EachValue = parsedCode(s.members.primary().Resource.Address() + "[each.key]").Expr
 	}
@@ -170,6 +200,7 @@ func (b *Blueprint) declaredAt(at slot) *model.Variable {
 
 // takeDefaults leaves out the optional variables, but empties a collection that would make an absent role.
 func (s *solver) takeDefaults(absent []*role) {
+	s.hasDefaults = true
 	for _, r := range absent {
 		if v := r.collection; v != nil && !s.isCollected(v) {
 			s.settle(slot{field: v.Field}, collectionOf(v, nil))
@@ -203,6 +234,30 @@ func (s *solver) passOwnValues() {
 		for _, e := range m.reading.equations {
 			if at, ok := e.ruledInput(m); ok {
 				s.settle(at, ownValue)
+			}
+		}
+	}
+}
+
+// passStoredValues is for an argument that a member leaves out, and that the blueprint would set to another value than
+// the provider chose. The call passes the provider's, if that keeps it.
+func (s *solver) passStoredValues() {
+	for _, m := range s.members.all {
+		for _, e := range m.reading.equations {
+			if !isSlot(e.field) || !tfexpr.IsNull(e.target.Expr) {
+				continue
+			}
+			literal := storedLiteral(e.field, s.options.storedValue(m.Resource, e.path))
+			if literal == "" || s.isSame(m, e) {
+				continue
+			}
+			at := slot{member: m, field: e.field}
+			earlier := s.solved[at]
+			s.solved[at] = unify.Snippet{{Text: literal}}
+			clear(s.terms)
+			if !s.isSame(m, e) {
+				s.solved[at] = earlier
+				clear(s.terms)
 			}
 		}
 	}

@@ -49,6 +49,10 @@ func (s *solver) term(m *Member, e equation) (t partial.Term) {
 		return t
 	}
 	for _, rule := range e.field.Binding.Expressions {
+		if rule.SharedMap != "" {
+			t = s.mergeShared(m, rule, t)
+			continue
+		}
 		values := map[string]partial.Term{}
 		code := parsedCode(rule.Fill(func(read model.Slot) string {
 			name := fmt.Sprint("tfmodgen_slot_", len(values))
@@ -64,6 +68,18 @@ func (s *solver) term(m *Member, e equation) (t partial.Term) {
 		t = s.eval(m, code, values)
 	}
 	return t
+}
+
+// mergeShared gives a member's map on top of the one that it shares with the primary.
+func (s *solver) mergeShared(m *Member, rule *model.Expression, own partial.Term) partial.Term {
+	shared := s.eval(m, parsedCode(rule.SharedMap), nil)
+	if value, isStatic := partial.Static(own); isStatic && value.IsNull() {
+		return shared
+	}
+	if value, isStatic := partial.Static(shared); isStatic && value.IsNull() {
+		return own
+	}
+	return s.eval(m, parsedCode("merge(shared, own)"), map[string]partial.Term{"shared": shared, "own": own})
 }
 
 // ruleInput gives the `input` of a field's first set rule, where the blueprint does not write the field.
@@ -88,6 +104,8 @@ func (s *solver) beforeRules(m *Member, path model.Path) partial.Term {
 		switch written := field.Binding.Written; {
 		case written != nil && written.Expr != nil:
 			t = s.eval(m, written.Code, nil)
+		case field.Binding.From != nil:
+			t = s.inputTerm(m, field.Binding.From.AsInput().Last())
 		case field.IsInput():
 			t = partial.Attribute(t, field.Name)
 		default:
@@ -180,7 +198,7 @@ func (s *solver) roleTerm(r *role) partial.Term {
 		return partial.Index(all, partial.Key("each.key"))
 	}
 	switch members := s.members.playing[r]; {
-	case len(members) == 0 && r.repetition == nil:
+	case len(members) == 0 && !s.makesNone(r):
 		return unmatchable
 	case len(members) == 0 && !r.isKeyed():
 		return partial.Tuple()
@@ -206,14 +224,16 @@ func (s *solver) mapTerm(entries []*Member, value func(*Member) partial.Term) pa
 }
 
 func (s *solver) variableTerm(v *model.Variable) partial.Term {
-	r, primary := s.blueprint.roleOf[v.Field], s.members.primary()
+	r := s.blueprint.roleOf[v.Field]
 	switch members := s.members.playing[r]; {
+	case s.argument != nil:
+		return s.argument(v)
 	case v.Declaration != nil:
 		return s.declaredTerm(v)
 	case v.IsCompanion:
 		return unmatchable
 	case r == nil:
-		return s.inputTerm(primary, v.Field, primary.reading.inputs)
+		return s.inputTerm(s.members.primary(), v.Field)
 	case len(members) == 0:
 		return partial.Constant(v.Field.WithDefaults(v.Default))
 	case members[0].form == entry && r.isMap():
@@ -266,22 +286,29 @@ func (s *solver) unknown(prefix string, at slot) partial.Term {
 
 // inputsTerm gives all of a member's inputs as one object.
 func (s *solver) inputsTerm(m *Member) partial.Term {
-	return s.objectTerm(m, m.role.resource.Fields, m.reading.inputs)
+	return s.objectTerm(m, m.role.inputFields())
 }
 
-func (s *solver) objectTerm(m *Member, fields []*model.Field, inputs []*input) partial.Term {
+func (s *solver) objectTerm(m *Member, fields []*model.Field) partial.Term {
 	return partial.Record(model.InputNames(fields), func(name string) partial.Term {
-		return s.inputTerm(m, model.Find(fields, name), inputs)
+		i := slices.IndexFunc(fields, func(field *model.Field) bool { return field.Name == name && field.IsInput() })
+		return s.inputTerm(m, fields[i])
 	})
 }
 
-func (s *solver) inputTerm(m *Member, field *model.Field, among []*input) partial.Term {
-	i := slices.IndexFunc(among, func(in *input) bool { return in.field == field })
+// inputTerm gives the value of an input in a member's object, or for the primary that of a variable.
+func (s *solver) inputTerm(m *Member, input *model.Field) partial.Term {
+	holder, field := s.holderOf(m, input)
+	if holder == nil {
+		return s.freeTerm(slot{member: m, field: input})
+	}
+	m = holder
+	in := m.reading.byField[field]
 	switch at := (slot{member: m, field: field}); {
-	case i < 0:
+	case in == nil:
 		return notPassed(field)
 	case field.IsOpened():
-		return s.objectTerm(m, field.Fields, among[i].inner)
+		return s.objectTerm(m, input.Fields)
 	case field.Binding.HoldsExpression:
 		return unmatchable // The call may pass other values inside it than the resource has.
 	case field.Binding.Written == nil && field.Binding.Expressions != nil:
@@ -290,7 +317,20 @@ func (s *solver) inputTerm(m *Member, field *model.Field, among []*input) partia
 	case isSlot(field) && !s.isSettled(at):
 		return s.unknown(unify.InputPrefix, at)
 	}
-	return s.passed(field, s.valueOf(m, among[i], s.options.verbatim))
+	t := s.passed(field, s.valueOf(m, in, s.options.verbatim))
+	isOwn := !isSlot(field) || isOwnValue(s.solved[slot{member: m, field: field}])
+	if isOwn && in.expr != nil && !tfexpr.IsNull(in.expr) && s.isNeverEmpty(m, in.path, field, in.expr) {
+		return t.NotNull()
+	}
+	return t
+}
+
+// freeTerm is for an input that reaches no argument of a member's but through the blueprint's code.
+func (s *solver) freeTerm(at slot) partial.Term {
+	if s.isSettled(at) || at.field.IsOpened() || s.hasDefaults && at.field.Role != model.Required {
+		return s.passed(at.field, s.solved[at].Write(s.options.verbatim))
+	}
+	return s.unknown(unify.InputPrefix, at)
 }
 
 // valueOf gives the code that a call passes for an input that is not an opened block, or "".

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/refs"
@@ -62,7 +63,8 @@ func (g *Group) Write(name, source string, amended map[*hclsyntax.Block][]edit.E
 		arguments[i].Note.Lead = "\n" + arguments[i].Note.Lead
 	}
 	_, layout := primary.reading.writer.Items(primary.Resource.Syntax)
-	text := "module " + tfexpr.Quote(name) + " " + call.Object(edit.Layout{Opening: layout.Opening}, append(entries, arguments...))
+	body := call.Object(edit.Layout{Opening: layout.Opening}, append(entries, arguments...))
+	text := "module " + tfexpr.Quote(name) + " " + body
 	var before strings.Builder
 	for _, m := range g.Resources {
 		note := m.note()
@@ -89,12 +91,26 @@ func (s *solver) arguments(edits editsIn) (entries []call.Entry) {
 			entries = append(entries, call.Entry{Key: v.Name, Value: value.Write(codeAt)})
 		}
 	}
-	for _, in := range s.reread(primary, edits).inputs {
-		entry, writeOnly := s.entryOf(primary, in, codeAt)
+	w := &inputWriter{s, edits, codeAt, map[*Member]*reading{}}
+	add := func(v *model.Variable, entry call.Entry, writeOnly string) {
 		if entry.Key == "" && writeOnly == "" {
 			entries = append(entries, entry)
 		} else {
-			entries = append(entries, forVariable(in.field.Binding.Input, entry, writeOnly)...)
+			entries = append(entries, forVariable(v, entry, writeOnly)...)
+		}
+	}
+	for _, in := range w.reading(primary).inputs {
+		if in.field == nil {
+			entries = append(entries, in.entry)
+		} else if s.blueprint.shapes.byView[in.field] == nil {
+			entry, writeOnly := w.entryOf(primary, in)
+			add(in.field.Binding.Input, entry, writeOnly)
+		}
+	}
+	for _, v := range s.blueprint.module.Variables {
+		if s.blueprint.shapes.byInput[v.Field] != nil && !v.IsCompanion {
+			entry, writeOnly := w.shapedEntry(primary, v.Field)
+			add(v, entry, writeOnly)
 		}
 	}
 	for _, m := range s.members.all[1:] {
@@ -133,40 +149,6 @@ func forVariable(v *model.Variable, entry call.Entry, writeOnly string) []call.E
 		return []call.Entry{entry}
 	}
 	return []call.Entry{entry, {Key: v.Companion.Name, Value: writeOnly}}
-}
-
-// entryOf gives an input's entry, which has no key if the call leaves it out, and its write-only part.
-func (s *solver) entryOf(m *Member, in *input, codeAt func(hcl.Range) string) (entry call.Entry, writeOnly string) {
-	entry, field := in.entry, in.field
-	if field == nil || field.Binding.Written == nil {
-		if entry.Value == "null" {
-			entry.Key = ""
-		}
-		return entry, in.writeOnly
-	}
-	entry.Value = s.valueOf(m, in, codeAt)
-	isPassed := entry.Value != ""
-	if field.IsOpened() {
-		value := s.object(m, field, in.inner, codeAt)
-		entry.Value, writeOnly = value.Plain, value.WriteOnly
-		isPassed = hasKeys(value.Plain) || field.Role == model.Required
-	}
-	if isPassed && field.IsInput() {
-		entry.Key = call.ObjectKey(field.Name)
-	}
-	return entry, writeOnly
-}
-
-func hasKeys(object string) bool { return !tfexpr.IsEmpty(parsedCode(object).Expr) }
-
-// object writes the inputs of a member, or of a block that the blueprint writes once.
-func (s *solver) object(m *Member, field *model.Field, inputs []*input, codeAt func(hcl.Range) string) call.Value {
-	var object call.ObjectWriter
-	for _, in := range inputs {
-		entry, writeOnly := s.entryOf(m, in, codeAt)
-		object.Add(field, in.field, entry, writeOnly)
-	}
-	return object.Value(edit.Layout{})
 }
 
 func (s *solver) roleArguments(r *role, edits editsIn) []call.Entry {
@@ -213,8 +195,9 @@ func (s *solver) memberValue(m *Member, outer editsIn) call.Value {
 		}
 		return outer.of(block)
 	})
-	r := s.reread(m, edits)
-	value := s.object(m, m.role.resource.Inputs, r.inputs, s.options.codeWith(edits))
+	w := &inputWriter{s, edits, s.options.codeWith(edits), map[*Member]*reading{}}
+	r := w.reading(m)
+	value := w.object(m, m.role.resource.Inputs, r.inputs)
 	switch {
 	case m.form == mapped:
 		over := r.writer.Operand(m.repetition.Expr)
@@ -226,6 +209,22 @@ func (s *solver) memberValue(m *Member, outer editsIn) call.Value {
 	default:
 		return value.Between(r.writer.Operand(m.condition)+" ? null : ", "")
 	}
+}
+
+// allInputs lists, as code, all that a call passes for a member: its object, and the inputs that were moved out of it.
+func (s *solver) allInputs(m *Member) string {
+	var values []string
+	if m.role.variable() != nil {
+		given := s.memberValue(m, nil)
+		values = append(values, given.Plain, given.WriteOnly)
+	}
+	for view, in := range m.reading.byField {
+		if s.blueprint.shapes.byView[view] != nil {
+			values = append(values, s.valueOf(m, in, s.options.verbatim))
+		}
+	}
+	slices.Sort(values)
+	return "[" + strings.Join(slices.DeleteFunc(values, func(value string) bool { return value == "" }), "\n,") + "\n]"
 }
 
 // bindsName reports whether a loop or a dynamic block inside a block has an iterator of that name.
@@ -259,12 +258,12 @@ func (g *Group) dependsOn(codeAt func(hcl.Range) string) string {
 }
 
 // providers gives the configurations that the call has to pass, or "".
-func (g *Group) providers() (string, *call.Refusal) {
+func (g *Group) providers() (string, *refactor.Refusal) {
 	passed := map[string]string{}
 	for _, m := range g.solver.members.all {
 		inside, own := call.ProviderConfiguration(m.role.resource.Written), call.ProviderConfiguration(m.Resource)
 		if earlier, isPassed := passed[inside]; isPassed && earlier != own {
-			return "", call.Refuse(call.OtherProvider, m.Resource.DefRange,
+			return "", refactor.Refuse(call.OtherProvider, m.Resource.DefRange,
 				"%s uses the provider %s and another member %s, where the blueprint has one for both",
 				m.Resource.Address(), own, earlier)
 		}
@@ -273,7 +272,7 @@ func (g *Group) providers() (string, *call.Refusal) {
 	for _, required := range g.Module.Requirements() {
 		for _, alias := range required.Aliases {
 			if name := required.Name + "." + alias; passed[name] == "" {
-				return "", call.Refuse(call.OtherProvider, g.place(),
+				return "", refactor.Refuse(call.OtherProvider, g.place(),
 					"the blueprint needs the provider %s, and no member shows which that is", name)
 			}
 		}

@@ -82,7 +82,7 @@ func TestAutoscalerPlansAsRaw(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
 			dir := withLibrary(t, map[string]string{"main.tf": rawAutoscaler + autoscalerCall("web", "./modules/"+hpa)})
-			plan := terraform.InitAndPlanAndShowWithStruct(t, options(t, tool, dir))
+			plan := terraform.InitAndPlanAndShowWithStructContext(t, t.Context(), options(t, tool, dir))
 			requireSamePlan(t, plan, "kubernetes_horizontal_pod_autoscaler.raw", "module.web.kubernetes_horizontal_pod_autoscaler.this")
 		})
 	}
@@ -101,7 +101,7 @@ func TestGitSource(t *testing.T) {
 	}
 	source := "git::file://" + filepath.ToSlash(repository) + "//modules/" + hpa + "?ref=v1.0.0"
 	dir := workspace(t, map[string]string{"main.tf": rawAutoscaler + autoscalerCall("web", source)})
-	plan := terraform.InitAndPlanAndShowWithStruct(t, options(t, rig.Terraform, dir))
+	plan := terraform.InitAndPlanAndShowWithStructContext(t, t.Context(), options(t, rig.Terraform, dir))
 	requireSamePlan(t, plan, "kubernetes_horizontal_pod_autoscaler.raw", "module.web.kubernetes_horizontal_pod_autoscaler.this")
 }
 
@@ -109,7 +109,7 @@ func planInListStyle(t *testing.T, config string) *terraform.PlanStruct {
 	t.Helper()
 	dir := workspace(t, map[string]string{"main.tf": config})
 	rig.Tfmodgen(t, dir, "gen", "--schema", kubernetesDump, "--provider-version", "3.1.0", "--single-blocks", "list", filepath.Base(hpa)).OK(t)
-	return terraform.InitAndPlanAndShowWithStruct(t, options(t, rig.Terraform, dir))
+	return terraform.InitAndPlanAndShowWithStructContext(t, t.Context(), options(t, rig.Terraform, dir))
 }
 
 // Calls written for all-lists modules spell out every key, read-only ones too.
@@ -173,10 +173,10 @@ output "password" {
   sensitive = true
 }`}))
 	opts.PlanFilePath = ""
-	terraform.InitAndApply(t, opts)
-	assert.Regexp(t, `^[A-Za-z0-9]{24}$`, terraform.Output(t, opts, "password"))
-	assert.Zero(t, terraform.PlanExitCode(t, opts), "the second plan is not empty")
-	assert.Equal(t, 1, terraform.GetResourceCount(t, terraform.Destroy(t, opts)).Destroy)
+	terraform.InitAndApplyContext(t, t.Context(), opts)
+	assert.Regexp(t, `^[A-Za-z0-9]{24}$`, terraform.OutputContext(t, t.Context(), opts, "password"))
+	assert.Zero(t, terraform.PlanExitCodeContext(t, t.Context(), opts), "the second plan is not empty")
+	assert.Equal(t, 1, terraform.GetResourceCount(t, terraform.DestroyContext(t, t.Context(), opts)).Destroy)
 }
 
 // Terragrunt runs a module as the root, where an output that holds a secret must be marked.
@@ -185,7 +185,7 @@ func TestModuleAsRoot(t *testing.T) {
 	opts := options(t, rig.Terraform, filepath.Join(withLibrary(t, nil), "modules", "kubernetes", "r", "kubernetes_secret_v1"))
 	opts.EnvVars["TF_VAR_metadata"] = `{"name": "db"}`
 	opts.EnvVars["TF_VAR_data"] = `{"password": "hunter2"}`
-	out := terraform.InitAndPlan(t, opts)
+	out := terraform.InitAndPlanContext(t, t.Context(), opts)
 	assert.Contains(t, out, `"db"`)
 	assert.NotContains(t, out, "hunter2")
 }

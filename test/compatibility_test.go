@@ -17,11 +17,11 @@ import (
 	"tfmodgen/test/rig"
 )
 
-// releasedLibrary copies a configuration, library, manifest and hints exactly as the first release wrote them.
-func releasedLibrary(t *testing.T, files map[string]string) string {
+// releasedLibrary copies a configuration and library, with its stored files, exactly as a release wrote them.
+func releasedLibrary(t *testing.T, commit string, files map[string]string) string {
 	t.Helper()
 	dir := workspace(t, files)
-	require.NoError(t, os.CopyFS(dir, os.DirFS(rig.Path("test", "testdata", "released"))))
+	require.NoError(t, os.CopyFS(dir, os.DirFS(rig.Path("test", "testdata", "released", commit))))
 	require.NoError(t, os.CopyFS(filepath.Join(dir, "schemas"), os.DirFS(rig.Path("schemas"))))
 	return dir
 }
@@ -53,7 +53,7 @@ func publicNames(t *testing.T, library map[string]string) (names []string) {
 
 func TestReleasedLibraryRegenerates(t *testing.T) {
 	t.Parallel()
-	dir := releasedLibrary(t, map[string]string{"main.tf": `
+	dir := releasedLibrary(t, "1efcb22", map[string]string{"main.tf": `
 module "one" {
   source = "./modules/random/r/random_password"
   length = 20
@@ -66,7 +66,7 @@ module "many" {
 `})
 	live := options(t, rig.Terraform, dir)
 	live.PlanFilePath = ""
-	terraform.InitAndApply(t, live)
+	terraform.InitAndApplyContext(t, t.Context(), live)
 	before := readTree(t, filepath.Join(dir, "modules"))
 	require.Len(t, before, 50)
 
@@ -82,15 +82,43 @@ module "many" {
 	for _, library := range []map[string]string{before, after} {
 		assert.Contains(t, library["kubernetes/r/kubernetes_secret_v1/README.md"], learned, "the hints are not used")
 	}
-	assert.Zero(t, terraform.InitAndPlanWithExitCode(t, live), "the plan is not empty")
+	assert.Zero(t, terraform.InitAndPlanWithExitCodeContext(t, t.Context(), live), "the plan is not empty")
 }
 
 func TestReleasedManifestStillGuardsEdits(t *testing.T) {
 	t.Parallel()
 	const edited = "modules/random/r/random_integer/main.tf"
-	dir := releasedLibrary(t, nil)
+	dir := releasedLibrary(t, "1efcb22", nil)
 	rig.Write(t, dir, map[string]string{edited: "# mine\n"})
 	result := rig.Tfmodgen(t, dir, "gen")
 	assert.Equal(t, 1, result.Code)
 	assert.Contains(t, result.Stderr, "work would be lost in 1 file:\n  "+edited+": edited by hand")
+}
+
+// This release wrote manifest 2 and descriptions 1, and copied every file of a blueprint.
+func TestReleasedBlueprintRegenerates(t *testing.T) {
+	t.Parallel()
+	dir := releasedLibrary(t, "6532bba", map[string]string{"main.tf": `
+module "one" {
+  source = "./modules/login"
+  team   = "data"
+  token  = { length = 12 }
+}
+`})
+	live := options(t, rig.Terraform, dir)
+	live.PlanFilePath = ""
+	terraform.InitAndApplyContext(t, t.Context(), live)
+	before := readTree(t, filepath.Join(dir, "modules"))
+	const leaked = "login/notes.txt"
+	require.Contains(t, before, leaked)
+
+	assert.Contains(t, rig.Tfmodgen(t, dir, "gen").OK(t).Stderr, "not copied into the module, as its code does not name them: notes.txt")
+	rig.Tfmodgen(t, dir, "gen", "--check").OK(t)
+
+	after := readTree(t, filepath.Join(dir, "modules"))
+	assert.NotContains(t, after, leaked)
+	delete(before, leaked)
+	assert.Subset(t, publicNames(t, after), publicNames(t, before))
+	assert.Contains(t, after["shop/r/shop_box/variables.tf"], "Text from a page.", "the descriptions are not used")
+	assert.Zero(t, terraform.InitAndPlanWithExitCodeContext(t, t.Context(), live), "the plan is not empty")
 }

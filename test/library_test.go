@@ -53,11 +53,11 @@ func TestWholeKubernetesFromThePlugin(t *testing.T) {
 	}
 	rig.Write(t, dir, map[string]string{"main.tf": root.String()})
 	opts := options(t, rig.Terraform, dir)
-	terraform.RunTerraformCommand(t, opts, "fmt", "-check", "-recursive", "-diff")
-	terraform.InitAndValidate(t, opts)
+	terraform.RunTerraformCommandContext(t, t.Context(), opts, "fmt", "-check", "-recursive", "-diff")
+	terraform.InitAndValidateContext(t, t.Context(), opts)
 
 	example := options(t, rig.Terraform, filepath.Join(dir, "modules", hpa, "examples", "basic"))
-	assert.Equal(t, 1, terraform.GetResourceCount(t, terraform.InitAndPlan(t, example)).Add)
+	assert.Equal(t, 1, terraform.GetResourceCount(t, terraform.InitAndPlanContext(t, t.Context(), example)).Add)
 }
 
 func TestCorpusGivesWholeModules(t *testing.T) {

@@ -29,7 +29,7 @@ func TestHouseRulesInsideAttributes(t *testing.T) {
 	for _, tool := range allTools {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
-			requireTwinsAlike(t, terraform.InitAndPlanAndShowWithStruct(t, replayOptions(t, tool, ruledWorkspace(t, "loose"))), 6)
+			requireTwinsAlike(t, terraform.InitAndPlanAndShowWithStructContext(t, t.Context(), replayOptions(t, tool, ruledWorkspace(t, "loose"))), 6)
 		})
 	}
 }
@@ -49,5 +49,5 @@ func TestManyPlansForEveryRowOfTheContract(t *testing.T) {
 		}
 	}
 	rig.Write(t, dir, map[string]string{"main.tf": calls.String()})
-	require.Equal(t, resources, terraform.GetResourceCount(t, terraform.InitAndPlan(t, replayOptions(t, rig.Terraform, dir))).Add)
+	require.Equal(t, resources, terraform.GetResourceCount(t, terraform.InitAndPlanContext(t, t.Context(), replayOptions(t, rig.Terraform, dir))).Add)
 }

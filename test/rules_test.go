@@ -21,7 +21,7 @@ func ruledWorkspace(t *testing.T, name string) string {
 	dir := workspace(t, files)
 	result := rig.Tfmodgen(t, dir, "gen").OK(t)
 	require.NotContains(t, result.Stderr, "does not plan")
-	terraform.RunTerraformCommand(t, options(t, rig.Terraform, dir), "fmt", "-check", "-recursive", "-diff", "modules")
+	terraform.RunTerraformCommandContext(t, t.Context(), options(t, rig.Terraform, dir), "fmt", "-check", "-recursive", "-diff", "modules")
 	return dir
 }
 
@@ -49,7 +49,7 @@ func TestHouseRulesPlanAsWritten(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
 			dir := ruledWorkspace(t, "rules")
-			requireTwinsAlike(t, terraform.InitAndPlanAndShowWithStruct(t, options(t, tool, dir)), 7)
+			requireTwinsAlike(t, terraform.InitAndPlanAndShowWithStructContext(t, t.Context(), options(t, tool, dir)), 7)
 		})
 	}
 }
@@ -69,7 +69,7 @@ func TestHouseRulesRefuseAndExamplesFollowThem(t *testing.T) {
 		`metadata = { name = "other", labels = {} }`:    `Names start with acme-.`,
 	} {
 		rig.Write(t, dir, map[string]string{"main.tf": "module \"x\" {\n" + secret + call + "\n}\n"})
-		_, err := terraform.InitAndPlanE(t, opts)
+		_, err := terraform.InitAndPlanContextE(t, t.Context(), opts)
 		require.Error(t, err, call)
 		assert.Contains(t, strings.Join(strings.Fields(err.Error()), " "), message)
 	}
@@ -80,7 +80,7 @@ func TestHouseRulesRefuseAndExamplesFollowThem(t *testing.T) {
 		requireTflintClean(t, filepath.Join(dir, "modules", module))
 	}
 	rig.Write(t, dir, map[string]string{"main.tf": examples.String()})
-	out := terraform.InitAndPlan(t, opts)
+	out := terraform.InitAndPlanContext(t, t.Context(), opts)
 	assert.Equal(t, 4, terraform.GetResourceCount(t, out).Add)
 	assert.Contains(t, out, `"acme-example"`)
 	assert.Contains(t, out, `"from-the-user"`)
@@ -110,10 +110,10 @@ module "random_pet" {
 	rig.Tfmodgen(t, dir, "gen", "--schema", rig.Path("schemas", "random-3.9.0.json.gz"), "random_pet").OK(t)
 	opts := options(t, rig.Terraform, dir)
 	opts.PlanFilePath = ""
-	terraform.InitAndApply(t, opts)
+	terraform.InitAndApplyContext(t, t.Context(), opts)
 	rig.Write(t, dir, call("bob"))
-	assert.Zero(t, terraform.PlanExitCode(t, opts))
-	_, err := terraform.DestroyE(t, opts)
+	assert.Zero(t, terraform.PlanExitCodeContext(t, t.Context(), opts))
+	_, err := terraform.DestroyContextE(t, t.Context(), opts)
 	assert.ErrorContains(t, err, "Instance cannot be destroyed")
 }
 
@@ -123,8 +123,8 @@ func TestManyInstances(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
 			opts := options(t, tool, ruledWorkspace(t, "many"))
-			assert.NotContains(t, terraform.InitAndPlan(t, opts), "hunter")
-			plan := terraform.ShowWithStruct(t, opts)
+			assert.NotContains(t, terraform.InitAndPlanContext(t, t.Context(), opts), "hunter")
+			plan := terraform.ShowWithStructContext(t, t.Context(), opts)
 			requireTwinsAlike(t, plan, 4)
 			assert.Equal(t, map[string]any{"own": "kubernetes.io/basic-auth", "inherited": "Opaque"}, plan.RawPlan.OutputChanges["types"].After)
 		})
@@ -141,9 +141,9 @@ func TestManyAsRootKeepsSecrets(t *testing.T) {
 	opts := options(t, rig.Terraform, many)
 	opts.EnvVars["TF_VAR_items"] = `{"a": {"metadata": {"name": "first"}, "data": {"k": "hunter2"}}, "b": {"metadata": {"name": "second"}, "data_wo_revision": 1}}`
 	opts.EnvVars["TF_VAR_items_write_only"] = `{"b": {"data_wo": {"k": "hunter3"}}}`
-	out := terraform.InitAndPlan(t, opts)
+	out := terraform.InitAndPlanContext(t, t.Context(), opts)
 	assert.Equal(t, 2, terraform.GetResourceCount(t, out).Add)
 	assert.Contains(t, out, `"first"`)
 	assert.NotContains(t, out, "hunter")
-	assert.NotContains(t, terraform.Show(t, opts), "hunter3")
+	assert.NotContains(t, terraform.ShowContext(t, t.Context(), opts), "hunter3")
 }

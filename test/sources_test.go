@@ -57,14 +57,14 @@ func TestSchemaSources(t *testing.T) {
 			assert.Equal(t, 1, uninitialised.Code)
 			assert.Contains(t, uninitialised.Stderr, "run `terraform init` there first")
 
-			terraform.Init(t, options(t, tool, filepath.Join(dir, "live")))
+			terraform.InitContext(t, t.Context(), options(t, tool, filepath.Join(dir, "live")))
 			assert.NotContains(t, gen(".", "--dir", "live", "--out", "from-dir").OK(t).Stderr, "Warning")
 			requireAsCommitted(t, filepath.Join(dir, "from-dir"))
 			gen("live", "random_password").OK(t)
 			requireAsCommitted(t, filepath.Join(dir, "live", "modules"))
 
 			builtIn := options(t, tool, filepath.Join(dir, "from-dir", "terraform", "r", "terraform_data", "examples", "basic"))
-			assert.Equal(t, 1, terraform.GetResourceCount(t, terraform.InitAndPlan(t, builtIn)).Add)
+			assert.Equal(t, 1, terraform.GetResourceCount(t, terraform.InitAndPlanContext(t, t.Context(), builtIn)).Add)
 
 			unknown := gen(".", "--provider", "hashicorp/random@99.0.0")
 			assert.Equal(t, 1, unknown.Code)
@@ -120,13 +120,6 @@ func TestCacheKeepsOriginsApart(t *testing.T) {
 	cache := filepath.Join(env["XDG_CACHE_HOME"], "tfmodgen", "schemas")
 	cached := func() []string { return mustGlob(t, cache+"/v2/*/*.json") }
 
-	// Layout 1 serves only where there is no program to ask.
-	rig.Write(t, cache, map[string]string{"v1/hashicorp%2Frandom%403.9.0.json": `{"format_version": "1.0", "provider_schemas": {
-		"registry.terraform.io/hashicorp/random": {"resource_schemas": {"random_old": {"block": {}}}}}}`})
-	fallback := list(env, "./missing")
-	assert.Contains(t, fallback.Stdout, "random_old")
-	assert.Contains(t, fallback.Stderr, "whichever program made it")
-
 	assert.Contains(t, list(devEnv, rig.Terraform).Stdout, "random_dev")
 	assert.Empty(t, cached(), "a development build was cached")
 	assert.Contains(t, list(env, rig.Terraform).Stdout, "random_pet")
@@ -140,6 +133,10 @@ func TestCacheKeepsOriginsApart(t *testing.T) {
 		require.NoError(t, os.WriteFile(file, bytes.ReplaceAll(text, []byte("random_pet"), []byte("random_cached")), 0o644))
 	}
 	assert.Contains(t, list(env, rig.Terraform).Stdout, "random_cached")
+
+	fallback := list(env, "./missing")
+	assert.Contains(t, fallback.Stdout, "random_cached")
+	assert.Contains(t, fallback.Stderr, "whichever program made it")
 }
 
 // helm has an import identity and random has deprecation messages, and only Terraform reports them.

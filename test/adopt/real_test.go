@@ -26,8 +26,8 @@ func TestRealResourcesOnlyMove(t *testing.T) {
 			w := newWorkdir(t, tool, rig.Env(t))
 			w.copyIn("real")
 			options := &terraform.Options{TerraformBinary: w.tool, TerraformDir: w.dir, EnvVars: w.env, NoColor: true, Logger: logger.Discard}
-			terraform.InitAndApply(t, options)
-			outputs, state := terraform.OutputAll(t, options), w.read("terraform.tfstate")
+			terraform.InitAndApplyContext(t, t.Context(), options)
+			outputs, state := terraform.OutputAllContext(t, t.Context(), options), w.read("terraform.tfstate")
 
 			result := w.adopt("--write")
 			require.Equal(t, left, result.reasons())
@@ -35,15 +35,15 @@ func TestRealResourcesOnlyMove(t *testing.T) {
 			require.Empty(t, w.adopt("--write").Diff, "a second run")
 			w.run(w.tool, "fmt", "-check")
 			require.Equal(t, 19-len(left), w.requireOnlyMoves())
-			terraform.Apply(t, options)
-			require.Equal(t, outputs, terraform.OutputAll(t, options))
+			terraform.ApplyContext(t, t.Context(), options)
+			require.Equal(t, outputs, terraform.OutputAllContext(t, t.Context(), options))
 
 			require.Equal(t, 19-len(left), w.inlineAll())
 
 			// From nothing, the data source must still wait for the file that it reads.
 			require.NoError(t, os.Remove(filepath.Join(w.dir, "terraform.tfstate")))
 			require.NoError(t, os.Remove(filepath.Join(w.dir, "note.txt")))
-			terraform.Plan(t, options)
+			terraform.PlanContext(t, t.Context(), options)
 		})
 	}
 }

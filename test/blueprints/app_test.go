@@ -32,7 +32,7 @@ func TestAppPlansAsItsRawResources(t *testing.T) {
 			dir := t.TempDir()
 			require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/app")))
 			require.NoError(t, os.CopyFS(filepath.Join(dir, "app"), os.DirFS(rig.Path("modules", "app"))))
-			plan := terraform.InitAndPlanAndShowWithStruct(t, options(t, tool, dir))
+			plan := terraform.InitAndPlanAndShowWithStructContext(t, t.Context(), options(t, tool, dir))
 			madeBy := func(call string) (addresses []string) {
 				for address := range plan.ResourceChangesMap {
 					if address, isInCall := strings.CutPrefix(address, call); isInCall {

@@ -51,7 +51,7 @@ func TestSweepBuckets(t *testing.T) {
 		rig.Write(t, dir, map[string]string{"provider.tf": moto.Provider()})
 		opts := options(t, rig.Terraform, dir)
 		opts.EnvVars, opts.PlanFilePath = moto.Env(t), ""
-		terraform.InitAndApply(t, opts)
+		terraform.InitAndApplyContext(t, t.Context(), opts)
 
 		for path, parts := range map[string][]string{
 			"data-logs?encryption": {"<SSEAlgorithm>aws:kms<", "<BucketKeyEnabled>true<"},
@@ -71,8 +71,8 @@ func TestSweepBuckets(t *testing.T) {
 				assert.Contains(t, strings.Join(strings.Fields(body), ""), part, path)
 			}
 		}
-		assert.Zero(t, terraform.PlanExitCode(t, opts), "the second plan is not empty")
-		terraform.Destroy(t, opts)
+		assert.Zero(t, terraform.PlanExitCodeContext(t, t.Context(), opts), "the second plan is not empty")
+		terraform.DestroyContext(t, t.Context(), opts)
 		for _, bucket := range []string{"data-logs", "site"} {
 			status, _ := get(t, moto, bucket)
 			assert.Equal(t, http.StatusNotFound, status, bucket)

@@ -59,7 +59,7 @@ func TestSweepPublicModules(t *testing.T) {
 			examples := callExamples(t, dir, filepath.Join("testdata", "calls", module.Name()), c.provider)
 			opts := options(t, rig.Terraform, dir)
 			opts.EnvVars = c.env
-			plans := plansBySide(t, terraform.InitAndPlanAndShowWithStruct(t, opts))
+			plans := plansBySide(t, terraform.InitAndPlanAndShowWithStructContext(t, t.Context(), opts))
 			require.NotEmpty(t, plans["original"])
 			assert.Len(t, plans["generated"], len(plans["original"]))
 			for address, want := range plans["original"] {

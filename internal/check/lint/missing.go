@@ -29,7 +29,7 @@ func missing(all []*calls.Call) (findings []Finding) {
 			continue
 		}
 		// All instances of a block have the same arguments.
-		if call.Form != calls.ModuleBlock || len(call.Inputs) == 0 || call.Inputs[0].Kind != calls.Object {
+		if call.Form != calls.ModuleBlock || call.IsMember || len(call.Inputs) == 0 || call.Inputs[0].Kind != calls.Object {
 			continue
 		}
 		if _, isListed := required[call.Variables]; !isListed {

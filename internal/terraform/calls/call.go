@@ -41,6 +41,8 @@ type Call struct {
 	Generated bool
 	// OfGenerated is set for a call of a generated module.
 	OfGenerated bool
+	// IsMember is set for a blueprint's call of another, to which the generator adds the inputs that it leaves out.
+	IsMember bool
 	// Repeated is set for a call with count or for_each.
 	Repeated bool
 	Range    hcl.Range

@@ -34,6 +34,8 @@ type scanner struct {
 	varFiles        map[string][]string
 	data            map[dataKey]Value
 	terragruntFiles map[string]parsedFile
+	// copies is the reverse of Options.Originals, by real path.
+	copies map[string]string
 	// templates holds the directories whose Terragrunt file is checked where a stack copies it or a unit includes it.
 	templates map[string]bool
 	// stackBlocks counts those that have been expanded.
@@ -44,8 +46,13 @@ func newScanner(ctx context.Context, options Options) *scanner {
 	if options.IsGenerated == nil {
 		options.IsGenerated = func([]byte) bool { return false }
 	}
+	copies := map[string]string{}
+	for copied, original := range options.Originals {
+		copies[fspath.Real(original)] = copied
+	}
 	return &scanner{
-		ctx: ctx, options: options, finder: locate.NewFinder(options.Library), directories: map[string]func() *directory{},
+		copies: copies,
+		ctx:    ctx, options: options, finder: locate.NewFinder(options.Library), directories: map[string]func() *directory{},
 		callers: map[string][]string{}, data: map[dataKey]Value{}, terragruntFiles: map[string]parsedFile{}, templates: map[string]bool{},
 	}
 }
@@ -164,6 +171,19 @@ func (s *scanner) asWritten(path string) string {
 	return path
 }
 
+// redirectToCopy takes a call of an original for one of its copy, since only that declares all the variables.
+// An original names another as its copy does, by a path inside the library.
+func (s *scanner) redirectToCopy(call *Call) {
+	if call.Module.Origin != locate.LocalPath || len(s.copies) == 0 {
+		return
+	}
+	if own := s.copies[call.Dir]; own != "" && s.options.Originals[locate.Join(own, call.Source)] != "" {
+		call.Module.Dir, call.IsMember = locate.Join(own, call.Source), true
+	} else if copied := s.copies[fspath.Real(call.Module.Dir)]; copied != "" {
+		call.Module.Dir = copied
+	}
+}
+
 // visit evaluates the directories that the user named.
 func (s *scanner) visit(dirs []*directory) *Found {
 	terragrunt := make([]Found, len(dirs))
@@ -233,6 +253,7 @@ func (s *scanner) resolve(calls []*Call) {
 		}
 		if call.Form == ModuleBlock {
 			call.Module = s.finder.Call(call.Dir, call.Name, call.Source, call.constraint)
+			s.redirectToCopy(call)
 		}
 		if call.Module.Origin == locate.Nowhere {
 			call.Unchecked = &Unreadable{Reason: Reason(call.Module.Miss)}

@@ -1,0 +1,2 @@
+defaults = { name = "unnamed" }
+hide=["keys.tags"]

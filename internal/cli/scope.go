@@ -19,7 +19,12 @@ func addScopeFlags(cmd *cobra.Command, scope *engine.Scope) {
 	flags.Lookup("dir").DefValue = "[]"
 	flags.Lookup("dir").Usage = "the `directory` to rewrite (repeatable, for roots that share child modules or linked files; default the current one)"
 	flags.BoolVar(&scope.Recursive, "recursive", false, "rewrite the local child modules too")
-	flags.StringArrayVar(&scope.States, "state", nil, "take instance keys from this `file`, a state or its show -json (repeatable; default each directory's own state)")
+	addStateFlag(cmd, scope)
+}
+
+func addStateFlag(cmd *cobra.Command, scope *engine.Scope) {
+	cmd.Flags().StringArrayVar(&scope.States, "state", nil,
+		"also take instance keys from this `file`, a state or its show -json (repeatable)")
 }
 
 // firstDir gives the first --dir, or "". With any, the schemas are those of the directories.

@@ -16,8 +16,10 @@ const sourcesHelp = `The schema comes from the first of these that is given: --s
 --dir, the provider blocks of tfmodgen.hcl, the current directory. The house
 rules in tfmodgen.hcl hold whichever it is.`
 
+const terraformUsage = "the Terraform or OpenTofu `program` (default terraform, else tofu, on PATH)"
+
 func addTerraformFlags(cmd *cobra.Command, cli *tfcli.CLI) {
-	cmd.Flags().StringVar(&cli.Path, "terraform", "", "the Terraform or OpenTofu `program` (default terraform, else tofu, on PATH)")
+	cmd.Flags().StringVar(&cli.Path, "terraform", "", terraformUsage)
 	cmd.Flags().StringVar(&cli.PluginDir, "plugin-dir", "", "install providers from this `folder` alone")
 	_ = cmd.MarkFlagDirname("plugin-dir")
 }

@@ -2,12 +2,12 @@ package refactor
 
 import (
 	"context"
-	"slices"
 
 	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/prove"
 	"tfmodgen/internal/terraform/refs"
+	"tfmodgen/internal/terraform/tfcli"
 )
 
 // Rewrite is what a command would do to the files.
@@ -19,6 +19,12 @@ type Rewrite struct {
 	Draft func(ctx context.Context, putBack map[int]Refusal) (Draft, error)
 	// Variables holds values for new root variables, which the plans get through their environment.
 	Variables map[string]string
+	// Retry, if set, hears the errors of a plan of a draft. It reports whether Draft will now write that draft in another
+	// way, which is then planned instead.
+	Retry func(failures []tfcli.Diagnostic) (bool, error)
+	// EmptyPlanPasses lets a plan with nothing but moves pass, even if the first plan has more, or fails. It is for old
+	// code that the state or the installed providers may have left behind.
+	EmptyPlanPasses bool
 	// Initialised says that the roots are known to be. One with only the built-in provider has no folder to show it.
 	Initialised bool
 }
@@ -32,17 +38,21 @@ type Reach struct {
 }
 
 // ReachOf gives the roots of a tree, and the callers of its modules that lie outside them.
-func ReachOf(tree *refs.Tree) (reach Reach) {
-	for _, root := range tree.Roots {
-		reach.Roots = append(reach.Roots, root.Path)
-	}
-	for _, module := range tree.Modules {
+func ReachOf(tree *refs.Tree) Reach { return ReachOfModules(tree.Modules) }
+
+// ReachOfModules is ReachOf for a rewrite that touches only some modules of a tree.
+func ReachOfModules(modules []*refs.Module) (reach Reach) {
+	isListed := map[*refs.Module]bool{}
+	for _, module := range modules {
 		for _, caller := range module.Lineage() {
-			name := "the caller " + caller.Path
-			mayBeRoot := caller.MayHaveState || len(caller.Callers) == 0
-			if mayBeRoot && !caller.IsRoot() && !slices.Contains(reach.Others, name) {
-				reach.Others = append(reach.Others, name)
+			switch {
+			case isListed[caller]:
+			case caller.IsRoot():
+				reach.Roots = append(reach.Roots, caller.Path)
+			case caller.MayHaveState || len(caller.Callers) == 0:
+				reach.Others = append(reach.Others, "the caller "+caller.Path)
 			}
+			isListed[caller] = true
 		}
 	}
 	return reach

@@ -29,6 +29,7 @@ func (w *writer) writeChecked(ctx context.Context) (Outcome, error) {
 	w.prover = prove.New(prove.Job{
 		CLI: w.driver.CLI, Method: w.driver.method(), Status: w.driver.Status, Write: w.writeForCheck,
 		Roots: w.rewrite.Reach.Roots, Initialised: w.rewrite.Initialised, Parts: w.rewrite.Parts,
+		Retry: w.rewrite.Retry, EmptyPlanPasses: w.rewrite.EmptyPlanPasses,
 	})
 	proof, err := w.prover.Run(ctx)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -18,6 +17,8 @@ type Blocks struct {
 	// Amended blocks stay, with these edits inside them. Replaced goes first.
 	Amended  map[*hclsyntax.Block][]Edit
 	Replaced map[*hclsyntax.Block]Replacement
+	// Added holds the text of blocks that go where an amended block's moved blocks would.
+	Added map[*hclsyntax.Block][]string
 	// MovedFile, if set, names the file of the directory that takes the moved blocks. See CheckMovedFile.
 	MovedFile string
 }
@@ -32,7 +33,7 @@ type Replacement struct {
 // Changes gives the new text of each file that holds one of the blocks. The MovedFile comes first, as
 // Terraform refuses a move that is written too early, and plans a destroy for one that is written too late.
 func (b Blocks) Changes(dir *load.Dir) (changes []Change, err error) {
-	var moves []addrs.Move
+	var apart []string
 	eol := "\n"
 	for _, file := range dir.Files {
 		if file.IsJSON() {
@@ -41,14 +42,14 @@ func (b Blocks) Changes(dir *load.Dir) (changes []Change, err error) {
 		var edits []Edit
 		for _, block := range file.Syntax.Blocks {
 			replacement, isReplaced := b.Replaced[block]
-			if isReplaced && b.MovedFile != "" {
-				moves, eol = append(moves, replacement.Moves...), LineEnd(file, block)
-				replacement.Moves = nil
+			below := append(MovedBlocks(replacement.Moves), b.Added[block]...)
+			if len(below) > 0 && b.MovedFile != "" {
+				apart, below, eol = append(apart, below...), nil, LineEnd(file, block)
 			}
 			if isReplaced {
-				edits = append(edits, replaceBlock(file, block, replacement))
-			} else if len(b.Amended[block]) > 0 {
-				edits = append(edits, amendBlock(file, block, b.Amended[block]))
+				edits = append(edits, replaceBlock(file, block, replacement.Text, below))
+			} else if len(b.Amended[block])+len(below) > 0 {
+				edits = append(edits, amendBlock(file, block, b.Amended[block], below))
 			}
 		}
 		if len(edits) > 0 {
@@ -56,43 +57,71 @@ func (b Blocks) Changes(dir *load.Dir) (changes []Change, err error) {
 			changes = append(changes, Change{file.Path, file.Bytes, []byte(Apply(file.Bytes, 0, len(file.Bytes), edits)), edits})
 		}
 	}
-	if len(moves) > 0 {
-		if changes, err = appendMoves(changes, dir, b.MovedFile, moves, eol); err != nil {
+	if len(apart) > 0 {
+		if changes, err = appendBlocks(changes, dir, b.MovedFile, apart, eol); err != nil {
 			return nil, err
 		}
 	}
 	for _, change := range changes {
-		if _, diags := load.Parse(change.Path, change.After); diags.HasErrors() {
-			return nil, fmt.Errorf("nothing was changed, because the new text of %s would not parse, which is a fault in tfmodgen; pick the other blocks by their globs: %s", change.Path, diags.Error())
+		if err := change.checkSyntax(); err != nil {
+			return nil, err
 		}
 	}
 	return changes, nil
 }
 
-// amendBlock edits a block that stays. It keeps the block formatted if it was, and otherwise leaves its layout alone.
-func amendBlock(file *load.File, block *hclsyntax.Block, edits []Edit) Edit {
-	place := block.Range()
-	before, after := string(place.SliceBytes(file.Bytes)), Apply(file.Bytes, place.Start.Byte, place.End.Byte, edits)
+// InFile edits a file that is not made of blocks alone, such as a Terragrunt unit's. It stays formatted if it was.
+func InFile(file *load.File, edits []Edit) (Change, error) {
+	after := applyInLayout(file, 0, len(file.Bytes), edits)
+	change := Change{file.Path, file.Bytes, []byte(after), []Edit{{0, len(file.Bytes), after}}}
+	return change, change.checkSyntax()
+}
+
+func (c Change) checkSyntax() error {
+	if _, diags := load.Parse(c.Path, c.After); diags.HasErrors() {
+		return fmt.Errorf("nothing was changed, because the new text of %s would not parse, which is a fault in tfmodgen; "+
+			"pick the other blocks by their globs: %s", c.Path, diags.Error())
+	}
+	return nil
+}
+
+// applyInLayout keeps a part of a file formatted if it was, and otherwise leaves its layout alone.
+func applyInLayout(file *load.File, start, end int, edits []Edit) string {
+	before, after := string(file.Bytes[start:end]), Apply(file.Bytes, start, end, edits)
 	if Format(before) == before {
-		after = Format(after)
+		return Format(after)
+	}
+	return after
+}
+
+// amendBlock edits a block that stays, and puts further blocks below it.
+func amendBlock(file *load.File, block *hclsyntax.Block, edits []Edit, below []string) Edit {
+	place := block.Range()
+	after := applyInLayout(file, place.Start.Byte, place.End.Byte, edits)
+	if len(below) > 0 {
+		remark, eol := Remark(file, block), LineEnd(file, block)
+		place.End.Byte += len(remark)
+		after += remark + eol + eol + joinBlocks(below, eol)
 	}
 	return Replace(place, after)
 }
 
-// replaceBlock carries out a Replacement.
-func replaceBlock(file *load.File, block *hclsyntax.Block, replacement Replacement) Edit {
+// replaceBlock puts text in the place of a block, and further blocks below it.
+func replaceBlock(file *load.File, block *hclsyntax.Block, text string, below []string) Edit {
 	place, eol := block.Range(), LineEnd(file, block)
 	remark := Remark(file, block)
 	place.End.Byte += len(remark)
-	if replacement.Text != "" {
-		return Replace(place, strings.Join(append([]string{Format(replacement.Text + remark)}, movedBlocks(replacement.Moves, eol)...), eol+eol))
+	switch {
+	case text != "" && len(below) > 0:
+		return Replace(place, Format(text+remark)+eol+eol+joinBlocks(below, eol))
+	case text != "":
+		return Replace(place, Format(text+remark))
 	}
 	place.Start.Byte -= len(Heading(file, block))
-	if len(replacement.Moves) > 0 {
-		return Replace(place, strings.Join(movedBlocks(replacement.Moves, eol), eol+eol))
+	if len(below) == 0 {
+		place.End.Byte = len(file.Bytes) - len(bytes.TrimLeft(file.Bytes[place.End.Byte:], " \t\r\n"))
 	}
-	place.End.Byte = len(file.Bytes) - len(bytes.TrimLeft(file.Bytes[place.End.Byte:], " \t\r\n"))
-	return Replace(place, "")
+	return Replace(place, joinBlocks(below, eol))
 }
 
 // closeEnd keeps blocks that are removed from the end of a file from leaving blank lines there.

@@ -13,11 +13,17 @@ import (
 	"tfmodgen/internal/terraform/load"
 )
 
-func movedBlocks(moves []addrs.Move, eol string) (blocks []string) {
+// MovedBlocks gives the text of a moved block for each move.
+func MovedBlocks(moves []addrs.Move) (blocks []string) {
 	for _, move := range moves {
-		blocks = append(blocks, strings.Join([]string{"moved {", "  from = " + move.From.String(), "  to   = " + move.To.String(), "}"}, eol))
+		blocks = append(blocks, fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}", move.From, move.To))
 	}
 	return blocks
+}
+
+// joinBlocks puts a blank line between blocks that hold no heredoc.
+func joinBlocks(blocks []string, eol string) string {
+	return strings.ReplaceAll(strings.Join(blocks, "\n\n"), "\n", eol)
 }
 
 // CheckMovedFile gives the name of a file that can hold moved blocks. The path is a bare name, or leads into one of the directories.
@@ -32,8 +38,8 @@ func CheckMovedFile(path string, dirs []string) (string, error) {
 	return name, nil
 }
 
-// appendMoves puts the moves at the end of the named file, and that file's change first.
-func appendMoves(changes []Change, dir *load.Dir, name string, moves []addrs.Move, eol string) ([]Change, error) {
+// appendBlocks puts the blocks at the end of the named file, and that file's change first.
+func appendBlocks(changes []Change, dir *load.Dir, name string, blocks []string, eol string) ([]Change, error) {
 	change := Change{Path: filepath.Join(dir.Path, name)}
 	if info, err := os.Lstat(change.Path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is a link or a folder, and the moved blocks are this directory's alone; choose another --moved-file", change.Path)
@@ -58,7 +64,7 @@ func appendMoves(changes []Change, dir *load.Dir, name string, moves []addrs.Mov
 	if strings.TrimPrefix(text, "\uFEFF") != "" {
 		text += eol + eol
 	}
-	text += strings.Join(movedBlocks(moves, eol), eol+eol) + eol
+	text += joinBlocks(blocks, eol) + eol
 	change.After, change.edits = []byte(text), []Edit{{0, len(change.Before), text}}
 	return slices.Insert(changes, 0, change), nil
 }

@@ -59,6 +59,7 @@ func disappearance(was instance) difference {
 
 // compare pairs the instances by their address in the state, and new ones by what is planned for them.
 func compare(before, after summary) (differences []difference) {
+	before, after, differences = takeReimports(before, after)
 	earlier := map[string]instance{}
 	for _, i := range before.instances {
 		earlier[i.identity] = i
@@ -214,8 +215,7 @@ func differingAttributes(a, b *tfjson.Change) (names []string) {
 		}
 	}
 	for _, pair := range [][2]any{{a.After, b.After}, {a.AfterSensitive, b.AfterSensitive}} {
-		x, _ := pair[0].(map[string]any)
-		y, _ := pair[1].(map[string]any)
+		x, y := attributesOf(pair[0]), attributesOf(pair[1])
 		add(x, y)
 		add(y, x)
 	}

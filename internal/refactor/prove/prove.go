@@ -27,9 +27,15 @@ type Part struct {
 	// Blocks holds the addresses of its blocks in that file's module, before and after: aws_vpc.main and module.main.
 	// The first one names the part in messages.
 	Blocks []addrs.Address
+	// Unit is set, in place of Blocks, if the part is all of a Terragrunt unit. It is the unit's folder.
+	Unit string
 	// MayChange lets it create and update, and never destroy or replace.
 	MayChange bool
+	// MustBeApplied puts it back if the first plan changes one of its objects. It is for a part whose first plan rests
+	// on a guess of what its code was written for: such a change may show that the guess is wrong.
+	MustBeApplied bool
 	// MayImport lets it import objects that the first plan lacks. Without MayChange they must need no update.
+	// It may also forget an object that it imports again under another type.
 	MayImport bool
 }
 
@@ -45,6 +51,9 @@ type Job struct {
 	// that is their original text. The last call leaves exactly the parts that are put back, each with the reason.
 	Write  func(ctx context.Context, leave map[int]string) (isOriginal bool, err error)
 	Status func(string)
+	// Retry and EmptyPlanPasses are those of refactor.Rewrite.
+	Retry           func(failures []tfcli.Diagnostic) (bool, error)
+	EmptyPlanPasses bool
 }
 
 // Outcome says what was checked, and what was found.

@@ -57,6 +57,10 @@ func TestCompare(t *testing.T) {
 	}
 	const raw, moved, fresh = `"address": "t.a"`, `"address": "module.a.t.this", "previous_address": "t.a"`, `"address": "module.a.t.this"`
 	const keep, create, update, destroy = `"no-op"`, `"create"`, `"update"`, `"delete"`
+	const forgotten = `{` + raw + `, "change": {"actions": ["forget"], "before": {"id": "i"}}},`
+	imported := func(id, after string) string {
+		return change(`"address": "u.a"`, update, after+`, "before": {"id": "i"}, "importing": {"id": "`+id+`"}`)
+	}
 	for name, c := range map[string]struct {
 		before, after string
 		want          []string
@@ -73,6 +77,18 @@ func TestCompare(t *testing.T) {
 		"a lost move": {
 			change(raw, keep, `{}`), change(raw, destroy, `null`) + "," + change(fresh, create, `{}`),
 			[]string{"the plan would destroy t.a", "the plan would create module.a.t.this"},
+		},
+		"an import again": {
+			change(raw, keep, `{"id": "i", "wait": false}`), forgotten + imported("i", `{"id": "i", "wait": false}`),
+			[]string{"the plan would import t.a as u.a"},
+		},
+		"an import and an update": {
+			change(raw, keep, `{"id": "i", "wait": false}`), forgotten + imported("i", `{"id": "i", "wait": true}`),
+			[]string{"the plan would import t.a as u.a, and update it: wait"},
+		},
+		"an import of another object": {
+			change(raw, keep, `{"id": "i"}`), forgotten + imported("j", `{"id": "j"}`),
+			[]string{"the plan would forget t.a: id", "the plan would update u.a as it imports it: id"},
 		},
 		"a lost creation":  {change(raw, create, `{}`), ``, []string{"the plan would no longer create t.a"}},
 		"another provider": {change(raw+`, "provider_name": "p"`, keep, `{}`), change(moved+`, "provider_name": "q"`, keep, `{}`), []string{"t.a would pass from p to q"}},

@@ -1,7 +1,9 @@
 package prove
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,7 +55,7 @@ func (p *Prover) InstallModules(ctx context.Context) error {
 			continue
 		}
 		// These files have been checked, or are the user's own, so what Terraform finds in them is no news.
-		if _, err := p.job.CLI.InstallModules(ctx, r.dir); err != nil {
+		if _, err := r.cli.InstallModules(ctx, r.dir); err != nil {
 			return err
 		}
 	}
@@ -66,11 +68,11 @@ func (p *Prover) prepare(ctx context.Context) error {
 		if p.job.Method == Validate && !p.job.Initialised && !fspath.IsDir(locate.DataDir(dir)) {
 			p.unchecked(dir + " is not initialised")
 		} else {
-			p.roots = append(p.roots, newRoot(dir, p.job.Parts))
+			p.roots = append(p.roots, newRoot(p.job.CLI, dir, p.job.Parts))
 		}
 	}
-	if p.job.Method == Validate {
-		return nil
+	if err := p.addUnits(); err != nil || p.job.Method == Validate {
+		return err
 	}
 	if err := tfcli.CheckPlanArgs(); err != nil {
 		return err
@@ -87,26 +89,55 @@ func (p *Prover) prepare(ctx context.Context) error {
 	return nil
 }
 
+const withoutProof = "To write with no proof, add --prove=false"
+
+func (p *Prover) addUnits() error {
+	cli, err := p.job.CLI.ThroughTerragrunt()
+	for i, part := range p.job.Parts {
+		switch {
+		case part.Unit == "":
+		case p.job.Method == Validate:
+			p.unchecked(part.Unit + " is a Terragrunt unit")
+		case err != nil:
+			return fmt.Errorf("nothing was changed, because the unit %s cannot be planned: %w\n%s", part.Unit, err, withoutProof)
+		default:
+			p.roots = append(p.roots, &root{dir: part.Unit, cli: cli, unit: i, parts: p.job.Parts})
+		}
+	}
+	return nil
+}
+
 func (p *Prover) planFirst(ctx context.Context, r *root, isOriginal bool) error {
 	p.job.Status("Planning " + r.dir + " as it is")
-	if !isOriginal {
+	// Terragrunt installs what a unit needs by itself.
+	if !isOriginal && r.unit == noPart {
 		r.hasInstalled = true
 		// The plan fails if this does.
-		if _, err := p.job.CLI.InstallModules(ctx, r.dir); err != nil {
+		if _, err := r.cli.InstallModules(ctx, r.dir); err != nil {
 			return err
 		}
 	}
-	plan, diags, err := p.job.CLI.PlanDir(ctx, r.dir)
+	plan, diags, err := r.cli.PlanDir(ctx, r.dir)
 	if err != nil {
 		return err
 	}
-	if len(diags) > 0 {
-		return fmt.Errorf("nothing was changed, because %s does not plan as it is:\n%s\n"+
-			"Run terraform init, and give variables by TF_VAR_NAME or TF_CLI_ARGS_plan. "+
-			"To write with no proof, add --prove=false", r.dir, diags[0].Message())
+	switch {
+	case len(diags) == 0:
+		r.setBefore(summarise(plan))
+	case p.job.EmptyPlanPasses:
+		r.firstFailure = diags[0].Message()
+	default:
+		return r.cannotProve(diags[0].Message())
 	}
-	r.setBefore(summarise(plan))
+	if r.unit != noPart {
+		return nil
+	}
 	return p.noteOtherWorkspaces(ctx, r)
+}
+
+func (r *root) cannotProve(cause string) error {
+	return fmt.Errorf("nothing was changed, because %s does not plan as it is:\n%s\n"+
+		"Run terraform init, and give variables by TF_VAR_NAME or TF_CLI_ARGS_plan. %s", r.dir, cause, withoutProof)
 }
 
 func (p *Prover) noteOtherWorkspaces(ctx context.Context, r *root) error {
@@ -159,12 +190,14 @@ func (p *Prover) check(ctx context.Context, parts []int) ([]fault, error) {
 		p.job.Status(fmt.Sprintf("Running %s in %s, with %d of %d rewritten (run %d)",
 			p.job.Method, r.dir, len(parts), len(p.job.Parts), p.runs))
 		faults, err := p.checkRoot(ctx, r, parts)
-		if err != nil {
+		if errors.Is(err, errRetry) {
+			return p.check(ctx, parts)
+		} else if err != nil {
 			return nil, err
 		}
 		var refused []fault
 		for _, f := range faults {
-			if len(p.job.Roots) > 1 {
+			if len(p.roots) > 1 {
 				f.message = "in " + r.dir + ", " + f.message
 			}
 			switch {
@@ -176,7 +209,10 @@ func (p *Prover) check(ctx context.Context, parts []int) ([]fault, error) {
 				refused = append(refused, f)
 			}
 		}
-		if len(refused) > 0 {
+		if len(refused) > 0 && r.firstFailure != "" {
+			// No part can be put back, since the code as it was has no plan.
+			return nil, r.cannotProve(r.firstFailure + "\nOnce it is rewritten, " + reason(refused, noPart))
+		} else if len(refused) > 0 {
 			return refused, nil
 		}
 	}
@@ -186,21 +222,23 @@ func (p *Prover) check(ctx context.Context, parts []int) ([]fault, error) {
 	return nil, nil
 }
 
+// errRetry says that the same parts are now written in another way.
+var errRetry = errors.New("retry")
+
 func (p *Prover) checkRoot(ctx context.Context, r *root, parts []int) ([]fault, error) {
+	if r.unit != noPart {
+		return p.checkUnit(ctx, r, parts)
+	}
 	r.hasInstalled = true
-	diags, err := p.job.CLI.InstallModules(ctx, r.dir)
-	command := string(p.job.Method)
+	diags, err := r.cli.InstallModules(ctx, r.dir)
+	command := "get"
 	switch {
 	case err != nil || len(diags) > 0:
-		command = "get"
-	case p.job.Method == Validate:
-		diags, err = p.job.CLI.ValidateDir(ctx, r.dir)
+	case p.job.Method == Plan:
+		return p.planAgain(ctx, r, parts)
 	default:
-		var plan *tfcli.Plan
-		plan, diags, err = p.job.CLI.PlanDir(ctx, r.dir)
-		if plan != nil && err == nil {
-			return r.differenceFaults(compare(r.before, summarise(plan)), parts), nil
-		}
+		command = string(Validate)
+		diags, err = r.cli.ValidateDir(ctx, r.dir)
 	}
 	if err != nil {
 		return nil, err
@@ -211,6 +249,40 @@ func (p *Prover) checkRoot(ctx context.Context, r *root, parts []int) ([]fault, 
 		p.unchecked(r.dir + " was not valid before: " + strings.TrimSpace(diags[0].Summary))
 	}
 	return r.errorFaults(command, diags), nil
+}
+
+// checkUnit plans a unit once, as no other part has a say in its plan.
+func (p *Prover) checkUnit(ctx context.Context, r *root, parts []int) ([]fault, error) {
+	if !slices.Contains(parts, r.unit) {
+		return nil, nil
+	}
+	if r.unitFaults == nil {
+		faults, err := p.planAgain(ctx, r, parts)
+		if err != nil {
+			return nil, err
+		}
+		for i := range faults {
+			faults[i].suspect, faults[i].certain = r.unit, true
+		}
+		r.unitFaults = &faults
+	}
+	return *r.unitFaults, nil
+}
+
+func (p *Prover) planAgain(ctx context.Context, r *root, parts []int) ([]fault, error) {
+	plan, diags, err := r.cli.PlanDir(ctx, r.dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(diags) == 0 {
+		return r.judge(summarise(plan), parts, p.job.EmptyPlanPasses), nil
+	}
+	if p.job.Retry != nil && len(parts) > 0 {
+		if again, err := p.job.Retry(diags); err != nil || again {
+			return nil, cmp.Or(err, errRetry)
+		}
+	}
+	return r.errorFaults(string(Plan), diags), nil
 }
 
 // finish writes what is kept, and installs its modules.
@@ -224,7 +296,8 @@ func (p *Prover) finish(ctx context.Context, s *search) error {
 		switch {
 		case len(s.remaining) > 0:
 			s.putBack[i] = "the plan differs from the first one even with nothing rewritten"
-		case p.job.Method == Plan && !isPutBack && !isPlanned && !part.MayImport:
+		case p.job.Method != Plan || isPutBack || isPlanned || part.MayImport:
+		case part.Unit == "":
 			p.outcome.NoInstance = append(p.outcome.NoInstance, part.Blocks[0])
 		}
 	}

@@ -14,8 +14,14 @@ import (
 
 // root is a directory in which Terraform runs. It traces what Terraform says to the parts.
 type root struct {
-	dir   string
-	parts []Part
+	dir string
+	cli tfcli.CLI
+	// unit is the part that is all of the directory, or noPart. unitFaults holds its faults once it has been planned.
+	unit       int
+	unitFaults *[]fault
+	// firstFailure, if set, is why there is no first plan.
+	firstFailure string
+	parts        []Part
 	// owners holds the part of each block, by its address from the root with no instance keys.
 	owners    map[string]int
 	before    summary
@@ -25,8 +31,8 @@ type root struct {
 	hasInstalled bool
 }
 
-func newRoot(dir string, parts []Part) *root {
-	r := &root{dir: dir, parts: parts, owners: map[string]int{}}
+func newRoot(cli tfcli.CLI, dir string, parts []Part) *root {
+	r := &root{dir: dir, cli: cli, unit: noPart, parts: parts, owners: map[string]int{}}
 	byFile := map[string][]int{}
 	for i, part := range parts {
 		path := fspath.Real(part.Place.Filename)
@@ -66,7 +72,7 @@ func (r *root) ownerOf(address addrs.Address) int {
 			return i
 		}
 	}
-	return noPart
+	return r.unit
 }
 
 // ownerAt finds the part that a line of the rewritten files lies in.
@@ -111,6 +117,32 @@ func (r *root) errorFaults(command string, diags []tfcli.Diagnostic) (faults []f
 		}
 	}
 	return faults
+}
+
+// judge gives the faults of a plan in which some parts are rewritten.
+func (r *root) judge(after summary, rewritten []int, emptyPlanPasses bool) []fault {
+	if r.unit != noPart {
+		// A unit's outputs are its module's, and their readers are rewritten with it.
+		r.before.outputs, after.outputs = nil, nil
+	}
+	if r.firstFailure != "" {
+		r.setBefore(after.settled())
+	}
+	if emptyPlanPasses && len(compare(after.settled(), after)) == 0 {
+		return nil
+	}
+	differences := compare(r.before, after)
+	for _, was := range r.before.instances {
+		part := r.ownerOf(was.address)
+		if was.isNew() || was.change.Actions.NoOp() || part == noPart || !r.parts[part].MustBeApplied ||
+			!slices.Contains(rewritten, part) {
+			continue
+		}
+		d := appearance(was)
+		d.message += " even with the old module, so the call has a pending change, or is written for the new one already"
+		differences = append(differences, d)
+	}
+	return r.differenceFaults(differences, rewritten)
 }
 
 func (r *root) differenceFaults(differences []difference, rewritten []int) (faults []fault) {

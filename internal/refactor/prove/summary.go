@@ -91,6 +91,27 @@ func summarise(plan *tfcli.Plan) summary {
 	return s
 }
 
+// settled gives the plan that would leave everything as the state has it.
+func (s summary) settled() summary {
+	unchanged := func(change *tfjson.Change) *tfjson.Change {
+		return &tfjson.Change{
+			Actions: tfjson.Actions{tfjson.ActionNoop},
+			Before:  change.Before, After: change.Before, AfterSensitive: change.BeforeSensitive,
+		}
+	}
+	settled := summary{outputs: map[string]*tfjson.Change{}, reads: s.reads}
+	for _, i := range s.instances {
+		if !i.isNew() {
+			i.change = unchanged(i.change)
+			settled.instances = append(settled.instances, i)
+		}
+	}
+	for name, change := range s.outputs {
+		settled.outputs[name] = unchanged(change)
+	}
+	return settled
+}
+
 // addProviderBlocks notes the provider block of each resource. With no refresh, a plan would not show that another
 // account or region is meant.
 func addProviderBlocks(blocks map[string]string, config *tfjson.Config, module *tfjson.ConfigModule, in addrs.Address) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 )
 
@@ -56,6 +57,10 @@ type Call struct {
 	// Inputs holds an Object for each instance.
 	Inputs Value
 	Reads  []Read
+	// Files holds the files of a Unit: its own, and then those that it includes.
+	Files []*load.File
+	// DependsOn holds the real directory of each dependency block of a Unit, by its label.
+	DependsOn map[string]string
 
 	// constraint is a module block's version argument.
 	constraint string

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 )
 
@@ -96,8 +97,24 @@ func (u *unit) call() (found Found) {
 	u.shareKeysOutside(own)
 	u.markCommonInputs(call.Inputs[0], own, sourceFile, openEnded)
 	call.Reads = u.state.reads
+	call.noteFiles(own, files)
 	found.Calls = []*Call{call}
 	return found
+}
+
+func (c *Call) noteFiles(own *terragruntFile, files []include) {
+	c.Files, c.DependsOn = []*load.File{own.File}, map[string]string{}
+	for _, included := range files {
+		file := included.file
+		if file != own {
+			c.Files = append(c.Files, file.File)
+		}
+		for _, block := range file.blocks("dependency") {
+			if path, ok := file.value(block.attributes, "config_path").text(); ok {
+				c.DependsOn[block.label] = fspath.Real(locate.Join(file.home, path))
+			}
+		}
+	}
 }
 
 // locateModule gives the file that sets the source. With none, the module is the unit's own directory.

@@ -33,8 +33,9 @@ type placedState struct {
 	// instances is by module, and then by the block there that is or holds them.
 	instances map[*Module]map[string][]storedInstance
 	whole     State
-	// values is made when it is first needed.
-	values map[*Module]map[string][]jsontext.Value
+	// values and objects are made when they are first needed.
+	values  map[*Module]map[string][]jsontext.Value
+	objects map[*Module]map[string][]Object
 }
 
 func (t *Tree) place(state State, root *Module) *placedState {

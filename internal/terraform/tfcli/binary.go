@@ -27,6 +27,14 @@ type CLI struct {
 	Project string
 	// Variables holds values of root variables for the plans of a user's directory, beside the user's own.
 	Variables map[string]string
+	// terragrunt, if set, is the program that runs this one.
+	terragrunt string
+}
+
+// ThroughTerragrunt gives the CLI for the folder of a Terragrunt unit.
+func (c CLI) ThroughTerragrunt() (_ CLI, err error) {
+	c.terragrunt, err = exec.LookPath("terragrunt")
+	return c, err
 }
 
 // resolve makes both paths absolute, since the program runs in another folder.
@@ -81,6 +89,10 @@ func (c CLI) run(ctx context.Context, dir string, env environment, args ...strin
 	}
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, c.Path, args...)
+	if c.terragrunt != "" {
+		own := []string{"run", "--non-interactive", "--no-color", "--tf-forward-stdout", "--tf-path", c.Path, "--"}
+		cmd = exec.CommandContext(ctx, c.terragrunt, append(own, args...)...)
+	}
 	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = dir, env.list(), &stderr, waitDelay
 	// An interrupt lets the program stop its providers.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }

@@ -42,7 +42,7 @@ type provider struct {
 
 func (p *provider) GetProviderSchema(context.Context, *proto.GetProviderSchemaRequest) (*proto.GetProviderSchemaResponse, error) {
 	return &proto.GetProviderSchemaResponse{
-		ServerCapabilities:       &proto.ServerCapabilities{GetProviderSchemaOptional: true},
+		ServerCapabilities:       &proto.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true},
 		Provider:                 &proto.Schema{Block: &proto.SchemaBlock{}},
 		ResourceSchemas:          protoSchemas(p.schema.ResourceSchemas),
 		DataSourceSchemas:        protoSchemas(p.schema.DataSourceSchemas),
@@ -81,6 +81,13 @@ func (p *provider) UpgradeResourceState(_ context.Context, req *proto.UpgradeRes
 	block := p.schema.ResourceSchemas[req.TypeName].Block
 	state := must(ctyjson.Unmarshal(req.RawState.JSON, dump.BlockType(block)))
 	return &proto.UpgradeResourceStateResponse{UpgradedState: encode(block, state)}, nil
+}
+
+// MoveResourceState takes any type whose state fits the new one.
+func (p *provider) MoveResourceState(_ context.Context, req *proto.MoveResourceStateRequest) (*proto.MoveResourceStateResponse, error) {
+	block := p.schema.ResourceSchemas[req.TargetTypeName].Block
+	state := must(ctyjson.Unmarshal(req.SourceState.JSON, dump.BlockType(block)))
+	return &proto.MoveResourceStateResponse{TargetState: encode(block, state)}, nil
 }
 
 func answer(kind dump.Kind, name string, schemas map[string]*tfjson.Schema, config *proto.DynamicValue) *proto.DynamicValue {

@@ -1,0 +1,16 @@
+terraform {
+  required_providers {
+    google = { source = "hashicorp/google" }
+  }
+}
+
+module "orders" {
+  source = "../.."
+
+  name          = "orders"
+  subscriptions = { billing = {} }
+}
+
+output "id" {
+  value = module.orders.id
+}

@@ -35,7 +35,8 @@ changed. An ephemeral resource cannot be mocked, so its example is validated.
 An example that has passed is not run again until its code, the program or a
 provider changes.
 
-Needs Terraform 1.7 or OpenTofu 1.8, or later. Exits with 2 if an example fails.`,
+Needs Terraform 1.7 or OpenTofu 1.8, or later. Exits with 2 if an example fails,
+or if a module has a resource that none of its examples makes.`,
 		Example: `  tfmodgen verify
   tfmodgen verify modules/aws/r/aws_s3_bucket
   tfmodgen verify --shard 2/4 --junit verify.xml    # one of four CI jobs`,
@@ -71,7 +72,7 @@ func (a *app) verify(ctx context.Context, f *verifyFlags, args []string) error {
 	}
 	line := progress.New(a.Stderr).Logged()
 	defer line.Clear()
-	options := verify.Options{CLI: f.cli, Status: line.Status}
+	options := verify.Options{CLI: f.cli, Members: true, Status: line.Status}
 	if !f.noCache {
 		options.Cache = verify.OpenCache(a.Warn)
 	}
@@ -94,7 +95,8 @@ func (a *app) verify(ctx context.Context, f *verifyFlags, args []string) error {
 			return fmt.Errorf("--junit: %w", err)
 		}
 	}
-	return findings(slices.ContainsFunc(results, func(r verify.Result) bool { return r.Status == verify.Failed }), nil)
+	hasFailed := slices.ContainsFunc(results, func(r verify.Result) bool { return r.Status == verify.Failed })
+	return findings(hasFailed || len(verify.FindUnplanned(results)) > 0, nil)
 }
 
 func (a *app) verifiedDir(args []string) (string, error) {

@@ -76,6 +76,12 @@ func (p *project) snapshot() map[string]string {
 type report struct {
 	Planned, Validated, Failed, Cached int
 	Examples                           []verdict
+	Unplanned                          []unplanned
+}
+
+type unplanned struct {
+	Module  string
+	Members []string
 }
 
 type verdict struct {
@@ -87,7 +93,7 @@ type verdict struct {
 func readReport(t testing.TB, result rig.Result) (r report) {
 	t.Helper()
 	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &r), result.Stderr)
-	require.Equal(t, min(r.Failed, 1)*2, result.Code, result.Stderr)
+	require.Equal(t, min(r.Failed+len(r.Unplanned), 1)*2, result.Code, result.Stderr)
 	return r
 }
 

@@ -1,19 +1,17 @@
 package verify
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfcli"
-	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // A run costs seconds to load a large provider, and beyond these sizes its graph costs more than another run.
@@ -22,14 +20,21 @@ const (
 	batchBytes  = 12 << 20
 )
 
+// runKind is what the examples of one run must have in common.
+type runKind struct {
+	onlyValidates, listsMembers bool
+	mocks                       string
+}
+
+func (s *subject) kind() runKind { return runKind{s.result.Reason != "", len(s.members) > 0, s.mocks} }
+
 // batches puts examples of like size together, the largest first, so that a
 // huge module is seldom loaded again for another's fault.
 func batches(group []*subject) (all [][]*subject) {
-	// One run either plans or validates, and has one set of mocks.
 	var kinds [][]*subject
 	for _, s := range slices.SortedStableFunc(slices.Values(group), func(a, b *subject) int { return cmp.Compare(b.bytes, a.bytes) }) {
 		i := slices.IndexFunc(kinds, func(kind []*subject) bool {
-			return (kind[0].result.Reason == "") == (s.result.Reason == "") && kind[0].mocks == s.mocks
+			return kind[0].kind() == s.kind()
 		})
 		if i < 0 {
 			i, kinds = len(kinds), append(kinds, nil)
@@ -63,7 +68,6 @@ output "marker" {
   }
 }
 `
-	callPrefix = "example"
 )
 
 // checker runs batches in one workspace.
@@ -87,11 +91,19 @@ func newChecker(ctx context.Context, workspace *tfcli.Workspace, decide func(*su
 // check runs a batch, and again without the examples that failed, until each has a verdict.
 func (c *checker) check(ctx context.Context, batch []*subject) error {
 	for len(batch) > 0 {
-		diags, isComplete, err := c.runOnce(ctx, batch)
+		var root batchRoot
+		for i, s := range batch {
+			source, err := c.workspace.Source(s.result.Dir)
+			if err != nil {
+				return err
+			}
+			root.add(s, i, source)
+		}
+		diags, isComplete, err := c.runOnce(ctx, batch, root.text.Bytes())
 		if err != nil {
 			return err
 		}
-		blamed, unplaced := blame(batch, diags)
+		blamed, unplaced := blame(batch, root.owners, diags)
 		if len(unplaced) > 0 && len(blamed) == 0 {
 			if err := c.baseline(); err != nil {
 				return err
@@ -120,29 +132,35 @@ func (c *checker) check(ctx context.Context, batch []*subject) error {
 }
 
 // runOnce also reports whether every example got as far as it can.
-func (c *checker) runOnce(ctx context.Context, batch []*subject) (diags []tfcli.Diagnostic, isComplete bool, err error) {
-	var config bytes.Buffer
-	for i, s := range batch {
-		source, err := c.workspace.Source(s.result.Dir)
-		if err != nil {
-			return nil, false, err
-		}
-		fmt.Fprintf(&config, "module \"%s%d\" { source = %s }\n", callPrefix, i, tfexpr.Quote(source))
-	}
-	if batch[0].result.Reason != "" {
-		diags, err = c.workspace.ValidateCalls(ctx, config.Bytes())
+func (c *checker) runOnce(ctx context.Context, batch []*subject, root []byte) ([]tfcli.Diagnostic, bool, error) {
+	kind := batch[0].kind()
+	if kind.onlyValidates {
+		diags, err := c.workspace.ValidateCalls(ctx, root)
 		return diags, len(diags) == 0, err
 	}
-	all, err := c.workspace.MockPlan(ctx, append(config.Bytes(), marker...), batch[0].mocks)
-	diags = slices.DeleteFunc(slices.Clone(all), func(diag tfcli.Diagnostic) bool { return strings.HasPrefix(diag.Detail, markerMessage) })
+	if kind.listsMembers {
+		// Only a plan with no error is shown, so this one has no marker.
+		planned, diags, err := c.workspace.ShowMockPlan(ctx, root, kind.mocks)
+		byExample := map[*subject][]addrs.Address{}
+		for _, address := range planned {
+			s := exampleAt(batch, address)
+			byExample[s] = append(byExample[s], address[1:])
+		}
+		for _, s := range batch {
+			s.result.absent = s.absentFrom(byExample[s])
+		}
+		return diags, len(diags) == 0, err
+	}
+	all, err := c.workspace.MockPlan(ctx, append(root, marker...), kind.mocks)
+	diags := slices.DeleteFunc(slices.Clone(all), func(diag tfcli.Diagnostic) bool { return strings.HasPrefix(diag.Detail, markerMessage) })
 	return diags, len(diags) < len(all), err
 }
 
 // blame sorts diagnostics by example. One that could be any of several examples' is unplaced.
-func blame(batch []*subject, diags []tfcli.Diagnostic) (blamed map[*subject][]tfcli.Diagnostic, unplaced []tfcli.Diagnostic) {
+func blame(batch, lines []*subject, diags []tfcli.Diagnostic) (blamed map[*subject][]tfcli.Diagnostic, unplaced []tfcli.Diagnostic) {
 	blamed = map[*subject][]tfcli.Diagnostic{}
 	for _, diag := range diags {
-		if s := owner(batch, diag); s != nil && !diag.IsCrash() {
+		if s := owner(batch, lines, diag); s != nil && !diag.IsCrash() {
 			blamed[s] = append(blamed[s], diag)
 		} else {
 			unplaced = append(unplaced, diag)
@@ -151,15 +169,22 @@ func blame(batch []*subject, diags []tfcli.Diagnostic) (blamed map[*subject][]tf
 	return blamed, unplaced
 }
 
-func owner(batch []*subject, diag tfcli.Diagnostic) (found *subject) {
-	if rest, isCall := strings.CutPrefix(diag.Address, "module."+callPrefix); isCall {
-		number, _, _ := strings.Cut(rest, ".")
-		if i, err := strconv.Atoi(number); err == nil && i < len(batch) {
-			return batch[i]
-		}
+// exampleAt gives the example that an address in the root leads into, or nil.
+func exampleAt(batch []*subject, address addrs.Address) *subject {
+	number, _ := strings.CutPrefix(address.First().Block, "module."+callPrefix)
+	if i, err := strconv.Atoi(number); err == nil && i < len(batch) {
+		return batch[i]
 	}
-	if diag.File == tfcli.ConfigFile && diag.Line >= 1 && diag.Line <= len(batch) {
-		return batch[diag.Line-1]
+	return nil
+}
+
+// owner takes the examples of the root's lines too.
+func owner(batch, lines []*subject, diag tfcli.Diagnostic) (found *subject) {
+	if s := exampleAt(batch, addrs.Parse(diag.Address)); s != nil {
+		return s
+	}
+	if diag.File == tfcli.ConfigFile && diag.Line >= 1 && diag.Line <= len(lines) {
+		return lines[diag.Line-1]
 	}
 	for _, s := range batch {
 		if slices.Contains(s.dirs, filepath.Dir(diag.File)) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"tfmodgen/internal/base/fspath"
@@ -14,7 +15,7 @@ import (
 )
 
 // cacheLayout is part of each path. It must change whenever verify comes to check more, or a folderSummary to hold more.
-const cacheLayout = "v1"
+const cacheLayout = "v2"
 
 // Cache remembers what folders need and which examples passed, by content. A nil Cache remembers nothing.
 type Cache struct {
@@ -67,14 +68,15 @@ func hashFolder(path string) string {
 	}
 	sum := sha256.New()
 	for _, entry := range entries {
-		if entry.IsDir() || !load.IsConfig(entry.Name()) && !isMockFile(entry.Name()) {
+		name := entry.Name()
+		if entry.IsDir() || !load.IsConfig(name) && !load.IsAutoVarFile(name) && !isMockFile(name) {
 			continue
 		}
-		text, err := os.ReadFile(filepath.Join(path, entry.Name()))
+		text, err := os.ReadFile(filepath.Join(path, name))
 		if err != nil {
 			return ""
 		}
-		fmt.Fprintf(sum, "%q %d\n", entry.Name(), len(text))
+		fmt.Fprintf(sum, "%q %d\n", name, len(text))
 		sum.Write(text)
 	}
 	return hex.EncodeToString(sum.Sum(nil))
@@ -82,20 +84,24 @@ func hashFolder(path string) string {
 
 // passName names the record that an example passed with these tools.
 func passName(s *subject, tools string) string {
-	return filepath.Join("passed", fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", s.content, tools))))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", s.content, s.members, tools))
+	return filepath.Join("passed", hex.EncodeToString(sum[:]))
 }
 
-func (c *Cache) hasPassed(s *subject, tools string) bool {
+// recallPass reports whether the example has passed, and gives the members that it did not make.
+func (c *Cache) recallPass(s *subject, tools string) (absent []string, hasPassed bool) {
 	if c == nil || !s.isCacheable {
-		return false
+		return nil, false
 	}
-	_, err := os.Stat(filepath.Join(c.dir, passName(s, tools)))
-	return err == nil
+	text, err := os.ReadFile(filepath.Join(c.dir, passName(s, tools)))
+	hasPassed = err == nil && json.Unmarshal(text, &absent) == nil
+	return absent, hasPassed
 }
 
 // rememberPass does nothing for an example that was edited during the run, since either content may have been planned.
 func (c *Cache) rememberPass(s *subject, tools string) {
-	if c != nil && s.isCacheable && passName(inspect(&Result{Example: s.result.Example}, c), tools) == passName(s, tools) {
-		c.write(passName(s, tools), nil)
+	if c != nil && s.isCacheable && slices.Equal(inspect(&Result{Example: s.result.Example}, c).content, s.content) {
+		text, _ := json.Marshal(s.result.absent) // it holds only text
+		c.write(passName(s, tools), text)
 	}
 }

@@ -33,8 +33,10 @@ func TestWhichPassesAreRemembered(t *testing.T) {
 		cache.rememberPass(s, "tools")
 		write(test.text)
 		again := inspect(&Result{Example: example}, cache)
-		assert.Equal(t, test.want, cache.hasPassed(again, "tools"), test.text)
-		assert.False(t, cache.hasPassed(again, "other tools"))
+		_, hasPassed := cache.recallPass(again, "tools")
+		assert.Equal(t, test.want, hasPassed, test.text)
+		_, hasPassed = cache.recallPass(again, "other tools")
+		assert.False(t, hasPassed)
 	}
 }
 

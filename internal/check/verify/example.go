@@ -71,10 +71,15 @@ func ParseShard(text string) (shard Shard, err error) {
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
-// Of deals the examples out in turn, which parts neighbours that are alike in size.
+// Of deals the modules out in turn, which parts neighbours that are alike in size. A module's examples
+// stay together, since only together do they tell which members are never planned.
 func (s Shard) Of(examples []Example) (own []Example) {
+	module := 0
 	for i, example := range examples {
-		if s.Count == 0 || i%s.Count == s.Index-1 {
+		if i > 0 && example.Module != examples[i-1].Module {
+			module++
+		}
+		if s.Count == 0 || module%s.Count == s.Index-1 {
 			own = append(own, example)
 		}
 	}

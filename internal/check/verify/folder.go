@@ -3,6 +3,7 @@ package verify
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -17,8 +18,13 @@ import (
 type folderSummary struct {
 	// Providers holds the constraints on each provider, by address.
 	Providers map[string][]string `json:"providers"`
-	// Calls holds the sources of the modules that it calls, which are all local.
-	Calls []string `json:"calls,omitempty"`
+	Calls     []localCall         `json:"calls,omitempty"`
+	// Optional holds the addresses of the managed resources and calls that can have no instance.
+	Optional []string `json:"optional,omitempty"`
+	// Manages is set if it has a managed resource.
+	Manages     bool     `json:"manages,omitempty"`
+	OpenOutputs []string `json:"open_outputs,omitempty"`
+	HasVarFiles bool     `json:"has_var_files,omitempty"`
 	// Reason says why it cannot be planned with mocks.
 	Reason string `json:"reason,omitempty"`
 	// ReadsOutside is set if its plan may depend on other files than its configuration, or on the time.
@@ -30,12 +36,21 @@ type folderSummary struct {
 	problems  []Problem
 }
 
+type localCall struct {
+	// Block is module.NAME.
+	Block  string `json:"block"`
+	Source string `json:"source"`
+}
+
 // readFolder must find every provider. A mock attaches only to one that the root names, and any other would be configured for real.
 func readFolder(path string) *folderSummary {
 	f := &folderSummary{Providers: map[string][]string{}}
 	dir, diags := load.Read(path)
 	f.Resources = len(dir.Resources)
-	f.failOn(append(diags, f.readMocks(dir)...))
+	f.OpenOutputs = openOutputs(dir)
+	f.HasVarFiles = len(dir.AutoVarFiles()) > 0
+	diags = append(diags, f.readMocks(dir)...)
+	f.problems = append(f.problems, problemsIn(diags)...)
 	for _, file := range dir.Files {
 		f.Bytes, f.ReadsOutside = f.Bytes+len(file.Bytes), f.ReadsOutside || readsOutside(file)
 	}
@@ -50,6 +65,10 @@ func readFolder(path string) *folderSummary {
 		if resource.Kind == string(schema.Ephemeral) {
 			f.Reason = "an ephemeral resource cannot be mocked"
 		}
+		if resource.Kind == string(schema.Resource) {
+			f.Manages = true
+			f.noteOptional(&resource.Block, resource.Address())
+		}
 	}
 	for _, call := range dir.Calls {
 		switch source := dir.Source(call); {
@@ -58,12 +77,20 @@ func readFolder(path string) *folderSummary {
 			// The summary is cached by the folder's own text, which does not decide a variable.
 			f.Reason = fmt.Sprintf("a variable decides the source of module %q", call.Name)
 		case source.Dir != "":
-			f.Calls = append(f.Calls, source.Text)
+			f.Calls = append(f.Calls, localCall{"module." + call.Name, source.Text})
+			f.noteOptional(call, "module."+call.Name)
 		default:
 			f.fail(&call.DefRange, fmt.Sprintf("module %q has no local source, and verify downloads no modules", call.Name))
 		}
 	}
 	return f
+}
+
+// noteOptional passes over a block that only one of the two programs reads.
+func (f *folderSummary) noteOptional(block *load.Block, address string) {
+	if isOptional(block) && !block.File.IsTofu() && !block.File.Shadowed && !slices.Contains(f.Optional, address) {
+		f.Optional = append(f.Optional, address)
+	}
 }
 
 func isMockFile(name string) bool { return strings.HasSuffix(name, ".tfmock.hcl") }
@@ -88,12 +115,13 @@ func (f *folderSummary) readMocks(dir *load.Dir) (all hcl.Diagnostics) {
 	return all
 }
 
-func (f *folderSummary) failOn(diags hcl.Diagnostics) {
+func problemsIn(diags hcl.Diagnostics) (problems []Problem) {
 	for _, diag := range diags {
 		if diag.Severity == hcl.DiagError {
-			f.fail(diag.Subject, diag.Summary+": "+diag.Detail)
+			problems = append(problems, problemAt(diag.Subject, diag.Summary+": "+diag.Detail))
 		}
 	}
+	return problems
 }
 
 func (f *folderSummary) require(source, constraint string, place hcl.Range) {
@@ -106,11 +134,15 @@ func (f *folderSummary) require(source, constraint string, place hcl.Range) {
 }
 
 func (f *folderSummary) fail(place *hcl.Range, message string) {
+	f.problems = append(f.problems, problemAt(place, message))
+}
+
+func problemAt(place *hcl.Range, message string) Problem {
 	problem := Problem{Message: message}
 	if place != nil {
 		problem.File, problem.Line = place.Filename, place.Start.Line
 	}
-	f.problems = append(f.problems, problem)
+	return problem
 }
 
 // outsideCall matches file, templatefile, filebase64 and their like, and plantimestamp.

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/terraform/tfcli"
 )
@@ -17,7 +19,16 @@ import (
 type subject struct {
 	result *Result
 	// dirs holds the example's folder and those of all the modules under it.
-	dirs []string
+	dirs    []string
+	folders map[string]*folderSummary
+	// called holds the folder that each call leads to.
+	called map[callIn]string
+	// moduleDir is the folder of the module whose example this is.
+	moduleDir string
+	// members holds the module's optional members, if the run is to find out which of them the example makes.
+	members []string
+	// arguments holds the values of the example's .tfvars files, as HCL.
+	arguments string
 	// constraints holds those on each provider, by address.
 	constraints      map[string][]string
 	bytes, resources int
@@ -28,21 +39,32 @@ type subject struct {
 	isCacheable bool
 }
 
+// callIn is a module block, as module.NAME, and the folder that it is written in.
+type callIn struct{ dir, block string }
+
 // inspect reads an example and the modules that it calls.
 func inspect(result *Result, cache *Cache) *subject {
-	s := &subject{result: result, constraints: map[string][]string{}, isCacheable: true}
-	s.read(result.Dir, cache)
+	s := &subject{
+		result: result, moduleDir: fspath.Real(filepath.Join(result.Dir, "..", "..")), isCacheable: true,
+		constraints: map[string][]string{}, folders: map[string]*folderSummary{}, called: map[callIn]string{},
+	}
+	s.read(fspath.Real(result.Dir), cache)
+	if s.folders[s.dirs[0]].HasVarFiles {
+		var diags hcl.Diagnostics
+		s.arguments, diags = autoArguments(s.dirs[0])
+		result.Problems = append(result.Problems, problemsIn(diags)...)
+	}
 	return s
 }
 
 func (s *subject) read(dir string, cache *Cache) {
-	dir = fspath.Real(dir)
 	if i := slices.Index(s.dirs, dir); i >= 0 {
 		s.content = append(s.content, strconv.Itoa(i))
 		return
 	}
 	folder, hash := cache.summarise(dir)
 	s.dirs, s.content, s.bytes = append(s.dirs, dir), append(s.content, hash), s.bytes+folder.Bytes
+	s.folders[dir] = folder
 	if s.resources += folder.Resources; len(s.dirs) == 1 {
 		s.mocks = folder.Mocks
 	}
@@ -54,8 +76,10 @@ func (s *subject) read(dir string, cache *Cache) {
 	for address, constraints := range folder.Providers {
 		s.constraints[address] = append(s.constraints[address], constraints...)
 	}
-	for _, source := range folder.Calls {
-		s.read(filepath.Join(dir, source), cache)
+	for _, call := range folder.Calls {
+		child := fspath.Real(filepath.Join(dir, call.Source))
+		s.called[callIn{dir, call.Block}] = child
+		s.read(child, cache)
 	}
 }
 

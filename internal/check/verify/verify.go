@@ -38,6 +38,8 @@ type Result struct {
 	BeforePlan bool
 	// Cached is set if it was not run, because the same content has passed with the same program and providers.
 	Cached bool
+	// absent holds the module's optional members that the example does not make.
+	absent []string
 }
 
 // Problem is one error in an example.
@@ -68,6 +70,8 @@ func (p Problem) String() string {
 type Options struct {
 	CLI   tfcli.CLI
 	Cache *Cache // may be nil
+	// Members asks what each example makes, for FindUnplanned. Result.BeforePlan then tells nothing.
+	Members bool
 	// Versions takes the place of the examples' constraints on these providers, by address.
 	Versions map[string]string
 	// Status is told of each slow step, from several goroutines.
@@ -134,6 +138,10 @@ func (r *run) check(ctx context.Context, examples []Example) ([]Result, error) {
 			r.decide(s)
 			continue
 		}
+		// A folder below the module holds only some of its examples.
+		if r.Members && s.result.Reason == "" && filepath.IsLocal(s.result.Module) {
+			s.members = s.optionalMembers()
+		}
 		key := fmt.Sprint(s.requirements(r.Versions))
 		groups[key] = append(groups[key], s)
 	}
@@ -181,7 +189,8 @@ func (r *run) checkGroup(ctx context.Context, key string, group []*subject) erro
 	tools := workspace.Tools()
 	var unknown []*subject
 	for _, s := range group {
-		if s.result.Cached = r.Cache.hasPassed(s, tools); s.result.Cached {
+		s.result.absent, s.result.Cached = r.Cache.recallPass(s, tools)
+		if s.result.Cached {
 			r.decide(s)
 		} else {
 			unknown = append(unknown, s)

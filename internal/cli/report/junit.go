@@ -36,7 +36,8 @@ type junitFailure struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit gives the results as the XML that CI systems show, with one test case for each example.
+// JUnit gives the results as the XML that CI systems show, with one test case for each example,
+// and one for each module with unplanned members.
 func JUnit(results []verify.Result) ([]byte, error) {
 	suite := junitSuite{Name: "tfmodgen verify", Tests: len(results)}
 	for _, result := range results {
@@ -56,6 +57,13 @@ func JUnit(results []verify.Result) ([]byte, error) {
 			test.Output = strings.TrimSpace("Cached: it passed before, and was not run again. " + test.Output)
 		}
 		suite.Cases = append(suite.Cases, test)
+	}
+	for _, unplanned := range verify.FindUnplanned(results) {
+		failure := &junitFailure{Message: "No example makes these members.", Text: strings.Join(unplanned.Members, "\n")}
+		test := junitCase{Module: unplanned.Module, Name: unplanned.Module + " (unplanned members)", Failure: failure}
+		suite.Cases = append(suite.Cases, test)
+		suite.Tests++
+		suite.Failures++
 	}
 	text, err := xml.MarshalIndent(junitSuites{Tests: suite.Tests, Failures: suite.Failures, Suite: suite}, "", "  ")
 	return []byte(xml.Header + string(text) + "\n"), err

@@ -11,13 +11,19 @@ import (
 )
 
 type verifyReport struct {
-	Dir       string            `json:"dir"`
-	Shard     string            `json:"shard"`
-	Planned   int               `json:"planned"`
-	Validated int               `json:"validated"`
-	Failed    int               `json:"failed"`
-	Cached    int               `json:"cached"`
-	Examples  []verifiedExample `json:"examples"`
+	Dir       string             `json:"dir"`
+	Shard     string             `json:"shard"`
+	Planned   int                `json:"planned"`
+	Validated int                `json:"validated"`
+	Failed    int                `json:"failed"`
+	Cached    int                `json:"cached"`
+	Examples  []verifiedExample  `json:"examples"`
+	Unplanned []unplannedMembers `json:"unplanned"`
+}
+
+type unplannedMembers struct {
+	Module  string   `json:"module"`
+	Members []string `json:"members"`
 }
 
 type verifiedExample struct {
@@ -60,6 +66,9 @@ func newVerifyReport(dir string, shard verify.Shard, results []verify.Result) ve
 		}
 		report.Examples = append(report.Examples, example)
 	}
+	for _, unplanned := range verify.FindUnplanned(results) {
+		report.Unplanned = append(report.Unplanned, unplannedMembers(unplanned))
+	}
 	return report
 }
 
@@ -80,6 +89,9 @@ func (p Printer) Verify(dir string, shard verify.Shard, results []verify.Result,
 	if report.Failed > 0 {
 		p.Say("gen --learn repairs most generated examples; set other values with example = { … } in a module block of %s.", config.FileName)
 	}
+	if len(report.Unplanned) > 0 {
+		p.Say("No example makes the UNPLANNED members, so nothing has checked them. Add an example that turns them on.")
+	}
 	return nil
 }
 
@@ -98,5 +110,8 @@ func (p Printer) listVerdicts(report verifyReport) {
 		for _, problem := range example.Problems {
 			p.Result("  %s", strings.ReplaceAll(problem.text, "\n", "\n    "))
 		}
+	}
+	for _, unplanned := range report.Unplanned {
+		p.Result("UNPLANNED %s\n  %s", filepath.Join(report.Dir, unplanned.Module), strings.Join(unplanned.Members, "\n  "))
 	}
 }

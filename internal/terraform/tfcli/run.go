@@ -12,6 +12,8 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"tfmodgen/internal/terraform/addrs"
 )
 
 // Validate validates files that call no module. They should be small: Terraform scans one anew for each error in it.
@@ -33,29 +35,57 @@ func (w *Workspace) ValidateCalls(ctx context.Context, config []byte) ([]Diagnos
 // The modules must need no other provider, and have no provider block. Every mock gets all the
 // mock_resource and mock_data blocks in mocks, and passes over those for another provider's types.
 func (w *Workspace) MockPlan(ctx context.Context, config []byte, mocks string) ([]Diagnostic, error) {
-	return w.withModules(ctx, config, func(dir, initialised string) ([]Diagnostic, error) { return w.mockPlan(ctx, dir, initialised, mocks) })
+	_, diags, err := w.mockPlan(ctx, config, mocks)
+	return diags, err
 }
 
-func (w *Workspace) mockPlan(ctx context.Context, dir, initialised, mocks string) ([]Diagnostic, error) {
-	var test bytes.Buffer
+// ShowMockPlan is MockPlan that also lists the planned resources, if there is no error. It is slower, since
+// the program then prints the schemas of the providers too.
+func (w *Workspace) ShowMockPlan(ctx context.Context, config []byte, mocks string) ([]addrs.Address, []Diagnostic, error) {
+	output, diags, err := w.mockPlan(ctx, config, mocks, "-verbose")
+	if err != nil || len(diags) > 0 {
+		return nil, diags, err
+	}
+	for line := range bytes.Lines(output) {
+		var event struct {
+			Plan *struct {
+				Changes []struct{ Address string } `json:"resource_changes"`
+			} `json:"test_plan"`
+		}
+		if json.Unmarshal(line, &event) != nil || event.Plan == nil {
+			continue
+		}
+		var planned []addrs.Address
+		for _, change := range event.Plan.Changes {
+			if address := addrs.Parse(change.Address); address != nil {
+				planned = append(planned, address)
+			}
+		}
+		return planned, nil, nil
+	}
+	return nil, nil, errors.New("the test ended without a plan and without an error; check what --terraform names")
+}
+
+func (w *Workspace) mockPlan(ctx context.Context, config []byte, mocks string, flags ...string) ([]byte, []Diagnostic, error) {
+	var test, output []byte
 	for _, requirement := range w.requirements {
-		fmt.Fprintf(&test, "mock_provider %q {\n%s}\n", requirement.Name, mocks)
+		test = fmt.Appendf(test, "mock_provider %q {\n%s}\n", requirement.Name, mocks)
 	}
-	test.WriteString("run \"examples\" {\n  command = plan\n}\n")
-	if err := writeFiles(dir, map[string][]byte{"examples.tftest.hcl": test.Bytes()}); err != nil {
-		return nil, err
-	}
-	terraform, err := w.command(dir, initialised)
-	if err != nil {
-		return nil, err
-	}
-	var output bytes.Buffer
-	err = terraform.Test(ctx, &output)
-	diags := streamedDiagnostics(output.Bytes(), dir)
-	if err != nil && len(diags) == 0 {
-		diags = textDiagnostics(err.Error(), dir)
-	}
-	return diags, ctx.Err()
+	test = append(test, "run \"examples\" {\n  command = plan\n}\n"...)
+	diags, err := w.withModules(ctx, config, func(dir, initialised string) ([]Diagnostic, error) {
+		err := writeFiles(dir, map[string][]byte{"examples.tftest.hcl": test})
+		if err != nil {
+			return nil, err
+		}
+		// terraform-exec passes no flag to this command.
+		output, err = w.cli.run(ctx, dir, runEnv(initialised), append([]string{"test", "-json"}, flags...)...)
+		diags := streamedDiagnostics(output, dir)
+		if err != nil && len(diags) == 0 {
+			diags = textDiagnostics(err.Error(), dir)
+		}
+		return diags, ctx.Err()
+	})
+	return output, diags, err
 }
 
 func (w *Workspace) newRun(files map[string][]byte) (string, error) {

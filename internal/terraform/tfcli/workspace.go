@@ -123,11 +123,15 @@ func (w *Workspace) Source(dir string) (string, error) {
 
 // command runs in dir with the providers and modules of the folder initialised.
 func (w *Workspace) command(dir, initialised string) (*tfexec.Terraform, error) {
+	return w.cli.command(dir, runEnv(initialised))
+}
+
+func runEnv(initialised string) environment {
 	env := bareEnv(nil)
 	env["TF_DATA_DIR"] = filepath.Join(initialised, ".terraform")
 	// The user's CLI configuration may hold tokens, and nothing is left to install.
 	env["TF_CLI_CONFIG_FILE"] = os.DevNull
-	return w.cli.command(dir, env)
+	return env
 }
 
 func writeFiles(dir string, files map[string][]byte) error {

@@ -54,17 +54,20 @@ func Module(module *model.Module, ownership Ownership, library *locate.LibrarySo
 	return files
 }
 
-// Plannable returns only those of a module's files that a plan of its example needs.
+// Plannable returns only those of a module's files that a plan of its examples needs.
 func Plannable(module *model.Module) Files { return renderer{Module: module}.plannable() }
 
-// plannable leaves alone the example and the mock values that a blueprint may bring.
+// plannable leaves alone the examples and the mock values that a blueprint may bring.
 func (r renderer) plannable() Files {
 	files := r.code()
-	if !r.HasWrittenExample() {
-		files["examples/basic/main.tf"] = r.hclFile(r.example)
+	r.addExample(files)
+	for _, example := range r.CompleteExamples {
+		other := r
+		other.Module = r.WithExample(example)
+		other.addExample(files)
 	}
-	if len(r.Mocks) > 0 && files[mocksFile] == nil {
-		files[mocksFile] = r.hclFile(r.allMocks)
+	for _, name := range r.WrittenExamples() {
+		r.addMocks(files, name)
 	}
 	return files
 }

@@ -1,6 +1,34 @@
 package emit
 
-import "tfmodgen/internal/terraform/tfexpr"
+import (
+	"cmp"
+	"net/url"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/tfexpr"
+)
+
+func (r renderer) addExample(files Files) {
+	if name := cmp.Or(r.ExampleName, model.BasicExample); !r.HasWrittenExample() {
+		files["examples/"+name+"/main.tf"] = r.hclFile(r.example)
+		r.addMocks(files, name)
+	}
+}
+
+// exampleLinks writes nothing for a plain module, whose README shows its one example whole.
+func (r renderer) exampleLinks(p *page) {
+	if r.Blueprint == nil {
+		return
+	}
+	var links []string
+	for _, name := range r.ExampleNames() {
+		links = append(links, "["+code(name)+"](examples/"+url.PathEscape(name)+")")
+	}
+	p.paragraph("Examples that you can run: ", strings.Join(links, ", "), ".")
+}
 
 // example declares the provider itself, because a mock attaches only to a provider that the root requires.
 func (r renderer) example(file *body) {
@@ -23,13 +51,11 @@ func (r renderer) exampleCall(file *body, source string) {
 	if r.ExampleProblem != "" {
 		file.comment("This example does not plan yet: " + r.ExampleProblem)
 	}
-	r.exampleValues(r.call(file, source))
-}
-
-func (r renderer) exampleValues(block *body) {
-	for _, name := range shortFirst(r.Example) {
-		block.setValue(name, r.Example[name])
+	shown := map[string]cty.Value{}
+	for name, value := range r.Example {
+		shown[name] = withDocuments(value)
 	}
+	r.call(file, source).setValues(shown)
 }
 
 func (r renderer) call(file *body, source string) *body {

@@ -6,9 +6,10 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// exampleTest plans the module itself, with the example's values. A test that named the example would make
+// exampleTest plans the module itself, with the examples' values. A test that named the example would make
 // init and validate load the module as a child too, and with it whatever Terragrunt generates into a root.
 func (r renderer) exampleTest(file *body) {
 	isEphemeral := func(block *model.Resource) bool { return block.Kind == schema.Ephemeral }
@@ -24,11 +25,32 @@ func (r renderer) exampleTest(file *body) {
 			r.mockProvider(file, requirement, alias)
 		}
 	}
-	run := file.block("run", "example")
-	run.set("command", "plan")
-	if len(r.Example) > 0 {
-		r.exampleValues(run.block("variables"))
+	for _, run := range r.TestRuns {
+		block := file.block("run", run.Name)
+		block.set("command", "plan")
+		if len(run.Arguments) > 0 {
+			block.block("variables").setValues(run.Arguments)
+		}
+		for _, assertion := range run.Assertions {
+			block.assert(assertion)
+		}
 	}
+}
+
+func (b *body) assert(assertion model.Assertion) {
+	value := tfexpr.Literal(assertion.Value)
+	condition := assertion.Subject + " == " + value
+	message := "The example's " + assertion.Argument + " does not reach " + assertion.Block + "."
+	switch assertion.Relation {
+	case model.Contains:
+		condition = "contains(" + assertion.Subject + ", " + value + ")"
+	case model.HasLength:
+		condition = "length(" + assertion.Subject + ") == " + value
+		message = "The example must plan " + value + " of " + assertion.Block + "."
+	}
+	block := b.block("assert")
+	block.set("condition", condition)
+	block.set("error_message", tfexpr.Quote(message))
 }
 
 // ephemeralTest goes through the example, since a module with ephemeral outputs cannot be a root.

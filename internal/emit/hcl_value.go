@@ -70,6 +70,9 @@ func inlineObject(items []string) string {
 
 // fitsOnLine holds for a primitive, and for a short value that has no object inside an object.
 func fitsOnLine(value cty.Value) bool {
+	if value.ContainsMarked() {
+		return false
+	}
 	if !tfexpr.IsMapping(value) && !isSequence(value) {
 		return true
 	}
@@ -95,6 +98,9 @@ func (b *body) setValue(name string, value cty.Value) { b.setTokens(name, tokens
 // would break every object and no list.
 func (t tokens) value(value cty.Value) tokens {
 	switch {
+	case value.IsMarked():
+		document, _ := value.Unmark()
+		return t.call("jsonencode").value(document).marks(")")
 	case fitsOnLine(value):
 		return t.text(inlineValue(value))
 	case tfexpr.IsMapping(value):
@@ -104,7 +110,7 @@ func (t tokens) value(value cty.Value) tokens {
 			t = t.key(objectKey(name)).value(members[name]).marks("\n")
 		}
 		return t.marks("}")
-	case value.LengthInt() == 1 && tfexpr.IsMapping(value.AsValueSlice()[0]):
+	case value.LengthInt() == 1 && !value.AsValueSlice()[0].IsMarked() && tfexpr.IsMapping(value.AsValueSlice()[0]):
 		return t.marks("[").value(value.AsValueSlice()[0]).marks("]")
 	default:
 		t = t.marks("[\n")
@@ -126,4 +132,35 @@ func shortFirst(values map[string]cty.Value) []string {
 		}
 	}
 	return append(short, long...)
+}
+
+func (b *body) setValues(values map[string]cty.Value) {
+	for _, name := range shortFirst(values) {
+		b.setValue(name, values[name])
+	}
+}
+
+// withDocuments decodes and marks the strings that jsonencode would give, so that they are written as calls of it.
+func withDocuments(value cty.Value) cty.Value {
+	switch {
+	case value.IsNull():
+	case tfexpr.IsMapping(value):
+		members := value.AsValueMap()
+		for name, member := range members {
+			members[name] = withDocuments(member)
+		}
+		return cty.ObjectVal(members)
+	case isSequence(value):
+		elements := value.AsValueSlice()
+		for i, element := range elements {
+			elements[i] = withDocuments(element)
+		}
+		return cty.TupleVal(elements)
+	case value.Type() == cty.String && (strings.HasPrefix(value.AsString(), `{"`) || strings.HasPrefix(value.AsString(), "[{")):
+		document := tfexpr.Call("jsondecode", []cty.Value{value})
+		if tfexpr.Call("jsonencode", []cty.Value{document}).RawEquals(value) {
+			return document.Mark("jsonencode")
+		}
+	}
+	return value
 }

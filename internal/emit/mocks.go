@@ -1,19 +1,36 @@
 package emit
 
 import (
+	"bytes"
+	"path"
 	"slices"
+	"strings"
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// mocksFile holds the mock values for verify, which does not read a module's tests.
-const mocksFile = "examples/basic/defaults.tfmock.hcl"
-
-func (r renderer) allMocks(file *body) {
-	for _, mock := range r.Mocks {
-		file.mock(mock)
+// addMocks gives an example the mock values for verify, which does not read a module's tests. It leaves out the
+// types that the example's own files mock.
+func (r renderer) addMocks(files Files, example string) {
+	if len(r.Mocks) == 0 {
+		return
+	}
+	dir, mocks := "examples/"+example, slices.Clone(r.Mocks)
+	for name, text := range files {
+		if path.Dir(name) == dir && strings.HasSuffix(name, ".tfmock.hcl") {
+			mocks = slices.DeleteFunc(mocks, func(mock model.Mock) bool {
+				return bytes.Contains(text, []byte(tfexpr.Quote(mock.Resource.Type)))
+			})
+		}
+	}
+	if name := dir + "/defaults.tfmock.hcl"; len(mocks) > 0 && files[name] == nil {
+		files[name] = r.hclFile(func(file *body) {
+			for _, mock := range mocks {
+				file.mock(mock)
+			}
+		})
 	}
 }
 

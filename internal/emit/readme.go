@@ -24,6 +24,7 @@ func (r renderer) readme() []byte {
 	r.introduction(p)
 	p.paragraph("## Example")
 	p.hcl(func(file *body) { r.exampleCall(file, r.usualSource()) })
+	r.exampleLinks(p)
 	if r.Many {
 		p.paragraph("For many instances in one call, use [`many/`](many/README.md).")
 	}

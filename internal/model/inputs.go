@@ -2,18 +2,17 @@ package model
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/provider/hints"
 )
 
-// HintsKey names the module in the hints of its primary's provider.
+// HintsKey names the module and its example in the hints of its primary's provider.
 func (m *Module) HintsKey() string {
 	if m.Blueprint != nil {
-		return hints.BlueprintKey(m.Blueprint.Name)
+		return hints.BlueprintKey(path.Join(m.Blueprint.Name, m.ExampleName))
 	}
 	return hints.Key(m.Kind, m.Type)
 }
@@ -70,11 +69,6 @@ func (m *Module) ResourceAt(reference string) *Resource {
 	return nil
 }
 
-// HasWrittenExample reports whether a blueprint brings its own example, so that Example is not used for it.
-func (m *Module) HasWrittenExample() bool {
-	return m.Blueprint != nil && m.Blueprint.Files["examples/basic/main.tf"] != nil
-}
-
 // HideAdvice tells the user how to take inputs away.
 func (m *Module) HideAdvice(inputs []string) string {
 	block := fmt.Sprintf("a module block for %s", m.Type)
@@ -82,10 +76,4 @@ func (m *Module) HideAdvice(inputs []string) string {
 		block = "its blueprint block"
 	}
 	return fmt.Sprintf(`add hide = ["%s"] to %s`, strings.Join(inputs, `", "`), block)
-}
-
-// Mock is the values that a mock provider is to give for the type of a block.
-type Mock struct {
-	Resource *Resource
-	Defaults cty.Value
 }

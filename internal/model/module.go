@@ -46,8 +46,13 @@ type Module struct {
 	Warnings []string
 	// MismatchedHints lists the paths in the module's hints that its schema does not have.
 	MismatchedHints []string
-	// Example holds the example's arguments by variable name.
+	// Example holds the basic example's arguments by variable name.
 	Example map[string]cty.Value
+	// ExampleName is set in the result of WithExample.
+	ExampleName string
+	// CompleteExamples turn on all members of a blueprint between them.
+	CompleteExamples []*Example
+	TestRuns         []TestRun
 	// ExampleOutputs holds the outputs that the examples pass on.
 	ExampleOutputs []*Output
 	// Mocks holds what the example of a blueprint needs from its mock providers.
@@ -102,6 +107,8 @@ type Resource struct {
 	Lifecycle Lifecycle
 	// Results lists what can be read of the resource.
 	Results []*Output
+	// Suggested holds values to start the example from, by field name: as a rule, those of the provider's page.
+	Suggested map[string]cty.Value
 	Member
 }
 

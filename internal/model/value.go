@@ -71,3 +71,24 @@ func (f *Field) WithDefaults(value cty.Value) cty.Value {
 		return cty.ObjectVal(members)
 	})
 }
+
+// ValueType is the type of the field's value as a caller gives it.
+func (f *Field) ValueType() cty.Type {
+	if f.Shape == Plain {
+		return f.Type.WithoutOptionalAttributesDeep()
+	}
+	keys := map[string]cty.Type{}
+	for _, inner := range f.Fields {
+		if inner.IsInput() {
+			keys[inner.Name] = inner.ValueType()
+		}
+	}
+	switch f.Shape {
+	case List:
+		return cty.List(cty.Object(keys))
+	case Map:
+		return cty.Map(cty.Object(keys))
+	default:
+		return cty.Object(keys)
+	}
+}

@@ -46,7 +46,7 @@ func (b *blueprintBuilder) markOptional(p *part, isTested bool) bool {
 	if p.Inputs.Shape != model.Object || !b.repeatsBy(p, p.Inputs.Name) {
 		return false
 	}
-	repetition := repetitionOf(p.Written)
+	repetition := p.Written.Repetition()
 	unset := map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}
 	without, diags := newScope(b.locals, unset).Evaluate(repetition.Expr, nil)
 	if repetition.Name == "for_each" && (diags.HasErrors() || !makesNone(without) && !isTested) {

@@ -12,23 +12,8 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// repetitionOf gives what says how many of a block there are: count, for_each, or OpenTofu's enabled. It may be nil.
-func repetitionOf(written *load.Resource) *hcl.Attribute {
-	for _, name := range []string{"for_each", "count"} {
-		if attribute := written.Attributes[name]; attribute != nil {
-			return attribute
-		}
-	}
-	for _, block := range written.Syntax.Body.Blocks {
-		if enabled := block.Body.Attributes["enabled"]; block.Type == "lifecycle" && enabled != nil {
-			return enabled.AsHCLAttribute()
-		}
-	}
-	return nil
-}
-
 func (b *blueprintBuilder) instancesOf(written *load.Resource) model.Instances {
-	switch repetition := repetitionOf(written); {
+	switch repetition := written.Repetition(); {
 	case repetition == nil:
 		return model.One
 	case repetition.Name == "for_each":
@@ -57,7 +42,7 @@ func makesNone(value cty.Value) bool {
 
 // repeatsBy reports whether the number of a block's instances depends on a variable.
 func (b *blueprintBuilder) repeatsBy(p *part, variable string) bool {
-	repetition := repetitionOf(p.Written)
+	repetition := p.Written.Repetition()
 	return repetition != nil && b.readsVariable(repetition.Expr, variable)
 }
 
@@ -92,7 +77,7 @@ func (b *blueprintBuilder) shapeMembers() {
 
 // shapeOf also notes how an instance finds its entry.
 func shapeOf(p *part, t *tracer) model.Shape {
-	repetition, name := repetitionOf(p.Written), p.Inputs.Name
+	repetition, name := p.Written.Repetition(), p.Inputs.Name
 	value := t.expr(repetition.Expr, nil)
 	if repetition.Name != "for_each" {
 		if value.isAlways(func(v possibility) bool { return v.lengthOf == name }) {

@@ -74,7 +74,7 @@ func (b *blueprintBuilder) checkNeverNull(p *part, path model.Path) {
 	field, ruled := path.Last(), p.ruled(path)
 	code, rule := field.Binding.Written.Code, p.rules.byField[ruled]
 	isRequired := rule != nil && rule.Action == config.Require
-	_, failsOnNull := applyExpressions(newScope(p.locals, nil), field, cty.NullVal(valueType(field)))
+	_, failsOnNull := applyExpressions(newScope(p.locals, nil), field, cty.NullVal(field.ValueType()))
 	if !isRequired && (!failsOnNull || p.rules.sets[ruled] == nil) {
 		return
 	}
@@ -177,7 +177,7 @@ func (b *blueprintBuilder) valueByDefault(p *part, expr hcl.Expression) cty.Valu
 		}
 	}
 	values := newScope(b.locals, defaults)
-	if repetition := repetitionOf(p.Written); repetition != nil && makesNone(values.Value(repetition.Expr)) {
+	if repetition := p.Written.Repetition(); repetition != nil && makesNone(values.Value(repetition.Expr)) {
 		return cty.DynamicVal
 	}
 	return values.Value(expr)

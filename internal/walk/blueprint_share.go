@@ -213,9 +213,9 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 
 func takesValueOf(to, from *model.Field) bool {
 	if to.Shape != model.Plain {
-		return valueType(to).Equals(valueType(from)) && !holdsWriteOnly(to) && !holdsWriteOnly(from)
+		return to.ValueType().Equals(from.ValueType()) && !holdsWriteOnly(to) && !holdsWriteOnly(from)
 	}
-	_, err := convert.Convert(cty.UnknownVal(valueType(from)), to.Type)
+	_, err := convert.Convert(cty.UnknownVal(from.ValueType()), to.Type)
 	return err == nil
 }
 
@@ -232,7 +232,7 @@ func (b *blueprintBuilder) referenceTo(path model.Path) string {
 		}
 		reference += "." + field.Name
 	}
-	if mayBeNull || valueType(path[0]).HasDynamicTypes() && len(path) > 1 {
+	if mayBeNull || path[0].ValueType().HasDynamicTypes() && len(path) > 1 {
 		return "try(" + reference + ", null)"
 	}
 	return reference

@@ -21,7 +21,7 @@ func (b *blueprintBuilder) findTwins() {
 		}
 		isRead := b.root(p.name) == nil && b.variableReads[p.name] != nil || b.variableReads[p.name+settingsSuffix] != nil
 		mayCoexist := func(other *part) bool {
-			return !areExclusive(b.locals, b.textOf, repetitionOf(p.Written).Expr, repetitionOf(other.Written).Expr)
+			return !areExclusive(b.locals, b.textOf, p.Written.Repetition().Expr, other.Written.Repetition().Expr)
 		}
 		if !isRead && !slices.ContainsFunc(alike, mayCoexist) {
 			p.isTwin, alike, b.Twins = true, append(alike, p), append(b.Twins, p.Resource)

@@ -153,6 +153,11 @@ func (m *builder) spellMembers(members []model.Path, from model.Path) []string {
 
 // addLearnedProblem repeats a failure only while the module and its example are the ones that failed.
 func addLearnedProblem(m *model.Module) {
+	for _, example := range m.CompleteExamples {
+		other := m.WithExample(example)
+		addLearnedProblem(other)
+		example.Problem = other.ExampleProblem
+	}
 	if learned := m.OwnHints(); learned.Problem != "" && m.ExampleProblem == "" && learned.Planned == m.ExampleFingerprint() {
 		if learned.RefusesUnknown {
 			m.Notes = append(m.Notes, "The provider refuses this module whatever a caller passes, because it checks arguments while variables are still unknown. "+

@@ -3,7 +3,6 @@ package walk
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -42,13 +41,13 @@ func conform(field *model.Field, value cty.Value, path string, use use) (cty.Val
 	case field.Shape == model.Plain:
 		// Converting may spell a number out, or make one of a string.
 		converted, err := value, error(nil)
-		if isFinite(value) {
+		if tfexpr.IsFinite(value) {
 			converted, err = convert.Convert(value, field.Type)
 		}
 		if err != nil {
 			return cty.NilVal, invalidValue("%q must be of type %s: %s.", path, field.Type.FriendlyNameForConstraint(), err)
 		}
-		if !isFinite(converted) {
+		if !tfexpr.IsFinite(converted) {
 			return cty.NilVal, invalidValue("%q holds a number that is infinite, or too large or small to write out.", path)
 		}
 		return converted, nil
@@ -65,19 +64,6 @@ func conform(field *model.Field, value cty.Value, path string, use use) (cty.Val
 	default:
 		return cty.NilVal, invalidValue("%q must be a list of objects.", path)
 	}
-}
-
-// isFinite keeps to the range of a 64-bit float: HCL has no infinity, and 1e999999999 is written digit by digit.
-func isFinite(value cty.Value) bool {
-	for _, part := range cty.DeepValues(value) {
-		if part.Type() != cty.Number || part.IsNull() {
-			continue
-		}
-		if nearest, _ := part.AsBigFloat().Float64(); math.IsInf(nearest, 0) || nearest == 0 && part.AsBigFloat().Sign() != 0 {
-			return false
-		}
-	}
-	return true
 }
 
 func conformList(field *model.Field, elements []cty.Value, path string, use use) (_ cty.Value, err error) {

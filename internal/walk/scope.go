@@ -19,27 +19,6 @@ func newScope(locals map[string]hcl.Expression, variables map[string]cty.Value) 
 	return tfexpr.NewScope(tfexpr.NewEvaluator(context.Background()), locals, valueOf)
 }
 
-// valueType is the type of a field's value as a caller gives it.
-func valueType(field *model.Field) cty.Type {
-	if field.Shape == model.Plain {
-		return field.Type.WithoutOptionalAttributesDeep()
-	}
-	keys := map[string]cty.Type{}
-	for _, inner := range field.Fields {
-		if inner.IsInput() {
-			keys[inner.Name] = valueType(inner)
-		}
-	}
-	switch field.Shape {
-	case model.List:
-		return cty.List(cty.Object(keys))
-	case model.Map:
-		return cty.Map(cty.Object(keys))
-	default:
-		return cty.Object(keys)
-	}
-}
-
 // leftOut is what the module's code sees of a field for which a caller gives nothing.
 func leftOut(field *model.Field) cty.Value {
 	if field.Role == model.Optional || field.Value != cty.NilVal {
@@ -50,7 +29,7 @@ func leftOut(field *model.Field) cty.Value {
 	if value := field.Default(); !value.IsNull() {
 		return value
 	}
-	return cty.NullVal(valueType(field))
+	return cty.NullVal(field.ValueType())
 }
 
 // callsSensitive reports whether an expression, or a local that it reads, marks a value.

@@ -63,7 +63,7 @@ func (m *builder) applySets(path model.Path, rules *houseRules) (alwaysSets bool
 		field.Binding.Expressions = append(field.Binding.Expressions, expression)
 	}
 	values := newScope(m.locals, m.unknownValues())
-	value := cty.UnknownVal(valueType(field))
+	value := cty.UnknownVal(field.ValueType())
 	for _, rule := range chain {
 		var diags hcl.Diagnostics
 		if value, diags = values.Evaluate(rule.Code.Expr, map[string]cty.Value{"input": value}); values.Failures.HasErrors() {
@@ -115,7 +115,7 @@ func (m *builder) unknownValues() map[string]cty.Value {
 	variables := map[string]cty.Value{}
 	for _, r := range m.roots {
 		if r.field.Shape == model.Plain || r.declaration != nil {
-			variables[r.name] = cty.UnknownVal(valueType(r.field))
+			variables[r.name] = cty.UnknownVal(r.field.ValueType())
 		}
 	}
 	return variables

@@ -88,7 +88,7 @@ func readFolder(path string) *folderSummary {
 
 // noteOptional passes over a block that only one of the two programs reads.
 func (f *folderSummary) noteOptional(block *load.Block, address string) {
-	if isOptional(block) && !block.File.IsTofu() && !block.File.Shadowed && !slices.Contains(f.Optional, address) {
+	if block.Repetition() != nil && !block.File.IsTofu() && !block.File.Shadowed && !slices.Contains(f.Optional, address) {
 		f.Optional = append(f.Optional, address)
 	}
 }

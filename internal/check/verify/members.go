@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"tfmodgen/internal/terraform/addrs"
-	"tfmodgen/internal/terraform/load"
 )
 
 // Unplanned names the members of a module that none of its examples makes, so that no plan has checked them.
@@ -34,18 +33,6 @@ func FindUnplanned(results []Result) (all []Unplanned) {
 		}
 	}
 	return all
-}
-
-// isOptional reports whether a block can have no instance.
-func isOptional(block *load.Block) bool {
-	if block.Syntax != nil {
-		for _, inner := range block.Syntax.Body.Blocks {
-			if inner.Type == "lifecycle" && inner.Body.Attributes["enabled"] != nil {
-				return true
-			}
-		}
-	}
-	return block.Attributes["count"] != nil || block.Attributes["for_each"] != nil
 }
 
 // optionalMembers lists those that a plan would show. It shows no data source, so no call that holds only such.

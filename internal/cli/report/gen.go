@@ -2,10 +2,12 @@ package report
 
 import (
 	"path/filepath"
+	"slices"
 
 	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/engine"
+	"tfmodgen/internal/model"
 )
 
 // genReport is the JSON form of a run. Without --check, the changed and missing files were written and the stale ones removed.
@@ -48,6 +50,9 @@ func (p Printer) Gen(run *engine.Generation, asJSON bool) error {
 		report.Modules = append(report.Modules, module.Dir())
 		if module.ExampleProblem != "" {
 			report.FailingExamples = append(report.FailingExamples, failingExample{module.Dir(), module.ExampleProblem})
+		} else if i := slices.IndexFunc(module.CompleteExamples, hasProblem); i >= 0 {
+			message := "in examples/" + module.CompleteExamples[i].Name + ", " + module.CompleteExamples[i].Problem
+			report.FailingExamples = append(report.FailingExamples, failingExample{module.Dir(), message})
 		}
 	}
 	if failing := len(report.FailingExamples); run.Learn {
@@ -105,3 +110,5 @@ func (p Printer) closeWrite(report genReport) {
 	}
 	p.Say("Wrote %s to %s: %s written, %d unchanged, %d removed.", modules, where, english.Count(written, "file"), report.Unchanged, len(report.Stale))
 }
+
+func hasProblem(example *model.Example) bool { return example.Problem != "" }

@@ -45,7 +45,12 @@ func newCallRepair(module *model.Module) *callRepair {
 	for _, resource := range module.Resources {
 		c.origins[resource] = &origin{module, resource}
 	}
-	c.repair = newRepair(c.call.Inputs, &hints.Type{Allowed: c.call.Allowed}, c.presentValues())
+	// What is learned for a complete example amends it, and for the basic one spells it whole.
+	start := module.OwnHints().Call
+	if module.ExampleName == "" {
+		start = c.presentValues()
+	}
+	c.repair = newRepair(c.call.Inputs, &hints.Type{Allowed: c.call.Allowed}, start)
 	return c
 }
 

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"tfmodgen/internal/check/verify"
+	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/hints"
 	"tfmodgen/internal/walk"
@@ -21,40 +24,111 @@ type composer struct {
 	plans     planner
 }
 
+// rebuild keeps to the example that the module stands for.
 func (c *composer) rebuild(module *model.Module) (*model.Module, error) {
-	if module.Blueprint != nil {
-		return walk.BuildBlueprint(module.Blueprint.Folder, c.providers, c.Request.Rules)
+	if module.Blueprint == nil {
+		return c.learners[module.Provider].build(module.Target, c.Request.Rules)
 	}
-	return c.learners[module.Provider].build(module.Target, c.Request.Rules)
+	built, err := walk.BuildBlueprint(module.Blueprint.Folder, c.providers, c.Request.Rules)
+	if err != nil {
+		return nil, err
+	}
+	for _, example := range built.CompleteExamples {
+		if example.Name == module.ExampleName {
+			return built.WithExample(example), nil
+		}
+	}
+	return built, nil
 }
 
 // learn plans those of the job's modules that have changed or fail, and returns how many were blueprints.
+// The complete examples come last, since they start from the basic ones.
 func (c *composer) learn(ctx context.Context) (blueprints int, err error) {
-	var open []*model.Module
-	for _, module := range c.Modules {
-		if !module.ComputesArguments() {
-			continue
-		}
-		if module, err = c.rebuild(module); err != nil {
-			return 0, err
-		}
-		if facts := module.OwnHints(); facts.Problem != "" || facts.Planned != module.ExampleFingerprint() {
-			if open = append(open, module); module.Blueprint != nil {
-				blueprints++
-			}
-		}
-	}
-	if len(open) == 0 {
-		return 0, nil
-	}
-	scratch, err := c.CLI.NewWorkspace(ctx, nil, "")
+	defer c.close()
+	composed := slices.DeleteFunc(slices.Clone(c.Modules), func(m *model.Module) bool { return !m.ComputesArguments() })
+	basic, err := c.rebuildAll(composed)
 	if err != nil {
 		return 0, err
 	}
-	defer scratch.Close()
-	c.plans = planner{scratch, verify.NewRunner(verify.Options{CLI: c.CLI, Status: c.Status, Versions: c.versions()})}
-	defer c.plans.Close()
-	return blueprints, c.decide(ctx, open)
+	isProbed := map[*blueprint.Folder]bool{}
+	basic = slices.DeleteFunc(basic, hasPassed)
+	if err = c.learnMocks(ctx, basic); err == nil {
+		basic, err = c.rebuildAll(basic)
+	}
+	if err == nil {
+		err = c.decide(ctx, basic)
+	}
+	if err == nil {
+		composed, err = c.rebuildAll(composed)
+	}
+	if err != nil {
+		return 0, err
+	}
+	complete := slices.DeleteFunc(c.completeExamples(composed), hasPassed)
+	for _, module := range slices.Concat(basic, complete) {
+		if module.Blueprint != nil {
+			isProbed[module.Blueprint.Folder] = true
+		}
+	}
+	err = c.decide(ctx, complete)
+	for _, provider := range c.providers {
+		if slices.ContainsFunc(composed, func(m *model.Module) bool { return m.Provider == provider }) {
+			err = errors.Join(err, c.learners[provider].save())
+		}
+	}
+	return len(isProbed), err
+}
+
+func hasPassed(module *model.Module) bool {
+	facts := module.OwnHints()
+	return facts.Problem == "" && facts.Planned == module.ExampleFingerprint()
+}
+
+func (c *composer) rebuildAll(modules []*model.Module) (built []*model.Module, err error) {
+	built = make([]*model.Module, len(modules))
+	for i, module := range modules {
+		if built[i], err = c.rebuild(module); err != nil {
+			return nil, err
+		}
+	}
+	return built, nil
+}
+
+// completeExamples gives a module for each that is worth a plan, and drops the hints of all others.
+func (c *composer) completeExamples(modules []*model.Module) (all []*model.Module) {
+	for _, module := range modules {
+		isKept := map[string]bool{}
+		for _, example := range module.CompleteExamples {
+			// A fault of the basic example would be in this one too.
+			other := module.WithExample(example)
+			if hasPassed(module) && other.ExampleFingerprint() != module.ExampleFingerprint() {
+				all, isKept[other.HintsKey()] = append(all, other), true
+			}
+		}
+		maps.DeleteFunc(module.Provider.Hints.Types, func(key string, _ *hints.Type) bool {
+			return strings.HasPrefix(key, module.HintsKey()+"/") && !isKept[key]
+		})
+	}
+	return all
+}
+
+// startPlanner does nothing if it has been called before.
+func (c *composer) startPlanner(ctx context.Context) error {
+	if c.plans.scratch != nil {
+		return nil
+	}
+	scratch, err := c.CLI.NewWorkspace(ctx, nil, "")
+	if err == nil {
+		c.plans = planner{scratch, verify.NewRunner(verify.Options{CLI: c.CLI, Status: c.Status, Versions: c.versions()})}
+	}
+	return err
+}
+
+func (c *composer) close() {
+	if c.plans.scratch != nil {
+		c.plans.Close()
+		c.plans.scratch.Close()
+	}
 }
 
 // versions pins each provider to the version that gave its schema, unless the library has it in two.
@@ -69,6 +143,12 @@ func (c *composer) versions() map[string]string {
 }
 
 func (c *composer) decide(ctx context.Context, modules []*model.Module) error {
+	if len(modules) == 0 {
+		return nil
+	}
+	if err := c.startPlanner(ctx); err != nil {
+		return err
+	}
 	results, err := c.plans.results(ctx, modules)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -114,7 +115,8 @@ func (l *learner) dropStale() (err error) {
 		delete(types, key)
 	}
 	maps.DeleteFunc(types, func(key string, _ *hints.Type) bool {
-		return hints.IsBlueprintKey(key) && !slices.ContainsFunc(l.Request.Blueprints, func(b *blueprint.Folder) bool { return hints.BlueprintKey(b.Name) == key })
+		isItsKey := func(b *blueprint.Folder) bool { return strings.HasPrefix(key+"/", hints.BlueprintKey(b.Name)+"/") }
+		return hints.IsBlueprintKey(key) && !slices.ContainsFunc(l.Request.Blueprints, isItsKey)
 	})
 	return nil
 }
@@ -133,8 +135,12 @@ func (l *learner) choose(modules []*model.Module, retryFailed bool) {
 			maps.DeleteFunc(facts.Example, func(path string, _ cty.Value) bool { return slices.Contains(mismatched, path) })
 			facts.Surveyed = ""
 		}
+		if page := module.Described().ExampleFingerprint(); facts.Page != page {
+			facts.Page, facts.PageRefused, facts.Example, facts.Planned = page, false, nil, ""
+		}
 		if facts.Surveyed == "" || retryFailed && facts.Problem != "" || facts.Planned != module.ExampleFingerprint() {
-			types[key], l.subjects = facts, append(l.subjects, &subject{module: module, facts: facts, before: *facts.Clone()})
+			types[key] = facts
+			l.subjects = append(l.subjects, &subject{module: module, facts: facts, before: *facts.Clone()})
 		}
 	}
 }
@@ -143,9 +149,7 @@ func (l *learner) learn(ctx context.Context) error {
 	if len(l.subjects) == 0 {
 		return l.save()
 	}
-	l.Status("Installing " + l.provider.Address.String())
-	requirement := tfcli.Requirement{Name: l.provider.LocalName(), Source: l.provider.Address.String(), Constraint: cmp.Or(l.provider.Version, l.provider.Constraint)}
-	workspace, err := l.CLI.NewWorkspace(ctx, []tfcli.Requirement{requirement}, "")
+	workspace, err := l.install(ctx)
 	if err != nil {
 		return err
 	}
@@ -160,10 +164,21 @@ func (l *learner) learn(ctx context.Context) error {
 	if err := l.repair(ctx, ask, l.subjects); err != nil {
 		return err
 	}
+	if err := l.dropRefusedPages(ctx, ask); err != nil {
+		return err
+	}
 	if err := l.findIDs(ctx, ask); err != nil {
 		return err
 	}
 	return l.plan(ctx, workspace)
+}
+
+func (l *learner) install(ctx context.Context) (*tfcli.Workspace, error) {
+	source := l.provider.Address.String()
+	l.Status("Installing " + source)
+	constraint := cmp.Or(l.provider.Version, l.provider.Constraint)
+	requirement := tfcli.Requirement{Name: l.provider.LocalName(), Source: source, Constraint: constraint}
+	return l.CLI.NewWorkspace(ctx, []tfcli.Requirement{requirement}, "")
 }
 
 func (l *learner) survey(ctx context.Context, ask asker) error {
@@ -212,6 +227,22 @@ func (l *learner) repair(ctx context.Context, ask asker, subjects []*subject) er
 		}
 		return l.save()
 	})
+}
+
+// dropRefusedPages starts again from the schema alone where a page's example could not be repaired.
+func (l *learner) dropRefusedPages(ctx context.Context, ask asker) error {
+	var refused []*subject
+	for _, s := range l.subjects {
+		if s.raw.Suggested == nil || len(s.repaired.diagnostics) == 0 {
+			continue
+		}
+		s.facts.PageRefused, s.facts.Example, s.before.Example = true, nil, nil
+		refused = append(refused, s)
+		if err := l.rebuild(s); err != nil {
+			return err
+		}
+	}
+	return l.repair(ctx, ask, refused)
 }
 
 // findIDs gives an id to the modules whose provider takes one, and repairs their examples from the start, since they may now use it.

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ func (p planner) plan(ctx context.Context, modules []*model.Module, decided func
 		if err := errors.Join(ctx.Err(), writeFiles(dir, emit.Plannable(module))); err != nil {
 			return err
 		}
-		examples[i] = verify.Example{Dir: filepath.Join(dir, "examples", "basic")}
+		examples[i] = verify.Example{Dir: filepath.Join(dir, "examples", cmp.Or(module.ExampleName, model.BasicExample))}
 		indexes[examples[i].Dir] = i
 	}
 	_, err = p.Run(ctx, examples, func(result *verify.Result, done, total int) {

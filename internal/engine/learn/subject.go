@@ -79,7 +79,7 @@ func (s *subject) takeResult(result *verify.Result) {
 	}
 }
 
-// dropHints takes away the id, or else the example's values, and reports whether there was either.
+// dropHints takes away the id, or else the example's values, or else the page's, and reports whether there were any.
 // Inputs that are left out stay so: with them, the module has already failed validation.
 func dropHints(facts *hints.Type) bool {
 	switch {
@@ -88,6 +88,8 @@ func dropHints(facts *hints.Type) bool {
 		delete(facts.Example, "id")
 	case len(facts.Example) > 0:
 		facts.Example = nil
+	case facts.Page != "" && !facts.PageRefused:
+		facts.PageRefused = true
 	default:
 		return false
 	}

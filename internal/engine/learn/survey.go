@@ -105,7 +105,7 @@ func (s *survey) withSentinels(focus string) *probe {
 		case scalarType(field) == cty.Number:
 			values[path] = fill(field.Type, []cty.Value{cty.NumberIntVal(int64(firstSentinel + i))})
 		default:
-			values[path] = example.Sample(field)
+			values[path] = example.Sample(s.module, s.module.Lookup(path))
 		}
 	}
 	return s.probe(values)

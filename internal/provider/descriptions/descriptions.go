@@ -2,11 +2,14 @@
 package descriptions
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"path/filepath"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"tfmodgen/internal/provider/hints"
 	"tfmodgen/internal/provider/stored"
 	"tfmodgen/internal/terraform/addrs"
 )
@@ -14,7 +17,8 @@ import (
 // FileName is the file's name in a provider's folder.
 const FileName = "tfmodgen-docs.json"
 
-const formatVersion = 1
+// Version 1 had no examples, and is otherwise the same.
+const formatVersion = 2
 
 // File holds the descriptions of one provider.
 type File struct {
@@ -36,6 +40,17 @@ type Type struct {
 	// SameAs maps an object's path to that of an earlier one whose fields read the same.
 	// Some types repeat a block thousands of times.
 	SameAs map[string]string `json:"same_as,omitempty"`
+	// Example holds the arguments of the page's example, by top-level name.
+	Example hints.Values `json:"example,omitempty"`
+}
+
+// ExampleFingerprint is "" if there is no example.
+func (t Type) ExampleFingerprint() string {
+	if len(t.Example) == 0 {
+		return ""
+	}
+	text, _ := t.Example.MarshalJSON() // it fails only for what is unknown or infinite
+	return fmt.Sprintf("%.5x", sha256.Sum256(text))
 }
 
 // New returns a provider's file, with nothing in it.

@@ -48,6 +48,11 @@ type Type struct {
 	// LeaveOut maps each input that can never be set to what it needs: a read-only attribute, or another such input.
 	LeaveOut map[string]string `json:"leave_out,omitempty"`
 	Example  Values            `json:"example,omitempty"`
+	// Page is the fingerprint of the page's example that Example completes, and PageRefused is set if that was given up.
+	Page        string `json:"page,omitempty"`
+	PageRefused bool   `json:"page_refused,omitzero"`
+	// Mocks holds what a blueprint's resources accept as the computed attributes that they read, by KIND/TYPE.NAME.
+	Mocks map[string]string `json:"mocks,omitempty"`
 	// Call holds the example of a blueprint or a module with `set` rules, by paths that start at variables. Unless it is nil, no Example counts there.
 	Call Values `json:"call,omitzero"`
 	// Hide lists the inputs of a blueprint that make the provider refuse it.
@@ -118,14 +123,14 @@ func (f *File) Clone() *File {
 // Clone returns a copy that can be changed.
 func (t Type) Clone() *Type {
 	t.LeaveOut, t.Example, t.Allowed, t.Groups = maps.Clone(t.LeaveOut), maps.Clone(t.Example), maps.Clone(t.Allowed), slices.Clone(t.Groups)
-	t.Call, t.Hide = maps.Clone(t.Call), slices.Clone(t.Hide)
+	t.Call, t.Hide, t.Mocks = maps.Clone(t.Call), slices.Clone(t.Hide), maps.Clone(t.Mocks)
 	return &t
 }
 
 // Key names a type in a File, as its folder does.
 func Key(kind schema.Kind, typeName string) string { return kind.Folder() + "/" + typeName }
 
-// BlueprintKey names a blueprint in the File of its primary's provider.
+// BlueprintKey names a blueprint in the File of its primary's provider. NAME/EXAMPLE names a complete example.
 func BlueprintKey(name string) string { return "b/" + name }
 
 // IsBlueprintKey tells a BlueprintKey from a Key.

@@ -14,7 +14,8 @@ import (
 
 // Format describes one sort of file, for checks and messages.
 type Format struct {
-	Noun    string // such as "the hints"
+	Noun string // such as "the hints"
+	// Version is the newest. Each earlier one must decode as it does.
 	Version int
 	Remake  string // the command that writes the file again
 }
@@ -42,7 +43,7 @@ func Read[File any](path string, format Format) (*File, error) {
 	if err == nil {
 		err = json.Unmarshal(text, &file)
 	}
-	if err == nil && (header.Version != format.Version || header.Types == nil) {
+	if err == nil && (header.Version < 1 || header.Types == nil) {
 		err = errors.New("it lacks a version or types")
 	}
 	if err != nil {

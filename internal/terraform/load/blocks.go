@@ -144,3 +144,17 @@ func stringOf(value cty.Value) (string, bool) {
 	}
 	return value.AsString(), true
 }
+
+// Repetition gives what says how many instances the block has: for_each, count, or OpenTofu's enabled. It may be nil.
+func (b *Block) Repetition() *hcl.Attribute {
+	repetition := cmp.Or(b.Attributes["for_each"], b.Attributes["count"])
+	if repetition != nil || b.Syntax == nil {
+		return repetition
+	}
+	for _, inner := range b.Syntax.Body.Blocks {
+		if enabled := inner.Body.Attributes["enabled"]; inner.Type == "lifecycle" && enabled != nil {
+			return enabled.AsHCLAttribute()
+		}
+	}
+	return nil
+}

@@ -12,6 +12,8 @@ import (
 type Scope struct {
 	// Failures holds the errors of the locals that have been read.
 	Failures hcl.Diagnostics
+	// Block, if set, gives the value of any other ROOT.NAME, such as a resource, or cty.NilVal if that is unknown.
+	Block func(root, name string) cty.Value
 
 	evaluator *Evaluator
 	locals    map[string]hcl.Expression
@@ -19,7 +21,7 @@ type Scope struct {
 	known     map[namedValue]cty.Value
 }
 
-// namedValue is var.NAME or local.NAME.
+// namedValue is ROOT.NAME, such as var.size.
 type namedValue struct{ root, name string }
 
 // NewScope takes the locals by name. A variable is unknown if variable is nil, or gives cty.NilVal for it.
@@ -35,18 +37,21 @@ func (s *Scope) Value(expr hcl.Expression) cty.Value {
 
 // Evaluate is Value with the errors, and with further names such as each.
 func (s *Scope) Evaluate(expr hcl.Expression, names map[string]cty.Value) (cty.Value, hcl.Diagnostics) {
+	members := map[string]map[string]cty.Value{}
+	for _, reference := range expr.Variables() {
+		root := reference.RootName()
+		name := Referenced(reference, root)
+		if name == "" || root != "var" && root != "local" && s.Block == nil {
+			continue
+		}
+		if members[root] == nil {
+			members[root] = map[string]cty.Value{}
+		}
+		members[root][name] = s.named(namedValue{root, name})
+	}
 	roots := map[string]cty.Value{}
-	references := expr.Variables()
-	for _, root := range []string{"var", "local"} {
-		members := map[string]cty.Value{}
-		for _, reference := range references {
-			if name := Referenced(reference, root); name != "" {
-				members[name] = s.named(namedValue{root, name})
-			}
-		}
-		if len(members) > 0 {
-			roots[root] = cty.ObjectVal(members)
-		}
+	for root, values := range members {
+		roots[root] = cty.ObjectVal(values)
 	}
 	maps.Copy(roots, names)
 	return s.evaluator.Value(expr, roots)
@@ -64,6 +69,10 @@ func (s *Scope) named(key namedValue) cty.Value {
 		s.Failures = append(s.Failures, diags...)
 	case key.root == "var" && s.variable != nil:
 		if value := s.variable(key.name); value != cty.NilVal {
+			s.known[key] = value
+		}
+	case s.Block != nil:
+		if value := s.Block(key.root, key.name); value != cty.NilVal {
 			s.known[key] = value
 		}
 	}

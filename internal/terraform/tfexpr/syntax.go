@@ -1,6 +1,8 @@
 package tfexpr
 
 import (
+	"math"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -52,4 +54,18 @@ func String(expr hcl.Expression) string {
 		return v.AsString()
 	}
 	return ""
+}
+
+// IsFinite reports whether the numbers in a value keep to
+// the range of a 64-bit float: HCL has no infinity, and 1e999999999 is written digit by digit.
+func IsFinite(value cty.Value) bool {
+	for _, part := range cty.DeepValues(value) {
+		if part.Type() != cty.Number || part.IsNull() || !part.IsKnown() {
+			continue
+		}
+		if nearest, _ := part.AsBigFloat().Float64(); math.IsInf(nearest, 0) || nearest == 0 && part.AsBigFloat().Sign() != 0 {
+			return false
+		}
+	}
+	return true
 }

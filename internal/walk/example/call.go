@@ -30,7 +30,11 @@ func NewCall(m *model.Module) *Call {
 		}
 	}
 	slices.SortFunc(fields, func(a, b *model.Field) int { return strings.Compare(a.Name, b.Name) })
-	c := &Call{Inputs: &model.Module{Resource: &model.Resource{Fields: fields}}, Allowed: map[string][]string{}, module: m}
+	inputs := &model.Resource{Target: model.Target{Type: m.Type}, Fields: fields}
+	c := &Call{Inputs: &model.Module{Resource: inputs}, Allowed: map[string][]string{}, module: m}
+	if m.ExampleName != "" {
+		c.startFromExample()
+	}
 	model.Visit(fields, func(field *model.Field, path model.Path) bool {
 		if len(field.Allowed) > 0 {
 			c.Allowed[path.String()] = field.Allowed
@@ -40,20 +44,29 @@ func NewCall(m *model.Module) *Call {
 	return c
 }
 
+// startFromExample lets learned values amend a complete example. They could not spell it: they hold no flag that
+// has a default, and no keys of a map.
+func (c *Call) startFromExample() {
+	c.Inputs.Suggested = map[string]cty.Value{}
+	for _, field := range c.Inputs.Fields {
+		if value, isSet := c.module.Example[field.Name]; isSet {
+			c.Inputs.Suggested[field.Name] = value
+			field.Example = cty.NilVal
+		}
+	}
+}
+
 // Arguments gives the values of Inputs that these learned values, and no others, lead to.
 func (c *Call) Arguments(values hints.Values) map[string]cty.Value {
 	return Arguments(c.Inputs, &hints.Type{Example: values, Allowed: c.Allowed})
 }
 
 // Example deals the values of Inputs out to the module's variables and their companions.
-func (c *Call) Example(arguments map[string]cty.Value) map[string]cty.Value {
-	example := map[string]cty.Value{}
+func (c *Call) Example(values map[string]cty.Value) map[string]cty.Value {
+	example := arguments{}
 	for _, variable := range c.module.Variables {
-		if value, isSet := arguments[variable.Name]; isSet {
-			give(example, variable, value)
-			if variable.Companion != nil {
-				give(example, variable.Companion, value)
-			}
+		if value, isSet := values[variable.Name]; isSet {
+			example = with(example, variable, value)
 		}
 	}
 	return example

@@ -57,53 +57,46 @@ func LearnedValue(field *model.Field, value cty.Value) cty.Value {
 	return converted
 }
 
-func newExampleMaker() exampleMaker {
-	return exampleMaker{learned: map[*model.Field]cty.Value{}, wanted: map[*model.Field]bool{}, allowed: map[*model.Field][]string{}}
-}
-
 // learn takes in the hints for one resource.
-func (e exampleMaker) learn(m *model.Resource, learned *hints.Type) {
+func (e maker) learn(resource *model.Resource, learned *hints.Type) {
 	for dotted, choices := range learned.Allowed {
-		if path := m.Lookup(dotted); path != nil {
-			e.allowed[path.Last()] = choices
+		if path := resource.Lookup(dotted); path != nil {
+			e.allowed[path.AsInput().Last()] = choices
 		}
 	}
-	excluded := excludedByGroup(m, learned.Groups)
+	for _, group := range learned.Groups {
+		e.excludeRest(resource, group)
+	}
 	for dotted, value := range learned.Example {
-		path := m.Lookup(dotted)
-		if !CanLearn(path) || slices.ContainsFunc(path, func(f *model.Field) bool { return excluded[f] }) {
+		path := resource.Lookup(dotted).AsInput()
+		if !CanLearn(path) || slices.ContainsFunc(path, func(f *model.Field) bool { return e.excluded[f] }) {
 			continue
 		}
 		if value = LearnedValue(path.Last(), value); value == cty.NilVal {
 			continue
 		}
 		e.learned[path.Last()] = value
-		for _, field := range path {
-			e.wanted[field] = e.wanted[field] || !value.IsNull()
-		}
-		// A member that a call can do without stays out of the example.
-		if member := m.Inputs; member != nil && member.Shape == model.Object && member.HasDefault() && !value.IsNull() {
-			e.wanted[member] = true
+		if !value.IsNull() {
+			e.want(resource, path)
 		}
 	}
 }
 
-// excludedByGroup finds the inputs that must stay out because the user has chosen another of their group.
-func excludedByGroup(m *model.Resource, groups []hints.Group) map[*model.Field]bool {
-	excluded := map[*model.Field]bool{}
-	for _, group := range groups {
-		var others []*model.Field
-		isChosen := false
-		for _, dotted := range group.Of {
-			if path := m.Lookup(dotted); path != nil && (model.IsPresent(usersValue(path)) || path.Last().NotNull || path.Last().Role == model.Derived || path.Last().Binding.Written != nil || holdsExample(path.Last())) {
-				isChosen = true
-			} else if path != nil {
-				others = append(others, path.Last())
-			}
-		}
-		for _, field := range others {
-			excluded[field] = excluded[field] || isChosen && group.Rule != hints.AtLeastOne
+// excludeRest keeps out the inputs of a group of which the user has chosen another.
+func (e maker) excludeRest(resource *model.Resource, group hints.Group) {
+	var rest []*model.Field
+	isChosen := false
+	for _, dotted := range group.Of {
+		switch path := resource.Lookup(dotted).AsInput(); {
+		case path == nil:
+		case model.IsPresent(usersValue(path)), path.Last().NotNull, path.Last().Role == model.Derived,
+			path.Last().Binding.Written != nil, holdsExample(path.Last()):
+			isChosen = true
+		default:
+			rest = append(rest, path.Last())
 		}
 	}
-	return excluded
+	for _, field := range rest {
+		e.excluded[field] = e.excluded[field] || isChosen && group.Rule != hints.AtLeastOne
+	}
 }

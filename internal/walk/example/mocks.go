@@ -1,6 +1,8 @@
 package example
 
 import (
+	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -8,6 +10,7 @@ import (
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/walk/sample"
 )
 
@@ -18,32 +21,60 @@ var attributeStep = regexp.MustCompile(`\.([a-z]\w*)`)
 func chooseMocks(m *model.Module) (mocks []model.Mock) {
 	// A name after any dot counts, since a reference can reach its attribute through splats, functions and locals.
 	isRead := map[string]bool{}
-	for _, file := range m.Blueprint.Code.Files {
-		for _, match := range attributeStep.FindAllSubmatch(file.Bytes, -1) {
-			isRead[string(match[1])] = true
-		}
-	}
-	blocks := slices.Concat(m.Blueprint.DataSources, m.Resources)
-	for _, block := range blocks {
-		isSameType := func(other *model.Resource) bool { return other.Kind == block.Kind && other.Type == block.Type }
-		isWired := slices.ContainsFunc(m.Blueprint.Wiring, func(wire model.Wire) bool { return wire.From == block.Reference() })
-		if block.Kind == schema.Ephemeral || !isWired || slices.ContainsFunc(mocks, func(mock model.Mock) bool { return isSameType(mock.Resource) }) {
-			continue
-		}
-		defaults := map[string]cty.Value{}
-		for _, field := range block.Fields {
-			// OpenTofu refuses a default for an attribute that the configuration sets.
-			isSet := slices.ContainsFunc(blocks, func(other *model.Resource) bool {
-				same := model.Find(other.Fields, field.Name)
-				return isSameType(other) && same != nil && (same.IsBound() || same.Binding.Written != nil)
-			})
-			if field.Computed && field.Type == cty.String && isRead[field.Name] && !isSet {
-				defaults[field.Name] = cty.StringVal(sample.Attribute(block.Type, field.Name))
+	isWired := map[*model.Resource]bool{}
+	learned := map[string]string{}
+	var blocks []*model.Resource
+	for _, module := range slices.Backward(append([]*model.Module{m}, m.CalledModules()...)) {
+		for name, text := range module.Blueprint.Files {
+			if load.IsConfig(name) {
+				for _, match := range attributeStep.FindAllSubmatch(text, -1) {
+					isRead[string(match[1])] = true
+				}
 			}
 		}
-		if len(defaults) > 0 {
+		sources := map[string]bool{}
+		for _, wire := range module.Blueprint.Wiring {
+			sources[wire.From] = true
+		}
+		own := slices.Concat(module.Blueprint.DataSources, module.Resources)
+		for _, block := range own {
+			// A caller, or an example of the blueprint's own, may read the primary through an output.
+			isPassedOn := block == module.Resource && (module != m || len(m.WrittenExamples()) > 0)
+			isWired[block] = sources[block.Reference()] || isPassedOn || module != m
+		}
+		blocks = append(own, blocks...)
+		maps.Copy(learned, module.OwnHints().Mocks)
+	}
+	byType := map[model.Target][]*model.Resource{}
+	for _, block := range blocks {
+		byType[block.Target] = append(byType[block.Target], block)
+	}
+	for _, block := range blocks {
+		alike := byType[block.Target]
+		if block.Kind == schema.Ephemeral || !isWired[block] || alike == nil {
+			continue
+		}
+		delete(byType, block.Target)
+		if defaults := mockDefaults(alike, isRead, learned); len(defaults) > 0 {
 			mocks = append(mocks, model.Mock{Resource: block, Defaults: cty.ObjectVal(defaults)})
 		}
 	}
 	return mocks
+}
+
+// mockDefaults takes all blocks of one type.
+func mockDefaults(blocks []*model.Resource, isRead map[string]bool, learned map[string]string) map[string]cty.Value {
+	defaults := map[string]cty.Value{}
+	for _, field := range blocks[0].Fields {
+		// OpenTofu refuses a default for an attribute that the configuration sets.
+		isSet := slices.ContainsFunc(blocks, func(block *model.Resource) bool {
+			same := model.Find(block.Fields, field.Name)
+			return same != nil && (same.IsBound() || same.Binding.Written != nil)
+		})
+		if field.Computed && field.Type == cty.String && isRead[field.Name] && !isSet {
+			text := cmp.Or(learned[blocks[0].MockKey(field.Name)], sample.Attribute(blocks[0].Type, field.Name))
+			defaults[field.Name] = cty.StringVal(text)
+		}
+	}
+	return defaults
 }

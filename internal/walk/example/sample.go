@@ -7,17 +7,34 @@ import (
 	"tfmodgen/internal/walk/sample"
 )
 
-// Sample makes up a value for a Plain field, from its description if that spells one out.
-func Sample(f *model.Field) cty.Value {
-	isCollection := f.Type.IsListType() || f.Type.IsSetType()
-	if f.Type == cty.String || isCollection && f.Type.ElementType() == cty.String {
-		if text := sample.FromDescription(f.Description); text != "" && isCollection {
-			return cty.TupleVal([]cty.Value{cty.StringVal(text)})
-		} else if text != "" {
-			return cty.StringVal(text)
-		}
+// Sample makes up a value for the Plain field that ends a path in a module.
+func Sample(m *model.Module, path model.Path) cty.Value {
+	e := maker{typeName: m.Type}
+	if len(path) > 1 {
+		e = e.inside(path[len(path)-2])
 	}
-	return sampleValue(f.Name, f.Type)
+	return e.sample(path.Last())
+}
+
+// sample goes by the field's description if that spells out a value, and else by its name.
+func (e maker) sample(field *model.Field) cty.Value {
+	switch ty := field.Type; {
+	case ty == cty.String:
+		return cty.StringVal(e.sampleString(field))
+	case !ty.IsCollectionType() || ty.ElementType() != cty.String:
+		return sampleValue(field.Name, ty)
+	case ty.IsMapType():
+		return cty.ObjectVal(map[string]cty.Value{sample.Word: cty.StringVal(sample.String(field.Name))})
+	default:
+		return cty.TupleVal([]cty.Value{cty.StringVal(e.sampleString(field))})
+	}
+}
+
+func (e maker) sampleString(field *model.Field) string {
+	if text := sample.FromDescription(field.Description); text != "" {
+		return text
+	}
+	return sample.Place{Type: e.typeName, Parent: e.parent, Name: field.Name}.String()
 }
 
 // sampleValue makes up a value that fits a type and, where it tells anything, a name.

@@ -15,7 +15,10 @@ func family(cue string, texts ...string) format {
 	return format{regexp.MustCompile(`(?i)` + cue), texts}
 }
 
-const resourceGroup = "/subscriptions/" + UUID + "/resourceGroups/example"
+const (
+	resourceGroup = "/subscriptions/" + UUID + "/resourceGroups/example"
+	anyAzureID    = resourceGroup + "/providers/Microsoft.Example/examples/example"
+)
 
 var formats = []format{
 	family(`\barns?\b`, ARN("role"), ARN("key"), ARN("bucket"), ARN("topic"), ARN("function"), "arn:aws:iam::"+account+":root"),
@@ -41,7 +44,7 @@ var formats = []format{
 	family(`\bmac\b`, stringsByEnding["mac_address"]),
 	family(`phone|e\.164`, stringsByEnding["phone"]),
 	family(`xml|yaml`, stringsByEnding["xml"], stringsByEnding["yaml"]),
-	family(`\bid\b|scope`, resourceGroup, "/subscriptions/"+UUID, resourceGroup+"/providers/Microsoft.Example/examples/example"),
+	family(`\bid\b|scope`, resourceGroup, "/subscriptions/"+UUID, anyAzureID),
 	family(`ssh`, "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI"+Cycle("A", 43)),
 	family(`member|principal`, "user:"+email),
 	family(`path|slash`, "/example", "/example/", "/", "example/example"),

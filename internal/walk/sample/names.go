@@ -21,6 +21,7 @@ const (
 	cidr6     = "2001:db8::/56"
 	domain    = "example.com"
 	email     = "user@example.com"
+	image     = "nginx:1.27"
 	ip        = "10.0.0.1"
 	ip6       = "2001:db8::1"
 	object    = "{}"
@@ -50,13 +51,19 @@ var stringsByEnding = map[string]string{
 	"language_code": "en", "country_code": "US", "currency_code": "USD",
 	"password": password, "passphrase": password,
 	"content_type": "text/plain", "mime_type": "text/plain",
-	"api_version": "v1", "port": "443",
+	"api_version": "v1", "port": "443", "container_image": image, "docker_image": image,
 }
 
 // stringsByWholeName are for names that mean something else at the end of a longer one, as in restart_policy.
-var stringsByWholeName = map[string]string{"account_id": account, "policy": object, "member": "user:" + email, "path": "/example"}
+var stringsByWholeName = map[string]string{
+	"account_id": account, "policy": object, "member": "user:" + email, "path": "/example", "image": image,
+	"chart": "nginx", "region": "us-east-1",
+}
 
-var numbersByEnding = map[string]int64{"port": 443, "asn": 64512, "status_code": 200, "seconds": 60, "ttl": 300, "percent": 50, "percentage": 50}
+var numbersByEnding = map[string]int64{
+	"port": 443, "container_port": 8080, "asn": 64512, "status_code": 200, "seconds": 60, "days": 30, "ttl": 300,
+	"percent": 50, "percentage": 50, "max_replicas": 3, "max_size": 3, "max_capacity": 3, "length": 16, "size_gb": 10,
+}
 
 // String gives a string that fits a name.
 func String(name string) string {
@@ -147,19 +154,4 @@ func Untyped(key string) cty.Value {
 		return cty.ObjectVal(map[string]cty.Value{"name": cty.StringVal(Word)})
 	}
 	return cty.StringVal(String(name))
-}
-
-// computedStrings are for attributes that other values are built from, such as the parts of an ARN.
-var computedStrings = map[string]string{"partition": "aws", "region": "us-east-1", "dns_suffix": "amazonaws.com"}
-
-// Attribute gives a string that a provider might compute for an attribute of a type.
-func Attribute(typeName, name string) string {
-	switch name {
-	case "arn":
-		return ARN(typeName)
-	case "id", "name":
-		return cmp.Or(byEnding(computedStrings, typeName), Word)
-	default:
-		return cmp.Or(computedStrings[name], String(name))
-	}
 }

@@ -9,4 +9,395 @@ run "example" {
     image = "nginxinc/nginx-unprivileged:1.27"
     name  = "web"
   }
+
+  assert {
+    condition     = length(kubernetes_deployment_v1.this[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.metadata[0].labels["app.kubernetes.io/name"] == "web"
+    error_message = "The example's metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.metadata[0].name == "web"
+    error_message = "The example's metadata.name does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].selector[0].match_labels["app.kubernetes.io/name"] == "web"
+    error_message = "The example's spec.selector.match_labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's spec.template.metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].metadata[0].labels["app.kubernetes.io/name"] == "web"
+    error_message = "The example's spec.template.metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].spec[0].automount_service_account_token == false
+    error_message = "The example's spec.template.spec.automount_service_account_token does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].spec[0].container[0].image == "nginxinc/nginx-unprivileged:1.27"
+    error_message = "The example's spec.template.spec.container.image does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].spec[0].container[0].name == "web"
+    error_message = "The example's spec.template.spec.container.name does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = length(kubernetes_service_v1.service[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's metadata.labels does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.metadata[0].labels["app.kubernetes.io/name"] == "web"
+    error_message = "The example's metadata.labels does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.metadata[0].name == "web"
+    error_message = "The example's metadata.name does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.spec[0].selector["app.kubernetes.io/name"] == "web"
+    error_message = "The example's spec.selector does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = length(kubernetes_service_account_v1.service_account) == 0
+    error_message = "The example must plan 0 of kubernetes_service_account_v1.service_account."
+  }
+
+  assert {
+    condition     = length(kubernetes_config_map_v1.config_maps) == 0
+    error_message = "The example must plan 0 of kubernetes_config_map_v1.config_maps."
+  }
+
+  assert {
+    condition     = length(kubernetes_horizontal_pod_autoscaler_v2.autoscaler) == 0
+    error_message = "The example must plan 0 of kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = length(kubernetes_ingress_v1.ingress) == 0
+    error_message = "The example must plan 0 of kubernetes_ingress_v1.ingress."
+  }
+}
+
+run "complete" {
+  command = plan
+
+  variables {
+    env             = { LOG_LEVEL = "info" }
+    health_path     = "/"
+    image           = "nginxinc/nginx-unprivileged:1.27"
+    labels          = { team = "sales" }
+    name            = "shop"
+    ports           = { status = 8081 }
+    service_account = {}
+    autoscaler = {
+      spec = {
+        max_replicas = 10
+        min_replicas = 2
+        metric = [{
+          type = "Resource"
+          resource = {
+            name   = "cpu"
+            target = { average_utilization = 70, type = "Utilization" }
+          }
+        }]
+      }
+    }
+    config_maps = {
+      features = {
+        data = { NEW_CHECKOUT = "on" }
+      }
+    }
+    ingress = {
+      hosts = ["shop.example.com", "www.shop.example.com"]
+      spec  = { ingress_class_name = "nginx" }
+    }
+    resources = {
+      limits   = { memory = "256Mi" }
+      requests = { cpu = "100m", memory = "128Mi" }
+    }
+    sidecars = [{
+      args  = ["--nginx.scrape-uri=http://localhost:8081/stub_status"]
+      image = "nginx/nginx-prometheus-exporter:1.4.0"
+      name  = "exporter"
+      port  = [{ container_port = 9113, name = "metrics" }]
+    }]
+    spec = {
+      template = {
+        spec = {
+          node_selector = { "kubernetes.io/os" = "linux" }
+          container = {
+            env = [{
+              name = "POD_NAME"
+              value_from = {
+                field_ref = { field_path = "metadata.name" }
+              }
+            }]
+          }
+        }
+      }
+    }
+  }
+
+  assert {
+    condition     = length(kubernetes_deployment_v1.this[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.metadata[0].labels["app.kubernetes.io/name"] == "shop"
+    error_message = "The example's metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.metadata[0].labels["team"] == "sales"
+    error_message = "The example's metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.metadata[0].name == "shop"
+    error_message = "The example's metadata.name does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].selector[0].match_labels["app.kubernetes.io/name"] == "shop"
+    error_message = "The example's spec.selector.match_labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's spec.template.metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].metadata[0].labels["app.kubernetes.io/name"] == "shop"
+    error_message = "The example's spec.template.metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].metadata[0].labels["team"] == "sales"
+    error_message = "The example's spec.template.metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].spec[0].container[0].image == "nginxinc/nginx-unprivileged:1.27"
+    error_message = "The example's spec.template.spec.container.image does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].spec[0].container[0].name == "shop"
+    error_message = "The example's spec.template.spec.container.name does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].spec[0].node_selector["kubernetes.io/os"] == "linux"
+    error_message = "The example's spec.template.spec.node_selector does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = length(kubernetes_service_v1.service[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's metadata.labels does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.metadata[0].labels["app.kubernetes.io/name"] == "shop"
+    error_message = "The example's metadata.labels does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.metadata[0].labels["team"] == "sales"
+    error_message = "The example's metadata.labels does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.metadata[0].name == "shop"
+    error_message = "The example's metadata.name does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.spec[0].port[0].name == "http"
+    error_message = "The example's spec.port.name does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.service.spec[0].selector["app.kubernetes.io/name"] == "shop"
+    error_message = "The example's spec.selector does not reach kubernetes_service_v1.service."
+  }
+
+  assert {
+    condition     = length(kubernetes_service_account_v1.service_account) == 1
+    error_message = "The example must plan 1 of kubernetes_service_account_v1.service_account."
+  }
+
+  assert {
+    condition     = kubernetes_service_account_v1.service_account[0].metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's metadata.labels does not reach kubernetes_service_account_v1.service_account."
+  }
+
+  assert {
+    condition     = kubernetes_service_account_v1.service_account[0].metadata[0].labels["app.kubernetes.io/name"] == "shop"
+    error_message = "The example's metadata.labels does not reach kubernetes_service_account_v1.service_account."
+  }
+
+  assert {
+    condition     = kubernetes_service_account_v1.service_account[0].metadata[0].labels["team"] == "sales"
+    error_message = "The example's metadata.labels does not reach kubernetes_service_account_v1.service_account."
+  }
+
+  assert {
+    condition     = kubernetes_service_account_v1.service_account[0].metadata[0].name == "shop"
+    error_message = "The example's metadata.name does not reach kubernetes_service_account_v1.service_account."
+  }
+
+  assert {
+    condition     = length(kubernetes_config_map_v1.config_maps) == 1
+    error_message = "The example must plan 1 of kubernetes_config_map_v1.config_maps."
+  }
+
+  assert {
+    condition     = kubernetes_config_map_v1.config_maps["features"].data["NEW_CHECKOUT"] == "on"
+    error_message = "The example's data does not reach kubernetes_config_map_v1.config_maps."
+  }
+
+  assert {
+    condition     = kubernetes_config_map_v1.config_maps["features"].metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's metadata.labels does not reach kubernetes_config_map_v1.config_maps."
+  }
+
+  assert {
+    condition     = kubernetes_config_map_v1.config_maps["features"].metadata[0].labels["app.kubernetes.io/name"] == "shop"
+    error_message = "The example's metadata.labels does not reach kubernetes_config_map_v1.config_maps."
+  }
+
+  assert {
+    condition     = kubernetes_config_map_v1.config_maps["features"].metadata[0].labels["team"] == "sales"
+    error_message = "The example's metadata.labels does not reach kubernetes_config_map_v1.config_maps."
+  }
+
+  assert {
+    condition     = kubernetes_config_map_v1.config_maps["features"].metadata[0].name == "shop-features"
+    error_message = "The example's metadata.name does not reach kubernetes_config_map_v1.config_maps."
+  }
+
+  assert {
+    condition     = length(kubernetes_horizontal_pod_autoscaler_v2.autoscaler) == 1
+    error_message = "The example must plan 1 of kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's metadata.labels does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].metadata[0].labels["app.kubernetes.io/name"] == "shop"
+    error_message = "The example's metadata.labels does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].metadata[0].labels["team"] == "sales"
+    error_message = "The example's metadata.labels does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].metadata[0].name == "shop"
+    error_message = "The example's metadata.name does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].spec[0].max_replicas == 10
+    error_message = "The example's spec.max_replicas does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].spec[0].metric[0].resource[0].name == "cpu"
+    error_message = "The example's spec.metric.resource.name does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].spec[0].metric[0].resource[0].target[0].average_utilization == 70
+    error_message = "The example's spec.metric.resource.target.average_utilization does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].spec[0].metric[0].resource[0].target[0].type == "Utilization"
+    error_message = "The example's spec.metric.resource.target.type does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].spec[0].metric[0].type == "Resource"
+    error_message = "The example's spec.metric.type does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.autoscaler[0].spec[0].min_replicas == 2
+    error_message = "The example's spec.min_replicas does not reach kubernetes_horizontal_pod_autoscaler_v2.autoscaler."
+  }
+
+  assert {
+    condition     = length(kubernetes_ingress_v1.ingress) == 1
+    error_message = "The example must plan 1 of kubernetes_ingress_v1.ingress."
+  }
+
+  assert {
+    condition     = kubernetes_ingress_v1.ingress[0].metadata[0].labels["app.kubernetes.io/managed-by"] == "terraform"
+    error_message = "The example's metadata.labels does not reach kubernetes_ingress_v1.ingress."
+  }
+
+  assert {
+    condition     = kubernetes_ingress_v1.ingress[0].metadata[0].labels["app.kubernetes.io/name"] == "shop"
+    error_message = "The example's metadata.labels does not reach kubernetes_ingress_v1.ingress."
+  }
+
+  assert {
+    condition     = kubernetes_ingress_v1.ingress[0].metadata[0].labels["team"] == "sales"
+    error_message = "The example's metadata.labels does not reach kubernetes_ingress_v1.ingress."
+  }
+
+  assert {
+    condition     = kubernetes_ingress_v1.ingress[0].metadata[0].name == "shop"
+    error_message = "The example's metadata.name does not reach kubernetes_ingress_v1.ingress."
+  }
+
+  assert {
+    condition     = kubernetes_ingress_v1.ingress[0].spec[0].ingress_class_name == "nginx"
+    error_message = "The example's spec.ingress_class_name does not reach kubernetes_ingress_v1.ingress."
+  }
 }

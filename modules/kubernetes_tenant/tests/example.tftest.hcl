@@ -8,4 +8,340 @@ run "example" {
   variables {
     name = "shop"
   }
+
+  assert {
+    condition     = length(kubernetes_namespace_v1.this[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_namespace_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_namespace_v1.this.metadata[0].name == "shop"
+    error_message = "The example's metadata.name does not reach kubernetes_namespace_v1.this."
+  }
+
+  assert {
+    condition     = length(kubernetes_resource_quota_v1.resource_quota[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_resource_quota_v1.resource_quota."
+  }
+
+  assert {
+    condition     = length(kubernetes_limit_range_v1.limit_range[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = kubernetes_limit_range_v1.limit_range.spec[0].limit[0].default["memory"] == "512Mi"
+    error_message = "The example's spec.limit.default does not reach kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = kubernetes_limit_range_v1.limit_range.spec[0].limit[0].default_request["cpu"] == "100m"
+    error_message = "The example's spec.limit.default_request does not reach kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = kubernetes_limit_range_v1.limit_range.spec[0].limit[0].default_request["memory"] == "128Mi"
+    error_message = "The example's spec.limit.default_request does not reach kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = length(kubernetes_network_policy_v1.isolation) == 1
+    error_message = "The example must plan 1 of kubernetes_network_policy_v1.isolation."
+  }
+
+  assert {
+    condition     = length(kubernetes_network_policy_v1.network_policies) == 0
+    error_message = "The example must plan 0 of kubernetes_network_policy_v1.network_policies."
+  }
+
+  assert {
+    condition     = length(kubernetes_role_v1.roles) == 0
+    error_message = "The example must plan 0 of kubernetes_role_v1.roles."
+  }
+
+  assert {
+    condition     = length(kubernetes_role_binding_v1.role_bindings) == 0
+    error_message = "The example must plan 0 of kubernetes_role_binding_v1.role_bindings."
+  }
+}
+
+run "complete" {
+  command = plan
+
+  variables {
+    ingress_from = ["ingress-nginx", "monitoring"]
+    labels       = { team = "sales" }
+    name         = "store"
+    allow_egress = [{
+      ports = [{ port = "5432", protocol = "TCP" }]
+      to = [{
+        ip_block = { cidr = "10.20.0.0/16" }
+      }]
+    }]
+    container_limits = {
+      default = { cpu = "500m", memory = "512Mi" }
+      max     = { cpu = "2", memory = "4Gi" }
+    }
+    limit_range = {
+      limits = [{
+        max  = { storage = "50Gi" }
+        type = "PersistentVolumeClaim"
+      }]
+    }
+    network_policies = {
+      payments = {
+        spec = {
+          policy_types = ["Egress"]
+          egress = [{
+            ports = [{ port = "443", protocol = "TCP" }]
+            to = [{
+              ip_block = { cidr = "10.30.0.0/24" }
+            }]
+          }]
+          pod_selector = {
+            match_labels = { "app.kubernetes.io/name" = "checkout" }
+          }
+        }
+      }
+    }
+    quota = {
+      pods                     = "50"
+      "requests.cpu"           = "8"
+      "requests.memory"        = "16Gi"
+      "services.loadbalancers" = "1"
+    }
+    role_bindings = {
+      edit = { groups = ["sales-developers"] }
+      deployer = {
+        subject = [{
+          kind      = "ServiceAccount"
+          name      = "runner"
+          namespace = "ci"
+        }]
+      }
+      view = {
+        groups  = ["support"]
+        subject = [{ kind = "User", name = "auditor@example.com" }]
+      }
+    }
+    roles = {
+      deployer = {
+        rule = [{
+          api_groups = ["apps"]
+          resources  = ["deployments"]
+          verbs      = ["get", "list", "patch"]
+        }]
+      }
+    }
+  }
+
+  assert {
+    condition     = length(kubernetes_namespace_v1.this[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_namespace_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_namespace_v1.this.metadata[0].labels["pod-security.kubernetes.io/enforce"] == "restricted"
+    error_message = "The example's metadata.labels does not reach kubernetes_namespace_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_namespace_v1.this.metadata[0].labels["pod-security.kubernetes.io/warn"] == "restricted"
+    error_message = "The example's metadata.labels does not reach kubernetes_namespace_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_namespace_v1.this.metadata[0].labels["team"] == "sales"
+    error_message = "The example's metadata.labels does not reach kubernetes_namespace_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_namespace_v1.this.metadata[0].name == "store"
+    error_message = "The example's metadata.name does not reach kubernetes_namespace_v1.this."
+  }
+
+  assert {
+    condition     = length(kubernetes_resource_quota_v1.resource_quota[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_resource_quota_v1.resource_quota."
+  }
+
+  assert {
+    condition     = kubernetes_resource_quota_v1.resource_quota.spec[0].hard["pods"] == "50"
+    error_message = "The example's spec.hard does not reach kubernetes_resource_quota_v1.resource_quota."
+  }
+
+  assert {
+    condition     = kubernetes_resource_quota_v1.resource_quota.spec[0].hard["requests.cpu"] == "8"
+    error_message = "The example's spec.hard does not reach kubernetes_resource_quota_v1.resource_quota."
+  }
+
+  assert {
+    condition     = kubernetes_resource_quota_v1.resource_quota.spec[0].hard["requests.memory"] == "16Gi"
+    error_message = "The example's spec.hard does not reach kubernetes_resource_quota_v1.resource_quota."
+  }
+
+  assert {
+    condition     = kubernetes_resource_quota_v1.resource_quota.spec[0].hard["services.loadbalancers"] == "1"
+    error_message = "The example's spec.hard does not reach kubernetes_resource_quota_v1.resource_quota."
+  }
+
+  assert {
+    condition     = kubernetes_resource_quota_v1.resource_quota.spec[0].hard["services.nodeports"] == "0"
+    error_message = "The example's spec.hard does not reach kubernetes_resource_quota_v1.resource_quota."
+  }
+
+  assert {
+    condition     = length(kubernetes_limit_range_v1.limit_range[*]) == 1
+    error_message = "The example must plan 1 of kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = kubernetes_limit_range_v1.limit_range.spec[0].limit[0].default["cpu"] == "500m"
+    error_message = "The example's spec.limit.default does not reach kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = kubernetes_limit_range_v1.limit_range.spec[0].limit[0].default["memory"] == "512Mi"
+    error_message = "The example's spec.limit.default does not reach kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = kubernetes_limit_range_v1.limit_range.spec[0].limit[0].default_request["cpu"] == "100m"
+    error_message = "The example's spec.limit.default_request does not reach kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = kubernetes_limit_range_v1.limit_range.spec[0].limit[0].default_request["memory"] == "128Mi"
+    error_message = "The example's spec.limit.default_request does not reach kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = kubernetes_limit_range_v1.limit_range.spec[0].limit[0].max["cpu"] == "2"
+    error_message = "The example's spec.limit.max does not reach kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = kubernetes_limit_range_v1.limit_range.spec[0].limit[0].max["memory"] == "4Gi"
+    error_message = "The example's spec.limit.max does not reach kubernetes_limit_range_v1.limit_range."
+  }
+
+  assert {
+    condition     = length(kubernetes_network_policy_v1.isolation) == 1
+    error_message = "The example must plan 1 of kubernetes_network_policy_v1.isolation."
+  }
+
+  assert {
+    condition     = length(kubernetes_network_policy_v1.network_policies) == 1
+    error_message = "The example must plan 1 of kubernetes_network_policy_v1.network_policies."
+  }
+
+  assert {
+    condition     = kubernetes_network_policy_v1.network_policies["payments"].metadata[0].name == "payments"
+    error_message = "The example's metadata.name does not reach kubernetes_network_policy_v1.network_policies."
+  }
+
+  assert {
+    condition     = kubernetes_network_policy_v1.network_policies["payments"].spec[0].egress[0].ports[0].port == "443"
+    error_message = "The example's spec.egress.ports.port does not reach kubernetes_network_policy_v1.network_policies."
+  }
+
+  assert {
+    condition     = kubernetes_network_policy_v1.network_policies["payments"].spec[0].egress[0].ports[0].protocol == "TCP"
+    error_message = "The example's spec.egress.ports.protocol does not reach kubernetes_network_policy_v1.network_policies."
+  }
+
+  assert {
+    condition     = kubernetes_network_policy_v1.network_policies["payments"].spec[0].egress[0].to[0].ip_block[0].cidr == "10.30.0.0/24"
+    error_message = "The example's spec.egress.to.ip_block.cidr does not reach kubernetes_network_policy_v1.network_policies."
+  }
+
+  assert {
+    condition     = kubernetes_network_policy_v1.network_policies["payments"].spec[0].pod_selector[0].match_labels["app.kubernetes.io/name"] == "checkout"
+    error_message = "The example's spec.pod_selector.match_labels does not reach kubernetes_network_policy_v1.network_policies."
+  }
+
+  assert {
+    condition     = contains(kubernetes_network_policy_v1.network_policies["payments"].spec[0].policy_types, "Egress")
+    error_message = "The example's spec.policy_types does not reach kubernetes_network_policy_v1.network_policies."
+  }
+
+  assert {
+    condition     = length(kubernetes_role_v1.roles) == 1
+    error_message = "The example must plan 1 of kubernetes_role_v1.roles."
+  }
+
+  assert {
+    condition     = kubernetes_role_v1.roles["deployer"].metadata[0].name == "deployer"
+    error_message = "The example's metadata.name does not reach kubernetes_role_v1.roles."
+  }
+
+  assert {
+    condition     = contains(kubernetes_role_v1.roles["deployer"].rule[0].api_groups, "apps")
+    error_message = "The example's rule.api_groups does not reach kubernetes_role_v1.roles."
+  }
+
+  assert {
+    condition     = contains(kubernetes_role_v1.roles["deployer"].rule[0].resources, "deployments")
+    error_message = "The example's rule.resources does not reach kubernetes_role_v1.roles."
+  }
+
+  assert {
+    condition     = contains(kubernetes_role_v1.roles["deployer"].rule[0].verbs, "get")
+    error_message = "The example's rule.verbs does not reach kubernetes_role_v1.roles."
+  }
+
+  assert {
+    condition     = contains(kubernetes_role_v1.roles["deployer"].rule[0].verbs, "list")
+    error_message = "The example's rule.verbs does not reach kubernetes_role_v1.roles."
+  }
+
+  assert {
+    condition     = contains(kubernetes_role_v1.roles["deployer"].rule[0].verbs, "patch")
+    error_message = "The example's rule.verbs does not reach kubernetes_role_v1.roles."
+  }
+
+  assert {
+    condition     = length(kubernetes_role_binding_v1.role_bindings) == 3
+    error_message = "The example must plan 3 of kubernetes_role_binding_v1.role_bindings."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.role_bindings["deployer"].metadata[0].name == "deployer"
+    error_message = "The example's metadata.name does not reach kubernetes_role_binding_v1.role_bindings."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.role_bindings["deployer"].role_ref[0].kind == "Role"
+    error_message = "The example's role_ref.kind does not reach kubernetes_role_binding_v1.role_bindings."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.role_bindings["edit"].metadata[0].name == "edit"
+    error_message = "The example's metadata.name does not reach kubernetes_role_binding_v1.role_bindings."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.role_bindings["edit"].role_ref[0].kind == "ClusterRole"
+    error_message = "The example's role_ref.kind does not reach kubernetes_role_binding_v1.role_bindings."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.role_bindings["edit"].role_ref[0].name == "edit"
+    error_message = "The example's role_ref.name does not reach kubernetes_role_binding_v1.role_bindings."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.role_bindings["view"].metadata[0].name == "view"
+    error_message = "The example's metadata.name does not reach kubernetes_role_binding_v1.role_bindings."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.role_bindings["view"].role_ref[0].kind == "ClusterRole"
+    error_message = "The example's role_ref.kind does not reach kubernetes_role_binding_v1.role_bindings."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.role_bindings["view"].role_ref[0].name == "view"
+    error_message = "The example's role_ref.name does not reach kubernetes_role_binding_v1.role_bindings."
+  }
 }

@@ -6,7 +6,17 @@ run "example" {
   command = plan
 
   variables {
-    chart = "example"
+    chart = "nginx"
     name  = "example"
+  }
+
+  assert {
+    condition     = helm_release.this.chart == "nginx"
+    error_message = "The example's chart does not reach helm_release.this."
+  }
+
+  assert {
+    condition     = helm_release.this.name == "example"
+    error_message = "The example's name does not reach helm_release.this."
   }
 }

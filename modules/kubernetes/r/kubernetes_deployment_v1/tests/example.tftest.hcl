@@ -14,4 +14,14 @@ run "example" {
       }
     }
   }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.metadata[0].name == "example"
+    error_message = "The example's metadata.name does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].metadata[0].name == "example"
+    error_message = "The example's spec.template.metadata.name does not reach kubernetes_deployment_v1.this."
+  }
 }

@@ -8,8 +8,28 @@ run "example" {
   variables {
     metadata = { name = "example" }
     spec = {
-      max_replicas     = 1
-      scale_target_ref = { kind = "example", name = "example" }
+      max_replicas     = 3
+      scale_target_ref = { kind = "Deployment", name = "example" }
     }
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler.this.metadata[0].name == "example"
+    error_message = "The example's metadata.name does not reach kubernetes_horizontal_pod_autoscaler.this."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler.this.spec[0].max_replicas == 3
+    error_message = "The example's spec.max_replicas does not reach kubernetes_horizontal_pod_autoscaler.this."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler.this.spec[0].scale_target_ref[0].kind == "Deployment"
+    error_message = "The example's spec.scale_target_ref.kind does not reach kubernetes_horizontal_pod_autoscaler.this."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler.this.spec[0].scale_target_ref[0].name == "example"
+    error_message = "The example's spec.scale_target_ref.name does not reach kubernetes_horizontal_pod_autoscaler.this."
   }
 }

@@ -9,4 +9,9 @@ run "example" {
     metadata = { name = "example" }
     spec     = {}
   }
+
+  assert {
+    condition     = kubernetes_ingress_v1.this.metadata[0].name == "example"
+    error_message = "The example's metadata.name does not reach kubernetes_ingress_v1.this."
+  }
 }

@@ -8,4 +8,9 @@ run "example" {
   variables {
     metadata = { name = "example" }
   }
+
+  assert {
+    condition     = kubernetes_namespace_v1.this.metadata[0].name == "example"
+    error_message = "The example's metadata.name does not reach kubernetes_namespace_v1.this."
+  }
 }

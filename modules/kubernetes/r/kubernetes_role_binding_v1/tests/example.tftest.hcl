@@ -7,11 +7,41 @@ run "example" {
 
   variables {
     metadata = { name = "example" }
-    subject  = [{ kind = "example", name = "example" }]
+    subject  = [{ kind = "User", name = "example" }]
     role_ref = {
       api_group = "rbac.authorization.k8s.io"
       kind      = "ClusterRole"
       name      = "example"
     }
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.this.metadata[0].name == "example"
+    error_message = "The example's metadata.name does not reach kubernetes_role_binding_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.this.role_ref[0].api_group == "rbac.authorization.k8s.io"
+    error_message = "The example's role_ref.api_group does not reach kubernetes_role_binding_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.this.role_ref[0].kind == "ClusterRole"
+    error_message = "The example's role_ref.kind does not reach kubernetes_role_binding_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.this.role_ref[0].name == "example"
+    error_message = "The example's role_ref.name does not reach kubernetes_role_binding_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.this.subject[0].kind == "User"
+    error_message = "The example's subject.kind does not reach kubernetes_role_binding_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_role_binding_v1.this.subject[0].name == "example"
+    error_message = "The example's subject.name does not reach kubernetes_role_binding_v1.this."
   }
 }

@@ -8,9 +8,29 @@ run "example" {
   variables {
     metadata = { name = "example" }
     rule = [{
-      api_groups = ["example"]
-      resources  = ["example"]
-      verbs      = ["example"]
+      api_groups = ["apps"]
+      resources  = ["pods"]
+      verbs      = ["get"]
     }]
+  }
+
+  assert {
+    condition     = kubernetes_role_v1.this.metadata[0].name == "example"
+    error_message = "The example's metadata.name does not reach kubernetes_role_v1.this."
+  }
+
+  assert {
+    condition     = contains(kubernetes_role_v1.this.rule[0].api_groups, "apps")
+    error_message = "The example's rule.api_groups does not reach kubernetes_role_v1.this."
+  }
+
+  assert {
+    condition     = contains(kubernetes_role_v1.this.rule[0].resources, "pods")
+    error_message = "The example's rule.resources does not reach kubernetes_role_v1.this."
+  }
+
+  assert {
+    condition     = contains(kubernetes_role_v1.this.rule[0].verbs, "get")
+    error_message = "The example's rule.verbs does not reach kubernetes_role_v1.this."
   }
 }

@@ -6,6 +6,11 @@ run "example" {
   command = plan
 
   variables {
-    length = 1
+    length = 16
+  }
+
+  assert {
+    condition     = random_password.this.length == 16
+    error_message = "The example's length does not reach random_password.this."
   }
 }

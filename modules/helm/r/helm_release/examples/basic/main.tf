@@ -14,7 +14,7 @@ terraform {
 module "helm_release" {
   source = "../.."
 
-  chart = "example"
+  chart = "nginx"
   name  = "example"
 }
 

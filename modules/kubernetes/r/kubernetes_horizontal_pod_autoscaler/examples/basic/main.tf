@@ -16,8 +16,8 @@ module "kubernetes_horizontal_pod_autoscaler" {
 
   metadata = { name = "example" }
   spec = {
-    max_replicas     = 1
-    scale_target_ref = { kind = "example", name = "example" }
+    max_replicas     = 3
+    scale_target_ref = { kind = "Deployment", name = "example" }
   }
 }
 

@@ -16,9 +16,9 @@ module "kubernetes_role_v1" {
 
   metadata = { name = "example" }
   rule = [{
-    api_groups = ["example"]
-    resources  = ["example"]
-    verbs      = ["example"]
+    api_groups = ["apps"]
+    resources  = ["pods"]
+    verbs      = ["get"]
   }]
 }
 

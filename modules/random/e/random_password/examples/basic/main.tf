@@ -14,5 +14,5 @@ terraform {
 module "random_password" {
   source = "../.."
 
-  length = 1
+  length = 16
 }

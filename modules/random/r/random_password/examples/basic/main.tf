@@ -14,7 +14,7 @@ terraform {
 module "random_password" {
   source = "../.."
 
-  length = 1
+  length = 16
 }
 
 output "id" {

@@ -1,0 +1,112 @@
+package example
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/addrs"
+	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/tfexpr"
+)
+
+// FromPage gives the values of the first block of the resource's type, in the code on its page, that fits the schema
+// and sets nothing deprecated. References are replaced by made-up values. It gives nil if there is no such block.
+func FromPage(resource *model.Resource, snippets []string) map[string]cty.Value {
+	for _, snippet := range snippets {
+		file, _ := load.Parse("example.tf", []byte(snippet))
+		if file == nil {
+			continue
+		}
+		reader := newReader(file.Syntax.Blocks)
+		for _, block := range file.Syntax.Blocks {
+			if block.Type != string(resource.Kind) || len(block.Labels) != 2 || block.Labels[0] != resource.Type {
+				continue
+			}
+			fit := &fitter{yields: true}
+			values := fit.members(resource.Fields, reader.body(block.Body, true))
+			if completed := completePage(resource, values); !fit.isUnfit && completed != nil {
+				return completed
+			}
+		}
+	}
+	return nil
+}
+
+// body gives a block's arguments, and a list for each type of nested block.
+func (r *reader) body(body *hclsyntax.Body, isTop bool) map[string]cty.Value {
+	members := map[string]cty.Value{}
+	isMeta := func(name string) bool { return isTop && addrs.ResourceMeta(name) != addrs.NotMeta }
+	for name, attribute := range body.Attributes {
+		if !isMeta(name) {
+			members[name] = r.value(attribute.Expr)
+		}
+	}
+	blocks := map[string][]cty.Value{}
+	for _, block := range body.Blocks {
+		if !isMeta(block.Type) {
+			blocks[block.Type] = append(blocks[block.Type], cty.ObjectVal(r.body(block.Body, false)))
+		}
+	}
+	for name, objects := range blocks {
+		members[name] = cty.TupleVal(objects)
+	}
+	return members
+}
+
+// completePage makes up what is not known or is missing. It gives nil if there is nothing, or something deprecated.
+func completePage(resource *model.Resource, values map[string]cty.Value) map[string]cty.Value {
+	root := &model.Field{Shape: model.Object, Role: model.Required, Fields: resource.Fields}
+	object := cty.ObjectVal(values)
+	if len(values) == 0 || setsDeprecated(root, object) {
+		return nil
+	}
+	completed, _ := cty.Transform(maker{typeName: resource.Type}.value(root, object, cty.NilVal), compactJSON)
+	return completed.AsValueMap()
+}
+
+func setsDeprecated(field *model.Field, value cty.Value) bool {
+	if field.Deprecated && field.Role != model.Required {
+		return true
+	}
+	if field.Shape == model.Plain || !value.IsKnown() {
+		return false
+	}
+	for _, object := range field.Objects(value) {
+		for name, member := range object.AsValueMap() {
+			if setsDeprecated(model.Find(field.Fields, name), member) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// compactJSON spells a JSON document as jsonencode would, so that the example can show it as a call of that.
+func compactJSON(_ cty.Path, value cty.Value) (cty.Value, error) {
+	if value.Type() != cty.String || value.IsNull() {
+		return value, nil
+	}
+	decoded := tfexpr.Call("jsondecode", []cty.Value{value})
+	if !decoded.IsKnown() || decoded.IsNull() || decoded.Type().IsPrimitiveType() {
+		return value, nil
+	}
+	if compact := tfexpr.Call("jsonencode", []cty.Value{decoded}); compact.IsKnown() {
+		return compact, nil
+	}
+	return value, nil
+}
+
+// pageValues gives the example that was saved from the resource's page, or nil if it does not fit the schema as it
+// is now, sets what a house rule hides, or has been refused by the provider.
+func pageValues(resource *model.Resource) map[string]cty.Value {
+	saved, learned := resource.Described(), resource.Hints()
+	if len(saved.Example) == 0 || learned.PageRefused && learned.Page == saved.ExampleFingerprint() {
+		return nil
+	}
+	fit := &fitter{yields: true}
+	if values := fit.members(resource.Fields, saved.Example); !fit.isUnfit {
+		return values
+	}
+	return nil
+}

@@ -107,12 +107,16 @@ func typePage(target model.Target) string {
 	return docs + "/" + registrySections[target.Kind] + "/" + url.PathEscape(name)
 }
 
-// credit names the pages that the module's descriptions were taken from.
+// credit names the pages that the module's descriptions and example were taken from.
 func (r renderer) credit(p *page) {
 	var sources []string
+	taken := "Descriptions that the schema lacks"
 	for _, resource := range r.Resources {
+		if resource.Suggested != nil {
+			taken = "Values of the example, and descriptions that the schema lacks,"
+		}
 		saved := resource.Described()
-		if len(saved.Fields) == 0 && saved.Description == "" {
+		if len(saved.Fields) == 0 && saved.Description == "" && resource.Suggested == nil {
 			continue
 		}
 		source := "the page " + code(saved.Page)
@@ -125,7 +129,8 @@ func (r renderer) credit(p *page) {
 	}
 	if len(sources) > 0 {
 		p.paragraph("## Credit")
-		p.paragraph("Descriptions that the schema lacks are from ", strings.Join(sources, ", "), ". They are the work of the provider's authors, under its licence.")
+		p.paragraph(taken, " are from ", strings.Join(sources, ", "),
+			". They are the work of the provider's authors, under its licence.")
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 type page struct {
 	title, summary string
 	sections       []*section
+	// snippets holds the fenced code, in order.
+	snippets []string
 }
 
 // section is the entries that follow one heading or lead-in.
@@ -76,6 +78,8 @@ func parsePage(source string) *page {
 			p.paragraph(readLine(block, p.source))
 		case *ast.HTMLBlock:
 			p.anchors = append(p.anchors, anchorsIn(string(block.Lines().Value(p.source)))...)
+		case *ast.FencedCodeBlock:
+			p.snippets = append(p.snippets, string(block.Lines().Value(p.source)))
 		case *ast.ThematicBreak:
 			p.startSection()
 		case *ast.List:

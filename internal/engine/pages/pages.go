@@ -18,6 +18,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/descriptions"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/walk/example"
 )
 
 var (
@@ -87,7 +88,7 @@ func (f *Folder) read(kind schema.Kind, dir string) error {
 // Has reports whether the type has a page.
 func (f *Folder) Has(target model.Target) bool { return f.find(target) != nil }
 
-// Describe returns what the type's page says of it and its fields. Page is "" if it has none.
+// Describe returns what the type's page says of it and its fields, and its example. Page is "" if it has none.
 func (f *Folder) Describe(resource *model.Resource) descriptions.Type {
 	source := f.find(resource.Target)
 	if source == nil {
@@ -96,6 +97,7 @@ func (f *Folder) Describe(resource *model.Resource) descriptions.Type {
 	p := parsePage(source.text)
 	found := match(p, resource.Fields)
 	found.Page = source.name
+	found.Example = example.FromPage(resource, p.snippets)
 	// A page for several types opens with what they have in common.
 	if strings.TrimSpace(resource.Description) == "" && mentions(p.title, resource.Type) {
 		found.Description = describe(p.summary)

@@ -1,5 +1,5 @@
 // Package transparent_test checks that a configuration plans the same through a generated module as it does raw.
-// docs/transparency.md describes the method.
+// docs/evidence/transparency.md describes the method.
 package transparent_test
 
 import (

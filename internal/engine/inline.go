@@ -10,8 +10,6 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/inline"
-	"tfmodgen/internal/refactor/prove"
-	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/refs"
 )
@@ -84,16 +82,12 @@ func (run *Inlining) plan(ctx context.Context) (_ *refactor.Rewrite, err error) 
 	whole := run.Result
 	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(run.tree), Initialised: run.readsDir(run.Source)}
 	for _, c := range whole.Inlined {
-		part := prove.Part{Place: c.DefRange, Blocks: []addrs.Address{addrs.Call(c.Name)}}
-		for _, resource := range c.Resources {
-			part.Blocks = append(part.Blocks, addrs.Parse(resource))
-		}
-		rewrite.Parts = append(rewrite.Parts, part)
+		rewrite.Parts = append(rewrite.Parts, c.Part())
 	}
 	rewrite.Draft = func(ctx context.Context, putBack map[int]refactor.Refusal) (_ refactor.Draft, err error) {
-		leave := map[*inline.Call]inline.Refusal{}
+		leave := map[*inline.Call]refactor.Refusal{}
 		for i, why := range putBack {
-			leave[whole.Inlined[i].Call] = inline.Refusal{Reason: inline.Reason(why.Reason), Place: why.Place, Detail: why.Detail}
+			leave[whole.Inlined[i].Call] = why
 		}
 		run.Result = whole
 		if len(leave) > 0 {
@@ -142,7 +136,8 @@ func (run *Inlining) read(ctx context.Context) (err error) {
 func (run *Inlining) writeCopy() (err error) {
 	for _, c := range run.all {
 		if !slices.Contains(run.selected, c) {
-			run.Result.Left = append(run.Result.Left, inline.Left{Call: c, Refusal: inline.Refusal{Reason: inline.NotSelected, Place: c.DefRange, Detail: "no glob matches it"}})
+			why := refactor.Refuse(inline.NotSelected, c.Block.DefRange, "no glob matches it")
+			run.Result.Left = append(run.Result.Left, inline.Left{Call: c, Refusal: *why})
 		}
 	}
 	run.Warnings = append(run.Warnings, run.options.Copy.Remote...)

@@ -6,7 +6,6 @@ import (
 
 	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/engine"
-	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/terraform/addrs"
 )
 
@@ -44,13 +43,13 @@ func newInlineReport(run *engine.Inlining) (inlineReport, error) {
 	shared, err := newRewriteReport(run.Rewriting, run.Outcome, run.Warnings)
 	report := inlineReport{To: run.To}
 	shared.NotEntered = run.NotEntered
-	for _, c := range run.Result.Inlined {
+	for _, done := range run.Result.Inlined {
+		c, at := done.Call, done.Call.Block.DefRange
 		report.Inlined = append(report.Inlined,
-			inlinedCall{c.Address(), c.File.Path, c.DefRange.Start.Line, c.Source(), c.Resources, c.Moves, c.KeysFromState})
+			inlinedCall{c.Address(), at.Filename, at.Start.Line, c.Source(), done.Resources, done.Moves, done.KeysFromState})
 	}
-	for _, c := range run.Result.Left {
-		why := refactor.Refusal{Reason: refactor.Reason(c.Reason), Place: c.Place, Detail: c.Detail}
-		report.Left = append(report.Left, leftCall{c.Address(), shared.leave(c.Address(), why)})
+	for _, left := range run.Result.Left {
+		report.Left = append(report.Left, leftCall{left.Call.Address(), shared.leave(left.Call.Address(), left.Refusal)})
 	}
 	for _, name := range run.Copied {
 		shared.Files = append(shared.Files, filepath.Join(run.To, name))

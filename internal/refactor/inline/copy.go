@@ -43,7 +43,7 @@ func NewCopy(dirs, globs []string) *Copy {
 	return &Copy{base: base, roots: roots, globs: globs}
 }
 
-// placeOf gives the path in the copy for a real path. What lies above the top, or in a hidden folder, goes into external/.
+// placeOf gives the path in the copy for a real path. What lies above the top goes into external/.
 func (c *Copy) placeOf(real string) string {
 	relative, err := filepath.Rel(c.base, real)
 	if err != nil {
@@ -79,27 +79,30 @@ func (c *Copy) addModule(dir string) {
 	c.modules = append(c.modules, dir)
 	module, _ := load.Read(dir)
 	for _, call := range module.Calls {
-		if source, _ := call.Literal("source"); locate.IsLocal(source) && isGenerated(dir) {
-			c.addModule(locate.Join(dir, source))
+		if child := module.Source(call).Dir; child != "" && isGenerated(dir) {
+			c.addModule(child)
 		}
 	}
 }
 
-// keepCalls takes in a directory and the local modules that it still calls, and makes the calls lead to their copies.
+// keepCalls takes in a directory and the local modules that it still calls, and points the calls at their copies.
 func (c *Copy) keepCalls(p *pass) {
 	c.addModule(p.dir.Path)
 	for _, call := range p.dir.Calls {
-		source, _ := call.Literal("source")
-		dir := fspath.Real(locate.Join(fspath.Real(p.dir.Path), source))
+		source := p.dir.Source(call)
 		switch {
-		case p.byAddress["module."+call.Name] != nil || source == "":
-		case !locate.IsLocal(source):
-			c.Remote = append(c.Remote, fmt.Sprintf("%s: module.%s is not local, so the copy holds only its call", place(call.DefRange), call.Name))
-		case hasFiles(dir):
-			c.addModule(dir)
-			from, to := c.placeOf(fspath.Real(p.dir.Path)), c.placeOf(dir)
-			if relative, err := filepath.Rel(from, to); err == nil && locate.Join(from, source) != to && call.Syntax != nil {
-				p.amend(call.Syntax, edit.Replace(call.Attributes["source"].Expr.Range(), tfexpr.Quote(localSource(filepath.ToSlash(relative)))))
+		case p.byAddress["module."+call.Name] != nil || source.Text == "":
+		case source.Dir == "":
+			c.Remote = append(c.Remote,
+				fmt.Sprintf("%s: module.%s is not local, so the copy holds only its call", place(call.DefRange), call.Name))
+		case hasFiles(source.Dir):
+			c.addModule(source.Dir)
+			from, to := c.placeOf(fspath.Real(p.dir.Path)), c.placeOf(fspath.Real(source.Dir))
+			relative, err := filepath.Rel(from, to)
+			argument := call.Attributes["source"]
+			if err == nil && locate.Join(from, source.Text) != to && call.Syntax != nil && argument != nil {
+				code := tfexpr.Quote(localSource(filepath.ToSlash(relative)))
+				p.amend(call.Syntax, edit.Replace(argument.Expr.Range(), code))
 			}
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/addrs"
-	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
 )
 
@@ -25,9 +24,9 @@ func (e *expansion) keyIn(b *block, callKey addrs.Key) addrs.Key {
 	return "tostring(" + callKey + ")"
 }
 
-// newKey reports whether an address inside the call is that of a new block, or of one of its instances, and gives the key there.
+// newKey reports whether an address inside the call becomes a new block or one of its instances, and gives the key.
 func (e *expansion) newKey(b *block, old addrs.Address) (key addrs.Key, ok bool) {
-	if len(old) < 2 || old[0].Block != e.Address() || (old[0].Key == addrs.NoKey) != (e.repetition == nil) {
+	if len(old) < 2 || old[0].Block != e.call.Address() || (old[0].Key == addrs.NoKey) != (e.repetition == nil) {
 		return addrs.NoKey, false
 	}
 	if old[1:].String() == b.old {
@@ -36,26 +35,32 @@ func (e *expansion) newKey(b *block, old addrs.Address) (key addrs.Key, ok bool)
 	return old.Last().Key, b.form == kept && old[1:].WithKey(addrs.NoKey).String() == b.old
 }
 
-// findMoves gives a move for each instance of the call: its key becomes the resource's, which no single block can say.
+// findMoves gives moves for each instance of the call. The call's key becomes the resource's, and no single moved
+// block can say that for all keys.
 func (e *expansion) findMoves() {
-	found, err := e.In.Instances(e.Address())
-	keys, place := found.Keys, e.DefRange
+	if e.pass.options.Copy != nil || e.refusal != nil {
+		return
+	}
+	found, err := e.call.In.Instances(e.call.Address())
+	keys, place := found.Keys, e.call.Block.DefRange
 	if e.repetition == nil {
 		keys = []addrs.Key{addrs.NoKey}
 	} else {
 		place = e.repetition.Range
 	}
-	if errors.Is(err, refs.ErrNotStatic) && !slices.ContainsFunc(e.blocks, (*block).hasState) {
+	hasState := func(b *block) bool { return b.member.hasState() }
+	if errors.Is(err, refs.ErrNotStatic) && !slices.ContainsFunc(e.blocks, hasState) {
 		err = nil
 	}
 	var moves []addrs.Move
 	for _, key := range keys {
-		call := addrs.Instance(e.Address(), key)
+		call := addrs.Instance(e.call.Address(), key)
 		e.general().addHistory(call)
 		first := len(moves)
 		for _, b := range e.blocks {
-			if b.hasState() {
-				moves = append(moves, addrs.Move{From: call.Join(addrs.Parse(b.old)), To: addrs.Instance(b.address(), e.keyIn(b, key))})
+			if hasState(b) {
+				from, to := call.Join(addrs.Parse(b.old)), addrs.Instance(b.address(), e.keyIn(b, key))
+				moves = append(moves, addrs.Move{From: from, To: to})
 			}
 		}
 		e.moves = append(e.moves, moves[first:]...)
@@ -73,29 +78,25 @@ func (e *expansion) findMoves() {
 
 // addHistory carries the module's own moved blocks over, for a state that has not seen them yet.
 func (i *instance) addHistory(call addrs.Address) {
-	for _, moved := range i.module.moved {
-		from, to := moved.Body.Attributes["from"], moved.Body.Attributes["to"]
-		if src := fileWith(i.module.Files, moved.TypeRange).Bytes; from != nil && to != nil {
+	e, nested := i.expansion, addrs.Parse(strings.TrimSuffix(i.path, "."))
+	for _, moved := range i.module.dir.BlocksOf("moved") {
+		from, to := moved.Syntax.Body.Attributes["from"], moved.Syntax.Body.Attributes["to"]
+		if src := moved.File.Bytes; from != nil && to != nil {
 			move := addrs.Move{From: addrs.OfExpr(from.Expr, src), To: addrs.OfExpr(to.Expr, src)}
-			i.moves = append(i.moves, move.In(call.Join(addrs.Parse(strings.TrimSuffix(i.path, ".")))))
+			e.moves = append(e.moves, move.In(call.Join(nested)))
 		}
 	}
 	for _, m := range i.module.members {
 		for _, b := range i.place(m).blocks {
-			if b.child != nil {
+			if m.child != nil {
 				i.enter(b).addHistory(call)
 			}
 		}
 	}
 }
 
-func fileWith(files []*load.File, at hcl.Range) *load.File {
-	return files[slices.IndexFunc(files, func(file *load.File) bool { return file.Path == at.Filename })]
-}
-
-func fileAt(dir *refs.Module, at hcl.Range) *load.File { return fileWith(dir.Files, at) }
-
-// amendHistory removes the moves that are undone. An older move that ends where a new one does is made to end at its start.
+// amendHistory removes the moves that are undone. Two moves cannot end at one address, so an older move that ends
+// where a new one does is made to end where the new one starts.
 func (p *pass) amendHistory() {
 	starts := map[string]string{}
 	for _, e := range p.expansions {
@@ -124,12 +125,13 @@ func (p *pass) amendHistory() {
 }
 
 // importTarget gives the new address for the `to` of an import block.
-func (e *expansion) importTarget(u *refs.Use) (string, bool) {
+func (e *expansion) importTarget(u *refs.Use) string {
 	old := addrs.OfExpr(u.Attribute.Expr, u.File.Bytes)
 	for _, b := range e.blocks {
 		if key, ok := e.newKey(b, old); ok {
-			return b.address() + key.String(), true
+			return b.address() + key.String()
 		}
 	}
-	return "", false
+	e.refuse(Import, u.Expr.SrcRange, "an import block names a resource of it that this inlining does not have")
+	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -32,8 +33,8 @@ func newNamer(dir *refs.Module) *namer {
 }
 
 func (n *namer) isDeclared(address string) bool {
-	return n.taken[address] || n.dir.Blocks[address] != nil || n.dir.LocalAt[address] != nil || n.dir.IsPinned(address) ||
-		n.dir.InState(address)
+	return n.taken[address] || n.dir.Blocks[address] != nil || n.dir.LocalAt[address] != nil ||
+		n.dir.IsPinned(address) || n.dir.InState(address)
 }
 
 func (n *namer) take(kind, wanted string) string {
@@ -47,17 +48,19 @@ func (n *namer) take(kind, wanted string) string {
 
 // forBlock prefers the name that a resource had before it was moved into the call.
 func (n *namer) forBlock(e *expansion, b *block) string {
-	for _, move := range n.to[e.Address()] {
+	for _, move := range n.to[e.call.Address()] {
 		former := move.From.First().Block
-		if _, isHere := e.newKey(b, move.To); !isHere || len(move.From) != 1 || n.isDeclared(former) || len(former) <= len(b.kind()) || former[:len(b.kind())] != b.kind() {
+		name, isSameKind := strings.CutPrefix(former, b.member.kind())
+		if _, isHere := e.newKey(b, move.To); !isHere || !isSameKind || len(move.From) != 1 || n.isDeclared(former) {
 			continue
 		}
 		if undone, ok := n.undo(e, b, former); ok {
-			n.taken[former], n.undone = true, append(n.undone, undone...)
-			return former[len(b.kind()):]
+			n.taken[former] = true
+			n.undone = append(n.undone, undone...)
+			return name
 		}
 	}
-	return n.take(b.kind(), b.name)
+	return n.take(b.member.kind(), b.name)
 }
 
 // undo gives the moves that have to go for a block to have its former address. Terraform refuses a move that
@@ -70,11 +73,16 @@ func (n *namer) undo(e *expansion, b *block, former string) (undone []refs.Moved
 			undone = append(undone, move)
 		case move.To.First().Block != former:
 			return nil, false
-		case move.To.First().Key != addrs.NoKey && e.pass.Copy == nil:
+		case move.To.First().Key != addrs.NoKey && e.pass.options.Copy == nil:
 			return nil, false
 		}
 	}
-	return undone, !slices.ContainsFunc(n.to[former], func(move refs.Moved) bool { return n.dir.Frozen[fileAt(n.dir, move.Place)] != "" })
+	for file := range n.dir.Frozen {
+		if slices.ContainsFunc(n.to[former], func(move refs.Moved) bool { return move.Place.Filename == file.Path }) {
+			return nil, false
+		}
+	}
+	return undone, true
 }
 
 var notInName = regexp.MustCompile(`[^\pL\pN_-]+`)

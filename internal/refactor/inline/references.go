@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/partial"
 	"tfmodgen/internal/terraform/load"
@@ -17,12 +18,34 @@ import (
 
 // scope evaluates the user's own code. All of it stays as it is, except for references to the calls that are inlined.
 func (p *pass) scope(file *load.File, work *partial.Work) partial.Scope {
-	return partial.Scope{Source: file.Bytes, Work: work, Caller: partial.KnowledgeOf(p.dir), Resolve: func(reference *hclsyntax.ScopeTraversalExpr) (partial.Term, int) {
-		if u := p.dir.UseAt[reference]; u != nil && p.byAddress[u.Address] != nil && !u.IsMeta("depends_on") {
-			return p.byAddress[u.Address].reference(u), u.Steps
-		}
-		return partial.Term{}, 0
-	}}
+	return partial.Scope{
+		Source: file.Bytes, Work: work, Caller: partial.KnowledgeOf(p.dir), MayBeSecret: p.mayBeSecret,
+		Resolve: func(reference *hclsyntax.ScopeTraversalExpr) (partial.Term, int) {
+			if u := p.dir.UseAt[reference]; u != nil && p.byAddress[u.Address] != nil && !u.IsMeta("depends_on") {
+				return p.byAddress[u.Address].reference(u), u.Steps
+			}
+			return partial.Term{}, 0
+		},
+	}
+}
+
+// secretQuestion is the key of the answers of mayBeSecret, which is asked about one expression many times.
+type secretQuestion struct {
+	expr    hcl.Expression
+	onWhole bool
+}
+
+func (p *pass) mayBeSecret(expr hcl.Expression, onWhole bool) bool {
+	answers, question := p.inliner.isSecret, secretQuestion{expr, onWhole}
+	if _, isAnswered := answers[question]; isAnswered {
+		return answers[question]
+	}
+	search := p.inliner.secrets.Inside
+	if onWhole {
+		search = p.inliner.secrets.OnWhole
+	}
+	answers[question] = search(p.dir, expr)
+	return answers[question]
 }
 
 // reference gives what stands for module.NAME in one place.
@@ -33,12 +56,13 @@ func (e *expansion) reference(u *refs.Use) partial.Term {
 		return partial.Failure("null")
 	} else if !isStarted {
 		e.references[u] = nil
-		e.references[u] = new(e.standIn(e.In.FlowOf(u)))
+		e.references[u] = new(e.replacement(e.call.In.FlowOf(u)))
 	}
 	return *e.references[u]
 }
 
-func (e *expansion) standIn(flow *refs.Flow) partial.Term {
+// replacement gives the main resource if that serves for all that is read, and else an object of the outputs.
+func (e *expansion) replacement(flow *refs.Flow) partial.Term {
 	main := e.mainBlock()
 	if main != nil && flow.Whole == nil && e.readsAlike(main, flow.Reads) {
 		return partial.Key(main.address())
@@ -53,11 +77,11 @@ func (e *expansion) standIn(flow *refs.Flow) partial.Term {
 		})
 	}
 	if e.repetition == nil {
-		return partial.Record(names, e.general().output)
+		return e.ifEnabled(partial.Record(names, e.general().output), partial.Null)
 	}
 	over := e.instances()
 	if main != nil {
-		over = partial.Resource(main.address(), main.fields, e.repetition.Name)
+		over = e.resource(main, e.repetition.Name)
 	}
 	return partial.Instances(over, e.repetition.Name == "for_each", func(key, element partial.Term) partial.Term {
 		at := instanceKey{key: key, value: partial.ElementAt(e.collection(), key)}
@@ -67,25 +91,27 @@ func (e *expansion) standIn(flow *refs.Flow) partial.Term {
 		one := e.instance(at)
 		return partial.Record(names, func(name string) partial.Term {
 			if main == nil {
-				return one.output(name)
+				return one.output(name).Requiring(partial.Index(e.instances(), key))
 			}
 			return one.output(name).Requiring(element)
 		})
 	})
 }
 
-// readsAlike reports whether the main resource gives the same as the call, in value and in marks, for all that is read of it.
+// readsAlike reports whether the main resource gives the same as the call, in value and in marks, for all the reads.
 func (e *expansion) readsAlike(main *block, reads []hcl.Traversal) bool {
-	resource, one := partial.Resource(main.address(), main.fields, ""), e.general()
+	resource, one, p := e.resource(main, ""), e.general(), e.printer(partial.Types)
 	if e.repetition != nil {
 		one = e.instance(instanceKey{key: one.key.key, value: one.key.value, main: &resource})
 	}
 	return !slices.ContainsFunc(reads, func(read hcl.Traversal) bool {
 		name, _ := tfexpr.StepName(read[0])
 		_, isIndex := read[0].(hcl.TraverseIndex)
-		p := e.printer(partial.Types)
-		// After a resource's address, these two would mean something else.
-		return isIndex || name == "count" || e.module.outputs[name] == nil || p.Write(partial.Traverse(one.output(name), read[1:])) != p.Write(partial.Traverse(resource, read))
+		// After a resource's address, ["name"] and .count would mean something else.
+		if isIndex || name == "count" || e.module.outputs[name] == nil {
+			return true
+		}
+		return p.Write(partial.Traverse(one.output(name), read[1:])) != p.Write(partial.Traverse(resource, read))
 	})
 }
 
@@ -93,7 +119,9 @@ func (e *expansion) readsAlike(main *block, reads []hcl.Traversal) bool {
 func (e *expansion) dependency(u *refs.Use) edit.Edit {
 	var addresses []string
 	for _, b := range e.blocks {
-		addresses = append(addresses, b.address())
+		if !b.isOnDemand {
+			addresses = append(addresses, b.address())
+		}
 	}
 	if len(addresses) == 0 {
 		return edit.Cut(u.File, u.Expr.SrcRange)
@@ -105,37 +133,46 @@ func (e *expansion) dependency(u *refs.Use) edit.Edit {
 func (p *pass) amendReferences() {
 	isDone := map[*hclsyntax.Attribute]bool{}
 	for _, e := range p.expansions {
-		for _, u := range p.dir.Uses[e.Address()] {
-			switch {
+		for _, u := range p.dir.Uses[e.call.Address()] {
+			switch at := u.Attribute.Expr.Range(); {
 			case p.byAddress[u.OwnerAddress()] != nil:
 			case u.IsMeta("depends_on"):
 				p.amend(u.Top, e.dependency(u))
 			case u.IsImportTarget():
-				target, ok := e.importTarget(u)
-				if !ok {
-					e.refuse(Import, u.Expr.SrcRange, "an import block names a resource of it that this inlining does not have")
-				}
-				p.amend(u.Top, edit.Replace(u.Attribute.Expr.Range(), target))
+				p.amend(u.Top, edit.Replace(at, e.importTarget(u)))
 			case !isDone[u.Attribute]:
 				isDone[u.Attribute] = true
-				p.amend(u.Top, edit.Replace(u.Attribute.Expr.Range(), edit.WithLineEnd(e.reformat(u), edit.LineEnd(u.File, u.Top))))
+				p.amend(u.Top, edit.Replace(at, edit.WithLineEnd(e.rewritten(u), edit.LineEnd(u.File, u.Top))))
 			}
 		}
 	}
 }
 
-func (e *expansion) reformat(u *refs.Use) string {
-	p := e.printer(partial.Values)
+// rewritten gives the new code of the argument that holds a reference.
+func (e *expansion) rewritten(u *refs.Use) string {
+	p := e.printer(e.pass.precisionAt(u))
 	// The iterators of the dynamic blocks around the argument must not be hidden.
 	for _, traversal := range u.Attribute.Expr.Variables() {
 		p.Bound = append(p.Bound, traversal.RootName())
 	}
 	t := e.pass.scope(u.File, e.work).Eval(u.Attribute.Expr)
-	if output := e.In.Outputs; u.Top.Type == "output" && u.IsMeta("value") {
-		p.Precision = partial.Types
-		if slices.ContainsFunc(output, func(block *load.Block) bool { return block.Syntax == u.Top && flag(block, "sensitive", false) }) {
+	if u.Top.Type == "output" && u.IsMeta("value") {
+		if output, _ := load.DecodeVariable("", load.Attributes(u.Top.Body)); output.Sensitive {
 			t = t.Unmarked()
 		}
 	}
 	return p.Write(t)
+}
+
+// precisionAt gives Values for an argument that a provider's schema converts. The readers of any other may notice all.
+func (p *pass) precisionAt(u *refs.Use) partial.Precision {
+	resource := p.dir.ResourceAt[u.OwnerAddress()]
+	if resource == nil || u.Attribute.Name == "for_each" {
+		return partial.Types
+	}
+	fields, found := p.inliner.secrets.Fields(p.dir.ProviderSource(resource.ProviderName()), resource)
+	if field := model.Find(fields, u.Attribute.Name); !found || field != nil && field.AnyType {
+		return partial.Types
+	}
+	return partial.Values
 }

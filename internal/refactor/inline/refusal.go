@@ -1,40 +1,27 @@
 package inline
 
 import (
-	"fmt"
-
 	"github.com/hashicorp/hcl/v2"
+
+	"tfmodgen/internal/refactor"
 )
 
-// Reason is why a call stays. Its values are part of the JSON report.
-type Reason string
-
-// The reasons.
+// The reasons why a call stays. They are part of the JSON report.
 const (
-	NotInstalled     Reason = "not_installed"
-	FrozenFile       Reason = "file"
-	NoSchema         Reason = "no_schema"
-	UnknownKeys      Reason = "unknown_keys"
-	DynamicKeys      Reason = "dynamic_keys"
-	NestedRepetition Reason = "nested_repetition"
-	ModuleFiles      Reason = "module_files"
-	Provider         Reason = "provider"
-	Import           Reason = "import"
-	Invalid          Reason = "invalid"
-	Unsupported      Reason = "unsupported"
-	NotSelected      Reason = "not_selected"
+	NotInstalled     refactor.Reason = "not_installed"
+	VariableSource   refactor.Reason = "variable_source"
+	FrozenFile       refactor.Reason = "file"
+	NoSchema         refactor.Reason = "no_schema"
+	UnknownKeys      refactor.Reason = "unknown_keys"
+	DynamicKeys      refactor.Reason = "dynamic_keys"
+	NestedRepetition refactor.Reason = "nested_repetition"
+	ModuleFiles      refactor.Reason = "module_files"
+	Provider         refactor.Reason = "provider"
+	Import           refactor.Reason = "import"
+	Invalid          refactor.Reason = "invalid"
+	Unsupported      refactor.Reason = "unsupported"
+	NotSelected      refactor.Reason = "not_selected"
 )
-
-// Refusal says why a call stays, and where the cause is.
-type Refusal struct {
-	Reason Reason
-	Place  hcl.Range
-	Detail string
-}
-
-func refusal(reason Reason, at hcl.Range, format string, args ...any) *Refusal {
-	return &Refusal{reason, at, fmt.Sprintf(format, args...)}
-}
 
 // Rule is something that a module checks or requires, and raw resources do not.
 type Rule struct {

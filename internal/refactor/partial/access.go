@@ -14,7 +14,7 @@ import (
 
 // Attribute is t.name.
 func Attribute(t Term, name string) Term {
-	return step(t, Constant(cty.StringVal(name)), tfexpr.IsIdentifier(name))
+	return step(t, String(name), tfexpr.IsIdentifier(name))
 }
 
 // Index is t[key].
@@ -63,6 +63,7 @@ func step(base, key Term, dotted bool) Term {
 	t := open(base)
 	result := stepInto(t.Unmarked(), key, dotted)
 	result.marked = result.marked || t.marked
+	result.fallible = result.fallible || is[approximate](base) && base.fallible
 	return result
 }
 
@@ -74,7 +75,6 @@ func stepInto(t, key Term, dotted bool) Term {
 		}
 	}
 	if s, ok := key.shape.(choice); ok && is[tuple](t) && !t.fallible {
-		s.unified = false
 		return s.through(func(key Term) Term { return Index(t, key) }).madeFrom(key)
 	}
 	switch s := t.shape.(type) {
@@ -95,12 +95,17 @@ func stepInto(t, key Term, dotted bool) Term {
 			return failed(postfix(t, key, dotted))
 		}
 	case loop:
-		if s.parallel {
+		if s.parallel || s.mapsInstances() {
 			return s.each(key, Index(s.over, key)).value
 		}
 	case chain:
 		if list, ok := s.beforeNull(); ok && name == "0" {
 			return Term{shape: optionalElement{list}}
+		}
+	case optionalElement:
+		// Reading from null fails, as reading the first element of an empty list does.
+		if list, ok := s.list.shape.(chain); ok && len(list.parts) == 1 && is[loop](list.parts[0]) {
+			return step(Index(list.parts[0], number(0)), key, dotted)
 		}
 	case view:
 		return s.step(key, dotted)
@@ -108,6 +113,12 @@ func stepInto(t, key Term, dotted bool) Term {
 		return s.step(t, key, dotted)
 	}
 	return opaqueStep(hide(t), key, dotted)
+}
+
+// mapsInstances reports whether the loop makes one element of a list from each instance of a resource with count.
+func (l loop) mapsInstances() bool {
+	list, isResource := l.over.shape.(resourceRef)
+	return isResource && list.collection && list.field == nil && !hasType(l.over, isMapping) && !l.keyed && !l.filtered
 }
 
 // beforeNull gives LIST in concat(LIST, [null]).
@@ -138,34 +149,40 @@ func asList(t Term) Term {
 	if hasType(t, isSequence) {
 		return t
 	}
-	return Term{notNull: true, fallible: true, write: func(p Printer) text { return text{code: p.within(t, primary) + "[*]", level: splat} }}
+	return allOf(t)
 }
 
-func (s resourceRef) step(t, key Term, dotted bool) Term {
+// allOf is t[*], unfolded.
+func allOf(t Term) Term {
+	write := func(p Printer) text { return text{p.within(t, primary) + "[*]", splat} }
+	return Term{write: write, notNull: true, fallible: t.fallible, note: t.note}
+}
+
+func (r resourceRef) step(t, key Term, dotted bool) Term {
 	name, isName := staticString(key)
 	result := postfix(t, key, dotted)
-	if s.collection {
-		result.shape, result.notNull = resourceRef{fields: s.fields, secret: s.secret, isElement: s.field != nil}, true
-		return result
+	inner := resourceRef{sensitive: r.sensitive, secretArguments: r.secretArguments, isElement: true}
+	if r.collection {
+		inner.fields, inner.isElement = r.fields, r.field != nil
+		return inner.on(result.NotNull())
 	}
 	// Straight after a resource's address, Terraform refuses .count and takes ["name"] for an instance key.
-	if isResource := s.field == nil && !s.isElement; isResource && isName && name != "count" && tfexpr.IsIdentifier(name) {
+	isAddress := r.field == nil && !r.isElement
+	if isAddress && isName && name != "count" && tfexpr.IsIdentifier(name) {
 		result = postfix(t, key, true)
-	} else if isResource {
-		result = postfix(postfix(Tuple(t), Constant(cty.Zero), false), key, dotted)
+	} else if isAddress {
+		result = postfix(postfix(Tuple(t), number(0), false), key, dotted)
 	}
-	inner := resourceRef{secret: s.secret, isElement: true}
-	if field := model.Find(s.fields, name); field != nil && isName {
-		inner = resourceRef{
-			fields: field.Fields, collection: field.Nesting != model.Plain && field.Nesting != model.Object,
-			secret: s.secret || field.Sensitive, owner: &t, field: field,
-		}
-		if result.fallible = t.fallible || !neverNull(t); field.Nesting == model.Plain {
-			result = result.Like(cty.UnknownVal(field.Type))
+	if field := model.Find(r.fields, name); field != nil && isName {
+		inner.fields, inner.field, inner.owner, inner.isElement = field.Fields, field, &t, false
+		inner.collection = field.Nesting != model.Plain && field.Nesting != model.Object
+		inner.sensitive = r.sensitive || field.Sensitive
+		result.fallible = t.fallible || !neverNull(t)
+		if field.Nesting == model.Plain {
+			result = result.like(cty.UnknownVal(field.Type))
 		}
 	}
-	result.shape = inner
-	return result
+	return inner.on(result)
 }
 
 func opaqueStep(t, key Term, dotted bool) Term {
@@ -187,22 +204,22 @@ func postfix(t, key Term, dotted bool) Term {
 		if name, _ := staticString(key); dotted {
 			return text{code: p.within(t, primary) + "." + name}
 		}
-		return text{code: p.within(t, primary) + "[" + p.at(Loose).within(key, conditional) + "]"}
+		return text{code: p.within(t, primary) + "[" + p.at(Text).within(key, conditional) + "]"}
 	}}
 }
 
-// lookup is Terraform's function of that name.
+// lookup is Terraform's function of that name, less its conversion of the fallback to the type of a map's elements.
 func lookup(base Term, name string, fallback Term) Term {
 	t := open(base)
 	switch s := t.shape.(type) {
 	case failure, constant, tuple:
 		return Attribute(t, name)
 	case choice:
-		s.unified = false
-		return s.through(func(branch Term) Term { return lookup(branch, name, fallback) }).madeFrom(Term{marked: t.marked})
+		result := s.through(func(branch Term) Term { return lookup(branch, name, fallback) })
+		return result.madeFrom(Term{marked: t.marked})
 	case object:
 		if _, ok := s.items[name]; !ok {
-			return fallback
+			return fallback.madeFrom(Term{marked: t.marked})
 		}
 		return Attribute(t, name)
 	case resourceRef:
@@ -214,11 +231,12 @@ func lookup(base Term, name string, fallback Term) Term {
 	switch {
 	case inAll:
 		return Attribute(t, name)
-	case samples != nil && len(samples) == 0:
+	case samples != nil && len(samples) == 0 && !mayBeMarked(t):
 		return fallback
 	}
-	result := Call("lookup", t, Constant(cty.StringVal(name)), fallback)
-	result.samples, result.fallible, result.note = either(samples, samplesOf(fallback)), t.fallible || !neverNull(t), nil
+	result := Call("lookup", t, String(name), fallback)
+	result.samples, result.note = either(samples, samplesOf(fallback)), nil
+	result.fallible = t.fallible || !neverNull(t)
 	return result
 }
 
@@ -250,12 +268,12 @@ func splatted(base Term) Term {
 	switch {
 	case isNullConstant(t):
 		return Tuple().replacing(t)
-	case neverNull(t) && (is[loop](t) || hasType(t, isSingle)):
-		return Tuple(base).notedAs(base)
+	case neverNull(t) && (is[loop](t) || hasType(t, isSingle)) && (t.marked || !mayBeMarked(t)):
+		return Tuple(base).madeFrom(base, t)
 	}
-	list := Term{notNull: true, fallible: t.fallible, note: t.note, write: func(p Printer) text { return text{p.within(t, primary) + "[*]", splat} }}
+	list := allOf(t)
 	if hasType(t, isSingle) {
-		return list.Like(cty.TupleVal(withoutNulls(samplesOf(t))))
+		return list.like(cty.TupleVal(withoutNulls(samplesOf(t))))
 	}
 	list.samples = listOf([]Term{t}, func(t Term) []cty.Value { return elementSamples(samplesOf(t)) })
 	if !hasType(t, func(ty cty.Type) bool { return isSequence(ty) || ty.IsSetType() }) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/terraform/tfexpr"
 )
@@ -20,8 +22,11 @@ import (
 type Header struct {
 	// Opening is comments for the line of the opening brace, and Remarks whole lines below it.
 	Opening, Remarks string
-	// First and Last stand in the place of the module's meta-arguments.
-	First, Last []edit.Entry
+	// First and Last stand in the place of the module's meta-arguments. First is called when all else is written.
+	First func() []edit.Entry
+	Last  []edit.Entry
+	// Enabled, if set, is the code of OpenTofu's argument of that name. It stands in the place of the module's.
+	Enabled string
 }
 
 // Argument is `name = code`, with the comments that the caller has around the terms.
@@ -31,33 +36,61 @@ func Argument(name, code string, from ...Term) edit.Entry {
 
 // Body writes the braces of one of a module's top-level blocks, and all between them. Fields are nil if there is no schema.
 func (s Scope) Body(p Printer, block *hclsyntax.Block, fields []*model.Field, header Header) string {
-	w := writer{takesBlocks: takesBlocks(fields)}
-	entries, around := w.entries(s, p, block, fields, func(name string) bool {
-		return slices.Contains([]string{"count", "for_each", "provider", "depends_on"}, name) || block.Type == "module" && name == "source"
-	})
+	w := writer{takesBlocks: takesBlocks(fields), top: block, lifecycle: LifecycleOf(block), enabled: header.Enabled}
+	entries, around := w.entries(s, p, block, fields)
 	entries = arranged(entries)
+	if w.lifecycle == nil && w.enabled != "" {
+		entries = append(entries, edit.Entry{Code: "lifecycle {\nenabled = " + w.enabled + "\n}", IsBlock: true})
+	}
 	for _, e := range header.Last {
 		e.IsBlock = true
 		entries = append(entries, e)
 	}
-	if len(header.First) > 0 && len(entries) > 0 {
+	var first []edit.Entry
+	if header.First != nil {
+		first = header.First()
+	}
+	if len(first) > 0 && len(entries) > 0 {
 		entries[0].Outer = (&edit.Note{Lead: "\n"}).Around(entries[0].Outer)
 	}
 	around.Opening += header.Opening
 	if header.Remarks != "" {
 		around.Opening += "\n" + strings.TrimSuffix(header.Remarks, "\n")
 	}
-	return around.Enclose("{", append(slices.Clip(header.First), entries...), "", "}")
+	return around.Enclose("{", append(first, entries...), "", "}")
 }
 
-// arranged puts what comes from the caller in the caller's order, between the module's own arguments and its own blocks.
+// LifecycleOf gives a top-level block's lifecycle block, or nil.
+func LifecycleOf(block *hclsyntax.Block) *hclsyntax.Block {
+	for _, inner := range block.Body.Blocks {
+		if inner.Type == "lifecycle" {
+			return inner
+		}
+	}
+	return nil
+}
+
+var blockType = regexp.MustCompile(`^(?:dynamic ")?([^\s"]+)`)
+
+// arranged puts what comes from the caller in the caller's order, after the module's own arguments and before its
+// own blocks. The order of the blocks of one type is part of the value, so they all go where the first of them does.
 func arranged(entries []edit.Entry) []edit.Entry {
+	typeOf := func(e edit.Entry) string { return blockType.FindStringSubmatch(e.Code)[1] }
+	places := map[string]int{}
+	for _, e := range slices.Backward(entries) {
+		if e.IsBlock && e.Note != nil {
+			places[typeOf(e)] = e.Note.At
+		}
+	}
 	place := func(e edit.Entry) int {
 		switch {
+		case e.IsBlock:
+			if at, isPlaced := places[typeOf(e)]; isPlaced {
+				return at
+			}
+			return math.MaxInt
 		case e.Note != nil:
 			return e.Note.At
-		case e.IsBlock:
-			return math.MaxInt
 		}
 		return -1
 	}
@@ -75,15 +108,30 @@ func arranged(entries []edit.Entry) []edit.Entry {
 type writer struct {
 	// takesBlocks is set if Terraform lets blocks stand for this type's lists of objects.
 	takesBlocks bool
+	// top is the block that is written, and lifecycle is its block of that name, or nil.
+	top, lifecycle *hclsyntax.Block
+	enabled        string
 }
 
-func (w writer) entries(s Scope, p Printer, block *hclsyntax.Block, fields []*model.Field, skip func(argument string) bool) (entries []edit.Entry, around edit.Layout) {
+// isInHeader reports whether an argument is one that the Header replaces.
+func (w writer) isInHeader(block *hclsyntax.Block, name string) bool {
+	if block == w.top {
+		return addrs.ResourceMeta(name) == addrs.MetaArgument || block.Type == "module" && name == "source"
+	}
+	return block == w.lifecycle && name == "enabled"
+}
+
+func (w writer) entries(s Scope, p Printer, block *hclsyntax.Block, fields []*model.Field) ([]edit.Entry, edit.Layout) {
+	var entries []edit.Entry
+	if block == w.lifecycle && w.enabled != "" {
+		entries = append(entries, Argument("enabled", w.enabled))
+	}
 	items, notes, around := edit.NotesIn(s.Source, block)
 	for i, item := range items {
 		var some []edit.Entry
 		switch item := item.(type) {
 		case *hclsyntax.Attribute:
-			if skip == nil || !skip(item.Name) {
+			if !w.isInHeader(block, item.Name) {
 				some = w.argument(s, p, block, item, fields)
 			}
 		case *hclsyntax.Block:
@@ -101,9 +149,9 @@ func (w writer) entries(s Scope, p Printer, block *hclsyntax.Block, fields []*mo
 
 func (w writer) argument(s Scope, p Printer, block *hclsyntax.Block, attribute *hclsyntax.Attribute, fields []*model.Field) []edit.Entry {
 	switch name := attribute.Name; {
-	case block.Type == "lifecycle" && name == "ignore_changes":
+	case block == w.lifecycle && name == "ignore_changes":
 		return []edit.Entry{{Code: string(attribute.SrcRange.SliceBytes(s.Source))}}
-	case block.Type == "lifecycle" && name == "replace_triggered_by":
+	case block == w.lifecycle && name == "replace_triggered_by":
 		return []edit.Entry{Argument(name, "["+strings.Join(references(p, s.Eval(attribute.Expr)), ", ")+"]")}
 	}
 	t := s.Eval(attribute.Expr)
@@ -113,7 +161,7 @@ func (w writer) argument(s Scope, p Printer, block *hclsyntax.Block, attribute *
 	}
 	if block.Type == "module" {
 		// null is not the same as no argument: it replaces a variable's default.
-		return []edit.Entry{Argument(attribute.Name, p.at(Values).Write(t), t)}
+		return []edit.Entry{Argument(attribute.Name, p.at(Types).Write(t), t)}
 	}
 	return w.assign(p, attribute.Name, t, model.Find(fields, attribute.Name))
 }
@@ -144,8 +192,8 @@ func (w writer) block(s Scope, p Printer, block *hclsyntax.Block, fields []*mode
 	if block.Type != "_" {
 		fields = innerFields(fields, block.Type)
 	}
-	entries, around := w.entries(s, p, block, fields, nil)
-	if len(entries) == 0 && block.Type == "_" {
+	entries, around := w.entries(s, p, block, fields)
+	if len(entries) == 0 && (block.Type == "_" || block == w.lifecycle) {
 		return nil
 	}
 	header := block.Type
@@ -172,7 +220,7 @@ func (w writer) dynamic(s Scope, p Printer, block *hclsyntax.Block, fields []*mo
 		p.Work.Fail(fmt.Errorf("%s: a dynamic block must have for_each, one content block and no labels", block.DefRange()))
 		return nil
 	}
-	collection := s.Eval(forEach.Expr)
+	collection := s.Collection(forEach.Expr)
 	if settled := open(p.settle(collection)); is[failure](settled) || isNullConstant(settled) {
 		p.Work.Fail(fmt.Errorf("%s:%d: %s fails with the arguments of this call, or they do not fit their types",
 			block.TypeRange.Filename, block.TypeRange.Start.Line, block.Labels[0]))
@@ -180,7 +228,7 @@ func (w writer) dynamic(s Scope, p Printer, block *hclsyntax.Block, fields []*mo
 	}
 	return blocks(p, block.Labels[0], collection, func(p Printer, key, value Term) ([]edit.Entry, edit.Layout) {
 		iterator := Object(map[string]Term{"key": key, "value": value})
-		return w.entries(s.With(refs.IteratorName(block), iterator), p, block.Body.Blocks[0], fields, nil)
+		return w.entries(s.With(refs.IteratorName(block), iterator), p, block.Body.Blocks[0], fields)
 	})
 }
 
@@ -200,13 +248,14 @@ func segmentBlocks(p Printer, name string, segments []segment, inside content) (
 	for i, one := range segments {
 		inner, iterator := p, name
 		var key, value Term
+		var read Demand
 		switch {
 		case one.over != nil:
 			if !tfexpr.IsIdentifier(name) {
 				iterator = "item"
 			}
 			inner, iterator = p.bind(iterator)
-			key, value = Key(iterator+".key"), Element(*one.over, iterator+".value")
+			key, value = Key(iterator+".key"), read.On(Element(*one.over, iterator+".value"))
 		case one.guard != nil:
 			inner = p.Assuming(*one.guard)
 		}
@@ -223,7 +272,7 @@ func segmentBlocks(p Printer, name string, segments []segment, inside content) (
 		if given, ok := open(element).shape.(object); ok {
 			around.Opening, around.Closing = around.Opening+given.layout.Opening, around.Closing+given.layout.Closing
 		}
-		code := one.wrap(p, name, iterator, around.Enclose("{", arranged(body), "", "}"))
+		code := one.wrap(p.at(read.Precision), name, iterator, around.Enclose("{", arranged(body), "", "}"))
 		entries = append(entries, edit.Entry{Code: code, Note: one.note, IsBlock: true})
 	}
 	// Blocks of one type must keep their order.
@@ -253,7 +302,7 @@ func (s segment) wrap(p Printer, name, iterator, body string) string {
 	if s.over == nil && (!tfexpr.IsIdentifier(name) || slices.Contains(keywords, name) || slices.Contains(p.Bound, name)) {
 		_, iterator = p.bind("once")
 	}
-	header := "dynamic " + tfexpr.Quote(name) + " {\nfor_each = " + p.at(Loose).Write(forEach) + "\n"
+	header := "dynamic " + tfexpr.Quote(name) + " {\nfor_each = " + p.Write(forEach) + "\n"
 	if iterator != name {
 		header += "iterator = " + iterator + "\n"
 	}
@@ -262,14 +311,15 @@ func (s segment) wrap(p Printer, name, iterator, body string) string {
 
 // assign writes an argument, unless it is null. Where Terraform takes blocks for it, it writes those.
 func (w writer) assign(p Printer, name string, t Term, field *model.Field) []edit.Entry {
-	if t = p.settle(t); isNullConstant(t) {
+	t = p.settle(t)
+	if field != nil && field.Sensitive {
+		t, p.isInSecret = IgnoringMarks(t), true
+	}
+	if isNullConstant(t) && !t.marked {
 		return nil
 	}
 	if field == nil || field.AnyType {
 		return []edit.Entry{Argument(name, p.at(Types).Write(t), t)}
-	}
-	if field.Sensitive {
-		t = t.Unmarked()
 	}
 	if w.takesBlocks && field.Syntax == model.ObjectAttribute && !t.marked && !isEmpty(t) {
 		list, isExact := unlessNone(p, t)
@@ -279,13 +329,13 @@ func (w writer) assign(p Printer, name string, t Term, field *model.Field) []edi
 		if isExact || p.ForScanners {
 			return blocks(p, name, OrDefault(list, Tuple()), func(p Printer, _, element Term) (entries []edit.Entry, _ edit.Layout) {
 				for _, inner := range field.Fields {
-					entries = append(entries, w.assign(p, inner.Name, lookup(element, inner.Name, null), inner)...)
+					entries = append(entries, w.assign(p, inner.Name, lookup(element, inner.Name, Null), inner)...)
 				}
 				return entries, edit.Layout{}
 			})
 		}
 	}
-	return []edit.Entry{Argument(name, p.at(Loose).Write(p.trimmed(t, field)), t)}
+	return []edit.Entry{Argument(name, p.Write(p.trimmed(t, field)), t)}
 }
 
 // takesBlocks reports whether the old provider SDK could have made a schema. Only then does Terraform take blocks for an attribute.
@@ -307,17 +357,17 @@ func takesBlocks(fields []*model.Field) bool {
 
 // trimmed leaves out of an attribute's value what Terraform does anyway on assigning it: conversions, and nulls for what is not set.
 func (p Printer) trimmed(t Term, field *model.Field) Term {
-	if field.AnyType {
-		return Term{write: func(p Printer) text { return p.at(Types).format(t) }, note: t.note}
+	if !field.AnyType {
+		t = p.trimmedAs(t, field, field.Shape)
 	}
-	return p.trimmedAs(t, field, field.Shape)
+	return t.at(p.For(field).Precision)
 }
 
 func (p Printer) trimmedAs(t Term, field *model.Field, shape model.Shape) Term {
 	t = p.settle(t)
 	if s, ok := t.shape.(converted); ok && s.to.isImplied(field, s.from) {
 		return p.trimmedAs(s.from.replacing(t), field, shape)
-	} else if !ok && t.literal {
+	} else if shape == model.Plain || !ok && t.literal {
 		return t
 	}
 	element := func(element Term) Term { return p.trimmedAs(element, field, model.Object) }
@@ -363,7 +413,8 @@ func (p Printer) trimmedObject(o object, field *model.Field) object {
 // isImplied reports whether assigning a value to the field converts it as the constraint does.
 func (c Constraint) isImplied(field *model.Field, value Term) bool {
 	if field.Shape == model.Plain {
-		return !holdsObjects(c.ty) && (!c.ty.IsSetType() || field.Type.IsSetType())
+		return !hasDefaults(c.defaults) && c.ty.Equals(field.Type) ||
+			c.ty.IsListType() && field.Type.IsSetType() && c.ty.ElementType().Equals(field.Type.ElementType())
 	}
 	_, isListed := Pairs(value)
 	return !isListed && value.IsOpaque() && !hasDefaults(c.defaults) && !c.ty.IsSetType() && takesAsGiven(c.ty, field)
@@ -374,7 +425,7 @@ func takesAsGiven(ty cty.Type, field *model.Field) bool {
 	for ty.IsCollectionType() {
 		ty = ty.ElementType()
 	}
-	return field.Shape == model.Plain || field.Syntax == model.NestedAttribute && ty.IsObjectType() &&
+	return field.Shape == model.Plain && (ty == cty.String || !holds(field.Type, cty.String.Equals)) || field.Syntax == model.NestedAttribute && ty.IsObjectType() &&
 		!slices.ContainsFunc(field.Fields, func(inner *model.Field) bool {
 			return inner.Role != model.ReadOnly && (!ty.HasAttribute(inner.Name) || !takesAsGiven(ty.AttributeType(inner.Name), inner))
 		})

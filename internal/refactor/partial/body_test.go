@@ -35,6 +35,9 @@ func TestBodies(t *testing.T) {
 			module: dynamic, argument: "[\n# first\n{\nport = 1 # one\nnote = \"a\"\n},\n{ port = u }, # second\n]",
 			want: "# first\nrule {\nport = 1 # one\nnote = \"a\"\n}\n\nrule {\nport = u\n} # second",
 		},
+		"the module's own block stays first": {
+			module: "rule {\nport = 0\n}\n" + dynamic, argument: `[{ port = 1 }]`, want: "rule {\nport = 0\n}\n\nrule {\nport = 1\n}",
+		},
 		"a loop":      {module: dynamic, argument: `[for p in u : { port = p }]`, want: each("rule", "u", "port = rule.value")},
 		"a filter":    {module: dynamic, argument: `[for p in u : { port = p } if p > 1]`, want: each("rule", "[for p in u : p if p > 1]", "port = rule.value")},
 		"a condition": {module: dynamic, argument: `u ? [] : [{ port = 1 }]`, want: each("rule", "u ? [] : [1]", "port = 1")},

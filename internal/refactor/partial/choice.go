@@ -12,7 +12,8 @@ var (
 	falsehood = Constant(cty.False)
 )
 
-func staticBool(t Term) (value, ok bool) {
+// StaticBool gives the value of a test that is known.
+func StaticBool(t Term) (value, ok bool) {
 	v, ok := Static(t.Unmarked())
 	if !ok || v.IsNull() {
 		return false, false
@@ -29,8 +30,13 @@ func isBool(t Term, want bool) bool {
 // If is a conditional, as far folded as it can be.
 func If(test, yes, no Term) Term { return choice{test: test, yes: yes, no: no}.fold() }
 
+// nullIf is Terraform's own `test ? null : t`, in which null gets the type and the mark of t.
+func nullIf(test, t Term) Term {
+	return choice{test: test, yes: Null, no: t, sharesMarks: true, typesNull: true}.fold()
+}
+
 func (c choice) fold() Term {
-	if value, ok := staticBool(c.test); ok && value {
+	if value, ok := StaticBool(c.test); ok && value {
 		return c.yes.madeFrom(c.test)
 	} else if ok {
 		return c.no.madeFrom(c.test)
@@ -43,10 +49,13 @@ func (c choice) fold() Term {
 	}
 	switch test, isNullTest := c.test.shape.(nullTest); {
 	case isBool(c.yes, true) && isBool(c.no, false):
-		return c.test
-	case isNullConstant(c.yes) && isNullConstant(c.no), is[failure](c.yes) && is[failure](c.no):
+		if hasType(c.test, cty.Bool.Equals) {
+			return c.test
+		}
+	case is[failure](c.yes) && is[failure](c.no),
+		isNullConstant(c.yes) && isNullConstant(c.no) && !mayHoldMark(Tuple(c.test, c.no)):
 		return c.yes
-	case isNullTest && !c.test.marked && sameCode(test.of, c.no):
+	case isNullTest && sameCode(test.of, c.no) && !mayHoldMark(c.test):
 		return OrDefault(c.no, c.yes)
 	}
 	return Term{shape: c, fallible: anyFallible([]Term{c.test, c.yes, c.no})}.notedAs(c.yes, c.no, c.test)
@@ -78,10 +87,13 @@ func isNull(t Term) Term {
 		test = isNull(s.from)
 	case view:
 		test = isNull(s.from)
+	case approximate:
+		test = isNull(s.folded)
 	case choice:
 		test = s.through(isNull)
 	default:
-		if test = (Term{shape: nullTest{t.Unmarked()}, fallible: t.fallible}); neverNull(t) || isNullConstant(t) {
+		test = Term{shape: nullTest{t.Unmarked()}, fallible: t.fallible}
+		if neverNull(t) || isNullConstant(t) {
 			test = Constant(cty.BoolVal(isNullConstant(t)))
 		}
 	}
@@ -108,7 +120,7 @@ func orElse(t, fallback Term) (Term, bool) {
 
 // Condition gives the test of a count that is 1 if it holds and otherwise 0.
 func Condition(count Term) (test Term, ok bool) {
-	c, ok := open(count).shape.(choice)
+	c, ok := open(IgnoringMarks(count)).shape.(choice)
 	if !ok {
 		return Term{}, false
 	}
@@ -136,10 +148,11 @@ func (p Printer) Assuming(test Term) Printer {
 	return p
 }
 
-// settle drops the branches of a conditional that cannot be taken where the printer writes. Outside try, that includes one that fails.
+// settle drops the branches of a choice that cannot be taken where the printer writes: those that go against what it
+// assumes, and outside try those that fail.
 func (p Printer) settle(t Term) Term {
 	if s, ok := t.shape.(converted); ok {
-		return s.to.Convert(p.settle(s.from)).replacing(t)
+		return s.to.lazily(p.settle(s.from)).replacing(t)
 	}
 	c, ok := t.shape.(choice)
 	if !ok {

@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"tfmodgen/internal/terraform/load"
 )
 
 // Constraint is a variable's type, with the defaults of its optional attributes.
@@ -17,8 +19,8 @@ type Constraint struct {
 	defaults *typeexpr.Defaults
 }
 
-// Any is the constraint of a variable with no type.
-var Any = Constraint{ty: cty.DynamicPseudoType}
+// ConstraintOf gives the constraint of a variable, or of an output that is decoded as one.
+func ConstraintOf(v *load.Variable) Constraint { return Constraint{v.Type, v.Defaults} }
 
 // ParseConstraint reads a variable's type argument.
 func ParseConstraint(expr hcl.Expression) (Constraint, hcl.Diagnostics) {
@@ -26,11 +28,38 @@ func ParseConstraint(expr hcl.Expression) (Constraint, hcl.Diagnostics) {
 	return Constraint{ty, defaults}, diags
 }
 
-// Sample gives an unknown value of the type.
-func (c Constraint) Sample() cty.Value { return cty.UnknownVal(c.ty.WithoutOptionalAttributesDeep()) }
+func (c Constraint) samples() []cty.Value {
+	return []cty.Value{cty.UnknownVal(c.ty.WithoutOptionalAttributesDeep())}
+}
 
 // Convert gives a term as a variable of this type would hold it.
 func (c Constraint) Convert(t Term) Term {
+	if !c.ty.HasDynamicTypes() {
+		// This conversion undoes any that made numbers into strings, tuples into lists or objects into maps.
+		return c.lazily(foldedAt(t, Text))
+	}
+	elementwise := c.lazily(t)
+	if !c.ty.IsCollectionType() || !is[converted](elementwise) {
+		return elementwise
+	}
+	// With any inside a collection, each element's type depends on all the others.
+	exact := elementwise.at(Types)
+	exact.samples, exact.notNull = c.samples(), neverNull(t)
+	if value, ok := Static(elementwise); ok {
+		exact = Constant(value)
+	}
+	elements := []Term{Code("one"), Code("another")}
+	if pairs, ok := Pairs(elementwise.Unmarked()); ok {
+		elements = nil
+		for _, pair := range pairs {
+			elements = append(elements, pair.Value)
+		}
+	}
+	return unified(elementwise, exact, elements...)
+}
+
+// lazily puts off the conversion until the term is opened or printed.
+func (c Constraint) lazily(t Term) Term {
 	if c.ty == cty.DynamicPseudoType || is[failure](t) {
 		return t
 	}
@@ -61,24 +90,37 @@ func (c Constraint) list() Constraint {
 
 // attribute converts what an object gives for one of its attributes.
 func (c Constraint) attribute(name string, given Term) Term {
+	inner := c.inner(name, c.ty.AttributeType(name))
 	if c.defaults != nil {
 		if fallback, ok := c.defaults.DefaultValues[name]; ok {
-			given = OrDefault(given, Constant(fallback))
+			given = inner.OrDefault(given, fallback)
 		}
 	}
-	return c.inner(name, c.ty.AttributeType(name)).Convert(given)
+	return inner.Convert(given)
 }
 
 func hasDefaults(defaults *typeexpr.Defaults) bool {
-	return defaults != nil && (len(defaults.DefaultValues) > 0 || slices.ContainsFunc(slices.Collect(maps.Values(defaults.Children)), hasDefaults))
+	return defaults != nil &&
+		(len(defaults.DefaultValues) > 0 || slices.ContainsFunc(slices.Collect(maps.Values(defaults.Children)), hasDefaults))
 }
 
-func holdsObjects(ty cty.Type) bool {
-	if ty.IsCollectionType() {
-		return holdsObjects(ty.ElementType())
+// holds reports whether a type, or any type inside it, passes a test.
+func holds(ty cty.Type, test func(cty.Type) bool) bool {
+	var inner []cty.Type
+	switch {
+	case test(ty):
+		return true
+	case ty.IsCollectionType():
+		inner = []cty.Type{ty.ElementType()}
+	case ty.IsTupleType():
+		inner = ty.TupleElementTypes()
+	case ty.IsObjectType():
+		inner = slices.Collect(maps.Values(ty.AttributeTypes()))
 	}
-	return ty.IsObjectType() || ty.IsTupleType()
+	return slices.ContainsFunc(inner, func(ty cty.Type) bool { return holds(ty, test) })
 }
+
+func isStructural(ty cty.Type) bool { return ty.IsObjectType() || ty.IsTupleType() }
 
 // push converts the outermost level of a term, and leaves the levels below to be converted when they are read.
 func (c Constraint) push(from Term) Term {
@@ -96,17 +138,17 @@ func (c Constraint) push(from Term) Term {
 		switch result, ok := c.apply(value); {
 		case !ok:
 			return failed(from)
-		case value.IsNull() || result.RawEquals(value):
+		case result.RawEquals(value) && !c.ty.IsSetType():
 			return t
 		default:
-			return open(Constant(result))
+			return open(Constant(result)).replacing(t)
 		}
 	}
 	if inside, ok := c.pushInside(t); ok {
 		inside.fallible = inside.fallible || t.fallible
 		return inside.replacing(t)
 	}
-	return Term{shape: view{hide(t), c}, fallible: t.fallible}
+	return Term{shape: view{hide(from), c}, fallible: t.fallible}
 }
 
 func (c Constraint) pushInside(t Term) (Term, bool) {
@@ -149,7 +191,7 @@ func (c Constraint) pushObject(whole Term, given object) Term {
 		if !isGiven && !c.ty.AttributeOptional(name) {
 			return failed(whole)
 		} else if !isGiven {
-			item = null
+			item = Null
 		}
 		result.names, result.items[name] = append(result.names, name), c.attribute(name, item)
 	}
@@ -159,13 +201,25 @@ func (c Constraint) pushObject(whole Term, given object) Term {
 // members is open, but also lists the attributes of a value that is known only to be an object of some type.
 func members(t Term) Term {
 	t = open(t)
-	if s, ok := t.shape.(view); ok && s.to.ty.IsObjectType() && neverNull(s.from) {
-		return s.attributes().replacing(t)
+	if s, ok := t.shape.(view); ok && s.to.ty.IsObjectType() && neverNull(s.from) && !mayBeMarked(s.from) {
+		return s.rebuilt().replacing(t)
 	}
 	return t
 }
 
-func (v view) attributes() Term {
+// rebuilt gives an object or a tuple that is not null, with each of its parts converted.
+func (v view) rebuilt() Term {
+	if mayBeMarked(v.from) {
+		// Each part of a sensitive value is sensitive too, and Terraform plans an update for such new marks.
+		return v.markedAlike(view{withoutMark(v.from), v.to}.rebuilt())
+	}
+	if v.to.ty.IsTupleType() {
+		items := make([]Term, v.to.ty.Length())
+		for i := range items {
+			items[i] = Index(v.from, number(i))
+		}
+		return v.to.push(Tuple(items...))
+	}
 	items := map[string]Term{}
 	for name := range v.to.ty.AttributeTypes() {
 		items[name] = v.attribute(name)
@@ -173,69 +227,22 @@ func (v view) attributes() Term {
 	return Object(items)
 }
 
+// markedAlike gives t the mark that the view's value has as a whole, if any. length passes on that mark and no other.
+func (v view) markedAlike(t Term) Term {
+	result := hide(nullIf(Compare(Call("length", v.from), "<", 0), t))
+	result.notNull = neverNull(t)
+	return result
+}
+
 func (v view) attribute(name string) Term {
-	if v.to.ty.AttributeOptional(name) {
-		return v.to.attribute(name, lookup(v.from, name, null))
+	if !v.to.ty.AttributeOptional(name) {
+		return v.to.attribute(name, Attribute(v.from, name))
 	}
-	return v.to.attribute(name, Attribute(v.from, name))
-}
-
-// OrDefault gives the fallback in the place of null.
-func OrDefault(t, fallback Term) Term {
-	switch s, isChoice := t.shape.(choice); {
-	case neverNull(t) || isNullConstant(fallback):
-		return t
-	case isNullConstant(t):
-		return fallback.replacing(t)
-	case isChoice:
-		s.unified = false
-		return s.through(func(branch Term) Term { return OrDefault(branch, fallback) }).replacing(t)
+	t := v.to.attribute(name, lookup(v.from, name, Null))
+	if v.to.defaults != nil && v.to.defaults.DefaultValues[name] != cty.NilVal && mayBeMarked(v.from) {
+		return v.markedAlike(t)
 	}
-	value := hide(t.Unmarked())
-	return Term{
-		samples: either(withoutNulls(samplesOf(value)), samplesOf(fallback)), notNull: neverNull(fallback), fallible: t.fallible,
-		write: func(p Printer) text {
-			test := p.within(isNull(value), conditional-1)
-			if unifies(value, fallback) {
-				return text{test + " ? " + p.within(fallback, conditional) + " : " + p.within(value, conditional), conditional}
-			}
-			if isEmpty(fallback) && is[object](open(fallback)) {
-				return p.format(Call("merge", value, Object(nil)))
-			}
-			if samplesOf(value) == nil && !p.ForScanners {
-				// A comparison is sensitive if anything inside its operand is, and would hide the whole value.
-				test = "nonsensitive(sensitive(" + test + "))"
-			}
-			return text{code: "[" + p.within(value, conditional) + ", " + p.within(fallback, conditional) + "][" + test + " ? 1 : 0]"}
-		},
-	}.replacing(t)
-}
-
-func withoutNulls(samples []cty.Value) []cty.Value {
-	return slices.DeleteFunc(slices.Clone(samples), cty.Value.IsNull)
-}
-
-// unifies reports whether a conditional is sure to find one type for two results.
-func unifies(a, b Term) bool {
-	fits := func(plain, other Term) bool {
-		if hasType(plain, cty.Type.IsPrimitiveType) {
-			return true
-		}
-		list, isTuple := open(other).shape.(tuple)
-		return isEmpty(plain) && (isTuple && len(list.items) <= 1 || hasType(other, cty.Type.IsCollectionType)) ||
-			isEmpty(plain) && isEmpty(other)
-	}
-	return fits(a, b) || fits(b, a)
-}
-
-func isEmpty(t Term) bool {
-	switch s := open(t).shape.(type) {
-	case tuple:
-		return len(s.items) == 0
-	case object:
-		return len(s.items) == 0
-	}
-	return false
+	return t
 }
 
 func mapped(terms []Term, change func(Term) Term) []Term {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -19,9 +20,11 @@ type Scope struct {
 	Work   *Work
 	// Resolve gives the term for the first steps of a reference. With no steps, the reference stays as it is.
 	Resolve func(reference *hclsyntax.ScopeTraversalExpr) (t Term, steps int)
-	// Caller is set for a user's own code, which is not folded and keeps its text. It tells what is known of an expression.
+	// Caller is set for the caller's own code, which keeps its text and is not folded. See KnowledgeOf.
 	Caller func(hcl.Expression) (sample cty.Value, notNull bool)
-	names  map[string]Term
+	// MayBeSecret, if set, tells whether the caller's value may be sensitive, on the whole or anywhere inside.
+	MayBeSecret func(expr hcl.Expression, onWhole bool) bool
+	names       map[string]Term
 }
 
 // With gives a scope in which a name stands for a term.
@@ -39,11 +42,21 @@ func (s Scope) folds() bool { return s.Caller == nil }
 // Eval gives the term for an expression.
 func (s Scope) Eval(expr hcl.Expression) Term {
 	if !s.Work.spend() {
-		return null
+		return Null
 	}
 	t := s.eval(expr)
 	// Terraform has evaluated the caller's code before any module sees its value.
 	t.fallible = t.fallible && s.folds()
+	return t
+}
+
+// Collection is Eval for something that is iterated over. If it calls a function such as uuid, its elements are
+// not taken out, since each place that reads one would then call the function anew.
+func (s Scope) Collection(expr hcl.Expression) Term {
+	t := s.Eval(expr)
+	if node, ok := expr.(hclsyntax.Node); ok && s.folds() && tfexpr.CallsFunction(node, tfexpr.Impure) {
+		return hide(t)
+	}
 	return t
 }
 
@@ -66,7 +79,8 @@ func (s Scope) eval(expr hcl.Expression) Term {
 		return s.stepped(expr, base, Traverse(base, expr.Traversal), hole{expr.Source, base, primary})
 	case *hclsyntax.IndexExpr:
 		base, key := s.Eval(expr.Collection), s.Eval(expr.Key)
-		return s.stepped(expr, base, Index(base, key), hole{expr.Collection, base, primary}, hole{expr.Key, key, conditional})
+		holes := []hole{{expr.Collection, base, primary}, {expr.Key, key.at(Text), conditional}}
+		return s.stepped(expr, base, Index(base, key), holes...)
 	case *hclsyntax.AnonSymbolExpr:
 		return s.names[splatItem]
 	case *hclsyntax.SplatExpr:
@@ -95,7 +109,7 @@ func (s Scope) eval(expr hcl.Expression) Term {
 	return s.opaque(expr, primary)
 }
 
-// hole is a part of an expression that is written anew.
+// hole is a part of an expression's source, with the term that is printed in its place.
 type hole struct {
 	expr hcl.Expression
 	term Term
@@ -116,18 +130,21 @@ func (s Scope) splice(expr hcl.Expression, level level, holes []hole) func(Print
 func (s Scope) fill(p Printer, holes []hole) []edit.Edit {
 	edits := make([]edit.Edit, len(holes))
 	for i, h := range holes {
-		after := s.Source[h.expr.Range().End.Byte:]
-		var code string
-		if endsLine := bytes.HasPrefix(after, []byte("\n")) || bytes.HasPrefix(after, []byte("\r\n")); h.loosest == ownLine {
-			if code = p.Write(h.term); !endsLine && edit.EndsInHeredoc(code) {
-				code = parenthesised(code)
-			}
-		} else if written := p.format(h.term); written.level > h.loosest || !endsLine && edit.EndsInHeredoc(written.code) {
-			code = parenthesised(written.code)
+		var written text
+		if h.loosest == ownLine {
+			written.code = p.Write(h.term)
 		} else {
-			code = written.code
+			written = p.format(h.term)
 		}
-		edits[i] = edit.Replace(h.expr.Range(), code)
+		endsLine := bytes.HasPrefix(bytes.TrimPrefix(s.Source[h.expr.Range().End.Byte:], []byte("\r")), []byte("\n"))
+		if written.level > h.loosest || !endsLine && edit.EndsInHeredoc(written.code) {
+			written.code = parenthesised(written.code)
+		}
+		// terraform fmt leaves no space between a keyword and a parenthesis, as in `for v in(list)`.
+		if start := h.expr.Range().Start.Byte; start > 0 && unicode.IsLetter(rune(s.Source[start-1])) {
+			written.code = " " + written.code
+		}
+		edits[i] = edit.Replace(h.expr.Range(), written.code)
 	}
 	return edits
 }
@@ -137,8 +154,10 @@ func (s Scope) opaque(expr hcl.Expression, level level, holes ...hole) Term {
 	t := Term{write: s.splice(expr, level, holes), fallible: true}
 	if !s.folds() {
 		sample, notNull := s.Caller(expr)
-		t.notNull = notNull
-		return t.Like(sample)
+		if t.notNull = notNull; s.MayBeSecret != nil {
+			t.secret = func(onWhole bool) bool { return s.MayBeSecret(expr, onWhole) }
+		}
+		return t.like(sample)
 	}
 	for _, h := range holes {
 		t = t.notedAs(h.term)
@@ -164,13 +183,14 @@ func (s Scope) reference(expr *hclsyntax.ScopeTraversalExpr) Term {
 	return Traverse(t, expr.Traversal[steps:])
 }
 
-// stepped is an index or an attribute of base. The caller's own collections keep their text.
+// stepped gives the result of an index or an attribute, unless base is a literal of the caller, which keeps its text.
 func (s Scope) stepped(expr hcl.Expression, base, result Term, holes ...hole) Term {
 	if s.folds() || !base.literal {
 		return result
 	}
 	t := s.opaque(expr, primary, holes...)
-	if t.literal = true; is[optionalElement](result) {
+	t.literal = true
+	if is[optionalElement](result) {
 		t.shape = result.shape
 	}
 	return t
@@ -184,12 +204,12 @@ func (s Scope) wrapped(expr, inner hcl.Expression) Term {
 	return t
 }
 
-// built gives a collection or a condition its text, unless a part of it is sure to fail.
-func (s Scope) built(expr hcl.Expression, shape shape, level level, holes []hole) Term {
-	t := Term{shape: shape, write: s.splice(expr, level, holes), literal: !s.folds()}
+// built gives a collection that has both its shape and its text. It fails if any part of it does.
+func (s Scope) built(expr hcl.Expression, shape shape, holes []hole) Term {
+	t := Term{shape: shape, write: s.splice(expr, primary, holes), literal: !s.folds()}
 	for _, h := range holes {
 		if is[failure](h.term) && s.folds() {
-			return h.term
+			return failed(t)
 		}
 		t.fallible = t.fallible || h.term.fallible
 	}
@@ -215,14 +235,15 @@ func (s Scope) tuple(expr *hclsyntax.TupleConsExpr) Term {
 	for i, item := range expr.Exprs {
 		holes[i], places[i] = hole{item, items[i], conditional}, item.Range()
 	}
-	return s.built(expr, tuple{items: items, layout: s.noted(expr, expr.OpenRange, places, items)}, primary, holes)
+	return s.built(expr, tuple{items: items, layout: s.noted(expr, expr.OpenRange, places, items)}, holes)
 }
 
 func (s Scope) object(expr *hclsyntax.ObjectConsExpr) Term {
 	var holes []hole
-	names, values, places := make([]string, len(expr.Items)), make([]Term, len(expr.Items)), make([]hcl.Range, len(expr.Items))
-	hasStaticKeys := true
-	for i, item := range expr.Items {
+	var names []string
+	var values []Term
+	var places []hcl.Range
+	for _, item := range expr.Items {
 		name, isStatic := tfexpr.KeyName(item)
 		if key, ok := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); ok && !isStatic {
 			inner := key.Wrapped
@@ -230,19 +251,23 @@ func (s Scope) object(expr *hclsyntax.ObjectConsExpr) Term {
 				inner = parentheses.Expression
 			}
 			t := s.Eval(inner)
-			if name, isStatic = staticString(t); inner == key.Wrapped && !isStatic {
+			name, isStatic = staticString(t)
+			if inner == key.Wrapped && !isStatic {
 				// A bare name would be taken for the key itself.
 				t = parenthesisedIfBare(t)
 			}
-			holes = append(holes, hole{inner, t, conditional})
+			holes = append(holes, hole{inner, t.at(Text), conditional})
 		}
-		names[i], values[i], places[i] = name, s.Eval(item.ValueExpr), hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
-		holes, hasStaticKeys = append(holes, hole{item.ValueExpr, values[i], ownLine}), hasStaticKeys && isStatic
+		if isStatic {
+			names = append(names, name)
+		}
+		value := s.Eval(item.ValueExpr)
+		values = append(values, value)
+		places = append(places, hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()))
+		holes = append(holes, hole{item.ValueExpr, value, ownLine})
 	}
-	if !hasStaticKeys {
-		t := s.built(expr, nil, primary, holes)
-		t.notNull = true
-		return t
+	if len(names) < len(values) {
+		return s.built(expr, nil, holes).NotNull()
 	}
 	result := object{items: map[string]Term{}, layout: s.noted(expr, expr.OpenRange, places, values)}
 	for i, name := range names {
@@ -251,7 +276,7 @@ func (s Scope) object(expr *hclsyntax.ObjectConsExpr) Term {
 	if resource := result.wholeResource(); resource != nil && s.folds() {
 		return *resource
 	}
-	return s.built(expr, result, primary, holes)
+	return s.built(expr, result, holes)
 }
 
 func parenthesisedIfBare(key Term) Term {
@@ -265,7 +290,7 @@ func parenthesisedIfBare(key Term) Term {
 }
 
 func (o *object) set(name string, item Term) {
-	if !slices.Contains(o.names, name) {
+	if _, isSet := o.items[name]; !isSet {
 		o.names = append(o.names, name)
 	}
 	o.items[name] = item

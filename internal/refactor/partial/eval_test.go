@@ -66,7 +66,7 @@ func TestResidualCode(t *testing.T) {
 		{"number", "[u\n+ 1][0]", `x`, "tonumber([u\n+ 1][0])", `[1]`},
 		{"any", "[u\n+ 1]", `x[0]`, "(u\n+ 1)", `[1]`},
 		{"set(string)", `["b", "a", "b"]`, `[for k, v in x : k]`, `["a", "b"]`, `[0]`},
-		{"set(string)", `u`, `[for k, v in x : k]`, `[for k, v in (u == null ? null : toset([for item in u : tostring(item)])) : k]`, `[["b", "a", "b"]]`},
+		{"set(string)", `u`, `[for k, v in x : k]`, `[for k, v in toset([for item in u : tostring(item)]) : k]`, `[["b", "a", "b"]]`},
 		{"list(string)", `u`, `x[0]`, `tostring((u[*])[0])`, `[["a"], toset(["b"])]`},
 		{rule, `{}`, `x.port`, `80`, `[0]`},
 		{rule, `{ port = u }`, `x.port + 0`, `(u == null ? 80 : u) + 0`, `[null, 1]`},

@@ -2,82 +2,141 @@ package partial
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-var neverGiveNull = strings.Fields("compact distinct flatten format join jsonencode keys lower range replace sort split upper values zipmap")
-
 func (s Scope) call(expr *hclsyntax.FunctionCallExpr) Term {
-	args := s.evalAll(expr.Args)
-	if s.folds() && !expr.ExpandFinal && len(args) > 0 {
-		if t, ok := foldCall(expr.Name, args); ok {
-			return t.notedAs(args...)
-		}
-	}
+	name, args := tfexpr.FunctionName(expr), s.evalAll(expr.Args)
 	holes := make([]hole, len(args))
 	for i, arg := range args {
 		holes[i] = hole{expr.Args[i], arg, conditional}
 	}
-	t := s.opaque(expr, primary, holes...).withPrinter(func(p Printer) Printer { return p.inside(expr.Name) })
-	switch t.notNull = t.notNull || slices.Contains(neverGiveNull, expr.Name); {
-	case s.folds() || expr.ExpandFinal || len(args) == 0:
-	case expr.Name == "concat":
-		t.shape, t.literal = chain{args}, true
-	case expr.Name == "sensitive" && (is[object](args[0]) || is[tuple](args[0])):
-		// Converted from outside the call, each attribute would get a mark of its own, and Terraform plans an update for that.
-		return args[0].Marked()
-	case expr.Name == "nonsensitive" && args[0].marked:
-		if read, isResource := args[0].shape.(resourceRef); !isResource || !read.secret {
-			return args[0].Unmarked()
+	t := s.opaque(expr, primary, holes...).withPrinter(func(p Printer) Printer { return p.inside(name, args) })
+	if tfexpr.FunctionIs(name, tfexpr.TakesReference) && len(args) > 0 {
+		t.write = s.withReference(expr, holes)
+	}
+	t.notNull = t.notNull || tfexpr.FunctionIs(name, tfexpr.NeverNull)
+	if t.samples == nil && givesString[name] {
+		t = t.like(anyString)
+	}
+	switch {
+	case expr.ExpandFinal || len(args) == 0:
+		return t
+	case !s.folds():
+		return callersCall(name, args, t)
+	case name == "try":
+		return try(args).notedAs(args...)
+	case name != "can" && slices.ContainsFunc(args, is[failure]):
+		return failed(t)
+	}
+	exact := func() Term {
+		return s.computed(t, args, func(operands []hclsyntax.Expression) hclsyntax.Expression {
+			return &hclsyntax.FunctionCallExpr{Name: name, Args: operands}
+		})
+	}
+	if folded, ok := foldCall(name, args, exact); ok {
+		return folded.notedAs(args...)
+	} else if name == "can" {
+		return t.like(cty.UnknownVal(cty.Bool).RefineNotNull())
+	}
+	return exact()
+}
+
+// withReference writes a call whose first argument Terraform wants to be a reference. Where the argument no longer is
+// one, the iterator of a loop with one element gives it a name.
+func (s Scope) withReference(expr *hclsyntax.FunctionCallExpr, holes []hole) func(Printer) text {
+	return func(p Printer) text {
+		p = p.at(Types)
+		first := p.at(Text).within(holes[0].term, conditional)
+		if _, diags := hclsyntax.ParseTraversalAbs([]byte(first), "", hcl.InitialPos); !diags.HasErrors() {
+			return s.splice(expr, primary, append([]hole{{holes[0].expr, Code(first), primary}}, holes[1:]...))(p)
 		}
+		inner, name := p.bind("template")
+		call := s.splice(expr, primary, append([]hole{{holes[0].expr, Code(name), primary}}, holes[1:]...))(inner)
+		return text{code: "[for " + name + " in [" + first + "] : " + call.code + "][0]"}
+	}
+}
+
+var givesString = map[string]bool{
+	"format": true, "join": true, "jsonencode": true, "lower": true, "replace": true, "upper": true, "yamlencode": true,
+}
+
+// callersCall notes the structure of a call in the caller's code, which keeps its text.
+func callersCall(name string, args []Term, t Term) Term {
+	switch {
+	case name == "concat":
+		t.literal = true
+		folded := t
+		folded.shape = chain{args}
+		return concatenated(folded, args, func() Term { return t })
+	case name == "sensitive" && (is[object](args[0]) || is[tuple](args[0])):
+		// Converted from outside the call, each attribute would get a mark of its own.
+		return args[0].Marked()
+	case name == "nonsensitive" && args[0].marked && !mayBeMarked(args[0].Unmarked()):
+		return args[0].Unmarked()
 	}
 	return t
 }
 
-// foldCall works out a call of a function with at least one argument, or a part of it.
-func foldCall(name string, args []Term) (Term, bool) {
-	switch name {
-	case "try":
-		return try(args), true
+// foldCall works out the functions whose result follows from the structure of their arguments.
+func foldCall(name string, args []Term, exact func() Term) (Term, bool) {
+	switch first := args[0]; name {
+	case "sensitive":
+		return first.Marked(), true
+	case "nonsensitive":
+		return nonsensitive(first)
 	case "can":
-		return can(args[0])
-	}
-	if i := slices.IndexFunc(args, is[failure]); i >= 0 {
-		return args[i], true
-	}
-	if fold := folders[name]; fold != nil {
-		if t, ok := fold(args); ok {
+		return can(foldedAt(first, Values))
+	case "length":
+		return length(first)
+	case "flatten":
+		return flatten(first)
+	case "concat":
+		return concatenated(concat(args), args, exact), true
+	case "keys":
+		if t, ok := keys(first); ok {
+			return approximately(t, exact(), Values), true
+		}
+	case "merge":
+		// The result is a map only if all the arguments are.
+		if t, ok := merge(args); ok && slices.ContainsFunc(args, is[object]) {
+			return t, true
+		} else if ok {
+			return approximately(t, exact(), Values), true
+		}
+	case "lookup":
+		key, isStatic := staticString(args[min(1, len(args)-1)])
+		if len(args) != 3 || !isStatic {
+			break
+		} else if hasType(first, cty.Type.IsObjectType) {
+			return lookup(first, key, args[2]), true
+		} else if is[object](open(first)) {
+			return lookup(first, key, unified(args[2], exact(), Element(first, ""), args[2])), true
+		}
+	case "coalesce":
+		// This and one make their whole result sensitive if anything in an argument is.
+		if !mayHoldMark(Tuple(args...)) {
+			return unified(coalesce(args), exact(), args...), true
+		}
+	case "one":
+		if t, ok := one(first); ok && (typeOf(t).IsPrimitiveType() || !mayHoldMark(first)) {
 			return t, true
 		}
 	}
-	values, ok := allStatic(args)
-	if !ok {
-		return Term{}, false
-	}
-	result := tfexpr.Call(name, values)
-	return Constant(result), result.IsWhollyKnown()
+	return Term{}, false
 }
 
-// folders know the functions that can be worked out from the structure of their arguments.
-var folders = map[string]func(args []Term) (Term, bool){
-	"sensitive":    func(args []Term) (Term, bool) { return args[0].Marked(), true },
-	"nonsensitive": nonsensitive, "merge": merge, "concat": always(concat), "coalesce": always(coalesce), "one": one, "length": length, "flatten": flatten,
-	"keys": keys,
-	"lookup": func(args []Term) (Term, bool) {
-		if len(args) != 3 {
-			return Term{}, false
-		}
-		name, ok := staticString(args[1])
-		if !ok {
-			return Term{}, false
-		}
-		return lookup(args[0], name, args[2]), true
-	},
+// concatenated gives the result of concat, which converts its arguments to one type only if all of them are lists.
+func concatenated(folded Term, args []Term, exact func() Term) Term {
+	if slices.ContainsFunc(args, func(arg Term) bool { return is[tuple](arg) || is[loop](arg) }) {
+		return folded
+	}
+	return unified(folded, exact(), mapped(args, func(arg Term) Term { return Element(arg, "") })...)
 }
 
 func try(args []Term) Term {
@@ -104,8 +163,8 @@ func can(t Term) (Term, bool) {
 }
 
 // keys is also how a module asks whether an object is there, as can(keys(OBJECT)).
-func keys(args []Term) (Term, bool) {
-	t := members(args[0])
+func keys(t Term) (Term, bool) {
+	t = members(t)
 	switch s := t.shape.(type) {
 	case failure:
 		return t, true
@@ -118,8 +177,8 @@ func keys(args []Term) (Term, bool) {
 		}
 		return Tuple(names...).madeFrom(t), true
 	case choice:
-		yes, isYes := keys([]Term{s.yes})
-		no, isNo := keys([]Term{s.no})
+		yes, isYes := keys(s.yes)
+		no, isNo := keys(s.no)
 		return If(s.test, yes, no).madeFrom(t), isYes && isNo
 	}
 	result := Call("keys", t)
@@ -127,18 +186,27 @@ func keys(args []Term) (Term, bool) {
 	return result, true
 }
 
-func nonsensitive(args []Term) (Term, bool) {
-	t := args[0].Unmarked()
-	if _, isStatic := Static(t); isStatic || !args[0].marked {
+func nonsensitive(marked Term) (Term, bool) {
+	t := marked.Unmarked()
+	if typeOf(t).IsPrimitiveType() {
+		t = IgnoringMarks(t)
+	}
+	if _, isStatic := Static(t); isStatic || !marked.marked {
 		return t, isStatic
 	}
-	// What is inside may have put a mark of its own on the value.
-	t.write = Call("nonsensitive", args[0]).write
-	return t, true
+	if !mayBeMarked(t) {
+		return t, true
+	}
+	// The value may have a mark of its own too, which only Terraform knows.
+	unmarked := withoutMark(t)
+	if is[nullTest](t) {
+		unmarked.shape = t.shape
+	}
+	return unmarked, true
 }
 
 func merge(args []Term) (Term, bool) {
-	given := slices.DeleteFunc(slices.Clone(args), func(t Term) bool { return isNullConstant(t) || isEmpty(t) })
+	given := slices.DeleteFunc(slices.Clone(args), func(t Term) bool { return isNullConstant(t) || isEmpty(t) && !open(t).marked })
 	result := object{items: map[string]Term{}}
 	for _, arg := range given {
 		part, ok := members(arg).shape.(object)
@@ -156,24 +224,19 @@ func merge(args []Term) (Term, bool) {
 		result.layout.OneLine = result.layout.OneLine || part.layout.OneLine && arg.note != nil && len(result.names) <= 3
 		result.layout.Opening, result.layout.Closing = result.layout.Opening+part.layout.Opening, result.layout.Closing+part.layout.Closing
 	}
-	return Term{shape: result, fallible: anyFallible(args)}.madeFrom(args...), slices.ContainsFunc(args, neverNull)
-}
-
-func always(fold func(args []Term) Term) func([]Term) (Term, bool) {
-	return func(args []Term) (Term, bool) { return fold(args), true }
+	return Term{shape: result, fallible: anyFallible(args)}.madeFrom(mapped(given, open)...).notedAs(args...), slices.ContainsFunc(args, neverNull)
 }
 
 func concat(args []Term) Term {
 	var items []Term
 	for _, arg := range args {
 		list, ok := open(arg).shape.(tuple)
-		if !ok {
-			parts := slices.DeleteFunc(slices.Clone(args), isEmpty)
-			return Term{shape: chain{parts}, fallible: true}
+		if !ok || list.isSet {
+			return Term{shape: chain{args}, fallible: true}
 		}
 		items = append(items, list.items...)
 	}
-	return Tuple(items...).madeFrom(args...)
+	return Tuple(items...).madeFrom(mapped(args, open)...)
 }
 
 // coalesce passes over null and the empty string.
@@ -193,59 +256,64 @@ func coalesce(args []Term) Term {
 	return failed(Call("coalesce", args...))
 }
 
-func one(args []Term) (Term, bool) {
-	t := open(args[0])
+func one(t Term) (Term, bool) {
+	isUntyped := is[tuple](t)
+	t = open(t)
 	switch s := t.shape.(type) {
 	case tuple:
 		if len(s.items) == 1 {
 			return s.items[0].madeFrom(t), true
 		}
-		return null, len(s.items) == 0
+		return Null, isUntyped && len(s.items) == 0
 	case choice:
-		yes, isYes := one([]Term{s.yes})
-		no, isNo := one([]Term{s.no})
+		yes, isYes := one(s.yes)
+		no, isNo := one(s.no)
 		if isYes && isNo {
 			return If(s.test, yes, no), true
 		}
 	case loop:
 		if list, isResource := s.over.shape.(resourceRef); isResource && list.collection && !s.keyed && !s.filtered {
-			return If(Compare(Call("length", s.over), "==", 0), null, s.each(Constant(cty.Zero), Index(s.over, Constant(cty.Zero))).value), true
+			first := s.each(number(0), Index(s.over, number(0))).value
+			return If(Compare(Call("length", s.over), "==", 0), Null, first), true
 		}
 	}
 	return Term{}, false
 }
 
 // Compare compares a number with a constant.
-func Compare(number Term, operator string, with int64) Term {
+func Compare(t Term, operator string, with int64) Term {
 	return Term{write: func(p Printer) text {
-		return text{p.within(number, sum) + " " + operator + " " + tfexpr.Literal(cty.NumberIntVal(with)), equality}
-	}}.Like(cty.UnknownVal(cty.Bool).RefineNotNull())
+		return text{p.at(Loose).within(t, sum) + " " + operator + " " + tfexpr.Literal(cty.NumberIntVal(with)), equality}
+	}}.like(cty.UnknownVal(cty.Bool).RefineNotNull())
 }
 
-func length(args []Term) (Term, bool) {
-	switch s := open(args[0]).shape.(type) {
+func length(t Term) (Term, bool) {
+	opened := open(t)
+	switch s := opened.shape.(type) {
 	case tuple:
-		return Constant(cty.NumberIntVal(int64(len(s.items)))).madeFrom(args[0]), true
+		return number(len(s.items)).madeFrom(opened), true
 	case object:
-		return Constant(cty.NumberIntVal(int64(len(s.items)))).madeFrom(args[0]), true
+		return number(len(s.items)).madeFrom(opened), true
 	}
-	return failed(Call("length", args...)), isNullConstant(args[0])
+	return failed(Call("length", t)), isNullConstant(t)
 }
 
-func flatten(args []Term) (Term, bool) {
-	list, ok := open(args[0]).shape.(tuple)
+func flatten(t Term) (Term, bool) {
+	t = open(t)
+	list, ok := t.shape.(tuple)
 	if !ok {
 		return Term{}, false
 	}
 	var items []Term
 	for _, item := range list.items {
-		if inner, ok := flatten([]Term{item}); ok {
+		if inner, ok := flatten(item); ok {
 			items = append(items, inner.shape.(tuple).items...)
-		} else if hasType(item, func(ty cty.Type) bool { return isMapping(ty) || ty.IsPrimitiveType() }) {
+			t.marked = t.marked || inner.marked
+		} else if ty := typeOf(item); isMapping(ty) || ty.IsPrimitiveType() {
 			items = append(items, item)
 		} else {
 			return Term{}, false
 		}
 	}
-	return Tuple(items...).madeFrom(args[0]), true
+	return Tuple(items...).madeFrom(t), true
 }

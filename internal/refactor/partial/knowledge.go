@@ -3,10 +3,33 @@ package partial
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/terraform/tfexpr"
 )
+
+// KnowledgeOf gives a Scope's Caller: what a directory's locals and the types of its variables say of a value.
+func KnowledgeOf(dir *refs.Module) func(hcl.Expression) (sample cty.Value, notNull bool) {
+	return func(expr hcl.Expression) (sample cty.Value, notNull bool) {
+		switch expr := expr.(type) {
+		case *hclsyntax.FunctionCallExpr:
+		case *hclsyntax.ScopeTraversalExpr:
+			if tfexpr.Referenced(expr.Traversal, "count") == "index" {
+				return cty.UnknownVal(cty.Number), true
+			}
+			if v, diags := dir.Variable(tfexpr.Referenced(expr.Traversal, "var")); v != nil && !diags.HasErrors() {
+				sample, _ = expr.Traversal[2:].TraverseRel(cty.UnknownVal(v.Type.WithoutOptionalAttributesDeep()))
+				return sample, !dir.MayBeNull(expr)
+			}
+		default:
+			return cty.DynamicVal, false
+		}
+		return dir.Value(expr), !dir.MayBeNull(expr)
+	}
+}
 
 // samplesOf gives values like those that a term can have, or nil if it can have any.
 func samplesOf(t Term) []cty.Value {
@@ -14,15 +37,20 @@ func samplesOf(t Term) []cty.Value {
 	case constant:
 		return []cty.Value{s.value}
 	case converted:
+		if !s.to.ty.IsObjectType() || !s.to.ty.HasDynamicTypes() {
+			return s.to.samples()
+		}
 		return samplesOf(open(t))
 	case view:
-		return []cty.Value{cty.UnknownVal(s.to.ty.WithoutOptionalAttributesDeep())}
+		return s.to.samples()
+	case approximate:
+		return samplesOf(s.exact)
 	case nullTest:
 		return []cty.Value{cty.UnknownVal(cty.Bool)}
 	case choice:
 		return either(samplesOf(s.yes), samplesOf(s.no))
 	case optionalElement:
-		return either(elementSamples(samplesOf(s.list)), samplesOf(null))
+		return either(elementSamples(samplesOf(s.list)), samplesOf(Null))
 	case object:
 		items := make(map[string]cty.Value, len(s.items))
 		for name, item := range s.items {
@@ -67,26 +95,22 @@ func merged(samples []cty.Value) cty.Value {
 	if len(samples) == 1 {
 		return samples[0]
 	}
-	if types := typesOf(samples); len(types) > 0 && !slices.ContainsFunc(types, func(ty cty.Type) bool { return !ty.Equals(types[0]) }) {
-		return cty.UnknownVal(types[0])
+	typed := slices.DeleteFunc(slices.Clone(samples), isUntypedNull)
+	if len(typed) == 0 || slices.ContainsFunc(typed, func(v cty.Value) bool { return !v.Type().Equals(typed[0].Type()) }) {
+		return cty.DynamicVal
 	}
-	return cty.DynamicVal
+	return cty.UnknownVal(typed[0].Type())
 }
 
-// typesOf gives the types of the samples that are not null.
-func typesOf(samples []cty.Value) (types []cty.Type) {
-	for _, sample := range samples {
-		if !sample.IsNull() {
-			types = append(types, sample.Type())
-		}
-	}
-	return types
-}
+func isUntypedNull(v cty.Value) bool { return v.IsNull() && v.Type() == cty.DynamicPseudoType }
+
+// typeOf gives cty.DynamicPseudoType unless the term can have only one type.
+func typeOf(t Term) cty.Type { return merged(samplesOf(t)).Type() }
 
 // hasType reports whether every value that the term can have is null or passes the test.
 func hasType(t Term, test func(cty.Type) bool) bool {
 	samples := samplesOf(t)
-	return samples != nil && !slices.ContainsFunc(typesOf(samples), func(ty cty.Type) bool { return !test(ty) })
+	return samples != nil && !slices.ContainsFunc(samples, func(v cty.Value) bool { return !v.IsNull() && !test(v.Type()) })
 }
 
 func isSequence(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() }
@@ -112,9 +136,10 @@ func elementSamples(collections []cty.Value) []cty.Value {
 	return elements
 }
 
-// attributeSamples gives the samples of an attribute, and whether all the objects have it. They are nil if any may be no object.
+// attributeSamples gives the samples of an attribute, and whether all the objects have it. The samples are nil if
+// one of the values may be no object.
 func attributeSamples(objects []cty.Value, name string) (samples []cty.Value, inAll bool) {
-	if len(typesOf(objects)) == 0 {
+	if len(withoutNulls(objects)) == 0 {
 		return nil, false
 	}
 	samples, inAll = []cty.Value{}, true
@@ -134,8 +159,8 @@ func attributeSamples(objects []cty.Value, name string) (samples []cty.Value, in
 	return samples, inAll
 }
 
-// Like says that a term with no shape has a value like this one.
-func (t Term) Like(sample cty.Value) Term {
+// like says that a term with no shape has a value like this one.
+func (t Term) like(sample cty.Value) Term {
 	if sample.Type() != cty.DynamicPseudoType {
 		t.samples = []cty.Value{sample}
 	}
@@ -159,7 +184,7 @@ func neverNull(t Term) bool {
 	return t.notNull || len(t.samples) > 0 && !slices.ContainsFunc(t.samples, mayBeNull)
 }
 
-// hide forgets a term's structure, for where it is written whole. A conversion stays, and so applies to what is read from it.
+// hide forgets a term's structure, for where it is printed whole. A conversion stays, to apply to what is read from it.
 func hide(t Term) Term {
 	switch s := t.shape.(type) {
 	case nil, resourceRef, view, template:
@@ -167,17 +192,20 @@ func hide(t Term) Term {
 	case converted:
 		return s.to.Convert(hide(s.from)).replacing(t)
 	}
-	return Term{write: func(p Printer) text { return p.format(t) }, samples: samplesOf(t), notNull: neverNull(t), note: t.note, fallible: t.fallible}
+	hidden := Term{write: t.format, samples: samplesOf(t), notNull: neverNull(t), note: t.note, fallible: t.fallible}
+	hidden.secret = func(onWhole bool) bool { return onWhole && mayBeMarked(t) || !onWhole && mayHoldMark(t) }
+	return hidden
 }
 
 // Element is a reference, such as each.value, to any element of a collection.
 func Element(collection Term, reference string) Term {
-	element := Code(reference)
-	if s, ok := collection.shape.(resourceRef); ok && s.collection {
-		element.shape, element.notNull = resourceRef{fields: s.fields, secret: s.secret, isElement: true}, true
-	} else {
-		element.samples = elementSamples(samplesOf(collection))
+	if ref, ok := collection.shape.(resourceRef); ok && ref.collection {
+		ref.collection, ref.isElement, ref.field, ref.owner = false, true, nil, nil
+		return ref.on(Key(reference))
 	}
+	element := Code(reference)
+	element.samples = elementSamples(samplesOf(collection))
+	element.secret = func(bool) bool { return mayHoldMark(collection) }
 	return element
 }
 
@@ -199,4 +227,18 @@ func staticKeys(t Term) (keys []string, ok bool) {
 		}
 	}
 	return nil, false
+}
+
+func withoutNulls(samples []cty.Value) []cty.Value {
+	return slices.DeleteFunc(slices.Clone(samples), cty.Value.IsNull)
+}
+
+func isEmpty(t Term) bool {
+	switch s := open(t).shape.(type) {
+	case tuple:
+		return len(s.items) == 0
+	case object:
+		return len(s.items) == 0
+	}
+	return false
 }

@@ -21,13 +21,14 @@ func Pairs(t Term) (pairs []Pair, ok bool) {
 	switch s := t.shape.(type) {
 	case tuple:
 		for i, item := range s.items {
-			if pairs = append(pairs, Pair{Constant(cty.NumberIntVal(int64(i))), item}); s.isSet {
+			pairs = append(pairs, Pair{number(i), item})
+			if s.isSet {
 				pairs[i].Key = item
 			}
 		}
 	case object:
 		for _, name := range slices.Sorted(slices.Values(s.names)) {
-			pairs = append(pairs, Pair{Constant(cty.StringVal(name)), s.items[name]})
+			pairs = append(pairs, Pair{String(name), s.items[name]})
 		}
 	default:
 		return nil, false
@@ -42,7 +43,7 @@ func KeyedPairs(t Term) (pairs []Pair, ok bool) {
 		return Pairs(t)
 	}
 	for _, key := range keys {
-		pairs = append(pairs, Pair{Constant(cty.StringVal(key)), Attribute(t, key)})
+		pairs = append(pairs, Pair{String(key), Attribute(t, key)})
 	}
 	return pairs, true
 }
@@ -50,9 +51,13 @@ func KeyedPairs(t Term) (pairs []Pair, ok bool) {
 // ElementAt gives what each.value is for one key of a for_each.
 func ElementAt(collection, key Term) Term {
 	s, isLoop := open(collection).shape.(loop)
+	name, isName := staticString(key)
 	switch {
-	case is[resourceRef](collection) || isLoop && s.keyed || hasType(collection, isMapping):
+	case is[resourceRef](collection):
 		return Index(collection, key)
+	case isLoop && s.keyed || is[object](open(collection)) || hasType(collection, isMapping):
+		// checkov follows local.x.b.y, and not local.x["b"].y.
+		return step(collection, key, isName && tfexpr.IsIdentifier(name))
 	case IsSet(collection) || hasType(collection, cty.Type.IsSetType):
 		return key
 	}
@@ -62,13 +67,35 @@ func ElementAt(collection, key Term) Term {
 	}}, key)
 }
 
+// Repetition is the value of a count or a for_each.
+type Repetition struct {
+	Value Term
+	// opened is kept, as opening a large map for each of its keys would take quadratic time.
+	opened Term
+}
+
+// Repetition evaluates a count or a for_each. Terraform refuses one that is sensitive, so marks are left aside.
+func (s Scope) Repetition(expr hcl.Expression) Repetition {
+	t := IgnoringMarks(s.Collection(expr))
+	return Repetition{t, open(t)}
+}
+
+// At gives each.value for a key.
+func (r Repetition) At(key Term) Term {
+	if is[object](r.opened) {
+		return Index(r.opened, key)
+	}
+	return ElementAt(r.Value, key)
+}
+
 // IsSet reports whether the term is a set whose elements are known.
 func IsSet(t Term) bool {
 	s, ok := open(t).shape.(tuple)
 	return ok && s.isSet
 }
 
-// Iteration says what to iterate over in the place of a collection, with the same keys, and what then stands for an element.
+// Iteration gives something simpler to iterate over in the place of a collection, with the same keys, and the function
+// that makes an element of the collection from one of its elements. So a conversion moves to where an element is read.
 func Iteration(t Term) (over Term, element func(key, value Term) Term) {
 	switch s := open(t).shape.(type) {
 	case view:
@@ -81,7 +108,10 @@ func Iteration(t Term) (over Term, element func(key, value Term) Term) {
 			return s.over, func(key, value Term) Term { return s.each(key, value).value }
 		}
 	}
-	if s, ok := t.shape.(converted); ok && (s.to.ty.IsMapType() || s.to.ty.IsListType()) {
+	if s, ok := t.shape.(converted); ok && s.to.ty.IsSetType() {
+		// Iterating over null fails anyway.
+		t = s.to.lazily(hide(s.from).NotNull()).replacing(t)
+	} else if ok && (s.to.ty.IsMapType() || s.to.ty.IsListType()) {
 		over = hide(s.from).replacing(t)
 		if s.to.ty.IsListType() {
 			over = asList(over)
@@ -91,21 +121,37 @@ func Iteration(t Term) (over Term, element func(key, value Term) Term) {
 	return hide(t), func(_, value Term) Term { return value }
 }
 
-// valuesOf is Iteration for where only the values and their order count.
-func valuesOf(t Term) (over Term, element func(key, value Term) Term, name string) {
+// ForEach prints a for_each whose each.value is read at the printer's precision.
+func (p Printer) ForEach(t Term) string {
+	if hasType(t, cty.Type.IsSetType) {
+		// Terraform wants strings here, and does not convert to them.
+		p = p.at(Values)
+	}
+	return p.Write(t)
+}
+
+// NoInstances gives an empty for_each of the same kind as another.
+func NoInstances(like Term) Term {
+	if hasType(like, cty.Type.IsSetType) {
+		return Constant(cty.SetValEmpty(cty.String))
+	}
+	return Object(nil)
+}
+
+// valuesOf is Iteration for where only the values and their order count, and not the keys.
+func valuesOf(t Term) (over Term, element func(key, value Term) Term) {
 	switch s := open(t).shape.(type) {
 	case view:
 		if !t.marked && s.to.ty.IsListType() {
-			over, element, name := valuesOf(s.from)
-			return over, func(key, value Term) Term { return s.to.element().Convert(element(key, value)) }, name
+			over, element := valuesOf(s.from)
+			return over, func(key, value Term) Term { return s.to.element().Convert(element(key, value)) }
 		}
 	case loop:
 		if !t.marked && !s.keyed && !s.filtered {
-			return s.over, func(key, value Term) Term { return s.each(key, value).value }, s.valueName
+			return s.over, func(key, value Term) Term { return s.each(key, value).value }
 		}
 	}
-	over, element = Iteration(t)
-	return over, element, ""
+	return Iteration(t)
 }
 
 // comprehension is a for expression or a splat, with no collection yet.
@@ -119,8 +165,7 @@ func (c comprehension) of(collection Term) Term {
 	if is[failure](collection) || isNullConstant(collection) {
 		return failed(Call("length", collection))
 	}
-	if s, ok := open(collection).shape.(choice); ok && !collection.marked {
-		s.unified = false
+	if s, ok := open(collection).shape.(choice); ok && !open(collection).marked {
 		return s.through(c.of).notedAs(collection)
 	}
 	if pairs, ok := Pairs(collection); ok && !c.grouped {
@@ -137,7 +182,7 @@ func (c comprehension) over(collection Term) Term {
 	if c.readsKey {
 		l.over, element = Iteration(collection)
 	} else {
-		l.over, element, _ = valuesOf(collection)
+		l.over, element = valuesOf(collection)
 	}
 	l.each = func(key, value Term) iteration { return c.each(key, element(key, value)) }
 	resources, isResource := l.over.shape.(resourceRef)
@@ -155,7 +200,7 @@ func (c comprehension) unroll(pairs []Pair) (Term, bool) {
 	for _, pair := range pairs {
 		one := c.each(pair.Key, pair.Value)
 		if c.filtered {
-			if passes, ok := staticBool(one.filter); !ok || one.filter.marked {
+			if passes, ok := StaticBool(one.filter); !ok || one.filter.marked {
 				return Term{}, false
 			} else if !passes {
 				continue
@@ -164,12 +209,15 @@ func (c comprehension) unroll(pairs []Pair) (Term, bool) {
 		if is[failure](one.value) {
 			return one.value, true
 		}
-		if values = append(values, one.value); c.keyed {
+		values = append(values, one.value)
+		if c.keyed {
+			// Two items with one key are an error.
 			name, ok := staticString(one.key)
-			if !ok {
+			if _, isTaken := result.items[name]; !ok || isTaken {
 				return Term{}, false
 			}
-			result.set(name, c.inPlaceOf(pair.Value, one.value))
+			result.names = append(result.names, name)
+			result.items[name] = c.inPlaceOf(pair.Value, one.value)
 		}
 	}
 	if c.keyed {
@@ -193,7 +241,8 @@ func (c comprehension) inPlaceOf(element, result Term) Term {
 
 func (s Scope) forExpression(expr *hclsyntax.ForExpr) Term {
 	c := comprehension{readsKey: expr.KeyVar != "", loop: loop{
-		keyName: cmp.Or(expr.KeyVar, "key"), valueName: expr.ValVar, keyed: expr.KeyExpr != nil, grouped: expr.Group, filtered: expr.CondExpr != nil,
+		keyName: cmp.Or(expr.KeyVar, "key"), valueName: expr.ValVar,
+		keyed: expr.KeyExpr != nil, grouped: expr.Group, filtered: expr.CondExpr != nil,
 	}}
 	c.parallel = c.keyed && c.readsKey && !c.grouped && !c.filtered && hcl.ExprAsKeyword(expr.KeyExpr) == expr.KeyVar
 	c.each = func(key, value Term) (one iteration) {
@@ -207,7 +256,7 @@ func (s Scope) forExpression(expr *hclsyntax.ForExpr) Term {
 		one.value = inner.Eval(expr.ValExpr)
 		return one
 	}
-	collection := s.Eval(tfexpr.Unwrap(expr.CollExpr))
+	collection := s.Collection(tfexpr.Unwrap(expr.CollExpr))
 	if s.folds() {
 		return c.of(collection)
 	}
@@ -222,9 +271,9 @@ func (s Scope) forExpression(expr *hclsyntax.ForExpr) Term {
 	return Term{shape: c.loop, literal: true, write: func(p Printer) text { return s.writeFor(p, expr, c.loop) }}
 }
 
-// writeFor writes the caller's for expression in its own text. Its iterators keep their names, unless those would hide others.
+// writeFor prints the caller's for expression in its own text. An iterator is renamed only if it would hide another.
 func (s Scope) writeFor(p Printer, expr *hclsyntax.ForExpr, l loop) text {
-	edits := s.fill(p, []hole{{tfexpr.Unwrap(expr.CollExpr), l.over, conditional}})
+	edits := s.fill(p, []hole{{tfexpr.Unwrap(expr.CollExpr), l.over.at(Types), conditional}})
 	inner, valueName := p.bind(expr.ValVar)
 	names, keyName := valueName, ""
 	if expr.KeyVar != "" {
@@ -232,10 +281,14 @@ func (s Scope) writeFor(p Printer, expr *hclsyntax.ForExpr, l loop) text {
 		names = keyName + ", " + valueName
 	}
 	if keyName != expr.KeyVar || valueName != expr.ValVar {
-		edits = append(edits, edit.Edit{Start: expr.OpenRange.End.Byte, End: expr.CollExpr.Range().Start.Byte, Text: "for " + names + " in "})
+		start, end := expr.OpenRange.End.Byte, expr.CollExpr.Range().Start.Byte
+		edits = append(edits, edit.Edit{Start: start, End: end, Text: "for " + names + " in "})
 	}
 	one := l.each(Key(keyName), Element(l.over, valueName))
-	holes := []hole{{expr.KeyExpr, one.key, conditional}, {expr.ValExpr, one.value, conditional}, {expr.CondExpr, one.filter, conditional}}
+	holes := []hole{
+		{expr.KeyExpr, one.key.at(Text), conditional}, {expr.ValExpr, one.value, conditional},
+		{expr.CondExpr, one.filter.at(Loose), conditional},
+	}
 	edits = append(edits, s.fill(inner, slices.DeleteFunc(holes, func(h hole) bool { return h.expr == nil }))...)
 	return text{code: edit.Apply(s.Source, expr.SrcRange.Start.Byte, expr.SrcRange.End.Byte, edits)}
 }
@@ -245,27 +298,27 @@ const splatItem = "*"
 
 func (s Scope) splat(expr *hclsyntax.SplatExpr) Term {
 	source := s.Eval(expr.Source)
-	holes := append(s.keysIn(expr.Each), hole{expr.Source, source, primary})
+	exact := s.opaque(expr, splat, append(s.keysIn(expr.Each), hole{expr.Source, source, primary})...).NotNull()
+	// In a[*].b[*].c the second splat has no text of its own.
 	_, isNested := expr.Source.(*hclsyntax.AnonSymbolExpr)
-	if !isNested && !s.folds() && !source.marked && (source.literal || source.IsOpaque() || is[resourceRef](source)) {
-		t := s.opaque(expr, splat, holes...)
-		t.notNull = true
-		return t.Like(cty.TupleVal([]cty.Value{cty.DynamicVal}))
-	}
+	isCallersOwn := !s.folds() && (source.literal || source.IsOpaque() || is[resourceRef](source))
 	list := splatted(source)
-	if expr.Each == expr.Item {
+	if !isNested && (isCallersOwn && !source.marked || list.IsOpaque() && expr.Each != expr.Item) {
+		return exact.like(cty.TupleVal([]cty.Value{cty.DynamicVal}))
+	}
+	if expr.Each != expr.Item {
+		c := comprehension{loop: loop{keyName: "key", valueName: "item", each: func(_, value Term) iteration {
+			return iteration{value: s.With(splatItem, value).Eval(expr.Each)}
+		}}}
+		instances, isLoop := list.shape.(loop)
+		c.parallel = isLoop && instances.parallel
+		list = c.of(list)
+	}
+	// The splat of a list or a set is a list, and that of anything else a tuple.
+	if isNested || list.IsOpaque() || hasType(source, func(ty cty.Type) bool { return !ty.IsListType() && !ty.IsSetType() }) {
 		return list
 	}
-	c := comprehension{loop: loop{keyName: "key", valueName: "item", each: func(_, value Term) iteration {
-		return iteration{value: s.With(splatItem, value).Eval(expr.Each)}
-	}}}
-	instances, isLoop := list.shape.(loop)
-	c.parallel = isLoop && instances.parallel
-	if list.IsOpaque() && !isNested && !source.marked {
-		list.write, list.samples, list.fallible = s.splice(expr, splat, holes), []cty.Value{cty.TupleVal([]cty.Value{cty.DynamicVal})}, true
-		return list
-	}
-	return c.of(list)
+	return approximately(list, exact, Values)
 }
 
 // keysIn gives the holes for the indexes that follow a splat's marker.
@@ -274,7 +327,7 @@ func (s Scope) keysIn(each hcl.Expression) []hole {
 	case *hclsyntax.RelativeTraversalExpr:
 		return s.keysIn(each.Source)
 	case *hclsyntax.IndexExpr:
-		return append(s.keysIn(each.Collection), hole{each.Key, s.Eval(each.Key), conditional})
+		return append(s.keysIn(each.Collection), hole{each.Key, s.Eval(each.Key).at(Text), conditional})
 	case *hclsyntax.SplatExpr:
 		return append(s.keysIn(each.Source), s.keysIn(each.Each)...)
 	}

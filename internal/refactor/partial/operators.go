@@ -1,8 +1,11 @@
 package partial
 
 import (
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"tfmodgen/internal/terraform/tfexpr"
 )
 
 var levels = map[*hclsyntax.Operation]level{
@@ -15,44 +18,122 @@ var levels = map[*hclsyntax.Operation]level{
 }
 
 func (s Scope) conditional(expr *hclsyntax.ConditionalExpr) Term {
-	c := choice{test: s.Eval(expr.Condition), unified: true}
-	if value, ok := staticBool(c.test); ok && s.folds() {
-		taken := expr.FalseResult
-		if value {
-			taken = expr.TrueResult
+	test, yes, no := s.Eval(expr.Condition), s.Eval(expr.TrueResult), s.Eval(expr.FalseResult)
+	exact := s.opaque(expr, conditional,
+		hole{expr.Condition, test.at(Loose), conditional - 1}, hole{expr.TrueResult, yes, conditional},
+		hole{expr.FalseResult, no, conditional},
+	).withPrinter(func(p Printer) Printer { return p.unifying(yes, no) })
+	exact.literal, exact.fallible = !s.folds(), s.folds()
+
+	c := choice{IgnoringMarks(test), yes, no, mayBeMarked(yes) || mayBeMarked(no), true}
+	c.test.marked = test.marked
+	folded := c.fold()
+	if !s.folds() {
+		folded = Term{shape: c, write: exact.write, literal: true}
+	}
+	// A branch that is not taken still gives the result its type, unless it has none.
+	isUntyped := func(branch Term, code hcl.Expression) bool {
+		switch tfexpr.Unwrap(code).(type) {
+		case *hclsyntax.TemplateExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ConditionalExpr:
+			return false
 		}
-		return s.Eval(taken).madeFrom(c.test)
+		return is[failure](branch) || isBareNull(branch) && (!isNullConstant(folded) || isBareNull(yes) && isBareNull(no))
 	}
-	if c.yes, c.no = s.Eval(expr.TrueResult), s.Eval(expr.FalseResult); s.folds() {
-		return c.fold()
+	ty := typeOf(yes)
+	if !isUntyped(yes, expr.TrueResult) && !isUntyped(no, expr.FalseResult) && (!ty.IsPrimitiveType() || ty != typeOf(no)) {
+		exact = s.computed(exact, []Term{test, yes, no}, func(operands []hclsyntax.Expression) hclsyntax.Expression {
+			return &hclsyntax.ConditionalExpr{Condition: operands[0], TrueResult: operands[1], FalseResult: operands[2]}
+		})
+		if keepsElements(yes, no) || keepsElements(no, yes) {
+			folded = approximately(folded, exact, Values)
+		} else {
+			folded = unified(folded, exact, yes, no)
+		}
 	}
-	return s.built(expr, c, conditional, []hole{
-		{expr.Condition, c.test, conditional - 1}, {expr.TrueResult, c.yes, conditional}, {expr.FalseResult, c.no, conditional},
-	})
+	// The result has the marks of both branches. In a choice, only a conditional with null is printed as one.
+	isPrintedAlike := is[choice](folded) && (isBareNull(yes) || isBareNull(no))
+	isTaken := func(branch Term, outcome bool) bool {
+		value, ok := StaticBool(c.test)
+		return ok && value == outcome && !is[failure](branch)
+	}
+	losesMark := c.sharesMarks && !isPrintedAlike &&
+		(!isTaken(yes, true) && mayBeMarked(yes) || !isTaken(no, false) && mayBeMarked(no))
+	return keepingMarks(folded, exact, losesMark || is[maybeMarked](test))
+}
+
+func isBareNull(t Term) bool {
+	c, ok := t.shape.(constant)
+	return ok && isUntypedNull(c.value)
+}
+
+// keepsElements reports whether giving two terms one type leaves the elements of the first as they are.
+func keepsElements(t, other Term) bool {
+	if ty := typeOf(other); !isBareNull(other) && !ty.Equals(cty.EmptyTuple) && !ty.Equals(cty.EmptyObject) {
+		return false
+	}
+	pairs, isListed := Pairs(t)
+	return isBareNull(other) || typeOf(t).IsCollectionType() || isListed && len(pairs) <= 1
+}
+
+// computed has hcl evaluate an operation if all its operands are static. Otherwise it gives the unfolded term, as it
+// does for a failure, or for a result that has no literal, such as infinity.
+func (s Scope) computed(unfolded Term, operands []Term, build func([]hclsyntax.Expression) hclsyntax.Expression) Term {
+	if !s.folds() {
+		return unfolded
+	}
+	literals := make([]hclsyntax.Expression, len(operands))
+	for i, operand := range operands {
+		value, ok := Static(operand)
+		if !ok {
+			return unfolded
+		}
+		literals[i] = &hclsyntax.LiteralValueExpr{Val: value}
+	}
+	value, _ := tfexpr.Evaluate(build(literals), nil)
+	if !value.IsWhollyKnown() || value.Type() == cty.Number && !value.IsNull() && value.AsBigFloat().IsInf() {
+		return unfolded
+	}
+	return Constant(value).notedAs(operands...)
 }
 
 func (s Scope) binary(expr *hclsyntax.BinaryOpExpr) Term {
 	left, right, level := s.Eval(expr.LHS), s.Eval(expr.RHS), levels[expr.Op]
-	if s.folds() {
-		if t, ok := foldBinary(expr.Op, left, right); ok {
-			return t.madeFrom(left, right)
-		}
-	}
 	precision := Loose
-	if level == equality {
+	if level == equality && !isBareNull(left) && !isBareNull(right) {
 		precision = Types
 	}
-	t := s.opaque(expr, level, hole{expr.LHS, left, level}, hole{expr.RHS, right, level - 1}).withPrinter(func(p Printer) Printer { return p.at(precision) })
-	t.fallible = level != equality || left.fallible || right.fallible
-	return t.Like(cty.UnknownVal(expr.Op.Type).RefineNotNull())
+	exact := s.opaque(expr, level, hole{expr.LHS, left.at(precision), level}, hole{expr.RHS, right.at(precision), level - 1})
+	exact.fallible = level != equality || left.fallible || right.fallible
+	exact = exact.like(cty.UnknownVal(expr.Op.Type).RefineNotNull())
+	if !s.folds() {
+		return exact
+	}
+	operands := []Term{IgnoringMarks(left), IgnoringMarks(right)}
+	folded, ok := foldBinary(expr.Op, operands[0], operands[1])
+	if !ok {
+		folded = s.computed(exact, operands, func(operands []hclsyntax.Expression) hclsyntax.Expression {
+			return &hclsyntax.BinaryOpExpr{LHS: operands[0], Op: expr.Op, RHS: operands[1]}
+		})
+	}
+	switch {
+	case is[failure](folded):
+		return failed(exact)
+	case !ok && folded.IsOpaque():
+		return exact
+	}
+	// The result has every mark from inside the operands, and a test for null that stays has them by itself.
+	_, isNegated := negated(folded)
+	staysTest := level == equality && (is[nullTest](folded) || isNegated) && !is[maybeMarked](left) && !is[maybeMarked](right)
+	return keepingMarks(folded.madeFrom(left, right), exact, !staysTest && mayHoldMark(exact))
 }
 
+// foldBinary works out what one side decides, or what the structure of a side says about null.
 func foldBinary(op *hclsyntax.Operation, left, right Term) (Term, bool) {
 	if op == hclsyntax.OpLogicalAnd || op == hclsyntax.OpLogicalOr {
 		for _, sides := range [][2]Term{{left, right}, {right, left}} {
-			if value, ok := staticBool(sides[0]); ok && value == (op == hclsyntax.OpLogicalOr) {
+			if value, ok := StaticBool(sides[0]); ok && value == (op == hclsyntax.OpLogicalOr) {
 				return Constant(cty.BoolVal(value)), true
-			} else if ok && hasType(sides[1], cty.Bool.Equals) {
+			} else if ok && hasType(sides[1], cty.Bool.Equals) && !isNullConstant(sides[1]) {
 				return sides[1], true
 			}
 		}
@@ -63,42 +144,27 @@ func foldBinary(op *hclsyntax.Operation, left, right Term) (Term, bool) {
 		// A newer Terraform does not evaluate the right side of && and || if the left one decides.
 		return right, levels[op] < conjunction
 	}
-	if levels[op] == equality && (isNullConstant(left) || isNullConstant(right)) {
-		test := isNull(left)
-		if isNullConstant(left) {
-			test = isNull(right)
-		}
-		if op == hclsyntax.OpNotEqual {
-			test = not(test)
-		}
-		return test, true
+	if isNullConstant(left) {
+		left, right = right, left
 	}
-	values, ok := allStatic([]Term{left, right})
-	if !ok {
+	if levels[op] != equality || !isNullConstant(right) {
 		return Term{}, false
+	} else if op == hclsyntax.OpNotEqual {
+		return not(isNull(left)), true
 	}
-	return computed(&hclsyntax.BinaryOpExpr{LHS: &hclsyntax.LiteralValueExpr{Val: values[0]}, Op: op, RHS: &hclsyntax.LiteralValueExpr{Val: values[1]}})
-}
-
-// computed evaluates an operation on constants. What has no literal, such as infinity, is left to Terraform.
-func computed(expr hclsyntax.Expression) (Term, bool) {
-	value, diags := expr.Value(nil)
-	if diags.HasErrors() || !value.IsKnown() || value.Type() == cty.Number && value.AsBigFloat().IsInf() {
-		return Term{}, false
-	}
-	return Constant(value), true
+	return isNull(left), true
 }
 
 func (s Scope) unary(expr *hclsyntax.UnaryOpExpr) Term {
 	operand := s.Eval(expr.Val)
+	t := s.opaque(expr, unary, hole{expr.Val, operand.at(Loose), unary}).like(cty.UnknownVal(expr.Op.Type).RefineNotNull())
 	if s.folds() && expr.Op == hclsyntax.OpLogicalNot {
-		return not(operand)
+		return keepingMarks(not(IgnoringMarks(operand)).madeFrom(operand), t, is[maybeMarked](operand))
 	}
-	t := s.opaque(expr, unary, hole{expr.Val, operand, unary})
-	if value, ok := Static(operand); ok {
-		if result, ok := computed(&hclsyntax.UnaryOpExpr{Op: expr.Op, Val: &hclsyntax.LiteralValueExpr{Val: value}}); ok {
-			t.shape, t.fallible = result.shape, false
-		}
-	}
+	// The caller's -1 is a constant too.
+	result := Scope{}.computed(t, []Term{operand}, func(operands []hclsyntax.Expression) hclsyntax.Expression {
+		return &hclsyntax.UnaryOpExpr{Op: expr.Op, Val: operands[0]}
+	})
+	t.shape, t.fallible = result.shape, result.fallible
 	return t
 }

@@ -8,19 +8,23 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
+	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
 )
 
-// Precision says which of the conversions that a variable's type makes have to be written out.
+// Precision says which conversions the reader of a value would notice. Only those are printed.
 type Precision uint8
 
 const (
-	// Loose is for a value that Terraform converts anyway, as it does for a typed argument.
+	// Loose is for a value that Terraform converts to its own type anyway, as it does for a typed argument.
 	Loose Precision = iota
-	// Values tells 1 from "1".
+	// Text is for a value that becomes a string, where a number that was given as "007" reads as 7.
+	Text
+	// Values also tells 1 from "1", as jsonencode does.
 	Values
-	// Types also tells a list from a tuple, and a map from an object.
+	// Types also tells a list from a tuple, a map from an object, and the type of a null, as == does.
 	Types
 )
 
@@ -78,11 +82,19 @@ type Printer struct {
 	Bound []string
 	// ForScanners gives up a little exactness for code that scanners can read.
 	ForScanners bool
-	inTry       bool
-	assumed     []assumption
+	// HasUnseenCallers is set if the variables of the caller's directory may get secrets that the files do not show.
+	HasUnseenCallers bool
+
+	inTry bool
+	// isInSecret is set inside an argument that the provider marks anyway.
+	isInSecret bool
+	assumed    []assumption
+	// foundMark is set if the printer only looks for something sensitive, and takes the answer.
+	foundMark *bool
 }
 
-var keywords = strings.Fields("var local module data ephemeral resource each count self path terraform null true false for in if")
+var keywords = strings.Fields(`var local module data ephemeral resource each count self path terraform tofu
+	null true false for in if`)
 
 // bind finds a name for an iterator, and gives the printer for the code in its scope.
 func (p Printer) bind(wanted string) (Printer, string) {
@@ -99,6 +111,38 @@ func (p Printer) at(precision Precision) Printer {
 	return p
 }
 
+// For gives the printer for a value that is assigned to a field. The field is nil if there is no schema.
+func (p Printer) For(field *model.Field) Printer {
+	switch {
+	case field == nil || field.AnyType:
+		return p.at(Types)
+	case field.Shape == model.Plain && !holds(field.Type, cty.String.Equals):
+		return p.at(Loose)
+	}
+	return p.at(Text)
+}
+
+// at gives a term that is printed at one precision, wherever it stands.
+func (t Term) at(precision Precision) Term {
+	return Term{write: func(p Printer) text { return p.at(precision).format(t) }, note: t.note, fallible: t.fallible}
+}
+
+// Demand records how an iterator is read, which is how its collection has to be printed.
+type Demand struct {
+	isRead    bool
+	Precision Precision
+}
+
+// On gives the iterator, such that printing it adds to the demand.
+func (d *Demand) On(iterator Term) Term {
+	write := iterator.write
+	iterator.write = func(p Printer) text {
+		d.isRead, d.Precision = true, max(d.Precision, p.Precision)
+		return write(p)
+	}
+	return iterator
+}
+
 // Write gives the code of a term, as it can stand after an equals sign.
 func (p Printer) Write(t Term) string {
 	written := p.format(t)
@@ -113,19 +157,26 @@ func (p Printer) Write(t Term) string {
 
 // within gives code that binds at least as tightly as the level, and that more code can follow on its line.
 func (p Printer) within(t Term, loosest level) string {
-	written := p.format(t)
-	if written.level > loosest || edit.EndsInHeredoc(written.code) {
-		return parenthesised(written.code)
+	return p.format(t).within(loosest)
+}
+
+func (t text) within(loosest level) string {
+	if t.level > loosest || edit.EndsInHeredoc(t.code) {
+		return parenthesised(t.code)
 	}
-	return written.code
+	return t.code
 }
 
 func (p Printer) format(t Term) text {
 	if !p.Work.spend() {
 		return text{code: "null"}
 	}
+	if p.foundMark != nil && (*p.foundMark || t.marked || t.secret != nil) {
+		*p.foundMark = *p.foundMark || t.marked || t.secret(false)
+		return text{code: "null"}
+	}
 	t = p.settle(t)
-	if s, isResource := t.shape.(resourceRef); t.marked && !isNullConstant(t) && (!isResource || !s.secret) {
+	if ref, isRef := t.shape.(resourceRef); t.marked && (!isRef || !ref.sensitive) {
 		return text{code: "sensitive(" + p.within(t.Unmarked(), conditional) + ")"}
 	}
 	if t.write != nil {

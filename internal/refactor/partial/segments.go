@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tfmodgen/internal/refactor/edit"
 )
 
@@ -50,7 +48,7 @@ func whole(t Term) []segment {
 
 func split(p Printer, collection Term) (segments []segment, ok bool) {
 	collection = p.settle(collection)
-	if collection.marked {
+	if open(collection).marked {
 		return nil, false
 	}
 	if pairs, ok := Pairs(collection); ok {
@@ -75,9 +73,10 @@ func split(p Printer, collection Term) (segments []segment, ok bool) {
 			return s.splitFiltered()
 		}
 	}
-	over, element, _ := valuesOf(collection)
+	over, element := valuesOf(collection)
 	keyedOver, _ := Iteration(collection)
-	return []segment{{over: &over, element: element, keyed: over.shape == nil && keyedOver.shape == nil && sameCode(over, keyedOver)}}, true
+	keyed := over.IsOpaque() && keyedOver.IsOpaque() && sameCode(over, keyedOver)
+	return []segment{{over: &over, element: element, keyed: keyed}}, true
 }
 
 func (c choice) split(p Printer) (segments []segment, ok bool) {
@@ -103,9 +102,9 @@ func (c choice) split(p Printer) (segments []segment, ok bool) {
 
 // splitFiltered moves a loop's filter into the collection, which keeps the key and the value that the loop's body reads.
 func (l loop) splitFiltered() ([]segment, bool) {
-	key, readsKey := watched(Key(l.keyName))
-	Printer{}.format(l.each(key, Element(l.over, l.valueName)).value)
-	if *readsKey {
+	var key Demand
+	Printer{}.format(l.each(key.On(Key(l.keyName)), Element(l.over, l.valueName)).value)
+	if key.isRead {
 		return nil, false
 	}
 	kept := l
@@ -177,4 +176,4 @@ func unlessNone(p Printer, t Term) (list Term, ok bool) {
 	return c.no.replacing(t), bare.Replace(Printer{}.Write(c.test)) == bare.Replace(strings.Join(lengths, "+")+"==0")
 }
 
-var oneElement = Tuple(Constant(cty.NumberIntVal(1)))
+var oneElement = Tuple(number(1))

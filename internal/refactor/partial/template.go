@@ -19,21 +19,25 @@ func (s Scope) template(expr *hclsyntax.TemplateExpr) Term {
 	isQuoted := s.Source[expr.SrcRange.Start.Byte] == '"'
 	isPlain := isQuoted && !slices.ContainsFunc(expr.Parts, s.isDirective)
 	if s.folds() && isPlain {
-		return Template(s.evalAll(expr.Parts)...)
+		if t := Template(s.evalAll(expr.Parts)...); !is[failure](t) {
+			return t
+		}
 	}
 	var holes []hole
 	var iterators []string
 	s.findHoles(expr, &holes, &iterators)
-	t := s.opaque(expr, primary, holes...).Like(anyString).withPrinter(func(p Printer) Printer {
+	t := s.opaque(expr, primary, holes...).like(anyString).withPrinter(func(p Printer) Printer {
 		for _, name := range iterators {
 			if slices.Contains(p.Bound, name) {
 				p.Work.Fail(fmt.Errorf("%s: the template's iterator %q would hide another; rename it", expr.SrcRange, name))
 			}
 		}
-		return p.at(Loose)
+		return p.at(Text)
 	})
 	if value, diags := expr.Value(nil); len(holes) == 0 && !diags.HasErrors() {
 		t.shape, t.fallible = constant{value}, false
+	} else if isPlain && s.folds() {
+		return failed(t)
 	} else if isPlain {
 		t.shape = template{s.evalAll(expr.Parts)}
 	}
@@ -56,9 +60,10 @@ func (s Scope) findHoles(part hclsyntax.Expression, holes *[]hole, iterators *[]
 		}
 	case *hclsyntax.TemplateJoinExpr:
 		loop := part.Tuple.(*hclsyntax.ForExpr)
-		add(loop.CollExpr)
+		*holes = append(*holes, hole{loop.CollExpr, s.Eval(loop.CollExpr).at(Types), conditional})
 		*iterators = append(*iterators, loop.KeyVar, loop.ValVar)
-		s.With(loop.KeyVar, Key(loop.KeyVar)).With(loop.ValVar, Code(loop.ValVar)).findHoles(loop.ValExpr, holes, iterators)
+		inner := s.With(loop.KeyVar, Key(loop.KeyVar)).With(loop.ValVar, Code(loop.ValVar))
+		inner.findHoles(loop.ValExpr, holes, iterators)
 	case *hclsyntax.ConditionalExpr:
 		if !s.isDirective(part) {
 			add(part)
@@ -82,8 +87,9 @@ func Template(parts ...Term) Term {
 		if is[failure](part) || isNullConstant(part) {
 			return failed(Call("join", String(""), Tuple(part)))
 		}
+		part = foldedAt(part, Text)
 		inner := []Term{part}
-		if s, ok := open(part).shape.(view); ok && is[template](s.from) && !part.marked {
+		if s, ok := open(part).shape.(view); ok && s.to.ty == cty.String && is[template](s.from) && !part.marked {
 			inner = s.from.shape.(template).parts
 		} else if s, ok := part.shape.(template); ok && !part.marked {
 			inner = s.parts
@@ -106,14 +112,12 @@ func Template(parts ...Term) Term {
 	} else if literal, ok := staticString(flat[0]); ok && len(flat) == 1 {
 		return String(literal).notedAs(parts...)
 	} else if len(flat) == 1 {
-		// A lone interpolation would keep its type.
-		return Constraint{ty: cty.String}.Convert(flat[0]).notedAs(parts...)
+		// A lone interpolation would keep its type, and would not fail on null.
+		lone := Constraint{ty: cty.String}.Convert(flat[0]).notedAs(parts...)
+		return lone.Requiring(Call("join", String(""), Tuple(lone)))
 	}
-	return Term{shape: template{flat}, fallible: true}.Like(anyString).notedAs(parts...)
+	return Term{shape: template{flat}, fallible: true}.like(anyString).notedAs(parts...)
 }
-
-// String is a constant string.
-func String(value string) Term { return Constant(cty.StringVal(value)) }
 
 func (t template) format(p Printer) text {
 	var code strings.Builder
@@ -123,7 +127,7 @@ func (t template) format(p Printer) text {
 			quoted := tfexpr.Quote(literal)
 			code.WriteString(quoted[1 : len(quoted)-1])
 		} else {
-			code.WriteString("${" + p.at(Loose).within(part, conditional) + "}")
+			code.WriteString("${" + p.at(Text).within(part, conditional) + "}")
 		}
 	}
 	return text{code: `"` + code.String() + `"`}

@@ -1,10 +1,9 @@
-// Package partial is a partial evaluator for Terraform. It puts a call's arguments into the expressions and blocks
-// of a module, works out what that decides, and writes the rest as code, in the caller's own words where it can.
 package partial
 
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -15,20 +14,23 @@ import (
 
 // Term is an expression, with what is known of its value.
 type Term struct {
-	// shape is nil if the term can only be written.
+	// shape is the structure of the value. It is nil for an opaque term.
 	shape shape
-	// write is nil if the shape says how to write the term.
+	// write prints the term's own code. If it is nil, the code is made from the shape.
 	write func(Printer) text
-	// samples is nil, or has a value like any that a term with no shape can have. Types and nulls
-	// count in a sample; the length of a list does not.
+	// samples, if known, has a value like any that an opaque term can have. Types and nulls count in a sample;
+	// the length of a list does not.
 	samples []cty.Value
+	// secret, if set, tells whether the value may be sensitive, on the whole or anywhere inside.
+	secret func(onWhole bool) bool
+	// note holds the caller's comments, which go wherever the value goes.
 	note    *edit.Note
 	notNull bool
-	// marked is the sensitive mark of a module's variable or output.
+	// marked is set if the whole value is sure to be sensitive. It is printed as a call of sensitive.
 	marked bool
 	// fallible terms may fail when Terraform evaluates them, so a try around them has to stay.
 	fallible bool
-	// literal marks a collection or a condition as the caller wrote it, which the caller's own code does not take apart.
+	// literal is set for a collection or a conditional that the caller wrote, and that keeps the caller's text.
 	literal bool
 }
 
@@ -54,11 +56,15 @@ type (
 		names []string
 		item  func(name string) Term
 	}
+	// choice is one of two terms. Unlike Terraform's conditional, it does not convert them to one type.
 	choice struct {
 		test, yes, no Term
-		// unified is set if the branches come from one conditional, and so can be converted to one type.
-		unified bool
+		// sharesMarks is set if the result also has the mark of the branch that is not taken, as a conditional's does.
+		sharesMarks bool
+		// typesNull is set if the word null in one branch gets the type of the other, as it does in a conditional.
+		typesNull bool
 	}
+	// nullTest is `of == null`.
 	nullTest struct{ of Term }
 	// loop is a for expression over a collection whose elements are not known.
 	loop struct {
@@ -67,40 +73,49 @@ type (
 		each               func(key, value Term) iteration
 		keyed, grouped     bool
 		filtered           bool
-		// parallel loops have the keys of their collection, so an index passes through them.
+		// parallel is set if the result has the same keys as over, so that result[k] is made from over[k].
 		parallel bool
 	}
 	iteration struct{ key, value, filter Term }
-	// chain is concat.
+	// chain is `concat(parts...)`.
 	chain struct{ parts []Term }
 	// optionalElement is the element of a list that has one at most, or null.
 	optionalElement struct{ list Term }
-	// converted is a value on its way through a type constraint. open takes it one level further.
+	// converted is a value that a type constraint has yet to convert. open converts its outermost level.
 	converted struct {
 		from Term
 		to   Constraint
 	}
-	// view is a converted value that cannot be taken apart.
+	// view is a converted value whose structure is not known. What is read from it is converted then.
 	view converted
 )
 
-// resourceRef is a resource, or a value in one.
+// resourceRef is a reference to a resource, or to a value in one.
 type resourceRef struct {
-	fields     []*model.Field
+	fields []*model.Field
+	// collection is set for all the instances of a resource, or all the blocks of one type.
 	collection bool
 	// isElement is set for a value that has neither a field nor a resource's address.
 	isElement bool
-	// secret is set if the provider marks the value sensitive.
-	secret bool
+	// sensitive is set if the provider marks the value.
+	sensitive bool
+	// secretArguments is set if the resource's arguments may be sensitive, which they stay when they are read.
+	secretArguments bool
 	// owner is the object of which this is the field.
 	owner *Term
 	field *model.Field
 }
 
-var null = Constant(cty.NullVal(cty.DynamicPseudoType))
+// Null is the word null.
+var Null = Constant(cty.NullVal(cty.DynamicPseudoType))
 
 // Constant is a wholly known value.
 func Constant(value cty.Value) Term { return Term{shape: constant{value}} }
+
+// String is a constant string.
+func String(value string) Term { return Constant(cty.StringVal(value)) }
+
+func number(n int) Term { return Constant(cty.NumberIntVal(int64(n))) }
 
 // Code is a name, or a traversal of one, of which nothing is known.
 func Code(reference string) Term {
@@ -114,14 +129,35 @@ func Key(reference string) Term {
 	return key
 }
 
-// Resource is a reference to a resource with these fields. If it has a repetition, "count" or "for_each", it is to all the instances.
+// Resource is a reference to a resource with these fields. With a repetition, "count" or "for_each", it is a
+// reference to all the instances.
 func Resource(address string, fields []*model.Field, repetition string) Term {
-	resource := Key(address)
-	resource.shape = resourceRef{fields: fields, collection: repetition != ""}
+	resource := resourceRef{fields: fields, collection: repetition != ""}.on(Key(address))
 	if repetition == "for_each" {
-		return resource.Like(cty.UnknownVal(cty.Map(cty.DynamicPseudoType)))
+		return resource.like(cty.UnknownVal(cty.Map(cty.DynamicPseudoType)))
 	}
 	return resource
+}
+
+// WithSecretArguments says whether a Resource's arguments may be sensitive.
+func (t Term) WithSecretArguments(secret bool) Term {
+	ref := t.shape.(resourceRef)
+	ref.secretArguments = secret
+	return ref.on(t)
+}
+
+// on makes the reference the shape of some code.
+func (r resourceRef) on(code Term) Term {
+	code.shape = r
+	code.secret = func(onWhole bool) bool {
+		mayBeArgument := r.field == nil || r.field.Role != model.ReadOnly
+		isResource := r.field == nil && !r.isElement
+		if r.sensitive || r.secretArguments && mayBeArgument && (!isResource || !onWhole) {
+			return true
+		}
+		return !onWhole && slices.ContainsFunc(r.fields, (*model.Field).HoldsSensitive)
+	}
+	return code
 }
 
 // Tuple is a list of terms.
@@ -131,7 +167,8 @@ func Tuple(items ...Term) Term {
 
 // Object is an object of terms.
 func Object(items map[string]Term) Term {
-	return Term{shape: object{names: slices.Sorted(maps.Keys(items)), items: items}, fallible: anyFallible(slices.Collect(maps.Values(items)))}
+	names := slices.Sorted(maps.Keys(items))
+	return Term{shape: object{names: names, items: items}, fallible: anyFallible(slices.Collect(maps.Values(items)))}
 }
 
 // Record is an object whose items are worked out only when they are read, as a call's outputs must be.
@@ -158,14 +195,15 @@ func Filtered(over Term, test func(key, value Term) Term) Term {
 // Failure is a term that cannot be evaluated.
 func Failure(code string) Term { return failed(Code(code)) }
 
-func failed(t Term) Term {
-	return Term{shape: failure{}, write: func(p Printer) text { return p.format(t) }, fallible: true}
-}
+func failed(t Term) Term { return Term{shape: failure{}, write: t.format, fallible: true} }
+
+func (t Term) format(p Printer) text { return p.format(t) }
 
 func (failure) format(Printer) text     { panic("a failure is written by its term") }
 func (resourceRef) format(Printer) text { panic("a reference is written by its term") }
 
-// Evaluated says that Terraform has worked the value out by itself, as it does for a variable or a local, so that no try can catch its errors.
+// Evaluated is for the value of a variable, a local or an output. Terraform works those out first, so no try around
+// a reference to one can catch their errors.
 func (t Term) Evaluated() Term {
 	t.fallible = is[failure](t)
 	return t
@@ -177,7 +215,13 @@ func (t Term) NotNull() Term {
 	return t
 }
 
-// Requiring makes a term fail, where try would notice, if another does.
+// Nullable says that the value may be null after all.
+func (t Term) Nullable() Term {
+	t.notNull = false
+	return t
+}
+
+// Requiring makes a term fail inside try or can if the other term does, as module.x[5].name fails with no module.x[5].
 func (t Term) Requiring(other Term) Term {
 	if is[resourceRef](t) {
 		return t
@@ -207,14 +251,28 @@ func (t Term) Unmarked() Term {
 // IsOpaque reports whether nothing but its code is left of the term.
 func (t Term) IsOpaque() bool { return t.shape == nil }
 
-// Under gives a term with no shape the name by which it is written from now on, if name returns one.
-func (t Term) Under(name func() string) Term {
-	whole := t.write
-	t.write = func(p Printer) text {
-		if reference := name(); reference != "" {
-			return text{code: reference}
+// Under prints the term as a reference to a local that holds it, for readers up to a precision. It forgets the
+// term's structure.
+func (t Term) Under(upTo Precision, reference func() Term) Term {
+	named := Term{samples: samplesOf(t), notNull: neverNull(t), note: t.note}
+	holdsMark := sync.OnceValue(func() bool { return mayHoldMark(t) })
+	isMarked := sync.OnceValue(func() bool { return mayBeMarked(t) })
+	named.secret = func(onWhole bool) bool { return holdsMark() && (!onWhole || isMarked()) }
+	named.write = func(p Printer) text {
+		if p.Precision > upTo {
+			return p.format(t)
 		}
-		return whole(p)
+		return p.format(reference())
+	}
+	return named
+}
+
+// WithoutSamples forgets all that is known of an opaque term's value but a primitive type. Samples grow with the value.
+func (t Term) WithoutSamples() Term {
+	ty := typeOf(t)
+	t.samples = nil
+	if ty.IsPrimitiveType() {
+		return t.like(cty.UnknownVal(ty))
 	}
 	return t
 }
@@ -245,7 +303,7 @@ func (t Term) notedAs(sources ...Term) Term {
 	return t
 }
 
-// replacing makes t stand for another form of the same value.
+// replacing gives t the note and the mark of another form of the same value.
 func (t Term) replacing(old Term) Term {
 	if old.note != nil {
 		t.note = old.note
@@ -255,11 +313,15 @@ func (t Term) replacing(old Term) Term {
 }
 
 func isNullConstant(t Term) bool {
-	if c, ok := t.shape.(converted); ok {
-		return isNullConstant(c.from)
+	switch s := t.shape.(type) {
+	case converted:
+		return isNullConstant(s.from)
+	case approximate:
+		return isNullConstant(s.folded)
+	case constant:
+		return s.value.IsNull()
 	}
-	c, ok := t.shape.(constant)
-	return ok && c.value.IsNull()
+	return false
 }
 
 // Static gives the term's value if it is wholly known, and has no mark.
@@ -270,6 +332,8 @@ func Static(t Term) (value cty.Value, ok bool) {
 	switch s := t.shape.(type) {
 	case constant:
 		return s.value, true
+	case approximate:
+		return Static(s.exact)
 	case converted:
 		if value, ok = Static(s.from); ok {
 			return s.to.apply(value)
@@ -303,11 +367,16 @@ func allStatic(terms []Term) (values []cty.Value, ok bool) {
 	return values, true
 }
 
-// open gives the form of a term that shows its outermost structure.
+// open gives the form of a term that shows its outermost structure. That form does not tell a list from a tuple,
+// nor a map from an object.
 func open(t Term) Term {
 	switch s := t.shape.(type) {
 	case converted:
 		return s.to.push(s.from).replacing(t)
+	case approximate:
+		if opened, ok := s.open(); ok {
+			return opened.replacing(t)
+		}
 	case record:
 		items := make(map[string]Term, len(s.names))
 		for _, name := range s.names {

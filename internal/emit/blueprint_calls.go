@@ -49,6 +49,8 @@ func (r renderer) fillCall(block *hclwrite.Block, call *model.Resource) {
 			continue
 		case field.Binding.Literal != cty.NilVal:
 			b.setValue(field.Name, field.Binding.Literal)
+		case field.Binding.Written == nil && call.Called.Blueprint.RuleVariables[field.Name] != nil:
+			b.set(field.Name, value.argument(field))
 		case field.Binding.Written == nil:
 			b.setTokens(field.Name, parsed(value.keepingDefault(field, variable)))
 		case field.Binding.Expressions != nil:

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"tfmodgen/internal/config"
 	"tfmodgen/internal/config/blueprint"
 	"tfmodgen/internal/terraform/load"
 )
@@ -18,6 +19,8 @@ type Blueprint struct {
 	DataSources []*Resource
 	// Calls holds the calls of other blueprints.
 	Calls []*Resource
+	// RuleVariables holds, by name, those that the house rules for its blocks read.
+	RuleVariables map[string]*config.Variable
 	// Requirements holds every provider that the code names, by local name.
 	Requirements []Requirement
 	// RaisesVersion is set if the written required_version, if any, allows less than the module's.

@@ -100,8 +100,10 @@ func buildBlueprint(folder *blueprint.Folder, set *blueprintSet) (*model.Module,
 
 func newBlueprintBuilder(folder *blueprint.Folder) *blueprintBuilder {
 	b := &blueprintBuilder{
-		builder: newBuilder(&model.Module{Blueprint: &model.Blueprint{Folder: folder}}),
-		reads:   map[*model.Field]model.Path{}, rejectsNull: map[hcl.Range]bool{},
+		builder: newBuilder(&model.Module{Blueprint: &model.Blueprint{
+			Folder: folder, RuleVariables: map[string]*config.Variable{},
+		}}),
+		reads: map[*model.Field]model.Path{}, rejectsNull: map[hcl.Range]bool{},
 	}
 	for _, local := range folder.Code.Locals {
 		b.locals[local.Name] = local.Expr

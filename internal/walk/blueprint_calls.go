@@ -55,6 +55,7 @@ func (b *blueprintBuilder) addCalls(moduleOf func(*blueprint.Folder) (*model.Mod
 		p := &part{builder: newBuilder(&model.Module{Resource: call}), rules: newHouseRules(called.Provider)}
 		p.roots = p.nameFields(nil)
 		b.overlayCall(p)
+		p.passRuleVariables()
 		b.parts, b.Blueprint.Calls = append(b.parts, p), append(b.Blueprint.Calls, call)
 		b.requireProvidersOf(called)
 	}
@@ -156,6 +157,22 @@ func (b *blueprintBuilder) overlayCall(p *part) {
 				"The blueprint %q needs %q when modules are installed, so no member's variable can hold it. Write it here.",
 				p.Type, variable.Name)
 		}
+	}
+}
+
+// passRuleVariables gives the called module the caller's own value of each variable that house rules declare.
+// As an input of the member, one with a default would silently differ between the two.
+func (p *part) passRuleVariables() {
+	for _, field := range p.Fields {
+		declaration := p.Called.Blueprint.RuleVariables[field.Name]
+		if declaration == nil || field.Binding.Written != nil {
+			continue
+		}
+		own := declaredField(declaration)
+		own.Example = p.Called.Example[field.Name]
+		p.roots = append(p.roots, &root{name: field.Name, field: own, declaration: declaration})
+		field.Role = model.Derived
+		field.Binding.Expressions = []*model.Expression{generatedExpression("var." + field.Name)}
 	}
 }
 

@@ -75,8 +75,11 @@ func (b *blueprintBuilder) mayBeInput(r *root) bool {
 // shareDeclarations brings in the variables and locals that a resource's house rules read. A written variable stands for both.
 func (b *blueprintBuilder) shareDeclarations(p *part) {
 	for _, r := range p.roots {
+		if r.declaration == nil {
+			continue
+		}
+		b.Blueprint.RuleVariables[r.name] = r.declaration
 		switch own := b.root(r.name); {
-		case r.declaration == nil:
 		case own == nil || !own.isWritten:
 			b.note(b.declareVariable(r.declaration), p.Written.DefRange)
 		case !own.declaration.Type.Equals(r.declaration.Type) || r.declaration.Sensitive && !own.declaration.Sensitive || len(r.declaration.Validations) > 0:

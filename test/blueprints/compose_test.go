@@ -102,6 +102,29 @@ func TestCallsFollowThePrimary(t *testing.T) {
 	)
 }
 
+func TestHouseVariablesReachCalledBlueprints(t *testing.T) {
+	t.Parallel()
+	const rule = `module "sky_alarm" {;variable "stage" {;type = string;default = "dev";};set = { name = var.stage };}`
+	planCases(t, []string{rig.Terraform}, rule,
+		planCase{name: "inner", code: `resource "sky_alarm" "this" { group = "g" }`, want: map[string]string{"sky_alarm.this": "{group:g,name:dev}"}},
+		planCase{
+			name: "middle", code: queue + callOf("inner", "inner", `stage = "own"`),
+			want: map[string]string{"sky_queue.this": "{group:g}", "module.inner.sky_alarm.this": "{group:g,name:own}"},
+		},
+		planCase{
+			name: "caller", code: queue + callOf("inner", "inner", ""), call: `stage = "prod"`,
+			want: map[string]string{"sky_queue.this": "{group:g}", "module.inner.sky_alarm.this": "{group:g,name:prod}"},
+		},
+		planCase{
+			name: "outer", code: queue + callOf("caller", "caller", ""), call: `stage = "test"`,
+			want: map[string]string{
+				"sky_queue.this": "{group:g}", "module.caller.sky_queue.this": "{group:g}",
+				"module.caller.module.inner.sky_alarm.this": "{group:g,name:test}",
+			},
+		},
+	)
+}
+
 func TestACalledBlueprintsOwnPlaceIsReported(t *testing.T) {
 	t.Parallel()
 	pinned := planCase{name: "pinned", settings: `defaults = { region = "east" }`, code: queue}

@@ -17,6 +17,7 @@ import (
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/tfexpr"
 	"tfmodgen/internal/walk/example"
+	"tfmodgen/internal/walk/trace"
 )
 
 // blueprintBuilder is the module of a blueprint in the making. Each of the blueprint's blocks is first built as
@@ -30,11 +31,11 @@ type blueprintBuilder struct {
 	reads map[*model.Field]model.Path
 	// variableReads holds the places where the code names each variable, and inputReads all that it reads of them.
 	variableReads map[string][]hcl.Range
-	inputReads    []inputRead
+	inputReads    []trace.Read
 	// readers holds the blocks that read each variable.
 	readers map[string][]*hclsyntax.Body
 	// nullTests holds the reads that ask whether an input is set.
-	nullTests []inputRead
+	nullTests []trace.Read
 	// rejectsNull holds the written expressions that must give a value.
 	rejectsNull map[hcl.Range]bool
 	// moved holds the fields whose inputs an input block has put elsewhere.

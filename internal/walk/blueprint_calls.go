@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/go-version"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/base/suggest"
@@ -14,6 +13,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/walk/fieldtree"
 )
 
 // blueprintSet builds each blueprint of a library once, however many others call it.
@@ -82,7 +82,7 @@ func callFields(called *model.Module) (fields []*model.Field) {
 		}
 		fields = append(fields, field)
 	}
-	return sortedByName(fields)
+	return fieldtree.SortedByName(fields)
 }
 
 // asCallerSees copies an input, less all that says how the called module uses it.
@@ -213,16 +213,6 @@ func (b *blueprintBuilder) checkCalledFolders() {
 			}
 		}
 	}
-}
-
-// newestOfCalled returns the Terraform version that the called modules need, if that is above the given one.
-func (b *blueprintBuilder) newestOfCalled(needed string) string {
-	for _, call := range b.Blueprint.Calls {
-		if isBelow(version.Must(version.NewVersion(needed)), call.Called.RequiredVersion) {
-			needed = call.Called.RequiredVersion
-		}
-	}
-	return needed
 }
 
 // inheritExamples gives a call that is always made the values with which the called module's example plans.

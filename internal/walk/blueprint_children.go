@@ -13,6 +13,7 @@ import (
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/needs"
 )
 
 // A child module is one that a blueprint calls and that is no blueprint. Nothing is added to its code, so that code
@@ -28,10 +29,10 @@ func (b *blueprintBuilder) checkChildren(providers []*model.Provider, blocks []*
 	for _, child := range b.Blueprint.Children {
 		folder := *b.Blueprint.Folder
 		folder.Code = child
-		for _, use := range providerUses(child) {
-			fitting := candidates(&folder, use.name, providers)
-			if b.requireForChild(child, use, fitting) && use.resource != nil && len(fitting) > 0 {
-				b.checkChildResource(child, use.resource, fitting[0], blocks)
+		for _, use := range needs.Providers(child) {
+			fitting := candidates(&folder, use.Name, providers)
+			if b.requireForChild(child, use, fitting) && use.Resource != nil && len(fitting) > 0 {
+				b.checkChildResource(child, use.Resource, fitting[0], blocks)
 			}
 		}
 	}
@@ -87,20 +88,20 @@ func isAboutValue(rule *config.Rule) bool {
 }
 
 // requireForChild names a child's provider in the module too, since a test can mock only those that the module names.
-func (b *blueprintBuilder) requireForChild(child *load.Dir, use providerUse, fitting []*model.Provider) (isKnown bool) {
-	source := child.ProviderSource(use.name)
+func (b *blueprintBuilder) requireForChild(child *load.Dir, use needs.ProviderUse, fitting []*model.Provider) (isKnown bool) {
+	source := child.ProviderSource(use.Name)
 	address, _ := addrs.ParseProvider(source)
 	if len(fitting) > 0 && fitting[0].Address != address {
-		b.fail(use.place, "Provider of a child module", "Terraform takes this for %s, since a child module does not "+
-			"inherit sources. Add %s = { source = %q } to its required_providers.", source, use.name, fitting[0].Source())
+		b.fail(use.Place, "Provider of a child module", "Terraform takes this for %s, since a child module does not "+
+			"inherit sources. Add %s = { source = %q } to its required_providers.", source, use.Name, fitting[0].Source())
 		return false
 	}
 	isNamed := slices.ContainsFunc(b.Blueprint.Requirements, func(own model.Requirement) bool {
 		ownAddress, _ := addrs.ParseProvider(own.Source)
-		return own.Name == use.name || ownAddress == address
+		return own.Name == use.Name || ownAddress == address
 	})
 	if !isNamed && source != load.BuiltInProvider {
-		requirement := model.Requirement{Name: use.name, Source: source, Constraint: writtenConstraint(child, use.name)}
+		requirement := model.Requirement{Name: use.Name, Source: source, Constraint: writtenConstraint(child, use.Name)}
 		if requirement.Constraint == "" && len(fitting) == 1 {
 			requirement.Constraint = fitting[0].VersionConstraint()
 		}

@@ -9,6 +9,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/walk/conform"
 )
 
 // ownRules checks the paths in the blueprint block, and carries out its expose, on which the code may rely.
@@ -174,6 +175,6 @@ func (b *blueprintBuilder) settleOpened(field *model.Field, isOptional map[*mode
 
 // givesRequired reports whether a field's default has all that is required inside it.
 func givesRequired(field *model.Field) bool {
-	_, err := conform(field, field.Value, "", asDefault)
+	_, err := conform.Value(field, field.Value, "", conform.AsDefault)
 	return err == nil
 }

@@ -5,6 +5,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/walk/counts"
+	"tfmodgen/internal/walk/trace"
 )
 
 // The object of a member or of an opened block is {} by default. It is null by default instead where the code asks
@@ -29,13 +31,13 @@ func (b *blueprintBuilder) findOptional() map[*model.Field]bool {
 func (b *blueprintBuilder) testedObjects() map[*model.Field]hcl.Range {
 	places := map[*model.Field]hcl.Range{}
 	for _, test := range b.nullTests {
-		r := b.root(test.variable)
+		r := b.root(test.Variable)
 		if r == nil {
 			continue
 		}
-		path, _ := follow(r.field, test.steps, asPassed)
+		path, _ := trace.Input(r.field, test.Steps)
 		if field := path.Last(); field.IsOpened() && field.Shape == model.Object {
-			places[field] = test.place
+			places[field] = test.Place
 		}
 	}
 	return places
@@ -49,11 +51,11 @@ func (b *blueprintBuilder) markOptional(p *part, isTested bool) bool {
 	repetition := p.Written.Repetition()
 	unset := map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}
 	without, diags := newScope(b.locals, unset).Evaluate(repetition.Expr, nil)
-	if repetition.Name == "for_each" && (diags.HasErrors() || !makesNone(without) && !isTested) {
+	if repetition.Name == "for_each" && (diags.HasErrors() || !counts.MakesNone(without) && !isTested) {
 		return false
 	}
-	p.MayLackInputs = !diags.HasErrors() && !makesNone(without)
-	if makesNone(without) {
+	p.MayLackInputs = !diags.HasErrors() && !counts.MakesNone(without)
+	if counts.MakesNone(without) {
 		p.Inputs.Description += " It is made only if this is set."
 	}
 	return true

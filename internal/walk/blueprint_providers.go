@@ -1,12 +1,10 @@
 package walk
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
-	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/config/blueprint"
@@ -14,6 +12,7 @@ import (
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/walk/needs"
 )
 
 // candidates lists the library's providers that a local name in a blueprint can stand for.
@@ -72,20 +71,20 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 	for _, written := range folder.Code.Providers {
 		b.require(written.Name).Aliases = written.Aliases
 	}
-	for _, use := range providerUses(folder.Code) {
-		name := use.name
+	for _, use := range needs.Providers(folder.Code) {
+		name := use.Name
 		if folder.Code.ProviderSource(name) == load.BuiltInProvider {
-			if use.isFunction {
+			if use.IsFunction {
 				b.require(name) // Terraform finds a function only through required_providers
 			}
 			continue
 		}
 		requirement := b.require(name)
 		switch fitting := candidates(folder, name, providers); {
-		case requirement.Provider != nil, len(fitting) == 0 && (use.resource == nil || !needsSchema(folder, use.resource)):
-		case use.resource == nil && (len(fitting) > 1 || !allows(requirement.Constraint, fitting[0].Version)):
+		case requirement.Provider != nil, len(fitting) == 0 && (use.Resource == nil || !needsSchema(folder, use.Resource)):
+		case use.Resource == nil && (len(fitting) > 1 || !allows(requirement.Constraint, fitting[0].Version)):
 		case len(fitting) == 0:
-			b.fail(use.place, "No schema for the provider", "%s has no provider block for %s. Add one, with include = [] if you want none of its plain modules.", config.FileName, requirement.Source)
+			b.fail(use.Place, "No schema for the provider", "%s has no provider block for %s. Add one, with include = [] if you want none of its plain modules.", config.FileName, requirement.Source)
 			return
 		case len(fitting) > 1:
 			b.fail(folder.Range, "Several providers fit", "Say which block is meant for %s: providers = [%q].", requirement.Source, fitting[0].Folder)
@@ -130,31 +129,4 @@ func (b *blueprintBuilder) providerOf(written *load.Resource) *model.Provider {
 		}
 	}
 	return nil
-}
-
-// newestMinor bounds the search for the oldest Terraform 1.x that a constraint allows.
-const newestMinor = 40
-
-// raiseVersion sets the module's oldest Terraform to what it needs, or to what the blueprint asks for if that is newer.
-func (b *blueprintBuilder) raiseVersion(needed string) {
-	var written []string
-	var place hcl.Range
-	for _, required := range b.Blueprint.Code.RequiredVersions() {
-		if !required.OnlyOpenTofu {
-			written, place = append(written, required.Text), required.Attribute.Range
-		}
-	}
-	constraint := joinConstraints(written...)
-	for minor := range newestMinor {
-		release := fmt.Sprint("1.", minor)
-		if !allows(constraint, release+".0") && !allows(constraint, release+".99") && !strings.Contains(constraint, release+".") {
-			continue
-		}
-		if !isBelow(version.Must(version.NewVersion(release)), needed) {
-			b.RequiredVersion = release
-			return
-		}
-		b.Blueprint.RaisesVersion = true
-	}
-	b.fail(place, "Terraform version not allowed", "The module needs Terraform %s or later. Widen this constraint, or set min_terraform to leave out what is too new.", needed)
 }

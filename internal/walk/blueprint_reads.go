@@ -12,10 +12,11 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/refs"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/trace"
 )
 
-func (b *blueprintBuilder) newTracer() *tracer {
-	return newTracer(b.locals, func(variable string) *model.Field {
+func (b *blueprintBuilder) newTracer() *trace.Tracer {
+	return trace.New(b.locals, func(variable string) *model.Field {
 		if read := b.readRoot(variable); read != nil {
 			return read.field
 		}
@@ -26,24 +27,19 @@ func (b *blueprintBuilder) newTracer() *tracer {
 // traceCode finds all that the blueprint's code reads of its inputs.
 func (b *blueprintBuilder) traceCode() {
 	t := b.newTracer()
-	for _, local := range b.Blueprint.Code.Locals {
-		t.local(local.Name)
-	}
 	for _, block := range b.codeBlocks() {
-		if block.Type != "locals" {
-			t.body(block.Body, "each", nil)
-		}
+		t.Block(block)
 	}
-	b.inputReads, b.nullTests = t.reads, t.nullTests
-	b.checkIterations(t.iterated)
+	b.inputReads, b.nullTests = t.Reads, t.NullTests
+	b.checkIterations(t.Iterated)
 }
 
 // eachRead passes over what is guarded by try, can or lookup in a declared variable: code that was written for several
 // versions of a type does that. A generated type is the only one that the code can have been written for.
 func (b *blueprintBuilder) eachRead(visit func(name string, steps hcl.Traversal, place hcl.Range)) {
 	for _, read := range b.inputReads {
-		if r := b.readRoot(read.variable); r == nil || r.declaration == nil || !read.isGuarded {
-			visit(read.variable, read.steps, read.place)
+		if r := b.readRoot(read.Variable); r == nil || r.declaration == nil || !read.IsGuarded {
+			visit(read.Variable, read.Steps, read.Place)
 		}
 	}
 }
@@ -61,7 +57,7 @@ func (b *blueprintBuilder) findReads() {
 			b.fail(place, "Unknown input", "The module has no input %q.%s Declare a variable, if it is no argument of %s.", name, suggest.Sentence(name, b.inputNames()), b.Type)
 			return
 		}
-		path, missing := follow(read.field, steps, asPassed)
+		path, missing := trace.Input(read.field, steps)
 		if missing != "" {
 			b.fail(place, "Unknown input", "%q has no input %q.%s", path, missing, suggest.Sentence(missing, model.InputNames(path.Last().Fields)))
 		}
@@ -102,7 +98,7 @@ func (b *blueprintBuilder) checkCompanionReads() {
 			b.fail(place, "Unknown input", "The module has no input %q.%s", name, suggest.Sentence(name, b.inputNames()))
 			return
 		}
-		if path, _ := follow(variable.Field, steps, asPassed); variable.Declaration == nil && !variable.Carries(path.Last()) {
+		if path, _ := trace.Input(variable.Field, steps); variable.Declaration == nil && !variable.Carries(path.Last()) {
 			b.fail(place, "Not an input", "Write-only values, and only those, are passed in var.%s%s. Read %q from the other variable.", path[0].Binding.Input.Name, companionSuffix, path)
 		}
 	})
@@ -132,7 +128,7 @@ func (b *blueprintBuilder) checkAttributeReads() {
 					continue
 				}
 				whole := &model.Field{Name: p.Type, Shape: model.Object, Nesting: model.Object, Fields: p.attributes()}
-				if path, missing := follow(whole, steps, asReturned); missing != "" {
+				if path, missing := trace.Attribute(whole, steps); missing != "" {
 					var names []string
 					for _, field := range path.Last().Fields {
 						names = append(names, field.Name)
@@ -180,7 +176,7 @@ func (b *blueprintBuilder) readsSecret(p *part, expr hcl.Expression) bool {
 			return false
 		}
 		whole := &model.Field{Shape: model.Object, Nesting: model.Object, Fields: other.attributes()}
-		path, _ := follow(whole, steps, asReturned)
+		path, _ := trace.Attribute(whole, steps)
 		return path.Last().HoldsSensitive() || slices.ContainsFunc(path, func(f *model.Field) bool { return f.Sensitive || f.Binding.Sensitive })
 	})
 }

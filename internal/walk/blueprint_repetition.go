@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/counts"
+	"tfmodgen/internal/walk/fieldtree"
+	"tfmodgen/internal/walk/trace"
 )
 
 func (b *blueprintBuilder) instancesOf(written *load.Resource) model.Instances {
@@ -18,26 +20,11 @@ func (b *blueprintBuilder) instancesOf(written *load.Resource) model.Instances {
 		return model.One
 	case repetition.Name == "for_each":
 		return model.Keyed
-	case repetition.Name == "enabled" || isAtMost(newScope(b.locals, nil).Value(repetition.Expr), 1):
+	case repetition.Name == "enabled" || counts.IsAtMost(newScope(b.locals, nil).Value(repetition.Expr), 1):
 		return model.AtMostOne
 	default:
 		return model.Counted
 	}
-}
-
-// isAtMost also holds for an unknown number with such a bound, as `unknown ? 1 : 0` gives.
-func isAtMost(number cty.Value, most int64) bool {
-	if number.Type() != cty.Number || number.IsNull() {
-		return false
-	}
-	bound, _ := number.Range().NumberUpperBound()
-	return bound.IsKnown() && bound.LessThanOrEqualTo(cty.NumberIntVal(most)).True()
-}
-
-// makesNone reports whether the value of a count, for_each or enabled is sure to give no instance.
-func makesNone(value cty.Value) bool {
-	isEmpty := value.IsKnown() && !value.IsNull() && value.CanIterateElements() && value.LengthInt() == 0
-	return isEmpty || isAtMost(value, 0) || value.RawEquals(cty.False)
 }
 
 // repeatsBy reports whether the number of a block's instances depends on a variable.
@@ -57,7 +44,7 @@ func (b *blueprintBuilder) shapeMembers() {
 	repeated := slices.DeleteFunc(b.members(), func(p *part) bool { return !b.repeatsBy(p, p.Inputs.Name) })
 	// The tracer can only tell whether instances are a variable's entries if the variable has entries.
 	for _, p := range repeated {
-		setNesting(p.Inputs, model.Map)
+		fieldtree.SetNesting(p.Inputs, model.Map)
 	}
 	t := b.newTracer()
 	shapes := make([]model.Shape, len(repeated))
@@ -65,7 +52,7 @@ func (b *blueprintBuilder) shapeMembers() {
 		shapes[i] = shapeOf(p, t)
 	}
 	for i, p := range repeated {
-		setNesting(p.Inputs, shapes[i])
+		fieldtree.SetNesting(p.Inputs, shapes[i])
 		switch shapes[i] {
 		case model.Map:
 			p.Inputs.Description = fmt.Sprintf("One `%s` for each entry, by a key of your choice.", p.Type)
@@ -75,38 +62,21 @@ func (b *blueprintBuilder) shapeMembers() {
 	}
 }
 
-// shapeOf also notes how an instance finds its entry.
-func shapeOf(p *part, t *tracer) model.Shape {
-	repetition, name := p.Written.Repetition(), p.Inputs.Name
-	value := t.expr(repetition.Expr, nil)
-	if repetition.Name != "for_each" {
-		if value.isAlways(func(v possibility) bool { return v.lengthOf == name }) {
-			p.EntryKey = "count.index"
-			return model.List
-		}
-		return model.Object
-	}
-	keys, elements := t.entries(value, repetition.Range)
-	keepsKeys := keys.isAlways(func(key possibility) bool { return key.keyOf == name })
-	isEntry := func(element possibility) bool { return element.variable == name && len(element.steps) == 1 }
-	if slices.ContainsFunc(elements, isEntry) {
-		// merge(entry, { … }) still has all the entry's keys.
-		elements = slices.DeleteFunc(slices.Clone(elements), func(e possibility) bool { return e.isMergedIn && !isEntry(e) })
-	}
-	switch {
+// shapeOf gives the shape of a member's variable, and notes how an instance finds its entry there.
+func shapeOf(p *part, t *trace.Tracer) model.Shape {
+	switch instances := t.Instances(p.Written.Repetition(), p.Inputs.Name); {
+	case instances.ByIndex:
+		p.EntryKey = "count.index"
+		return model.List
 	// A write-only value comes in a second variable, where only the caller's key finds it.
-	case elements.isAlways(isEntry) && (keepsKeys || !slices.ContainsFunc(p.Fields, holdsWriteOnly)):
+	case instances.ByValue && (instances.ByKey || !slices.ContainsFunc(p.Fields, holdsWriteOnly)):
 		return model.Map
-	case keepsKeys:
+	case instances.ByKey:
 		p.EntryKey = "each.key"
 		return model.Map
 	default:
 		return model.Object
 	}
-}
-
-func (t trace) isAlways(holds func(possibility) bool) bool {
-	return len(t) > 0 && !slices.ContainsFunc(t, func(p possibility) bool { return !holds(p) })
 }
 
 // checkIterations refuses code that goes through a member's variable which is one object. It would get the names of

@@ -9,6 +9,7 @@ import (
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/counts"
 )
 
 // An input that the blueprint's code reads is required if that code cannot do without it. To find out, the code is
@@ -77,12 +78,12 @@ func (b *blueprintBuilder) failuresWith(path model.Path, value cty.Value) (place
 // failuresIn passes over a block that is repeated no times, since Terraform does not evaluate it.
 func (b *blueprintBuilder) failuresIn(body *hclsyntax.Body, values *tfexpr.Scope, names map[string]cty.Value, isTop bool) (places []hcl.Range) {
 	if count := body.Attributes["count"]; count != nil && isTop {
-		if number := values.Value(count.Expr); isAtMost(number, 0) {
+		if number := values.Value(count.Expr); counts.IsAtMost(number, 0) {
 			return nil
 		}
 	}
 	for _, block := range body.Blocks {
-		if enabled := block.Body.Attributes["enabled"]; block.Type == "lifecycle" && enabled != nil && makesNone(values.Value(enabled.Expr)) {
+		if enabled := block.Body.Attributes["enabled"]; block.Type == "lifecycle" && enabled != nil && counts.MakesNone(values.Value(enabled.Expr)) {
 			return nil
 		}
 	}

@@ -12,6 +12,9 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/conform"
+	"tfmodgen/internal/walk/counts"
+	"tfmodgen/internal/walk/trace"
 )
 
 // In a plain module, a variable's type keeps null away from a rule that needs a value. These checks do that for the
@@ -57,7 +60,7 @@ func (v ruledValue) keepDefault() {
 	if rule == nil || rule.Action != config.Default || rule.Value.IsNull() {
 		return
 	}
-	value, err := conform(field, rule.Value, rule.Path, asFixed)
+	value, err := conform.Value(field, rule.Value, rule.Path, conform.AsFixed)
 	if err != nil {
 		return // reported when the rule was applied
 	}
@@ -103,10 +106,10 @@ func (b *blueprintBuilder) checkNeverEmpty(p *part, path model.Path, blocks []*h
 		if forEach == nil {
 			return // Terraform refuses it
 		}
-		if value := newScope(b.locals, nil).Value(forEach.Expr); value.IsKnown() && !makesNone(value) {
+		if value := newScope(b.locals, nil).Value(forEach.Expr); value.IsKnown() && !counts.MakesNone(value) {
 			return
 		}
-		isEmptyByDefault = isEmptyByDefault && makesNone(b.valueByDefault(p, forEach.Expr))
+		isEmptyByDefault = isEmptyByDefault && counts.MakesNone(b.valueByDefault(p, forEach.Expr))
 		code := tfexpr.Code{Expr: forEach.Expr, File: p.Written.File.Bytes}
 		conditions = append(conditions, "length("+code.Operand(code.String())+") > 0")
 	}
@@ -177,7 +180,7 @@ func (b *blueprintBuilder) valueByDefault(p *part, expr hcl.Expression) cty.Valu
 		}
 	}
 	values := newScope(b.locals, defaults)
-	if repetition := p.Written.Repetition(); repetition != nil && makesNone(values.Value(repetition.Expr)) {
+	if repetition := p.Written.Repetition(); repetition != nil && counts.MakesNone(values.Value(repetition.Expr)) {
 		return cty.DynamicVal
 	}
 	return values.Value(expr)
@@ -205,18 +208,18 @@ func (b *blueprintBuilder) checkReadsBeforeRule(p *part, path model.Path, rule *
 	}
 	attribute := p.attributeAt(path)
 	for _, read := range b.inputReads {
-		r := b.readRoot(read.variable)
-		if r == nil || read.isCompared {
+		r := b.readRoot(read.Variable)
+		if r == nil || read.IsCompared {
 			continue
 		}
-		if to, _ := follow(r.field, read.steps, asPassed); to.Last() != input || !b.isPassedOnUnruled(read.place, p) {
+		if to, _ := trace.Input(r.field, read.Steps); to.Last() != input || !b.isPassedOnUnruled(read.Place, p) {
 			continue
 		}
 		if isDeclared { // the author's own variable may well stand for the plain name
-			b.warn(read.place, "this reads var.%s before the rule at %s changes it for %s; if the two must match, read %s",
-				read.variable, rule.Range, p.Reference(), attribute)
+			b.warn(read.Place, "this reads var.%s before the rule at %s changes it for %s; if the two must match, read %s",
+				read.Variable, rule.Range, p.Reference(), attribute)
 		} else {
-			b.fail(read.place, "Input read before its rule", "The rule at %s changes %q, and this reads the value from "+
+			b.fail(read.Place, "Input read before its rule", "The rule at %s changes %q, and this reads the value from "+
 				"before. Read %s, which has the result. If that resource waits for this block, take out its depends_on.",
 				rule.Range, path, attribute)
 		}

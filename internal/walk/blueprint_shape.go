@@ -12,6 +12,7 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/addrs"
+	"tfmodgen/internal/walk/fieldtree"
 )
 
 // An input block changes the variables, and leaves the resources' fields where they are. A moved input is a copy of its
@@ -114,7 +115,7 @@ func (b *blueprintBuilder) insert(input *config.Input, above model.Path, field *
 	}
 	field.IsExtra = true
 	others := slices.DeleteFunc(slices.Clone(object.Fields), func(inner *model.Field) bool { return inner == other })
-	object.Fields = sortedByName(append(others, field))
+	object.Fields = fieldtree.SortedByName(append(others, field))
 	return true
 }
 
@@ -337,7 +338,7 @@ func (b *blueprintBuilder) addKey(input *config.Input, above model.Path, name st
 	if input.Default != nil {
 		key.Role = model.Optional
 	}
-	setType(key, input.Type)
+	fieldtree.SetType(key, input.Type)
 	setDeclaredRoles(key, input.Type, input.TypeDefaults)
 	if !isStatedWhole(key) {
 		b.fail(input.Range, "Type not supported", "Use no any, and put objects only into an object, a list or a map of objects.")

@@ -7,6 +7,7 @@ import (
 
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
+	"tfmodgen/internal/walk/counts"
 )
 
 // A twin is a resource of the primary's type that is made only when the primary is not. Modules have them because a
@@ -21,7 +22,7 @@ func (b *blueprintBuilder) findTwins() {
 		}
 		isRead := b.root(p.name) == nil && b.variableReads[p.name] != nil || b.variableReads[p.name+settingsSuffix] != nil
 		mayCoexist := func(other *part) bool {
-			return !areExclusive(b.locals, b.textOf, p.Written.Repetition().Expr, other.Written.Repetition().Expr)
+			return !counts.AreExclusive(b.locals, b.textOf, p.Written.Repetition().Expr, other.Written.Repetition().Expr)
 		}
 		if !isRead && !slices.ContainsFunc(alike, mayCoexist) {
 			p.isTwin, alike, b.Twins = true, append(alike, p), append(b.Twins, p.Resource)

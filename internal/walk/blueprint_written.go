@@ -12,6 +12,7 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/conform"
 )
 
 // overlayResource marks the fields that a block of the blueprint writes.
@@ -121,8 +122,8 @@ func (b *blueprintBuilder) overlayArgument(p *part, path model.Path, attribute *
 }
 
 func isSameValue(field *model.Field, a, b cty.Value) bool {
-	a, errA := conform(field, a, "", asFixed)
-	b, errB := conform(field, b, "", asFixed)
+	a, errA := conform.Value(field, a, "", conform.AsFixed)
+	b, errB := conform.Value(field, b, "", conform.AsFixed)
 	return errA == nil && errB == nil && a.RawEquals(b)
 }
 

@@ -15,6 +15,7 @@ import (
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
 	"tfmodgen/internal/walk/example"
+	"tfmodgen/internal/walk/fieldtree"
 )
 
 // builder is a module in the making.
@@ -92,13 +93,13 @@ func readModule(target model.Target) (*builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader := fieldReader{style: target.Provider.SingleBlocks}
-	resource := &model.Resource{Target: target, Docs: block.Docs, Label: model.Label, Fields: reader.blockFields(block)}
+	fields, err := fieldtree.Read(block, target.Provider.SingleBlocks)
+	if err != nil {
+		return nil, fmt.Errorf("%s %s: %w", target.Kind.Noun(), target.Type, err)
+	}
+	resource := &model.Resource{Target: target, Docs: block.Docs, Label: model.Label, Fields: fields}
 	m := newBuilder(&model.Module{Resource: resource, Resources: []*model.Resource{resource}})
 	m.roots = m.nameFields(addrs.ReservedVariables())
-	if reader.err != nil {
-		return nil, fmt.Errorf("%s %s: %w", target.Kind.Noun(), target.Type, reader.err)
-	}
 	addPageText(m.Fields, "", target.Described())
 	if id := model.Find(m.Fields, "id"); id != nil && isImplicitID(id) {
 		id.Role = model.Hidden

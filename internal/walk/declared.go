@@ -10,6 +10,8 @@ import (
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/conform"
+	"tfmodgen/internal/walk/fieldtree"
 )
 
 // declarations are the variables and locals that the module blocks for one type offer to its rules.
@@ -93,7 +95,7 @@ func declaredField(variable *config.Variable) *model.Field {
 	field := &model.Field{Name: variable.Name, Role: model.Optional, Sensitive: variable.Sensitive}
 	field.Description = variable.Description
 	field.Deprecated, field.DeprecationMessage = variable.Deprecated != "", variable.Deprecated
-	setType(field, variable.Type)
+	fieldtree.SetType(field, variable.Type)
 	setDeclaredRoles(field, variable.Type, variable.Defaults)
 	if variable.Default == cty.NilVal {
 		field.Role = model.Required
@@ -129,7 +131,7 @@ func setDeclaredRoles(field *model.Field, ty cty.Type, defaults *typeexpr.Defaul
 // setDeclaredDefault leaves a default that does not fit its type for Terraform to report.
 func setDeclaredDefault(field *model.Field, value cty.Value) {
 	if model.IsPresent(value) {
-		if conformed, err := conform(field, value, field.Name, asExample); err == nil {
+		if conformed, err := conform.Value(field, value, field.Name, conform.AsExample); err == nil {
 			field.Value = conformed
 		}
 	}

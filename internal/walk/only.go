@@ -7,6 +7,7 @@ import (
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/walk/conform"
 )
 
 // keepOnly takes away the optional inputs that are neither listed, on the way to a listed one, nor needed by another rule.
@@ -44,7 +45,7 @@ func closeInput(field *model.Field) (err error) {
 	case len(field.Binding.Expressions) > 0 || field.Binding.HoldsExpression && field.HasDefault():
 		field.Role = model.Derived
 	case field.HasDefault():
-		field.Value, err = conform(field, field.Value, field.Name, asFixed)
+		field.Value, err = conform.Value(field, field.Value, field.Name, conform.AsFixed)
 		field.Role = model.Fixed
 	default:
 		field.Role, field.Value = model.Hidden, cty.NilVal

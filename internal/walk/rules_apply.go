@@ -10,6 +10,7 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/conform"
 )
 
 func (m *builder) applySettings(rules *houseRules) {
@@ -114,10 +115,10 @@ func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 	case config.Default:
 		field.Role = model.Optional
 		if !rule.Value.IsNull() {
-			field.Value, err = conform(field, rule.Value, rule.Path, asDefault)
+			field.Value, err = conform.Value(field, rule.Value, rule.Path, conform.AsDefault)
 		}
 	case config.Fix:
-		field.Value, err = conform(field, rule.Value, rule.Path, asFixed)
+		field.Value, err = conform.Value(field, rule.Value, rule.Path, conform.AsFixed)
 		field.Role = model.Fixed
 	case config.Require:
 		field.Role, field.NotNull = model.Required, true
@@ -149,13 +150,13 @@ func (m *builder) keepPresent(field *model.Field, own, fixedInside *config.Rule)
 	switch {
 	case field.Role == model.Hidden:
 		field.Role = model.Fixed
-		field.Value, err = conform(field, cty.EmptyObjectVal, field.Name, asFixed)
+		field.Value, err = conform.Value(field, cty.EmptyObjectVal, field.Name, conform.AsFixed)
 	case field.HasDefault() && !isEmptyList(field.Value), own != nil && own.Action == config.Require:
 	case hasRequired(field):
 		field.Role, field.Value = model.Required, cty.NilVal
 	default:
 		field.Role = model.Optional
-		field.Value, err = conform(field, cty.EmptyObjectVal, field.Name, asDefault)
+		field.Value, err = conform.Value(field, cty.EmptyObjectVal, field.Name, conform.AsDefault)
 	}
 	if err != nil {
 		return tfexpr.ErrorAt(fixedInside.Range, "Fixed value in a hidden block", "In %s, %s Fix that too, or do not hide %q.", m.Type, err, field.Name)
@@ -195,4 +196,23 @@ func cutBlocks(m *model.Module) (cut int) {
 		}
 	}
 	return cut
+}
+
+// applyExamples checks the values that the user gives for the example, and keeps them on their fields.
+func (m *builder) applyExamples(given []*config.Rule) error {
+	for _, rule := range given {
+		path, found := m.resolve(rule.Path)
+		if !found {
+			continue
+		}
+		if !path.IsInput() {
+			return tfexpr.ErrorAt(rule.Range, "Not an input", "The module of %s does not take %q, so its example cannot set it.", m.Type, rule.Path)
+		}
+		value, err := conform.Value(path.Last(), rule.Value, rule.Path, conform.AsExample)
+		if err != nil {
+			return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.Type, err)
+		}
+		path.Last().Example = value
+	}
+	return nil
 }

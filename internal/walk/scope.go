@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -46,45 +45,3 @@ func callsSensitive(locals map[string]hcl.Expression, expr hcl.Expression) bool 
 }
 
 func referencedVariable(reference hcl.Traversal) string { return tfexpr.Referenced(reference, "var") }
-
-// follow goes down from a field by the steps of a reference, in the shape that shapeOf gives each field.
-// It stops at the first name that leads nowhere, and returns that too.
-func follow(top *model.Field, steps hcl.Traversal, shapeOf func(*model.Field) model.Shape) (path model.Path, missing string) {
-	path = model.Path{top}
-	wantsKey := shapeOf(top) != model.Object
-	for i, step := range steps {
-		name, _ := tfexpr.StepName(step)
-		switch inner := model.Find(path.Last().Fields, name); {
-		case path.Last().Shape == model.Plain:
-			return path, missingIn(path.Last().Type, steps[i:])
-		case wantsKey:
-			wantsKey = false
-		case inner == nil:
-			return path, cmp.Or(name, "[index]")
-		default:
-			path, wantsKey = append(path, inner), shapeOf(inner) != model.Object
-		}
-	}
-	return path, ""
-}
-
-// missingIn gives the first step that no value of a type has, or "".
-func missingIn(ty cty.Type, steps hcl.Traversal) string {
-	for _, step := range steps {
-		switch name, isName := tfexpr.StepName(step); {
-		case ty.IsCollectionType():
-			ty = ty.ElementType()
-		case ty.IsObjectType() && ty.HasAttribute(name):
-			ty = ty.AttributeType(name)
-		case ty.IsPrimitiveType() || ty.IsObjectType() && isName:
-			return cmp.Or(name, "[index]")
-		default:
-			return ""
-		}
-	}
-	return ""
-}
-
-func asPassed(field *model.Field) model.Shape { return field.Shape }
-
-func asReturned(field *model.Field) model.Shape { return field.Nesting }

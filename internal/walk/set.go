@@ -3,19 +3,18 @@ package walk
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/conform"
 )
 
 // unfitRuleError says that a set rule does not work on some of the types that it matches.
@@ -69,11 +68,11 @@ func (m *builder) applySets(path model.Path, rules *houseRules) (alwaysSets bool
 		if value, diags = values.Evaluate(rule.Code.Expr, map[string]cty.Value{"input": value}); values.Failures.HasErrors() {
 			return false, values.Failures
 		} else if diags.HasErrors() {
-			return false, m.unfit(rule, "%q is %s, and the expression fails: %s", path, describeType(field), diags[0].Detail)
+			return false, m.unfit(rule, "%q is %s, and the expression fails: %s", path, conform.DescribeType(field), diags[0].Detail)
 		}
 	}
 	last := chain[len(chain)-1]
-	if err := checkResult(field, value, path.String()); err != nil {
+	if err := conform.Result(field, value, path.String()); err != nil {
 		return false, m.unfit(last, "%s", err)
 	}
 
@@ -199,68 +198,4 @@ func (m *builder) checkReadsOf(expression *model.Expression, path model.Path, ru
 	}
 	field.Binding.Sensitive = field.Binding.Sensitive || callsSensitive(m.locals, expression.Expr)
 	return nil
-}
-
-// checkResult holds what is known of an expression's result against a field.
-func checkResult(field *model.Field, value cty.Value, path string) error {
-	ty := value.Type()
-	switch {
-	case value.IsNull() || ty == cty.DynamicPseudoType:
-		return nil
-	case field.Shape == model.Plain:
-		if _, err := convert.Convert(value, field.Type); err != nil {
-			return invalidValue("%q is %s, and the expression gives %s.", path, describeType(field), ty.FriendlyName())
-		}
-		return nil
-	case field.Shape == model.Object:
-		return checkObject(field, value, path)
-	case ty.IsPrimitiveType() || (field.Shape == model.Map) != (ty.IsMapType() || ty.IsObjectType()):
-		return invalidValue("%q is %s, and the expression gives %s.", path, describeType(field), ty.FriendlyName())
-	case !value.IsKnown():
-		return nil
-	}
-	for _, element := range value.AsValueSlice() {
-		if err := checkObject(field, element, path); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func checkObject(field *model.Field, object cty.Value, path string) error {
-	ty := object.Type()
-	if ty == cty.DynamicPseudoType || ty.IsMapType() || object.IsNull() {
-		return nil
-	}
-	if !ty.IsObjectType() {
-		return invalidValue("%q takes an object, and the expression gives %s.", path, ty.FriendlyName())
-	}
-	for _, key := range slices.Sorted(maps.Keys(ty.AttributeTypes())) {
-		inner := model.Find(field.Fields, key)
-		if inner == nil || !inner.IsInput() {
-			return invalidValue("%q has no input %q.%s", path, key, suggest.Sentence(key, model.InputNames(field.Fields)))
-		}
-		if err := checkResult(inner, object.GetAttr(key), path+"."+key); err != nil {
-			return err
-		}
-	}
-	for _, inner := range field.Fields {
-		if inner.Role == model.Required && !ty.HasAttribute(inner.Name) {
-			return invalidValue("%q is required.", path+"."+inner.Name)
-		}
-	}
-	return nil
-}
-
-func describeType(field *model.Field) string {
-	switch field.Shape {
-	case model.Plain:
-		return "of type " + field.Type.FriendlyNameForConstraint()
-	case model.List:
-		return "a list of objects"
-	case model.Map:
-		return "a map of objects"
-	default:
-		return "an object"
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/trace"
 )
 
 func (m *builder) addValidations(rules *houseRules) error {
@@ -41,7 +42,7 @@ func (m *builder) checkValidation(validation *config.Validation, own *model.Vari
 		if variable != own && isBelow(rules.minTerraform, withCrossValidation) {
 			return tfexpr.ErrorAt(reference.SourceRange(), "Validation too new", "Reading another variable needs Terraform %s, which is above min_terraform.", withCrossValidation)
 		}
-		path, missing := follow(variable.Field, reference[2:], asPassed)
+		path, missing := trace.Input(variable.Field, reference[2:])
 		if i := slices.IndexFunc(path, func(f *model.Field) bool { return !variable.Carries(f) }); i > 0 {
 			path, missing = path[:i], path[i].Name
 		}

@@ -1,4 +1,5 @@
-package walk
+// Package fieldtree turns the schema of a type, or a type constraint, into a tree of fields.
+package fieldtree
 
 import (
 	"fmt"
@@ -21,7 +22,13 @@ var nestings = map[tfjson.SchemaNestingMode]model.Shape{
 	tfjson.SchemaNestingModeMap:    model.Map,
 }
 
-// fieldReader turns a type's schema into fields.
+// Read gives the fields of a type. style is how callers pass a block that can occur only once.
+func Read(block *schema.Block, style config.BlockStyle) ([]*model.Field, error) {
+	reader := fieldReader{style: style}
+	fields := reader.blockFields(block)
+	return fields, reader.err
+}
+
 type fieldReader struct {
 	style config.BlockStyle
 	err   error
@@ -35,7 +42,7 @@ func (r *fieldReader) blockFields(block *schema.Block) []*model.Field {
 	for name, nested := range block.Blocks {
 		fields = append(fields, r.block(name, nested))
 	}
-	return sortedByName(fields)
+	return SortedByName(fields)
 }
 
 func (r *fieldReader) block(name string, nested *schema.NestedBlock) *model.Field {
@@ -70,9 +77,9 @@ func (r *fieldReader) attribute(name string, attribute *schema.Attribute) *model
 		for name, attribute := range nested.Attributes {
 			field.Fields = append(field.Fields, r.attribute(name, attribute))
 		}
-		sortedByName(field.Fields)
+		SortedByName(field.Fields)
 	} else {
-		setType(field, attribute.Type.Type)
+		SetType(field, attribute.Type.Type)
 	}
 	switch {
 	case attribute.Required:
@@ -93,19 +100,20 @@ func (r *fieldReader) nest(field *model.Field, nesting schema.Nesting) {
 	if !known {
 		r.err = fmt.Errorf("%q has the unknown nesting mode %q; upgrade tfmodgen, or leave the type out with --exclude", field.Name, nesting.Mode)
 	}
-	setNesting(field, shape)
+	SetNesting(field, shape)
 	field.MinItems, field.MaxItems = max(nesting.MinItems, 0), max(nesting.MaxItems, 0)
 }
 
-func setNesting(f *model.Field, nesting model.Shape) {
+// SetNesting gives a field its shape. Callers pass a set as a list.
+func SetNesting(f *model.Field, nesting model.Shape) {
 	f.Nesting, f.Shape = nesting, nesting
 	if nesting == model.Set {
 		f.Shape = model.List
 	}
 }
 
-// setType opens an object type, or a collection of one, into fields, so that rules, docs and examples reach inside it.
-func setType(field *model.Field, ty cty.Type) {
+// SetType opens an object type, or a collection of one, into fields, so that rules, docs and examples reach inside it.
+func SetType(field *model.Field, ty cty.Type) {
 	nesting, element := model.Object, ty
 	switch {
 	case ty.IsListType():
@@ -120,13 +128,13 @@ func setType(field *model.Field, ty cty.Type) {
 		return
 	}
 	field.Syntax = model.ObjectAttribute
-	setNesting(field, nesting)
+	SetNesting(field, nesting)
 	for name, memberType := range element.AttributeTypes() {
 		member := &model.Field{Name: name, Role: model.Optional}
-		setType(member, memberType)
+		SetType(member, memberType)
 		field.Fields = append(field.Fields, member)
 	}
-	sortedByName(field.Fields)
+	SortedByName(field.Fields)
 }
 
 // canConstrain reports whether a variable's type constraint can state ty without changing a value.
@@ -150,7 +158,8 @@ func canConstrain(ty cty.Type) bool {
 	}
 }
 
-func sortedByName(fields []*model.Field) []*model.Field {
+// SortedByName sorts fields in place, into the order that model.Find needs.
+func SortedByName(fields []*model.Field) []*model.Field {
 	slices.SortFunc(fields, func(a, b *model.Field) int { return strings.Compare(a.Name, b.Name) })
 	return fields
 }

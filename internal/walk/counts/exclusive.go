@@ -1,4 +1,4 @@
-package walk
+package counts
 
 import (
 	"slices"
@@ -11,12 +11,12 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// mostTrials bounds the combinations that areExclusive tries.
+// mostTrials bounds the combinations that AreExclusive tries.
 const mostTrials = 1 << 14
 
-// areExclusive reports whether two counts can each be 1, and never both. It takes them apart into conditions on
+// AreExclusive reports whether two counts can each be 1, and never both. It takes them apart into conditions on
 // subjects, such as var.mode or length(var.ids), and tries each combination of the values that matter for those.
-func areExclusive(locals map[string]hcl.Expression, textOf func(hcl.Expression) string, a, b hcl.Expression) bool {
+func AreExclusive(locals map[string]hcl.Expression, textOf func(hcl.Expression) string, a, b hcl.Expression) bool {
 	l := &logic{locals: locals, textOf: textOf, subjects: map[string]*subject{}, compiled: map[string]formula{}}
 	first, second := l.compile(a), l.compile(b)
 	trials := 1
@@ -61,7 +61,7 @@ type logic struct {
 func (l *logic) compile(expr hcl.Expression) formula {
 	switch expr := tfexpr.Unwrap(expr).(type) {
 	case *hclsyntax.LiteralValueExpr:
-		return func() bool { return !makesNone(expr.Val) }
+		return func() bool { return !MakesNone(expr.Val) }
 	case *hclsyntax.ConditionalExpr:
 		condition, then, otherwise := l.compile(expr.Condition), l.compile(expr.TrueResult), l.compile(expr.FalseResult)
 		return func() bool {

@@ -1,4 +1,4 @@
-package walk
+package counts
 
 import (
 	"testing"
@@ -39,6 +39,6 @@ func TestExclusiveCounts(t *testing.T) {
 		{"var.a", "false", false},
 		{"local.loop", "var.a", false},
 	} {
-		assert.Equal(t, c.want, areExclusive(locals, textOf, parse(c.a+" ? 1 : 0"), parse(c.b+" ? 1 : 0")), "%s; %s", c.a, c.b)
+		assert.Equal(t, c.want, AreExclusive(locals, textOf, parse(c.a+" ? 1 : 0"), parse(c.b+" ? 1 : 0")), "%s; %s", c.a, c.b)
 	}
 }

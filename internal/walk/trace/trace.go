@@ -1,4 +1,7 @@
-package walk
+// Package trace follows a module's inputs through locals, loops, conditionals and the functions that pass values on.
+// It finds out which input `v.name` or `each.value.name` reads. Evaluating the code could not: one unknown condition
+// hides all that is behind it.
+package trace
 
 import (
 	"maps"
@@ -9,12 +12,18 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/model"
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// tracer follows a module's inputs through locals, loops, conditionals and the functions that pass values on. It finds
-// out which input `v.name` or `each.value.name` reads. Evaluating could not: one unknown condition hides all behind it.
-type tracer struct {
+// Tracer collects what the code of one module reads of its variables.
+type Tracer struct {
+	Reads []Read
+	// NullTests holds the inputs that the code compares with null, or splats.
+	NullTests []Read
+	// Iterated holds a place for each variable that the code treats as a list or a map.
+	Iterated map[string]hcl.Range
+
 	// fieldOf gives a variable's field, or nil if there is no such variable.
 	fieldOf func(variable string) *model.Field
 	locals  map[string]hcl.Expression
@@ -23,24 +32,18 @@ type tracer struct {
 	guards int
 	// comparisons counts the operators around that code.
 	comparisons int
-
-	reads []inputRead
-	// nullTests holds the inputs that the code compares with null, or splats.
-	nullTests []inputRead
-	// iterated holds a place for each variable that the code treats as a list or a map.
-	iterated map[string]hcl.Range
 }
 
-// inputRead is a place in the code that reads a variable, or something inside it.
-type inputRead struct {
-	variable string
-	// steps has an index for each list or map on the way.
-	steps hcl.Traversal
-	place hcl.Range
-	// isGuarded is set if the code is ready for the steps to lead nowhere.
-	isGuarded bool
-	// isCompared is set if the value goes into an operator, and so no further as it is.
-	isCompared bool
+// Read is a place in the code that reads a variable, or something inside it.
+type Read struct {
+	Variable string
+	// Steps has an index for each list or map on the way.
+	Steps hcl.Traversal
+	Place hcl.Range
+	// IsGuarded is set if the code is ready for the steps to lead nowhere.
+	IsGuarded bool
+	// IsCompared is set if the value goes into an operator, and so no further as it is.
+	IsCompared bool
 }
 
 // trace lists what a value may be. It is empty for null, zero and an empty collection, which hold no input.
@@ -78,8 +81,20 @@ func collection(keys, elements trace) trace {
 	return trace{{isCollection: true, keys: keys, elements: elements}}
 }
 
-func newTracer(locals map[string]hcl.Expression, fieldOf func(string) *model.Field) *tracer {
-	return &tracer{fieldOf: fieldOf, locals: locals, traced: map[string]trace{}, iterated: map[string]hcl.Range{}}
+// New takes the module's locals, and a function that gives the field of a variable, or nil.
+func New(locals map[string]hcl.Expression, fieldOf func(string) *model.Field) *Tracer {
+	return &Tracer{fieldOf: fieldOf, locals: locals, traced: map[string]trace{}, Iterated: map[string]hcl.Range{}}
+}
+
+// Block traces one top-level block.
+func (t *Tracer) Block(block *hclsyntax.Block) {
+	if block.Type != "locals" {
+		t.body(block.Body, "each", nil)
+		return
+	}
+	for _, local := range load.InOrder(load.Attributes(block.Body)) {
+		t.local(local.Name)
+	}
 }
 
 // bound holds the names that loops and blocks give to values: each, an iterator, the symbols of a for expression.
@@ -96,14 +111,14 @@ func (b bound) with(name string, value trace) bound {
 const splatElement = "*"
 
 // body traces all the arguments in a block. iterator is the name that the block's for_each binds.
-func (t *tracer) body(body *hclsyntax.Body, iterator string, names bound) {
+func (t *Tracer) body(body *hclsyntax.Body, iterator string, names bound) {
 	inner, forEach := names, body.Attributes["for_each"]
 	if forEach != nil && iterator != "" {
 		keys, values := t.entries(t.expr(forEach.Expr, names), forEach.Expr.Range())
 		inner = names.with(iterator, trace{{attributes: map[string]trace{"key": keys, "value": values}}})
 	}
-	for _, attribute := range inFileOrder(body) {
-		if attribute != forEach || iterator == "" {
+	for _, attribute := range load.InOrder(load.Attributes(body)) {
+		if attribute.Name != "for_each" || iterator == "" {
 			t.expr(attribute.Expr, inner)
 		}
 	}
@@ -122,7 +137,7 @@ func iteratorOf(block *hclsyntax.Block) string {
 	return tfexpr.BlockName(block)
 }
 
-func (t *tracer) expr(expr hcl.Expression, names bound) trace {
+func (t *Tracer) expr(expr hcl.Expression, names bound) trace {
 	switch expr := tfexpr.Unwrap(expr).(type) {
 	case *hclsyntax.LiteralValueExpr:
 		if expr.Val.IsNull() || expr.Val.RawEquals(cty.Zero) {
@@ -173,7 +188,7 @@ func (t *tracer) expr(expr hcl.Expression, names bound) trace {
 	return untraceable
 }
 
-func (t *tracer) operation(op *hclsyntax.BinaryOpExpr, names bound) {
+func (t *Tracer) operation(op *hclsyntax.BinaryOpExpr, names bound) {
 	t.comparisons++
 	operands := t.all(names, op.LHS, op.RHS)
 	t.comparisons--
@@ -182,25 +197,25 @@ func (t *tracer) operation(op *hclsyntax.BinaryOpExpr, names bound) {
 	}
 }
 
-func (t *tracer) noteNullTest(value trace, place hcl.Range) {
+func (t *Tracer) noteNullTest(value trace, place hcl.Range) {
 	if len(value) == 1 && value[0].variable != "" {
-		t.nullTests = append(t.nullTests, inputRead{variable: value[0].variable, steps: value[0].steps, place: place})
+		t.NullTests = append(t.NullTests, Read{Variable: value[0].variable, Steps: value[0].steps, Place: place})
 	}
 }
 
-func (t *tracer) all(names bound, exprs ...hclsyntax.Expression) (traces []trace) {
+func (t *Tracer) all(names bound, exprs ...hclsyntax.Expression) (traces []trace) {
 	for _, expr := range exprs {
 		traces = append(traces, t.expr(expr, names))
 	}
 	return traces
 }
 
-func (t *tracer) reference(reference hcl.Traversal, names bound) trace {
+func (t *Tracer) reference(reference hcl.Traversal, names bound) trace {
 	place := reference.SourceRange()
 	if value, isBound := names[reference.RootName()]; isBound {
 		return t.walk(value, reference[1:], place)
 	}
-	if name := referencedVariable(reference); name != "" {
+	if name := tfexpr.Referenced(reference, "var"); name != "" {
 		return t.read(possibility{variable: name, steps: reference[2:]}, place)
 	}
 	if name := tfexpr.Referenced(reference, "local"); t.locals[name] != nil {
@@ -209,7 +224,7 @@ func (t *tracer) reference(reference hcl.Traversal, names bound) trace {
 	return untraceable
 }
 
-func (t *tracer) local(name string) trace {
+func (t *Tracer) local(name string) trace {
 	if _, isStarted := t.traced[name]; !isStarted {
 		// What is around the first read of a local says nothing of the local's own code.
 		guards, comparisons := t.guards, t.comparisons
@@ -221,20 +236,20 @@ func (t *tracer) local(name string) trace {
 	return t.traced[name]
 }
 
-func (t *tracer) read(input possibility, place hcl.Range) trace {
-	t.reads = append(t.reads, inputRead{input.variable, input.steps, place, t.guards > 0, t.comparisons > 0})
+func (t *Tracer) read(input possibility, place hcl.Range) trace {
+	t.Reads = append(t.Reads, Read{input.variable, input.steps, place, t.guards > 0, t.comparisons > 0})
 	if !t.exists(input) {
 		return untraceable
 	}
 	return trace{input}
 }
 
-func (t *tracer) exists(input possibility) bool {
+func (t *Tracer) exists(input possibility) bool {
 	field := t.fieldOf(input.variable)
 	if field == nil {
 		return false
 	}
-	_, missing := follow(field, input.steps, asPassed)
+	_, missing := Input(field, input.steps)
 	return missing == ""
 }
 
@@ -242,7 +257,7 @@ func (p possibility) then(step hcl.Traverser) possibility {
 	return possibility{variable: p.variable, steps: append(slices.Clip(p.steps), step)}
 }
 
-func (t *tracer) walk(value trace, steps hcl.Traversal, place hcl.Range) trace {
+func (t *Tracer) walk(value trace, steps hcl.Traversal, place hcl.Range) trace {
 	for _, step := range steps {
 		value = t.step(value, step, place)
 	}
@@ -251,7 +266,7 @@ func (t *tracer) walk(value trace, steps hcl.Traversal, place hcl.Range) trace {
 
 // step goes into a value by a name or an index. An input that lacks the name is at fault only if nothing else that
 // the value may be has it.
-func (t *tracer) step(value trace, step hcl.Traverser, place hcl.Range) (result trace) {
+func (t *Tracer) step(value trace, step hcl.Traverser, place hcl.Range) (result trace) {
 	name, _ := tfexpr.StepName(step)
 	var lacking []possibility
 	isFound := false
@@ -285,7 +300,7 @@ func (t *tracer) step(value trace, step hcl.Traverser, place hcl.Range) (result 
 var anyIndex = hcl.TraverseIndex{Key: cty.Zero}
 
 // entries gives the keys and the elements of a collection.
-func (t *tracer) entries(value trace, place hcl.Range) (keys, elements trace) {
+func (t *Tracer) entries(value trace, place hcl.Range) (keys, elements trace) {
 	for _, p := range value {
 		key, element := untraceable, untraceable
 		switch {
@@ -301,8 +316,8 @@ func (t *tracer) entries(value trace, place hcl.Range) (keys, elements trace) {
 		}
 		if p.variable != "" && len(p.steps) == 0 {
 			key = trace{{keyOf: p.variable}}
-			if _, isKnown := t.iterated[p.variable]; !isKnown {
-				t.iterated[p.variable] = place
+			if _, isKnown := t.Iterated[p.variable]; !isKnown {
+				t.Iterated[p.variable] = place
 			}
 		}
 		keys, elements = either(keys, key), either(elements, element)
@@ -311,7 +326,7 @@ func (t *tracer) entries(value trace, place hcl.Range) (keys, elements trace) {
 }
 
 // flatten takes the elements out of lists, to some depth. What is no list stays as it is, as under a splat.
-func (t *tracer) flatten(value trace, depth int) (flat trace) {
+func (t *Tracer) flatten(value trace, depth int) (flat trace) {
 	for _, p := range value {
 		inner := trace{p}
 		switch {
@@ -319,7 +334,7 @@ func (t *tracer) flatten(value trace, depth int) (flat trace) {
 		case p.isCollection:
 			inner = t.flatten(p.elements, depth-1)
 		case p.variable != "":
-			path, _ := follow(t.fieldOf(p.variable), p.steps, asPassed)
+			path, _ := Input(t.fieldOf(p.variable), p.steps)
 			if shape := path.Last().Shape; shape != model.List && shape != model.Object {
 				inner = untraceable
 			} else if t.exists(p.then(anyIndex)) {
@@ -331,7 +346,7 @@ func (t *tracer) flatten(value trace, depth int) (flat trace) {
 	return flat
 }
 
-func (t *tracer) loop(loop *hclsyntax.ForExpr, names bound) trace {
+func (t *Tracer) loop(loop *hclsyntax.ForExpr, names bound) trace {
 	keys, elements := t.entries(t.expr(loop.CollExpr, names), loop.CollExpr.Range())
 	inner := names.with(loop.ValVar, elements).with(loop.KeyVar, keys)
 	keys = untraceable
@@ -347,7 +362,7 @@ func (t *tracer) loop(loop *hclsyntax.ForExpr, names bound) trace {
 	return collection(keys, elements)
 }
 
-func (t *tracer) object(object *hclsyntax.ObjectConsExpr, names bound) trace {
+func (t *Tracer) object(object *hclsyntax.ObjectConsExpr, names bound) trace {
 	if len(object.Items) == 0 {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package walk
+package trace
 
 import (
 	"github.com/hashicorp/hcl/v2"
@@ -11,7 +11,7 @@ import (
 const deepestList = 8
 
 // call follows the functions whose result is made of their arguments, or of the elements of those.
-func (t *tracer) call(call *hclsyntax.FunctionCallExpr, names bound) trace {
+func (t *Tracer) call(call *hclsyntax.FunctionCallExpr, names bound) trace {
 	name, place := tfexpr.FunctionName(call), call.Range()
 	if name == "try" || name == "can" {
 		t.guards++
@@ -69,7 +69,7 @@ func fromEntries(function string, keys, elements trace) trace {
 	}
 }
 
-func (t *tracer) lookup(call *hclsyntax.FunctionCallExpr, args []trace) trace {
+func (t *Tracer) lookup(call *hclsyntax.FunctionCallExpr, args []trace) trace {
 	if len(args) < 2 {
 		return untraceable
 	}

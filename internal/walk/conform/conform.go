@@ -1,4 +1,5 @@
-package walk
+// Package conform checks the values and expressions in a user's settings against the fields that they are for.
+package conform
 
 import (
 	"fmt"
@@ -9,18 +10,18 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"tfmodgen/internal/base/suggest"
-	"tfmodgen/internal/config"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// use is what a value from tfmodgen.hcl is for, which decides how complete it must be.
-type use uint8
+// Use is what a value from tfmodgen.hcl is for, which decides how complete it must be.
+type Use uint8
 
+// The uses.
 const (
-	asExample use = iota // what is missing is made up
-	asDefault            // must be a value that a caller could pass
-	asFixed              // goes straight into the wrapped block, so the rules inside it are filled in
+	AsExample Use = iota // what is missing is made up
+	AsDefault            // must be a value that a caller could pass
+	AsFixed              // goes straight into the wrapped block, so the rules inside it are filled in
 )
 
 // valueError is a sentence about a value that does not fit its field.
@@ -30,9 +31,9 @@ func (e valueError) Error() string { return string(e) }
 
 func invalidValue(format string, args ...any) error { return valueError(fmt.Sprintf(format, args...)) }
 
-// conform checks a user's value against a field, and returns it in the shape that a caller
+// Value checks a user's value against a field, and returns it in the shape that a caller
 // passes. A block that occurs once may be written as an object or as a list of one.
-func conform(field *model.Field, value cty.Value, path string, use use) (cty.Value, error) {
+func Value(field *model.Field, value cty.Value, path string, use Use) (cty.Value, error) {
 	ty := value.Type()
 	isSequence := ty.IsTupleType() || ty.IsListType() || ty.IsSetType()
 	switch {
@@ -66,7 +67,7 @@ func conform(field *model.Field, value cty.Value, path string, use use) (cty.Val
 	}
 }
 
-func conformList(field *model.Field, elements []cty.Value, path string, use use) (_ cty.Value, err error) {
+func conformList(field *model.Field, elements []cty.Value, path string, use Use) (_ cty.Value, err error) {
 	if len(elements) < field.MinItems {
 		return cty.NilVal, invalidValue("%q must have at least %d.", path, field.MinItems)
 	}
@@ -81,7 +82,7 @@ func conformList(field *model.Field, elements []cty.Value, path string, use use)
 	return cty.TupleVal(elements), nil
 }
 
-func conformMap(field *model.Field, value cty.Value, path string, use use) (_ cty.Value, err error) {
+func conformMap(field *model.Field, value cty.Value, path string, use Use) (_ cty.Value, err error) {
 	if !tfexpr.IsMapping(value) {
 		return cty.NilVal, invalidValue("%q must be a map of objects.", path)
 	}
@@ -94,7 +95,7 @@ func conformMap(field *model.Field, value cty.Value, path string, use use) (_ ct
 	return cty.ObjectVal(elements), nil
 }
 
-func conformObject(field *model.Field, value cty.Value, path string, use use) (_ cty.Value, err error) {
+func conformObject(field *model.Field, value cty.Value, path string, use Use) (_ cty.Value, err error) {
 	if !tfexpr.IsMapping(value) {
 		return cty.NilVal, invalidValue("%q must be an object.", path)
 	}
@@ -109,15 +110,15 @@ func conformObject(field *model.Field, value cty.Value, path string, use use) (_
 		innerPath := path + "." + inner.Name
 		member, isGiven := given[inner.Name]
 		switch {
-		case isGiven && inner.Role != model.Fixed && (!member.IsNull() || use == asExample):
-			result[inner.Name], err = conform(inner, member, innerPath, use)
-		case inner.Role == model.Required && use != asExample:
+		case isGiven && inner.Role != model.Fixed && (!member.IsNull() || use == AsExample):
+			result[inner.Name], err = Value(inner, member, innerPath, use)
+		case inner.Role == model.Required && use != AsExample:
 			err = invalidValue("%q is required.", innerPath)
-		case use != asFixed:
+		case use != AsFixed:
 		case inner.Role == model.Fixed:
 			result[inner.Name] = inner.Value
 		case inner.HasDefault():
-			result[inner.Name], err = conform(inner, inner.Value, innerPath, use)
+			result[inner.Name], err = Value(inner, inner.Value, innerPath, use)
 		case field.Syntax == model.ObjectAttribute:
 			result[inner.Name] = cty.NullVal(cty.DynamicPseudoType)
 		}
@@ -126,23 +127,4 @@ func conformObject(field *model.Field, value cty.Value, path string, use use) (_
 		}
 	}
 	return cty.ObjectVal(result), nil
-}
-
-// applyExamples checks the values that the user gives for the example, and keeps them on their fields.
-func (m *builder) applyExamples(given []*config.Rule) error {
-	for _, rule := range given {
-		path, found := m.resolve(rule.Path)
-		if !found {
-			continue
-		}
-		if !path.IsInput() {
-			return tfexpr.ErrorAt(rule.Range, "Not an input", "The module of %s does not take %q, so its example cannot set it.", m.Type, rule.Path)
-		}
-		value, err := conform(path.Last(), rule.Value, rule.Path, asExample)
-		if err != nil {
-			return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.Type, err)
-		}
-		path.Last().Example = value
-	}
-	return nil
 }

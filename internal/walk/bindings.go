@@ -7,7 +7,8 @@ import (
 	"tfmodgen/internal/terraform/addrs"
 )
 
-// placeFields decides where each value comes from and how it is spelled, once it is settled which fields are inputs.
+// placeFields marks nested write-only values, escapes reserved names, and names the iterators of dynamic blocks.
+// It runs once it is settled which fields are inputs.
 func (m *builder) placeFields() {
 	m.visitInputs(func(field *model.Field, path model.Path) bool {
 		if field.IsInput() && field.WriteOnly && len(path) > 1 {
@@ -40,10 +41,10 @@ func (m *builder) placeFields() {
 
 // blocks lists the module's resources, and a blueprint's data sources and calls.
 func (m *builder) blocks() []*model.Resource {
-	if m.Blueprint == nil {
-		return m.Resources
+	if m.module.Blueprint == nil {
+		return m.module.Resources
 	}
-	return slices.Concat(m.Resources, m.Blueprint.DataSources, m.Blueprint.Calls)
+	return slices.Concat(m.module.Resources, m.module.Blueprint.DataSources, m.module.Blueprint.Calls)
 }
 
 // visitWithBodies also goes through the fields of each repeated or dynamic block that a blueprint writes.
@@ -81,7 +82,7 @@ func namesUsedBy(resource *model.Resource) (names []string) {
 	return names
 }
 
-// bind gives a variable to all the inputs that it carries.
+// bind records, in each input inside a variable, that its value comes from that variable.
 func bind(variable *model.Variable) {
 	model.Visit([]*model.Field{variable.Field}, func(field *model.Field, _ model.Path) bool {
 		if field.IsInput() {

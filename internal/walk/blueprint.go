@@ -20,10 +20,16 @@ import (
 	"tfmodgen/internal/walk/trace"
 )
 
-// blueprintBuilder is the module of a blueprint in the making. Each of the blueprint's blocks is first built as
-// its plain module would be. What the blueprint wrote is laid over that, and the inputs that are left are joined.
+// blueprintBuilder builds the module of a blueprint. It first builds each block as its plain module would be. Then it
+// marks the fields that the blueprint sets, and makes variables of the inputs that are left.
 type blueprintBuilder struct {
-	*builder
+	module    *model.Module
+	blueprint *model.Blueprint
+	// base does what is the same for a plain module: it names the variables, and adds them and the outputs.
+	base *builder
+	// locals holds those of the blueprint and of the house rules. It is shared with base.
+	locals map[string]hcl.Expression
+
 	// parts holds the blocks that have a schema, in file order.
 	parts   []*part
 	primary *part
@@ -47,14 +53,16 @@ type blueprintBuilder struct {
 	diags          hcl.Diagnostics
 }
 
-// part is one resource, data or ephemeral block of a blueprint.
+// part is one resource, data or ephemeral block of a blueprint, or its call of another blueprint.
 type part struct {
-	*builder
+	resource *model.Resource
+	// plain has built the resource as its plain module would be, under the rules.
+	plain *builder
 	rules *houseRules
-	// name is that of a member's output, and of its variable unless that is taken.
+	// name is the name of a member's output. Its variable has it too, unless another input does.
 	name   string
 	isTwin bool
-	// unwritten is a copy of the fields from before the blueprint's code was laid over them, or nil.
+	// unwritten is a copy of the fields from before the written ones were marked. Only `adds` needs it.
 	unwritten []*model.Field
 }
 
@@ -66,7 +74,7 @@ func (b *blueprintBuilder) fail(place hcl.Range, summary, detail string, args ..
 	}
 }
 
-// note keeps an error that has a place, and gives one to any other.
+// note records an error, if there is one. place is used if the error has none of its own.
 func (b *blueprintBuilder) note(err error, place hcl.Range) {
 	if unfit, isUnfit := errors.AsType[*unfitRuleError](err); isUnfit {
 		b.diags = append(b.diags, unfit.diagnostics()...)
@@ -77,8 +85,11 @@ func (b *blueprintBuilder) note(err error, place hcl.Range) {
 	}
 }
 
-// BuildBlueprint builds a blueprint's module, by the house rules that match its resources. The error is hcl.Diagnostics.
-func BuildBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks []*config.Module) (*model.Module, error) {
+// BuildBlueprint builds a blueprint's module, by the house rules that match its resources. The error is
+// hcl.Diagnostics.
+func BuildBlueprint(
+	folder *blueprint.Folder, providers []*model.Provider, blocks []*config.Module,
+) (*model.Module, error) {
 	return (&blueprintSet{providers: providers, rules: blocks}).build(folder)
 }
 
@@ -92,18 +103,21 @@ func buildBlueprint(folder *blueprint.Folder, set *blueprintSet) (*model.Module,
 		func() { b.checkChildren(set.providers, set.rules) },
 	}
 	for _, step := range append(steps, b.interfaceSteps()...) {
-		if step(); b.diags.HasErrors() {
+		step()
+		if b.diags.HasErrors() {
 			return nil, b.diags
 		}
 	}
-	return b.Module, nil
+	return b.module, nil
 }
 
 func newBlueprintBuilder(folder *blueprint.Folder) *blueprintBuilder {
+	module := &model.Module{Blueprint: &model.Blueprint{
+		Folder: folder, RuleVariables: map[string]*config.Variable{},
+	}}
+	base := newBuilder(module)
 	b := &blueprintBuilder{
-		builder: newBuilder(&model.Module{Blueprint: &model.Blueprint{
-			Folder: folder, RuleVariables: map[string]*config.Variable{},
-		}}),
+		module: module, blueprint: module.Blueprint, base: base, locals: base.locals,
 		reads: map[*model.Field]model.Path{}, rejectsNull: map[hcl.Range]bool{},
 	}
 	for _, local := range folder.Code.Locals {
@@ -112,7 +126,7 @@ func newBlueprintBuilder(folder *blueprint.Folder) *blueprintBuilder {
 	return b
 }
 
-// interfaceSteps follow the choice of the primary.
+// interfaceSteps lists the steps that make the variables and outputs, once the primary is chosen.
 func (b *blueprintBuilder) interfaceSteps() []func() {
 	var own *houseRules
 	return []func(){
@@ -135,7 +149,7 @@ func (b *blueprintBuilder) interfaceSteps() []func() {
 }
 
 func (b *blueprintBuilder) addParts(blocks []*config.Module) {
-	for _, written := range b.Blueprint.Code.Resources {
+	for _, written := range b.blueprint.Code.Resources {
 		provider := b.providerOf(written)
 		if provider == nil {
 			continue
@@ -143,7 +157,8 @@ func (b *blueprintBuilder) addParts(blocks []*config.Module) {
 		target := model.Target{Provider: provider, Kind: schema.Kind(written.Kind), Type: written.Type}
 		if !provider.Schema.Has(target.Kind, target.Type) {
 			types := provider.Schema.Types(target.Kind)
-			b.fail(written.Syntax.LabelRanges[0], "Unknown type", "%s has no %s %q.%s", provider.Address, target.Kind.Noun(), target.Type, suggest.Sentence(target.Type, types))
+			b.fail(written.Syntax.LabelRanges[0], "Unknown type", "%s has no %s %q.%s", provider.Address, target.Kind.Noun(),
+				target.Type, suggest.Sentence(target.Type, types))
 			continue
 		}
 		resource, rules, err := readRuled(target, blocks)
@@ -151,8 +166,8 @@ func (b *blueprintBuilder) addParts(blocks []*config.Module) {
 			b.note(err, written.DefRange)
 			continue
 		}
-		p := &part{builder: resource, rules: rules}
-		p.Label, p.Written, p.Instances = written.Name, written, b.instancesOf(written)
+		p := &part{resource: resource.module.Resource, plain: resource, rules: rules}
+		p.resource.Label, p.resource.Written, p.resource.Instances = written.Name, written, b.instancesOf(written)
 		b.addPreconditions(p, blocks)
 		b.keepUnwritten(p)
 		b.overlayResource(p)
@@ -169,66 +184,68 @@ func (b *blueprintBuilder) membersAndTwins() []*part {
 	return slices.DeleteFunc(slices.Clone(b.parts), func(p *part) bool { return p == b.primary || !b.hasInputs(p) })
 }
 
-// finish does for the joined inputs what BuildModule does for those of one type.
+// finish adds the variables, outputs, versions and examples, as BuildModule does for a plain module.
 func (b *blueprintBuilder) finish(own *houseRules) {
 	for _, p := range b.parts {
-		p.addLearnedRules()
-		b.HasHouseRules = b.HasHouseRules || p.HasHouseRules
-		b.Warnings = append(b.Warnings, p.Warnings...)
+		p.plain.addLearnedRules()
+		b.module.HasHouseRules = b.module.HasHouseRules || p.plain.module.HasHouseRules
+		b.module.Warnings = append(b.module.Warnings, p.plain.module.Warnings...)
 		if !p.isTwin {
 			b.addOmissions(p)
 		}
-		for _, mismatched := range p.mismatchedHints() {
-			b.MismatchedHints = append(b.MismatchedHints, p.Type+"."+mismatched)
+		for _, mismatched := range p.plain.mismatchedHints() {
+			b.module.MismatchedHints = append(b.module.MismatchedHints, p.resource.Type+"."+mismatched)
 		}
 	}
 	b.findSecrets()
 	b.addWiring()
-	b.placeFields()
-	b.addVariables()
-	for _, twin := range b.Twins {
-		bindTwin(twin.Fields, b.Fields)
+	b.base.placeFields()
+	b.base.addVariables()
+	for _, twin := range b.module.Twins {
+		bindTwin(twin.Fields, b.module.Fields)
 	}
 	b.checkCompanionReads()
 	b.addBlueprintOutputs(own.outputs)
-	b.note(b.addValidations(own), b.Blueprint.Range)
-	b.raiseVersion(b.newestOfCalled(b.newestOfCode(b.oldestTerraform())))
-	b.note(b.addIdentity(), b.Blueprint.Range)
+	b.note(b.base.addValidations(own), b.blueprint.Range)
+	b.raiseVersion(b.newestOfCalled(b.newestOfCode(b.base.oldestTerraform())))
+	b.note(b.base.addIdentity(), b.blueprint.Range)
 	for _, p := range b.parts {
-		for _, r := range p.roots {
+		for _, r := range p.plain.roots {
 			if r.declaration != nil && r.field.Example != cty.NilVal {
-				b.root(r.name).field.Example = r.field.Example
+				b.base.root(r.name).field.Example = r.field.Example
 			}
 		}
 	}
-	for _, call := range b.Blueprint.Calls {
+	for _, call := range b.blueprint.Calls {
 		inheritExamples(call)
 	}
-	b.note(b.applyExamples(own.examples), b.Blueprint.Range)
-	if b.Blueprint.Files[model.ReferenceFile] != nil {
-		b.fail(b.Blueprint.Range, "Clash of names",
+	b.note(b.base.applyExamples(own.examples), b.blueprint.Range)
+	if b.blueprint.Files[model.ReferenceFile] != nil {
+		b.fail(b.blueprint.Range, "Clash of names",
 			"gen writes %s, and the blueprint has a file of that name. Rename that.", model.ReferenceFile)
 	}
-	for name := range b.Blueprint.Files {
-		if b.Many && strings.HasPrefix(name, "many/") {
-			b.fail(b.Blueprint.Range, "Clash of names", "many = true writes the folder many/, and the blueprint has one of its own. Rename that.")
+	for name := range b.blueprint.Files {
+		if b.module.Many && strings.HasPrefix(name, "many/") {
+			b.fail(b.blueprint.Range, "Clash of names", "many = true writes the folder many/, and the blueprint has one of "+
+				"its own. Rename that.")
 			return
 		}
 	}
-	example.Choose(b.Module)
+	example.Choose(b.module)
 }
 
-// addOmissions gives a resource's omissions the paths that a caller would use, less those that the blueprint writes itself.
+// addOmissions gives a resource's omissions the paths that a caller would use, less those that the blueprint writes
+// itself.
 func (b *blueprintBuilder) addOmissions(p *part) {
-	for _, omission := range p.Omissions {
-		field := p.Lookup(omission.Path).Last()
+	for _, omission := range p.plain.module.Omissions {
+		field := p.resource.Lookup(omission.Path).Last()
 		if !b.hasInputs(p) || field.IsInput() && omission.Cause != model.InClosedBlock || field.Binding.Written != nil {
 			continue
 		}
-		if p.Inputs != nil {
-			omission.Path = p.Inputs.Name + "." + omission.Path
+		if p.resource.Inputs != nil {
+			omission.Path = p.resource.Inputs.Name + "." + omission.Path
 		}
-		b.Omissions = append(b.Omissions, omission)
+		b.module.Omissions = append(b.module.Omissions, omission)
 	}
 }
 
@@ -243,12 +260,14 @@ func eachAttribute(body *hclsyntax.Body, visit func(*hclsyntax.Attribute)) {
 }
 
 func inFileOrder(body *hclsyntax.Body) []*hclsyntax.Attribute {
-	return slices.SortedFunc(maps.Values(body.Attributes), func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
+	return slices.SortedFunc(maps.Values(body.Attributes), func(a, b *hclsyntax.Attribute) int {
+		return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte
+	})
 }
 
 // codeBlocks lists the top-level blocks whose arguments are evaluated.
 func (b *blueprintBuilder) codeBlocks() (blocks []*hclsyntax.Block) {
-	for _, file := range b.Blueprint.Code.Files {
+	for _, file := range b.blueprint.Code.Files {
 		for _, block := range file.Syntax.Blocks {
 			if !slices.Contains([]string{"terraform", "moved", "removed"}, block.Type) {
 				blocks = append(blocks, block)

@@ -33,8 +33,8 @@ func (s *blueprintSet) build(folder *blueprint.Folder) (*model.Module, error) {
 
 // addCalls makes a part of each call of another blueprint. Its fields are the called module's variables.
 func (b *blueprintBuilder) addCalls(moduleOf func(*blueprint.Folder) (*model.Module, error)) {
-	for _, block := range b.Blueprint.Code.Calls {
-		folder := b.Blueprint.Called[block]
+	for _, block := range b.blueprint.Code.Calls {
+		folder := b.blueprint.Called[block]
 		if folder == nil {
 			continue
 		}
@@ -52,11 +52,11 @@ func (b *blueprintBuilder) addCalls(moduleOf func(*blueprint.Folder) (*model.Mod
 		call.Called = called
 		call.Written = &load.Resource{Block: *block, Kind: string(model.CallKind), Type: folder.Name}
 		call.Instances = b.instancesOf(call.Written)
-		p := &part{builder: newBuilder(&model.Module{Resource: call}), rules: newHouseRules(called.Provider)}
-		p.roots = p.nameFields(nil)
+		p := &part{resource: call, plain: newBuilder(&model.Module{Resource: call}), rules: newHouseRules(called.Provider)}
+		p.plain.roots = p.plain.nameFields(nil)
 		b.overlayCall(p)
 		p.passRuleVariables()
-		b.parts, b.Blueprint.Calls = append(b.parts, p), append(b.Blueprint.Calls, call)
+		b.parts, b.blueprint.Calls = append(b.parts, p), append(b.blueprint.Calls, call)
 		b.requireProvidersOf(called)
 	}
 	b.checkCalledFolders()
@@ -85,7 +85,7 @@ func callFields(called *model.Module) (fields []*model.Field) {
 	return fieldtree.SortedByName(fields)
 }
 
-// asCallerSees copies an input, less all that says how the called module uses it.
+// asCallerSees copies an input of a called module, without what that module knows about passing it on.
 func asCallerSees(input *model.Field) *model.Field {
 	field := *input
 	field.Binding, field.Example, field.Fields = model.Binding{}, cty.NilVal, nil
@@ -118,10 +118,10 @@ func callResults(called *model.Module) (results []*model.Output) {
 
 // attributes lists what the blueprint's code can read of a block.
 func (p *part) attributes() (fields []*model.Field) {
-	if p.Called == nil {
-		return p.Fields
+	if p.resource.Called == nil {
+		return p.resource.Fields
 	}
-	for _, result := range p.Results {
+	for _, result := range p.resource.Results {
 		fields = append(fields, result.Field)
 	}
 	return fields
@@ -129,8 +129,8 @@ func (p *part) attributes() (fields []*model.Field) {
 
 // passSecret marks all of a call's outputs if an input gets a secret that the called module does not know to be one.
 func (p *part) passSecret(input *model.Field) {
-	if p.Called != nil && !input.Sensitive && !input.WriteOnly {
-		for _, result := range p.Results {
+	if p.resource.Called != nil && !input.Sensitive && !input.WriteOnly {
+		for _, result := range p.resource.Results {
 			result.Field.Sensitive = true
 		}
 	}
@@ -138,24 +138,25 @@ func (p *part) passSecret(input *model.Field) {
 
 // overlayCall marks the inputs that the call writes.
 func (b *blueprintBuilder) overlayCall(p *part) {
-	for _, attribute := range inFileOrder(p.Written.Syntax.Body) {
+	for _, attribute := range inFileOrder(p.resource.Written.Syntax.Body) {
 		name := attribute.Name
-		switch field := model.Find(p.Fields, name); {
+		switch field := model.Find(p.resource.Fields, name); {
 		case addrs.CallMeta(name) != addrs.NotMeta:
 		case field != nil:
 			b.overlayArgument(p, model.Path{field}, attribute)
-		case p.Called.Variable(name) != nil:
-			closeWriteOnly(p, p.Called.Variable(name))
+		case p.resource.Called.Variable(name) != nil:
+			closeWriteOnly(p, p.resource.Called.Variable(name))
 		default:
 			b.fail(attribute.NameRange, "Unknown argument", "The blueprint %q has no input %q.%s",
-				p.Type, name, suggest.Sentence(name, model.InputNames(p.Fields)))
+				p.resource.Type, name, suggest.Sentence(name, model.InputNames(p.resource.Fields)))
 		}
 	}
-	for _, variable := range p.Called.Variables {
-		if p.Called.IsConstant(variable) && variable.Required() && p.Written.Attributes[variable.Name] == nil {
-			b.fail(p.Written.DefRange, "Missing argument",
+	for _, variable := range p.resource.Called.Variables {
+		if p.resource.Called.IsConstant(variable) && variable.Required() &&
+			p.resource.Written.Attributes[variable.Name] == nil {
+			b.fail(p.resource.Written.DefRange, "Missing argument",
 				"The blueprint %q needs %q when modules are installed, so no member's variable can hold it. Write it here.",
-				p.Type, variable.Name)
+				p.resource.Type, variable.Name)
 		}
 	}
 }
@@ -163,14 +164,14 @@ func (b *blueprintBuilder) overlayCall(p *part) {
 // passRuleVariables gives the called module the caller's own value of each variable that house rules declare.
 // As an input of the member, one with a default would silently differ between the two.
 func (p *part) passRuleVariables() {
-	for _, field := range p.Fields {
-		declaration := p.Called.Blueprint.RuleVariables[field.Name]
+	for _, field := range p.resource.Fields {
+		declaration := p.resource.Called.Blueprint.RuleVariables[field.Name]
 		if declaration == nil || field.Binding.Written != nil {
 			continue
 		}
 		own := declaredField(declaration)
-		own.Example = p.Called.Example[field.Name]
-		p.roots = append(p.roots, &root{name: field.Name, field: own, declaration: declaration})
+		own.Example = p.resource.Called.Example[field.Name]
+		p.plain.roots = append(p.plain.roots, &root{name: field.Name, field: own, declaration: declaration})
 		field.Role = model.Derived
 		field.Binding.Expressions = []*model.Expression{generatedExpression("var." + field.Name)}
 	}
@@ -178,35 +179,38 @@ func (p *part) passRuleVariables() {
 
 // closeWriteOnly takes away the inputs of a companion variable that the call writes itself.
 func closeWriteOnly(p *part, companion *model.Variable) {
-	owner := slices.IndexFunc(p.Called.Variables, func(v *model.Variable) bool { return v.Companion == companion })
-	model.Visit(model.Find(p.Fields, p.Called.Variables[owner].Name).Fields, func(field *model.Field, _ model.Path) bool {
-		if field.WriteOnly {
-			field.Role = model.ReadOnly
-		}
-		return true
+	owner := slices.IndexFunc(p.resource.Called.Variables, func(v *model.Variable) bool {
+		return v.Companion == companion
 	})
+	model.Visit(model.Find(p.resource.Fields, p.resource.Called.Variables[owner].Name).Fields,
+		func(field *model.Field, _ model.Path) bool {
+			if field.WriteOnly {
+				field.Role = model.ReadOnly
+			}
+			return true
+		})
 }
 
 // requireProvidersOf names the called module's providers too, since a test can mock only those that the module names.
 func (b *blueprintBuilder) requireProvidersOf(called *model.Module) {
 	for _, theirs := range called.Requirements() {
-		isNamed := slices.ContainsFunc(b.Blueprint.Requirements, func(own model.Requirement) bool {
+		isNamed := slices.ContainsFunc(b.blueprint.Requirements, func(own model.Requirement) bool {
 			return own.Name == theirs.Name
 		})
 		if !isNamed {
 			theirs.Aliases = nil
-			b.Blueprint.Requirements = append(b.Blueprint.Requirements, theirs)
+			b.blueprint.Requirements = append(b.blueprint.Requirements, theirs)
 		}
 	}
 	b.sortRequirements()
 }
 
 func (b *blueprintBuilder) checkCalledFolders() {
-	for _, called := range b.CalledModules() {
+	for _, called := range b.module.CalledModules() {
 		dir := model.CalledFolder + "/" + called.Name() + "/"
-		for name := range b.Blueprint.Files {
+		for name := range b.blueprint.Files {
 			if strings.HasPrefix(name, dir) {
-				b.fail(b.Blueprint.Calls[0].Written.DefRange, "Clash of names",
+				b.fail(b.blueprint.Calls[0].Written.DefRange, "Clash of names",
 					"The called blueprint %q goes into the folder %s, and this blueprint has one of its own. Rename that.",
 					called.Name(), dir)
 				return

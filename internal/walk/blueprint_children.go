@@ -26,8 +26,8 @@ func (b *blueprintBuilder) checkChildren(providers []*model.Provider, blocks []*
 			b.checkReadable(dir, call, blocks)
 		}
 	}
-	for _, child := range b.Blueprint.Children {
-		folder := *b.Blueprint.Folder
+	for _, child := range b.blueprint.Children {
+		folder := *b.blueprint.Folder
 		folder.Code = child
 		for _, use := range needs.Providers(child) {
 			fitting := candidates(&folder, use.Name, providers)
@@ -41,12 +41,12 @@ func (b *blueprintBuilder) checkChildren(providers []*model.Provider, blocks []*
 
 func (b *blueprintBuilder) checkUncheckedCalls() {
 	var addresses []string
-	for _, call := range b.Blueprint.Code.Calls {
-		if b.Blueprint.Called[call] == nil {
+	for _, call := range b.blueprint.Code.Calls {
+		if b.blueprint.Called[call] == nil {
 			addresses = append(addresses, "module."+call.Name)
 		}
 	}
-	for _, entry := range b.Blueprint.Unchecked {
+	for _, entry := range b.blueprint.Unchecked {
 		if !slices.Contains(addresses, entry.Path) {
 			b.fail(entry.Range, "Unknown child module", `%q is no call of a child module. Write it as "module.NAME".%s`,
 				entry.Path, suggest.Sentence(entry.Path, addresses))
@@ -61,7 +61,7 @@ func (b *blueprintBuilder) topCall(dir *load.Dir, call *load.Block) (address str
 	}
 	address = "module." + call.Name
 	isNamed := func(entry *config.Rule) bool { return entry.Path == address }
-	return address, !slices.ContainsFunc(b.Blueprint.Unchecked, isNamed)
+	return address, !slices.ContainsFunc(b.blueprint.Unchecked, isNamed)
 }
 
 // checkReadable refuses a call whose code is not at hand, if there is any rule that it could break.
@@ -88,7 +88,9 @@ func isAboutValue(rule *config.Rule) bool {
 }
 
 // requireForChild names a child's provider in the module too, since a test can mock only those that the module names.
-func (b *blueprintBuilder) requireForChild(child *load.Dir, use needs.ProviderUse, fitting []*model.Provider) (isKnown bool) {
+func (b *blueprintBuilder) requireForChild(
+	child *load.Dir, use needs.ProviderUse, fitting []*model.Provider,
+) (isKnown bool) {
 	source := child.ProviderSource(use.Name)
 	address, _ := addrs.ParseProvider(source)
 	if len(fitting) > 0 && fitting[0].Address != address {
@@ -96,7 +98,7 @@ func (b *blueprintBuilder) requireForChild(child *load.Dir, use needs.ProviderUs
 			"inherit sources. Add %s = { source = %q } to its required_providers.", source, use.Name, fitting[0].Source())
 		return false
 	}
-	isNamed := slices.ContainsFunc(b.Blueprint.Requirements, func(own model.Requirement) bool {
+	isNamed := slices.ContainsFunc(b.blueprint.Requirements, func(own model.Requirement) bool {
 		ownAddress, _ := addrs.ParseProvider(own.Source)
 		return own.Name == use.Name || ownAddress == address
 	})
@@ -105,7 +107,7 @@ func (b *blueprintBuilder) requireForChild(child *load.Dir, use needs.ProviderUs
 		if requirement.Constraint == "" && len(fitting) == 1 {
 			requirement.Constraint = fitting[0].VersionConstraint()
 		}
-		b.Blueprint.Requirements = append(b.Blueprint.Requirements, requirement)
+		b.blueprint.Requirements = append(b.blueprint.Requirements, requirement)
 	}
 	return true
 }
@@ -122,33 +124,33 @@ func (b *blueprintBuilder) checkChildResource(
 		b.note(err, written.DefRange)
 		return
 	}
-	resource.Written = written
-	b.childResources = append(b.childResources, resource.Resource)
+	resource.module.Written = written
+	b.childResources = append(b.childResources, resource.module.Resource)
 	address, isChecked := b.topCall(child.Caller, child.Call)
 	if !isChecked {
 		return
 	}
-	if rule := unmetRule(resource.Resource, child.LocalExprs(), rulesFor(resource, blocks)); rule != "" {
+	if rule := unmetRule(resource.module.Resource, child.LocalExprs(), rulesFor(resource, blocks)); rule != "" {
 		b.fail(written.DefRange, "House rule in a child module", "%s, and a child module is copied as it is. Move the "+
 			"block to the top of the blueprint, make the child a blueprint, or accept that with unchecked = [%q].",
 			rule, address)
 	}
-	if provider == b.primary.Provider {
-		b.checkChildPlacement(resource.Resource, address)
+	if provider == b.primary.resource.Provider {
+		b.checkChildPlacement(resource.module.Resource, address)
 	}
 }
 
 // checkChildPlacement warns of a block that stays in the provider's default place when a caller moves the primary.
 func (b *blueprintBuilder) checkChildPlacement(resource *model.Resource, call string) {
 	for _, dotted := range placementPaths {
-		own, primary := resource.Lookup(dotted), b.primary.Lookup(dotted)
+		own, primary := resource.Lookup(dotted), b.primary.resource.Lookup(dotted)
 		if own == nil || primary == nil || !isString(own.Last()) || own.Last().Role != model.Optional ||
 			primary.Last().Role == model.ReadOnly || resource.Written.Attributes["provider"] != nil {
 			continue
 		}
 		if slices.Contains(argumentsAt(resource.Written, own), nil) {
 			b.warn(resource.Written.DefRange, "%s is in a child module, and does not follow the %s of %s; pass that "+
-				"in, or accept it with unchecked = [%q]", resource.Written.Address(), dotted, b.primary.Reference(), call)
+				"in, or accept it with unchecked = [%q]", resource.Written.Address(), dotted, b.primary.resource.Reference(), call)
 		}
 	}
 }

@@ -11,9 +11,11 @@ import (
 	"tfmodgen/internal/terraform/load"
 )
 
-// FitBlueprint passes over what BuildBlueprint refuses, so that one run names all of it and still gives an interface.
+// FitBlueprint is BuildBlueprint that goes on after errors, so that diff can name them all and still compare inputs.
 // The module is for comparing, not for writing. It is nil if the primary is refused.
-func FitBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks []*config.Module) (*model.Module, hcl.Diagnostics) {
+func FitBlueprint(
+	folder *blueprint.Folder, providers []*model.Provider, blocks []*config.Module,
+) (*model.Module, hcl.Diagnostics) {
 	b := newBlueprintBuilder(folder)
 	b.addRequirements(providers)
 	b.addParts(blocks)
@@ -37,9 +39,11 @@ func FitBlueprint(folder *blueprint.Folder, providers []*model.Provider, blocks 
 	for _, step := range append([]func(){checkChildren}, b.interfaceSteps()...) {
 		b.diags = nil
 		step()
-		refusals = append(refusals, slices.DeleteFunc(b.diags, func(diag *hcl.Diagnostic) bool { return b.followsFrom(refusals, diag) })...)
+		refusals = append(refusals, slices.DeleteFunc(b.diags, func(diag *hcl.Diagnostic) bool {
+			return b.followsFrom(refusals, diag)
+		})...)
 	}
-	return b.Module, refusals
+	return b.module, refusals
 }
 
 // followsFrom reports whether an error is at the place of an earlier one, or inside a block that was passed over.
@@ -51,7 +55,7 @@ func (b *blueprintBuilder) followsFrom(earlier hcl.Diagnostics, diag *hcl.Diagno
 		isInRefusedBlock := func(r *load.Resource) bool {
 			return r.Syntax.LabelRanges[0] == *refusal.Subject && r.Syntax.Range().Overlaps(*diag.Subject)
 		}
-		if *refusal.Subject == *diag.Subject || slices.ContainsFunc(b.Blueprint.Code.Resources, isInRefusedBlock) {
+		if *refusal.Subject == *diag.Subject || slices.ContainsFunc(b.blueprint.Code.Resources, isInRefusedBlock) {
 			return true
 		}
 	}

@@ -12,26 +12,27 @@ import (
 	"tfmodgen/internal/walk/conform"
 )
 
-// ownRules checks the paths in the blueprint block, and carries out its expose, on which the code may rely.
+// ownRules checks the paths in the blueprint's settings. It applies `expose` at once, since the code may read those.
 func (b *blueprintBuilder) ownRules() *houseRules {
-	block := b.Blueprint.Rules
+	block := b.blueprint.Rules
 	for _, claim := range claimsOf(block) {
-		if problem := claim.problem(b.builder); problem != nil {
+		if problem := claim.problem(b.base); problem != nil {
 			b.fail(claim.place, "Unknown path", "%s", problem)
 		}
 	}
-	own := newHouseRules(b.Provider)
+	own := newHouseRules(b.module.Provider)
 	own.outputs = &config.Outputs{ReadOnly: true}
-	own.add(b.builder, block)
-	b.applySettings(own)
+	own.add(b.base, block)
+	b.base.applySettings(own)
 	for _, rule := range block.Rules {
-		path, found := b.resolve(rule.Path)
+		path, found := b.base.resolve(rule.Path)
 		switch {
 		case !found:
-		case b.isDeclared(path[0]):
+		case b.base.isDeclared(path[0]):
 			b.fail(rule.Range, "Rule for a written variable", "Change the variable block of %q instead.", path[0].Name)
 		case rule.Action == config.Expose && path.Last().Role != model.Hidden && !path.Last().IsInput():
-			b.fail(rule.Range, "Contradicts a house rule", "A house rule gives the value of %q. Put the type into that block's except.", rule.Path)
+			b.fail(rule.Range, "Contradicts a house rule", "A house rule gives the value of %q. Put the type into that "+
+				"block's except.", rule.Path)
 		case rule.Action == config.Expose:
 			for _, field := range path {
 				if field.Role == model.Hidden {
@@ -41,8 +42,9 @@ func (b *blueprintBuilder) ownRules() *houseRules {
 		}
 	}
 	for field, validations := range own.validations {
-		if b.isDeclared(field) {
-			b.fail(validations[0].Range, "Rule for a written variable", "Put this validation into the variable block of %q.", field.Name)
+		if b.base.isDeclared(field) {
+			b.fail(validations[0].Range, "Rule for a written variable", "Put this validation into the variable block of %q.",
+				field.Name)
 		}
 	}
 	return own
@@ -54,12 +56,14 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 		b.settleWritten(p, own)
 	}
 	followers := b.findFollowers(own)
-	for _, r := range b.roots {
+	for _, r := range b.base.roots {
 		if r.declaration == nil {
 			b.applyOwnRules(model.Path{r.field}, own)
 		}
 	}
-	reads := slices.SortedFunc(maps.Values(b.reads), func(x, y model.Path) int { return cmp.Compare(x.String(), y.String()) })
+	reads := slices.SortedFunc(maps.Values(b.reads), func(x, y model.Path) int {
+		return cmp.Compare(x.String(), y.String())
+	})
 	if own.only != nil {
 		needed := slices.DeleteFunc(slices.Clone(reads), func(path model.Path) bool { return path.Last().IsOpened() })
 		for _, f := range followers {
@@ -67,12 +71,13 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 				needed = append(needed, f.source)
 			}
 		}
-		b.note(b.keepOnly(own.only, append(needed, b.neededByRules(own)...)), b.Blueprint.Range)
+		b.note(b.base.keepOnly(own.only, append(needed, b.base.neededByRules(own)...)), b.blueprint.Range)
 	}
 	isOptional := b.findOptional()
 	b.checkNullTests(isOptional)
 	for _, path := range reads {
-		if field := path.Last(); field.Role == model.Optional && !field.HasDefault() && (isOptional[field] || !field.IsOpened()) && b.failsWithout(path) {
+		if field := path.Last(); field.Role == model.Optional && !field.HasDefault() &&
+			(isOptional[field] || !field.IsOpened()) && b.failsWithout(path) {
 			field.Role = model.Required
 			for _, outer := range slices.Backward(path[:len(path)-1]) {
 				if outer.HasDefault() && !outer.IsOpened() && !givesRequired(outer) {
@@ -84,7 +89,7 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 	for _, f := range followers {
 		b.bindFollower(f)
 	}
-	for _, r := range b.roots {
+	for _, r := range b.base.roots {
 		if r.field.IsOpened() {
 			b.settleOpened(r.field, isOptional)
 		}
@@ -93,14 +98,15 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 
 // settleWritten takes away the input of a written field, unless the blueprint reads it.
 func (b *blueprintBuilder) settleWritten(p *part, own *houseRules) {
-	model.Visit(p.Fields, func(field *model.Field, _ model.Path) bool {
+	model.Visit(p.resource.Fields, func(field *model.Field, _ model.Path) bool {
 		if field.Binding.Written == nil || field.IsOpened() {
 			return field.IsOpened()
 		}
 		switch rule := p.rules.byField[field]; {
 		case b.reads[field] == nil:
 			if rule := own.byField[field]; rule != nil && rule.Action != config.Hide {
-				b.fail(rule.Range, "Not an input", "The blueprint writes %q at %s, and does not read that input.", rule.Path, field.Binding.Written.Range)
+				b.fail(rule.Range, "Not an input", "The blueprint writes %q at %s, and does not read that input.", rule.Path,
+					field.Binding.Written.Range)
 			}
 			field.Role = model.Derived
 		case rule == nil || rule.Action != config.Require:
@@ -124,9 +130,10 @@ func (b *blueprintBuilder) applyOwnRules(path model.Path, own *houseRules) {
 	case rule.Action == config.Hide:
 		b.hideInput(path, rule)
 	case !path.IsInput():
-		b.fail(rule.Range, "Not an input", "The module does not take %q. Name it in expose too, if it is deprecated or hidden.", rule.Path)
+		b.fail(rule.Range, "Not an input", "The module does not take %q. Name it in expose too, if it is deprecated or "+
+			"hidden.", rule.Path)
 	default:
-		b.note(b.applyRule(rule, path), rule.Range)
+		b.note(b.base.applyRule(rule, path), rule.Range)
 	}
 }
 
@@ -134,19 +141,21 @@ func (b *blueprintBuilder) hideInput(path model.Path, rule *config.Rule) {
 	switch field := path.Last(); {
 	case !field.IsInput():
 	case b.reads[field] != nil:
-		b.fail(rule.Range, "Hidden input is read", "The blueprint's code reads %q. Take it out of there, or out of hide.", path)
+		b.fail(rule.Range, "Hidden input is read", "The blueprint's code reads %q. Take it out of there, or out of hide.",
+			path)
 	case field.IsOpened():
 		for _, inner := range field.Fields {
 			b.hideInput(append(slices.Clip(path), inner), rule)
 		}
 	case field.Role == model.Required:
-		b.fail(rule.Range, "Required input hidden", "%q is required. Write it in the blueprint, or take it out of hide.", path)
+		b.fail(rule.Range, "Required input hidden", "%q is required. Write it in the blueprint, or take it out of hide.",
+			path)
 	default:
-		b.note(b.takeAway(path, "the blueprint hides it"), rule.Range)
+		b.note(b.base.takeAway(path, "the blueprint hides it"), rule.Range)
 	}
 }
 
-// settleOpened gives a member or an opened block the role that follows from what is left in it.
+// settleOpened makes the object of a member or an opened block required, optional or no input, by the inputs in it.
 func (b *blueprintBuilder) settleOpened(field *model.Field, isOptional map[*model.Field]bool) {
 	if field.Binding.From != nil {
 		return // it is settled at its new place

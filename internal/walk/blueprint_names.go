@@ -16,17 +16,18 @@ const settingsSuffix = "_settings"
 
 // addRoots names the module's variables: those that are written, the primary's inputs, and one for each member.
 func (b *blueprintBuilder) addRoots() {
-	for _, variable := range b.Blueprint.Variables {
-		b.roots = append(b.roots, &root{name: variable.Name, field: declaredField(variable), declaration: variable, isWritten: true})
+	for _, variable := range b.blueprint.Variables {
+		b.base.roots = append(b.base.roots, &root{name: variable.Name, field: declaredField(variable), declaration: variable,
+			isWritten: true})
 	}
 	for _, p := range b.parts {
 		b.shareDeclarations(p)
 	}
 	taken := addrs.ReservedVariables()
-	for _, r := range b.roots {
+	for _, r := range b.base.roots {
 		taken = append(taken, r.name)
 	}
-	primary := b.nameFields(taken)
+	primary := b.base.nameFields(taken)
 	for _, r := range primary {
 		if b.mayBeInput(r) {
 			taken = append(taken, r.name, r.name+companionSuffix)
@@ -44,15 +45,16 @@ func (b *blueprintBuilder) addRoots() {
 			name += settingsSuffix
 		}
 		if slices.Contains(taken, name) {
-			b.fail(p.Written.DefRange, "Clash of names", "The variable of this resource would be %q, and that name is taken. Give the resource another label.", name)
+			b.fail(p.resource.Written.DefRange, "Clash of names", "The variable of this resource would be %q, and that name "+
+				"is taken. Give the resource another label.", name)
 		}
 		taken = append(taken, name)
-		p.Inputs = memberField(p, name)
-		b.roots, b.names.taken[name] = append(b.roots, &root{name: name, field: p.Inputs}), true
+		p.resource.Inputs = memberField(p, name)
+		b.base.roots, b.base.names.taken[name] = append(b.base.roots, &root{name: name, field: p.resource.Inputs}), true
 	}
 	for _, r := range primary {
-		if b.root(r.name) == nil {
-			b.roots = append(b.roots, r)
+		if b.base.root(r.name) == nil {
+			b.base.roots = append(b.base.roots, r)
 		} else if r.field.IsInput() {
 			r.field.Role = model.Derived // it is written, and a member has its name
 		}
@@ -63,7 +65,7 @@ func (b *blueprintBuilder) addRoots() {
 	b.shapeMembers()
 }
 
-// mayBeInput settles whose name it is when the primary writes an argument that is named like a member.
+// mayBeInput reports whether an argument of the primary may keep its variable. If not, a member can have its name.
 func (b *blueprintBuilder) mayBeInput(r *root) bool {
 	written := r.field.Binding.Written
 	if written == nil || written.Opened {
@@ -72,63 +74,75 @@ func (b *blueprintBuilder) mayBeInput(r *root) bool {
 	return written.Expr != nil && b.readsVariable(written.Expr, r.name)
 }
 
-// shareDeclarations brings in the variables and locals that a resource's house rules read. A written variable stands for both.
+// shareDeclarations adds to the module the variables and locals that a resource's house rules read. If the blueprint
+// declares a variable of the same name, the rules read that one.
 func (b *blueprintBuilder) shareDeclarations(p *part) {
-	for _, r := range p.roots {
+	for _, r := range p.plain.roots {
 		if r.declaration == nil {
 			continue
 		}
-		b.Blueprint.RuleVariables[r.name] = r.declaration
-		switch own := b.root(r.name); {
+		b.blueprint.RuleVariables[r.name] = r.declaration
+		switch own := b.base.root(r.name); {
 		case own == nil || !own.isWritten:
-			b.note(b.declareVariable(r.declaration), p.Written.DefRange)
-		case !own.declaration.Type.Equals(r.declaration.Type) || r.declaration.Sensitive && !own.declaration.Sensitive || len(r.declaration.Validations) > 0:
-			b.fail(own.declaration.Range, "Clash of names", "A house rule for %s declares %q at %s, with another type, a mark or a validation. Take this block out: the rule's variable can be read here.",
-				p.Type, r.name, r.declaration.Range)
+			b.note(b.base.declareVariable(r.declaration), p.resource.Written.DefRange)
+		case !own.declaration.Type.Equals(r.declaration.Type) || r.declaration.Sensitive && !own.declaration.Sensitive ||
+			len(r.declaration.Validations) > 0:
+			b.fail(own.declaration.Range, "Clash of names", "A house rule for %s declares %q at %s, with another type, a "+
+				"mark or a validation. Take this block out: the rule's variable can be read here.",
+				p.resource.Type, r.name, r.declaration.Range)
 		}
 	}
-	for _, local := range p.Locals {
-		if written := b.locals[local.Name]; written != nil && !slices.ContainsFunc(b.Locals, func(l *config.Local) bool { return l.Name == local.Name }) {
-			b.fail(written.Range(), "Clash of names", "A house rule for %s has a local %q too, at %s. Rename one of them.", p.Type, local.Name, local.Expr.Range())
+	for _, local := range p.plain.module.Locals {
+		if written := b.locals[local.Name]; written != nil &&
+			!slices.ContainsFunc(b.module.Locals, func(l *config.Local) bool { return l.Name == local.Name }) {
+			b.fail(written.Range(), "Clash of names", "A house rule for %s has a local %q too, at %s. Rename one of them.",
+				p.resource.Type, local.Name, local.Expr.Range())
 			continue
 		}
-		_, err := b.declareLocal(local)
-		b.note(err, p.Written.DefRange)
+		_, err := b.base.declareLocal(local)
+		b.note(err, p.resource.Written.DefRange)
 	}
 }
 
-// memberName is the label where that tells the member apart, and else what its type adds to the primary's.
+// memberName is the member's label, if no other resource has it. Otherwise it is the type without the prefix that it
+// shares with the primary: aws_s3_bucket_acl becomes acl.
 func memberName(p, primary *part, members []*part) string {
 	byType := func(p *part) string { return nameByType(p, primary) }
 	hasOwnLabel := func(p *part) bool {
-		return p.Label != model.Label && p.Label != primary.Label && !slices.ContainsFunc(members, func(other *part) bool { return other != p && other.Label == p.Label })
+		return p.resource.Label != model.Label && p.resource.Label != primary.resource.Label &&
+			!slices.ContainsFunc(members, func(other *part) bool {
+				return other != p && other.resource.Label == p.resource.Label
+			})
 	}
 	if hasOwnLabel(p) {
-		return p.Label
+		return p.resource.Label
 	}
 	name := byType(p)
 	if slices.ContainsFunc(members, func(other *part) bool {
-		return other != p && (hasOwnLabel(other) && other.Label == name || !hasOwnLabel(other) && byType(other) == name)
+		return other != p && (hasOwnLabel(other) && other.resource.Label == name || !hasOwnLabel(other) &&
+			byType(other) == name)
 	}) {
-		return name + "_" + p.Label
+		return name + "_" + p.resource.Label
 	}
 	return name
 }
 
 func nameByType(p, primary *part) string {
-	if rest, isChild := strings.CutPrefix(p.Type, primary.Type+"_"); isChild && tfexpr.IsIdentifier(rest) {
+	if rest, isChild := strings.CutPrefix(p.resource.Type, primary.resource.Type+"_"); isChild &&
+		tfexpr.IsIdentifier(rest) {
 		return rest
 	}
-	if _, rest, _ := strings.Cut(p.Type, "_"); tfexpr.IsIdentifier(rest) {
+	if _, rest, _ := strings.Cut(p.resource.Type, "_"); tfexpr.IsIdentifier(rest) {
 		return rest
 	}
-	return p.Type
+	return p.resource.Type
 }
 
-// memberField holds a member's fields as an opened block would, so that its variable is made as any other.
+// memberField wraps a member's fields in one object, so that the code for opened blocks makes its variable too.
 func memberField(p *part, name string) *model.Field {
-	field := &model.Field{Name: name, Syntax: model.Block, Role: model.Optional, Nesting: model.Object, Shape: model.Object, Fields: p.Fields}
-	field.Binding.Written = &model.Written{Opened: true, Range: p.Written.DefRange}
-	field.Description = fmt.Sprintf("The settings of `%s`.", p.Reference())
+	field := &model.Field{Name: name, Syntax: model.Block, Role: model.Optional, Nesting: model.Object,
+		Shape: model.Object, Fields: p.resource.Fields}
+	field.Binding.Written = &model.Written{Opened: true, Range: p.resource.Written.DefRange}
+	field.Description = fmt.Sprintf("The settings of `%s`.", p.resource.Reference())
 	return field
 }

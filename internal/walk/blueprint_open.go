@@ -12,20 +12,20 @@ import (
 
 // hasInputs reports whether a block is a resource, a call, or a data source that `open` names.
 func (b *blueprintBuilder) hasInputs(p *part) bool {
-	return p.Kind == schema.Resource || p.Called != nil || b.isInOpen(p.Reference())
+	return p.resource.Kind == schema.Resource || p.resource.Called != nil || b.isInOpen(p.resource.Reference())
 }
 
 func (b *blueprintBuilder) isInOpen(address string) bool {
-	return slices.ContainsFunc(b.Blueprint.Open, func(rule *config.Rule) bool { return rule.Path == address })
+	return slices.ContainsFunc(b.blueprint.Open, func(rule *config.Rule) bool { return rule.Path == address })
 }
 
 // checkOpen refuses an entry of `open` that has opened nothing.
 func (b *blueprintBuilder) checkOpen() {
-	if len(b.Blueprint.Open) == 0 {
+	if len(b.blueprint.Open) == 0 {
 		return
 	}
 	addresses := b.openable()
-	for _, rule := range b.Blueprint.Open {
+	for _, rule := range b.blueprint.Open {
 		if slices.Contains(addresses, rule.Path) {
 			continue
 		}
@@ -44,16 +44,17 @@ func (b *blueprintBuilder) checkOpen() {
 func (b *blueprintBuilder) openable() (addresses []string) {
 	for _, p := range b.parts {
 		// A data source inside a check block cannot be read by an output.
-		if p.Kind == schema.Data && slices.Contains(p.Written.File.Syntax.Blocks, p.Written.Syntax) {
-			addresses = append(addresses, p.Reference())
+		if p.resource.Kind == schema.Data && slices.Contains(p.resource.Written.File.Syntax.Blocks,
+			p.resource.Written.Syntax) {
+			addresses = append(addresses, p.resource.Reference())
 		}
 		if !b.hasInputs(p) {
 			continue
 		}
-		model.Visit(p.Fields, func(field *model.Field, path model.Path) bool {
+		model.Visit(p.resource.Fields, func(field *model.Field, path model.Path) bool {
 			written := field.Binding.Written
 			if written != nil && written.IsRepeated && field.Syntax == model.Block && field.IsInput() {
-				addresses = append(addresses, p.Reference()+"."+path.String())
+				addresses = append(addresses, p.resource.Reference()+"."+path.String())
 			}
 			return field.IsOpened()
 		})

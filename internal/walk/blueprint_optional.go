@@ -21,8 +21,8 @@ func (b *blueprintBuilder) findOptional() map[*model.Field]bool {
 		}
 	}
 	for _, p := range b.members() {
-		_, isTested := tests[p.Inputs]
-		isOptional[p.Inputs] = b.markOptional(p, isTested)
+		_, isTested := tests[p.resource.Inputs]
+		isOptional[p.resource.Inputs] = b.markOptional(p, isTested)
 	}
 	return isOptional
 }
@@ -31,7 +31,7 @@ func (b *blueprintBuilder) findOptional() map[*model.Field]bool {
 func (b *blueprintBuilder) testedObjects() map[*model.Field]hcl.Range {
 	places := map[*model.Field]hcl.Range{}
 	for _, test := range b.nullTests {
-		r := b.root(test.Variable)
+		r := b.base.root(test.Variable)
 		if r == nil {
 			continue
 		}
@@ -45,18 +45,18 @@ func (b *blueprintBuilder) testedObjects() map[*model.Field]hcl.Range {
 
 // markOptional reports whether a member's variable is one object that decides whether the member is made.
 func (b *blueprintBuilder) markOptional(p *part, isTested bool) bool {
-	if p.Inputs.Shape != model.Object || !b.repeatsBy(p, p.Inputs.Name) {
+	if p.resource.Inputs.Shape != model.Object || !b.repeatsBy(p, p.resource.Inputs.Name) {
 		return false
 	}
-	repetition := p.Written.Repetition()
-	unset := map[string]cty.Value{p.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}
+	repetition := p.resource.Written.Repetition()
+	unset := map[string]cty.Value{p.resource.Inputs.Name: cty.NullVal(cty.DynamicPseudoType)}
 	without, diags := newScope(b.locals, unset).Evaluate(repetition.Expr, nil)
 	if repetition.Name == "for_each" && (diags.HasErrors() || !counts.MakesNone(without) && !isTested) {
 		return false
 	}
-	p.MayLackInputs = !diags.HasErrors() && !counts.MakesNone(without)
+	p.resource.MayLackInputs = !diags.HasErrors() && !counts.MakesNone(without)
 	if counts.MakesNone(without) {
-		p.Inputs.Description += " It is made only if this is set."
+		p.resource.Inputs.Description += " It is made only if this is set."
 	}
 	return true
 }
@@ -65,7 +65,7 @@ func (b *blueprintBuilder) markOptional(p *part, isTested bool) bool {
 // It runs before the {} is given, so a default at this point is one that the settings ask for.
 func (b *blueprintBuilder) checkNullTests(isOptional map[*model.Field]bool) {
 	tested := b.testedObjects()
-	b.visitInputs(func(field *model.Field, path model.Path) bool {
+	b.base.visitInputs(func(field *model.Field, path model.Path) bool {
 		place, isTested := tested[field]
 		if isTested && !isOptional[field] && field.Role == model.Optional && !field.HasDefault() {
 			b.fail(place, "Input is never null", "%q is {} if a caller leaves it out, since its block is made either "+

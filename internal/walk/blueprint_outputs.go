@@ -13,65 +13,74 @@ import (
 	"tfmodgen/internal/terraform/load"
 )
 
-var instanceShapes = map[model.Instances]model.Shape{model.One: model.Object, model.AtMostOne: model.Object, model.Counted: model.List, model.Keyed: model.Map}
+var instanceShapes = map[model.Instances]model.Shape{model.One: model.Object, model.AtMostOne: model.Object,
+	model.Counted: model.List, model.Keyed: model.Map}
 
 // addBlueprintOutputs gives the primary's outputs, one for each member, and those that are written, which win.
 func (b *blueprintBuilder) addBlueprintOutputs(choice *config.Outputs) {
-	b.addOutputs(choice, nil)
-	for _, twin := range b.Twins {
-		for _, result := range b.Results {
+	b.base.addOutputs(choice, nil)
+	for _, twin := range b.module.Twins {
+		for _, result := range b.module.Results {
 			result.Sensitive = result.Sensitive || model.Find(twin.Fields, result.Field.Name).HoldsSensitive()
 		}
 	}
-	offered := slices.Clone(b.Results)
+	offered := slices.Clone(b.module.Results)
 	for _, p := range b.membersAndTwins() {
 		output := memberOutput(p)
 		// The name is chosen by the primary's read-only attributes alone, so that `outputs` renames nothing.
 		output.Name = p.name
-		if i := slices.IndexFunc(b.Results, func(o *model.Output) bool { return o.Name == output.Name }); output.Name == b.AllOutputs ||
-			i >= 0 && isChosen(b.Results[i], &config.Outputs{ReadOnly: true}) {
-			output.Name = p.Type + "_" + p.Label
+		if i := slices.IndexFunc(b.module.Results, func(o *model.Output) bool {
+			return o.Name == output.Name
+		}); output.Name == b.module.AllOutputs ||
+			i >= 0 && isChosen(b.module.Results[i], &config.Outputs{ReadOnly: true}) {
+			output.Name = p.resource.Type + "_" + p.resource.Label
 		}
 		for _, output := range withSecretsApart(output) {
-			b.Outputs = slices.DeleteFunc(b.Outputs, func(o *model.Output) bool { return o.Name == output.Name })
+			b.module.Outputs = slices.DeleteFunc(b.module.Outputs, func(o *model.Output) bool { return o.Name == output.Name })
 			offered = append(offered, output)
 			if choice.ReadOnly || isChosen(output, choice) {
-				b.Outputs = append(b.Outputs, output)
+				b.module.Outputs = append(b.module.Outputs, output)
 			}
 		}
 	}
-	for _, block := range b.Blueprint.Code.Outputs {
+	for _, block := range b.blueprint.Code.Outputs {
 		output := writtenOutput(block)
-		b.Outputs = append(slices.DeleteFunc(b.Outputs, func(o *model.Output) bool { return o.Name == block.Name }), output)
-		if offered = append(offered, output); block.Name == b.AllOutputs {
-			b.AllOutputs = ""
+		b.module.Outputs = append(slices.DeleteFunc(b.module.Outputs, func(o *model.Output) bool {
+			return o.Name == block.Name
+		}), output)
+		offered = append(offered, output)
+		if block.Name == b.module.AllOutputs {
+			b.module.AllOutputs = ""
 		}
 	}
-	slices.SortFunc(b.Outputs, func(x, y *model.Output) int { return strings.Compare(x.Name, y.Name) })
+	slices.SortFunc(b.module.Outputs, func(x, y *model.Output) int { return strings.Compare(x.Name, y.Name) })
 	for _, rule := range choice.Names {
-		if problem := missingOutput(b.Name(), rule.Path, offered); problem != nil {
+		if problem := missingOutput(b.module.Name(), rule.Path, offered); problem != nil {
 			b.fail(rule.Range, "Unknown output", "%s", problem)
 		}
 	}
 }
 
 func memberOutput(p *part) *model.Output {
-	if p.Called != nil {
+	if p.resource.Called != nil {
 		// An ephemeral output would make the member's whole output so, and reading a deprecated one warns.
-		p.Results = slices.DeleteFunc(p.Results, func(o *model.Output) bool { return o.Ephemeral || o.Field.Deprecated })
+		p.resource.Results = slices.DeleteFunc(p.resource.Results, func(o *model.Output) bool {
+			return o.Ephemeral || o.Field.Deprecated
+		})
 	} else {
-		p.addResults()
+		p.plain.addResults()
 	}
-	shape := instanceShapes[p.Instances]
+	shape := instanceShapes[p.resource.Instances]
 	field := &model.Field{Name: p.name, Syntax: model.NestedAttribute, Nesting: shape, Shape: shape}
-	for _, result := range p.Results {
+	for _, result := range p.resource.Results {
 		field.Fields = append(field.Fields, result.Field)
 	}
 	description := map[model.Instances]string{
 		model.One: "The attributes of `%s`.", model.AtMostOne: "The attributes of `%s`, or null if it is not made.",
 		model.Counted: "The attributes of each `%s`, in order.", model.Keyed: "The attributes of each `%s`, by key.",
-	}[p.Instances]
-	return &model.Output{Field: field, Member: p.Resource, Description: fmt.Sprintf(description, p.Reference()), Sensitive: field.HoldsSensitive()}
+	}[p.resource.Instances]
+	return &model.Output{Field: field, Member: p.resource, Description: fmt.Sprintf(description, p.resource.Reference()),
+		Sensitive: field.HoldsSensitive()}
 }
 
 // sensitiveSuffix ends the name of the output that holds a member's secrets too.

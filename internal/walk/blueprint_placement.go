@@ -23,18 +23,18 @@ var placementPaths = []string{
 // isSettled reports whether the blueprint's settings say something of an input.
 func (b *blueprintBuilder) placementFollowers(isSettled func(*model.Field) bool) (followers []follower) {
 	for _, dotted := range placementPaths {
-		source := b.primary.Lookup(dotted)
+		source := b.primary.resource.Lookup(dotted)
 		if source == nil || !isString(source.Last()) || source.Last().Role == model.ReadOnly {
 			continue
 		}
 		for _, p := range b.parts {
-			if p == b.primary || p.isTwin || providerAlias(p.Resource) != providerAlias(b.primary.Resource) {
+			if p == b.primary || p.isTwin || providerAlias(p.resource) != providerAlias(b.primary.resource) {
 				continue
 			}
-			for _, target := range placementOf(p.Resource, dotted, b.Provider) {
+			for _, target := range placementOf(p.resource, dotted, b.module.Provider) {
 				switch to := target.Last(); {
 				case to.Role == model.Required || !b.canFollow(p, target):
-				case p.Called != nil && to.HasDefault():
+				case p.resource.Called != nil && to.HasDefault():
 					if to.Binding.Written == nil && !isSettled(target.AsInput().Last()) {
 						b.warnOfCalledDefault(p, source, target)
 					}
@@ -85,7 +85,8 @@ func placementOf(block *model.Resource, dotted string, provider *model.Provider)
 
 func isString(field *model.Field) bool { return field.Shape == model.Plain && field.Type == cty.String }
 
-// isPassedAsGiven reports whether a member's field ends up as the primary's does, if it starts from the same input.
+// isPassedAsGiven reports whether the primary gets its input unchanged, or changed by the same rules as the member's
+// field. Only then does following that input put the two in one place.
 func (b *blueprintBuilder) isPassedAsGiven(source model.Path, p *part, to *model.Field) bool {
 	from := source.Last()
 	if sets := b.primary.rules.sets[from]; len(sets) > 0 && !slices.Equal(sets, p.rules.sets[to]) {
@@ -100,7 +101,7 @@ func (b *blueprintBuilder) isPassedAsGiven(source model.Path, p *part, to *model
 	return written == nil || from.Role == model.Fixed || input.IsInput() && written.String() == b.referenceTo(input)
 }
 
-// warnOfPlacement does not move the member: a module that was written whole must plan as it did.
+// warnOfPlacement only warns. Moving the member would change the plans of a finished module used as a blueprint.
 func (b *blueprintBuilder) warnOfPlacement(p *part, source, target model.Path) {
 	written := source.Last().Binding.Written
 	if written != nil && tfexpr.IsNull(written.Expr) {
@@ -112,24 +113,26 @@ func (b *blueprintBuilder) warnOfPlacement(p *part, source, target model.Path) {
 		value = written.String()
 	}
 	advice := fmt.Sprintf("add `%s = %s` to it, or `%[1]s = null` if that is meant", target.Last().Name, value)
-	if p.Called != nil && len(target) > 1 {
-		advice = fmt.Sprintf("move %q to the top level of the blueprint %q, and write it here", target, p.Type)
+	if p.resource.Called != nil && len(target) > 1 {
+		advice = fmt.Sprintf("move %q to the top level of the blueprint %q, and write it here", target, p.resource.Type)
 	}
-	b.warn(p.Written.DefRange, "%s does not follow the %s that is written for %s, and goes to the provider's default; %s",
-		p.Reference(), source.Last().Name, b.primary.Reference(), advice)
+	b.warn(p.resource.Written.DefRange, "%s does not follow the %s that is written for %s, and goes to the provider's "+
+		"default; %s",
+		p.resource.Reference(), source.Last().Name, b.primary.resource.Reference(), advice)
 }
 
 // warnOfCalledDefault does not move the call, since the called blueprint may need that one place.
 func (b *blueprintBuilder) warnOfCalledDefault(p *part, source, target model.Path) {
-	b.warn(p.Written.DefRange, "%s does not follow the %s of %s, since %q has a default in the blueprint %q; "+
+	b.warn(p.resource.Written.DefRange, "%s does not follow the %s of %s, since %q has a default in the blueprint %q; "+
 		"write that argument here, or give %q a default of your own",
-		p.Reference(), source.Last().Name, b.primary.Reference(), target, p.Type, b.InputPath(p.Resource, target.String()))
+		p.resource.Reference(), source.Last().Name, b.primary.resource.Reference(), target, p.resource.Type,
+		b.module.InputPath(p.resource, target.String()))
 }
 
 // attributeAt spells, for a message, how other code reads a field of the block.
 func (p *part) attributeAt(path model.Path) string {
-	instance := p.Reference()
-	if p.HasInstanceKeys() {
+	instance := p.resource.Reference()
+	if p.resource.HasInstanceKeys() {
 		instance += "[…]"
 	}
 	return instance + "." + strings.ReplaceAll(path.String(), ".", "[0].")

@@ -46,17 +46,17 @@ func primaryBlock(folder *blueprint.Folder) *load.Resource {
 }
 
 func (b *blueprintBuilder) choosePrimary() {
-	folder := b.Blueprint.Folder
+	folder := b.blueprint.Folder
 	chosen := primaryBlock(folder)
 	var addresses []string
 	for _, p := range b.parts {
 		switch {
-		case p.Written == chosen:
-			b.primary, b.Resource, b.Resources = p, p.Resource, slices.Insert(b.Resources, 0, p.Resource)
-		case p.Kind == schema.Resource:
-			b.Resources, addresses = append(b.Resources, p.Resource), append(addresses, p.Reference())
-		case p.Called == nil:
-			b.Blueprint.DataSources = append(b.Blueprint.DataSources, p.Resource)
+		case p.resource.Written == chosen:
+			b.primary, b.module.Resource, b.module.Resources = p, p.resource, slices.Insert(b.module.Resources, 0, p.resource)
+		case p.resource.Kind == schema.Resource:
+			b.module.Resources, addresses = append(b.module.Resources, p.resource), append(addresses, p.resource.Reference())
+		case p.resource.Called == nil:
+			b.blueprint.DataSources = append(b.blueprint.DataSources, p.resource)
 		}
 	}
 	switch named := folder.Primary; {

@@ -47,7 +47,8 @@ func hasSchemasFor(folder *blueprint.Folder, providers []*model.Provider) bool {
 }
 
 func needsSchema(folder *blueprint.Folder, written *load.Resource) bool {
-	return written.Kind == string(schema.Resource) && folder.Code.ProviderSource(written.ProviderName()) != load.BuiltInProvider
+	return written.Kind == string(schema.Resource) &&
+		folder.Code.ProviderSource(written.ProviderName()) != load.BuiltInProvider
 }
 
 func writtenConstraint(dir *load.Dir, name string) string {
@@ -59,7 +60,7 @@ func writtenConstraint(dir *load.Dir, name string) string {
 	return ""
 }
 
-// allows is true where either is missing or cannot be read, which Terraform then reports.
+// allows reports whether a version meets a constraint. It is true if either is missing or malformed.
 func allows(constraint, exact string) bool {
 	constraints, constraintErr := version.NewConstraint(constraint)
 	parsed, versionErr := version.NewVersion(exact)
@@ -67,7 +68,7 @@ func allows(constraint, exact string) bool {
 }
 
 func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
-	folder := b.Blueprint.Folder
+	folder := b.blueprint.Folder
 	for _, written := range folder.Code.Providers {
 		b.require(written.Name).Aliases = written.Aliases
 	}
@@ -84,14 +85,19 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 		case requirement.Provider != nil, len(fitting) == 0 && (use.Resource == nil || !needsSchema(folder, use.Resource)):
 		case use.Resource == nil && (len(fitting) > 1 || !allows(requirement.Constraint, fitting[0].Version)):
 		case len(fitting) == 0:
-			b.fail(use.Place, "No schema for the provider", "%s has no provider block for %s. Add one, with include = [] if you want none of its plain modules.", config.FileName, requirement.Source)
+			b.fail(use.Place, "No schema for the provider", "%s has no provider block for %s. Add one, with include = [] if "+
+				"you want none of its plain modules.", config.FileName, requirement.Source)
 			return
 		case len(fitting) > 1:
-			b.fail(folder.Range, "Several providers fit", "Say which block is meant for %s: providers = [%q].", requirement.Source, fitting[0].Folder)
+			b.fail(folder.Range, "Several providers fit", "Say which block is meant for %s: providers = [%q].",
+				requirement.Source, fitting[0].Folder)
 			return
 		case !allows(requirement.Constraint, fitting[0].Version):
-			declared := folder.Code.Providers[slices.IndexFunc(folder.Code.Providers, func(p *load.Provider) bool { return p.Name == name })]
-			b.fail(declared.Range, "Provider version not allowed", "The module is generated from %s %s. Widen this constraint, or change the version in %s.", requirement.Source, fitting[0].Version, config.FileName)
+			declared := folder.Code.Providers[slices.IndexFunc(folder.Code.Providers, func(p *load.Provider) bool {
+				return p.Name == name
+			})]
+			b.fail(declared.Range, "Provider version not allowed", "The module is generated from %s %s. Widen this "+
+				"constraint, or change the version in %s.", requirement.Source, fitting[0].Version, config.FileName)
 			requirement.Provider = fitting[0]
 		default:
 			requirement.Provider = fitting[0]
@@ -105,7 +111,7 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 }
 
 func (b *blueprintBuilder) sortRequirements() {
-	slices.SortFunc(b.Blueprint.Requirements, func(x, y model.Requirement) int { return strings.Compare(x.Name, y.Name) })
+	slices.SortFunc(b.blueprint.Requirements, func(x, y model.Requirement) int { return strings.Compare(x.Name, y.Name) })
 }
 
 func joinConstraints(constraints ...string) string {
@@ -114,16 +120,17 @@ func joinConstraints(constraints ...string) string {
 
 // require returns the requirement of a local name, which is valid until the next call.
 func (b *blueprintBuilder) require(name string) *model.Requirement {
-	all := &b.Blueprint.Requirements
+	all := &b.blueprint.Requirements
 	if i := slices.IndexFunc(*all, func(r model.Requirement) bool { return r.Name == name }); i >= 0 {
 		return &(*all)[i]
 	}
-	*all = append(*all, model.Requirement{Name: name, Source: b.Blueprint.Code.ProviderSource(name), Constraint: writtenConstraint(b.Blueprint.Code, name)})
+	*all = append(*all, model.Requirement{Name: name, Source: b.blueprint.Code.ProviderSource(name),
+		Constraint: writtenConstraint(b.blueprint.Code, name)})
 	return &(*all)[len(*all)-1]
 }
 
 func (b *blueprintBuilder) providerOf(written *load.Resource) *model.Provider {
-	for _, requirement := range b.Blueprint.Requirements {
+	for _, requirement := range b.blueprint.Requirements {
 		if requirement.Name == written.ProviderName() {
 			return requirement.Provider
 		}

@@ -34,8 +34,8 @@ func (b *blueprintBuilder) traceCode() {
 	b.checkIterations(t.Iterated)
 }
 
-// eachRead passes over what is guarded by try, can or lookup in a declared variable: code that was written for several
-// versions of a type does that. A generated type is the only one that the code can have been written for.
+// eachRead visits the reads that must lead to an input. It skips a read of a declared variable inside try, can or
+// lookup, since public modules probe for keys that their types lack. In a generated variable such a key is a typo.
 func (b *blueprintBuilder) eachRead(visit func(name string, steps hcl.Traversal, place hcl.Range)) {
 	for _, read := range b.inputReads {
 		if r := b.readRoot(read.Variable); r == nil || r.declaration == nil || !read.IsGuarded {
@@ -44,9 +44,9 @@ func (b *blueprintBuilder) eachRead(visit func(name string, steps hcl.Traversal,
 	}
 }
 
-// readRoot also takes the name of a companion, which has the fields of its variable.
+// readRoot finds the root behind var.NAME. For NAME_write_only that is the root of NAME.
 func (b *blueprintBuilder) readRoot(name string) *root {
-	return cmp.Or(b.root(name), b.root(strings.TrimSuffix(name, companionSuffix)))
+	return cmp.Or(b.base.root(name), b.base.root(strings.TrimSuffix(name, companionSuffix)))
 }
 
 func (b *blueprintBuilder) findReads() {
@@ -54,21 +54,24 @@ func (b *blueprintBuilder) findReads() {
 	b.eachRead(func(name string, steps hcl.Traversal, place hcl.Range) {
 		read := b.readRoot(name)
 		if read == nil {
-			b.fail(place, "Unknown input", "The module has no input %q.%s Declare a variable, if it is no argument of %s.", name, suggest.Sentence(name, b.inputNames()), b.Type)
+			b.fail(place, "Unknown input", "The module has no input %q.%s Declare a variable, if it is no argument of %s.", name,
+				suggest.Sentence(name, b.base.inputNames()), b.module.Type)
 			return
 		}
 		path, missing := trace.Input(read.field, steps)
 		if missing != "" {
-			b.fail(place, "Unknown input", "%q has no input %q.%s", path, missing, suggest.Sentence(missing, model.InputNames(path.Last().Fields)))
+			b.fail(place, "Unknown input", "%q has no input %q.%s", path, missing,
+				suggest.Sentence(missing, model.InputNames(path.Last().Fields)))
 		}
 		if read.declaration != nil {
 			return
 		}
 		for i, field := range path {
 			for _, p := range b.parts {
-				p.undoLeaveOut(field)
+				p.plain.undoLeaveOut(field)
 			}
-			if b.reads[field] = path[:i+1]; !field.IsInput() {
+			b.reads[field] = path[:i+1]
+			if !field.IsInput() {
 				b.fail(place, "Not an input", "%q is read here, and a caller cannot set it: %s.", path[:i+1], whyNoInput(field))
 				return
 			}
@@ -90,16 +93,17 @@ func whyNoInput(field *model.Field) string {
 	}
 }
 
-// checkCompanionReads refuses a write-only value that is read from the variable that does not carry it, and the reverse.
+// checkCompanionReads refuses a read of a write-only value from var.NAME, and of any other from var.NAME_write_only.
 func (b *blueprintBuilder) checkCompanionReads() {
 	b.eachRead(func(name string, steps hcl.Traversal, place hcl.Range) {
-		variable := b.Variable(name)
+		variable := b.module.Variable(name)
 		if variable == nil {
-			b.fail(place, "Unknown input", "The module has no input %q.%s", name, suggest.Sentence(name, b.inputNames()))
+			b.fail(place, "Unknown input", "The module has no input %q.%s", name, suggest.Sentence(name, b.base.inputNames()))
 			return
 		}
 		if path, _ := trace.Input(variable.Field, steps); variable.Declaration == nil && !variable.Carries(path.Last()) {
-			b.fail(place, "Not an input", "Write-only values, and only those, are passed in var.%s%s. Read %q from the other variable.", path[0].Binding.Input.Name, companionSuffix, path)
+			b.fail(place, "Not an input", "Write-only values, and only those, are passed in var.%s%s. Read %q from the other "+
+				"variable.", path[0].Binding.Input.Name, companionSuffix, path)
 		}
 	})
 }
@@ -108,8 +112,8 @@ func (b *blueprintBuilder) checkCompanionReads() {
 func (b *blueprintBuilder) target(reference hcl.Traversal) (*part, hcl.Traversal) {
 	address, length := refs.AddressOf(reference)
 	for _, p := range b.parts {
-		if p.Reference() == address {
-			if p.HasInstanceKeys() {
+		if p.resource.Reference() == address {
+			if p.resource.HasInstanceKeys() {
 				length++
 			}
 			return p, reference[min(length, len(reference)):]
@@ -127,13 +131,14 @@ func (b *blueprintBuilder) checkAttributeReads() {
 				if p == nil {
 					continue
 				}
-				whole := &model.Field{Name: p.Type, Shape: model.Object, Nesting: model.Object, Fields: p.attributes()}
+				whole := &model.Field{Name: p.resource.Type, Shape: model.Object, Nesting: model.Object, Fields: p.attributes()}
 				if path, missing := trace.Attribute(whole, steps); missing != "" {
 					var names []string
 					for _, field := range path.Last().Fields {
 						names = append(names, field.Name)
 					}
-					b.fail(reference.SourceRange(), "Unknown attribute", "%s has no attribute %q.%s", path, missing, suggest.Sentence(missing, names))
+					b.fail(reference.SourceRange(), "Unknown attribute", "%s has no attribute %q.%s", path, missing,
+						suggest.Sentence(missing, names))
 				}
 			}
 		})
@@ -147,15 +152,16 @@ func (b *blueprintBuilder) findSecrets() {
 		isChanged = false
 		for _, p := range b.parts {
 			check := func(name string, attribute *hclsyntax.Attribute) {
-				if field := model.Find(p.Fields, name); field != nil && !field.Binding.Sensitive && b.readsSecret(p, attribute.Expr) {
+				if field := model.Find(p.resource.Fields, name); field != nil && !field.Binding.Sensitive &&
+					b.readsSecret(p, attribute.Expr) {
 					field.Binding.Sensitive, isChanged = true, true
 					p.passSecret(field)
 				}
 			}
-			for name, attribute := range p.Written.Syntax.Body.Attributes {
+			for name, attribute := range p.resource.Written.Syntax.Body.Attributes {
 				check(name, attribute)
 			}
-			for _, block := range p.Written.Syntax.Body.Blocks {
+			for _, block := range p.resource.Written.Syntax.Body.Blocks {
 				eachAttribute(block.Body, func(attribute *hclsyntax.Attribute) { check(tfexpr.BlockName(block), attribute) })
 			}
 		}
@@ -164,11 +170,12 @@ func (b *blueprintBuilder) findSecrets() {
 
 func (b *blueprintBuilder) readsSecret(p *part, expr hcl.Expression) bool {
 	references := tfexpr.ReferencesThrough(b.locals, expr)
-	if forEach := p.Written.Attributes["for_each"]; forEach != nil && slices.ContainsFunc(references, func(r hcl.Traversal) bool { return tfexpr.Referenced(r, "each") == "value" }) {
+	if forEach := p.resource.Written.Attributes["for_each"]; forEach != nil &&
+		slices.ContainsFunc(references, func(r hcl.Traversal) bool { return tfexpr.Referenced(r, "each") == "value" }) {
 		references = append(references, tfexpr.ReferencesThrough(b.locals, forEach.Expr)...)
 	}
 	return callsSensitive(b.locals, expr) || slices.ContainsFunc(references, func(reference hcl.Traversal) bool {
-		if read := b.root(referencedVariable(reference)); read != nil {
+		if read := b.base.root(referencedVariable(reference)); read != nil {
 			return read.field.Sensitive
 		}
 		other, steps := b.target(reference)
@@ -177,17 +184,19 @@ func (b *blueprintBuilder) readsSecret(p *part, expr hcl.Expression) bool {
 		}
 		whole := &model.Field{Shape: model.Object, Nesting: model.Object, Fields: other.attributes()}
 		path, _ := trace.Attribute(whole, steps)
-		return path.Last().HoldsSensitive() || slices.ContainsFunc(path, func(f *model.Field) bool { return f.Sensitive || f.Binding.Sensitive })
+		return path.Last().HoldsSensitive() || slices.ContainsFunc(path, func(f *model.Field) bool {
+			return f.Sensitive || f.Binding.Sensitive
+		})
 	})
 }
 
 // addWiring records which resources, data sources and module calls refer to which.
 func (b *blueprintBuilder) addWiring() {
 	bodies, addresses := map[string]*hclsyntax.Body{}, []string{}
-	for _, resource := range b.Blueprint.Code.Resources {
+	for _, resource := range b.blueprint.Code.Resources {
 		bodies[resource.Address()], addresses = resource.Syntax.Body, append(addresses, resource.Address())
 	}
-	for _, call := range b.Blueprint.Code.Calls {
+	for _, call := range b.blueprint.Code.Calls {
 		bodies["module."+call.Name], addresses = call.Syntax.Body, append(addresses, "module."+call.Name)
 	}
 	isKnown := map[model.Wire]bool{}
@@ -196,7 +205,7 @@ func (b *blueprintBuilder) addWiring() {
 			for _, reference := range tfexpr.ReferencesThrough(b.locals, attribute.Expr) {
 				from, _ := refs.AddressOf(reference)
 				if wire := (model.Wire{From: from, To: to}); bodies[from] != nil && !isKnown[wire] {
-					isKnown[wire], b.Blueprint.Wiring = true, append(b.Blueprint.Wiring, wire)
+					isKnown[wire], b.blueprint.Wiring = true, append(b.blueprint.Wiring, wire)
 				}
 			}
 		})

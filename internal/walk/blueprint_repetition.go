@@ -29,7 +29,7 @@ func (b *blueprintBuilder) instancesOf(written *load.Resource) model.Instances {
 
 // repeatsBy reports whether the number of a block's instances depends on a variable.
 func (b *blueprintBuilder) repeatsBy(p *part, variable string) bool {
-	repetition := p.Written.Repetition()
+	repetition := p.resource.Written.Repetition()
 	return repetition != nil && b.readsVariable(repetition.Expr, variable)
 }
 
@@ -41,10 +41,10 @@ func (b *blueprintBuilder) readsVariable(expr hcl.Expression, variable string) b
 
 // shapeMembers makes a member's variable a map or a list, if the member has one instance for each of its entries.
 func (b *blueprintBuilder) shapeMembers() {
-	repeated := slices.DeleteFunc(b.members(), func(p *part) bool { return !b.repeatsBy(p, p.Inputs.Name) })
+	repeated := slices.DeleteFunc(b.members(), func(p *part) bool { return !b.repeatsBy(p, p.resource.Inputs.Name) })
 	// The tracer can only tell whether instances are a variable's entries if the variable has entries.
 	for _, p := range repeated {
-		fieldtree.SetNesting(p.Inputs, model.Map)
+		fieldtree.SetNesting(p.resource.Inputs, model.Map)
 	}
 	t := b.newTracer()
 	shapes := make([]model.Shape, len(repeated))
@@ -52,27 +52,27 @@ func (b *blueprintBuilder) shapeMembers() {
 		shapes[i] = shapeOf(p, t)
 	}
 	for i, p := range repeated {
-		fieldtree.SetNesting(p.Inputs, shapes[i])
+		fieldtree.SetNesting(p.resource.Inputs, shapes[i])
 		switch shapes[i] {
 		case model.Map:
-			p.Inputs.Description = fmt.Sprintf("One `%s` for each entry, by a key of your choice.", p.Type)
+			p.resource.Inputs.Description = fmt.Sprintf("One `%s` for each entry, by a key of your choice.", p.resource.Type)
 		case model.List:
-			p.Inputs.Description = fmt.Sprintf("One `%s` for each entry, in order.", p.Type)
+			p.resource.Inputs.Description = fmt.Sprintf("One `%s` for each entry, in order.", p.resource.Type)
 		}
 	}
 }
 
 // shapeOf gives the shape of a member's variable, and notes how an instance finds its entry there.
 func shapeOf(p *part, t *trace.Tracer) model.Shape {
-	switch instances := t.Instances(p.Written.Repetition(), p.Inputs.Name); {
+	switch instances := t.Instances(p.resource.Written.Repetition(), p.resource.Inputs.Name); {
 	case instances.ByIndex:
-		p.EntryKey = "count.index"
+		p.resource.EntryKey = "count.index"
 		return model.List
 	// A write-only value comes in a second variable, where only the caller's key finds it.
-	case instances.ByValue && (instances.ByKey || !slices.ContainsFunc(p.Fields, holdsWriteOnly)):
+	case instances.ByValue && (instances.ByKey || !slices.ContainsFunc(p.resource.Fields, holdsWriteOnly)):
 		return model.Map
 	case instances.ByKey:
-		p.EntryKey = "each.key"
+		p.resource.EntryKey = "each.key"
 		return model.Map
 	default:
 		return model.Object
@@ -83,10 +83,11 @@ func shapeOf(p *part, t *trace.Tracer) model.Shape {
 // the member's arguments for keys.
 func (b *blueprintBuilder) checkIterations(iterated map[string]hcl.Range) {
 	for _, p := range b.members() {
-		if place, isIterated := iterated[p.Inputs.Name]; isIterated && p.Inputs.Shape == model.Object {
+		if place, isIterated := iterated[p.resource.Inputs.Name]; isIterated && p.resource.Inputs.Shape == model.Object {
 			b.fail(place, "Shape of a member is unclear",
 				"This treats var.%s as a collection, but no instance of %s can be matched to an entry of it. Give that "+
-					"block `for_each = var.%[1]s`, or filter the map and keep its keys.", p.Inputs.Name, p.Reference())
+					"block `for_each = var.%[1]s`, or filter the map and keep its keys.", p.resource.Inputs.Name,
+				p.resource.Reference())
 		}
 	}
 }

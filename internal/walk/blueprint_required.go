@@ -60,14 +60,15 @@ func (b *blueprintBuilder) failuresWith(path model.Path, value cty.Value) (place
 			members[sibling.Name] = cty.DynamicVal
 		}
 		members[path[i+1].Name] = value
-		switch value = cty.ObjectVal(members); path[i].Shape {
+		value = cty.ObjectVal(members)
+		switch path[i].Shape {
 		case model.List:
 			value = cty.TupleVal([]cty.Value{value})
 		case model.Map:
 			value = cty.ObjectVal(map[string]cty.Value{"key": value})
 		}
 	}
-	variable := b.rootOf(path[0]).name
+	variable := b.base.rootOf(path[0]).name
 	values := newScope(b.locals, map[string]cty.Value{variable: value})
 	for _, body := range b.readers[variable] {
 		places = append(places, b.failuresIn(body, values, map[string]cty.Value{}, true)...)
@@ -76,19 +77,23 @@ func (b *blueprintBuilder) failuresWith(path model.Path, value cty.Value) (place
 }
 
 // failuresIn passes over a block that is repeated no times, since Terraform does not evaluate it.
-func (b *blueprintBuilder) failuresIn(body *hclsyntax.Body, values *tfexpr.Scope, names map[string]cty.Value, isTop bool) (places []hcl.Range) {
+func (b *blueprintBuilder) failuresIn(
+	body *hclsyntax.Body, values *tfexpr.Scope, names map[string]cty.Value, isTop bool,
+) (places []hcl.Range) {
 	if count := body.Attributes["count"]; count != nil && isTop {
 		if number := values.Value(count.Expr); counts.IsAtMost(number, 0) {
 			return nil
 		}
 	}
 	for _, block := range body.Blocks {
-		if enabled := block.Body.Attributes["enabled"]; block.Type == "lifecycle" && enabled != nil && counts.MakesNone(values.Value(enabled.Expr)) {
+		if enabled := block.Body.Attributes["enabled"]; block.Type == "lifecycle" && enabled != nil &&
+			counts.MakesNone(values.Value(enabled.Expr)) {
 			return nil
 		}
 	}
 	if forEach := body.Attributes["for_each"]; forEach != nil {
-		if elements, _ := values.Evaluate(forEach.Expr, names); elements.IsKnown() && !elements.IsNull() && elements.CanIterateElements() {
+		if elements, _ := values.Evaluate(forEach.Expr, names); elements.IsKnown() && !elements.IsNull() &&
+			elements.CanIterateElements() {
 			all := elements.AsValueSlice()
 			if len(all) == 0 {
 				return nil
@@ -100,7 +105,8 @@ func (b *blueprintBuilder) failuresIn(body *hclsyntax.Body, values *tfexpr.Scope
 	}
 	for name, attribute := range body.Attributes {
 		place := attribute.Expr.Range()
-		if value, diags := values.Evaluate(attribute.Expr, names); diags.HasErrors() || value.IsNull() && (b.rejectsNull[place] || name == "for_each" || name == "count" && isTop) {
+		if value, diags := values.Evaluate(attribute.Expr, names); diags.HasErrors() || value.IsNull() &&
+			(b.rejectsNull[place] || name == "for_each" || name == "count" && isTop) {
 			places = append(places, place)
 		}
 	}

@@ -51,7 +51,7 @@ func (b *blueprintBuilder) bareVariable(expr hcl.Expression) *root {
 	if len(reference) != 2 {
 		return nil
 	}
-	return b.root(referencedVariable(reference))
+	return b.base.root(referencedVariable(reference))
 }
 
 // keepDefault puts a rule's default in the place of a written null, as a variable does for a caller's.
@@ -77,7 +77,7 @@ func (b *blueprintBuilder) checkNeverNull(p *part, path model.Path) {
 	field, ruled := path.Last(), p.ruled(path)
 	code, rule := field.Binding.Written.Code, p.rules.byField[ruled]
 	isRequired := rule != nil && rule.Action == config.Require
-	_, failsOnNull := applyExpressions(newScope(p.locals, nil), field, cty.NullVal(field.ValueType()))
+	_, failsOnNull := applyExpressions(newScope(p.plain.locals, nil), field, cty.NullVal(field.ValueType()))
 	if !isRequired && (!failsOnNull || p.rules.sets[ruled] == nil) {
 		return
 	}
@@ -88,7 +88,8 @@ func (b *blueprintBuilder) checkNeverNull(p *part, path model.Path) {
 			"Give it a value in every case, %s", rule.Range, path, putIntoExcept)
 	case isNull:
 		b.fail(place, "House rule cannot be applied", "This can be null, and the rule at %s then fails. Give %q a value "+
-			"in every case, or let the rule say what becomes of null: input == null ? null : …", p.rules.sets[ruled][0].Range, path)
+			"in every case, or let the rule say what becomes of null: input == null ? null : …", p.rules.sets[ruled][0].Range,
+			path)
 	case isRequired && isInRepeatedBlock(path):
 		b.fail(place, "House rule cannot be applied", "The rule at %s requires %q, and this may be null. "+
 			"Write coalesce(%s), which fails if it is, %s", rule.Range, path, code, putIntoExcept)
@@ -110,7 +111,7 @@ func (b *blueprintBuilder) checkNeverEmpty(p *part, path model.Path, blocks []*h
 			return
 		}
 		isEmptyByDefault = isEmptyByDefault && counts.MakesNone(b.valueByDefault(p, forEach.Expr))
-		code := tfexpr.Code{Expr: forEach.Expr, File: p.Written.File.Bytes}
+		code := tfexpr.Code{Expr: forEach.Expr, File: p.resource.Written.File.Bytes}
 		conditions = append(conditions, "length("+code.Operand(code.String())+") > 0")
 	}
 	if isEmptyByDefault || isInRepeatedBlock(path) {
@@ -121,18 +122,20 @@ func (b *blueprintBuilder) checkNeverEmpty(p *part, path model.Path, blocks []*h
 	p.requireThat(strings.Join(conditions, " || "), path)
 }
 
-// readsOwnInput reports whether a dynamic block repeats over the generated input of its name, which has the rule's default.
+// readsOwnInput reports whether a dynamic block repeats over the generated input of its name, which has the rule's
+// default.
 func (b *blueprintBuilder) readsOwnInput(block *hclsyntax.Block, field *model.Field) bool {
 	forEach := block.Body.Attributes["for_each"]
-	return forEach != nil && slices.ContainsFunc(tfexpr.ReferencesThrough(b.locals, forEach.Expr), func(r hcl.Traversal) bool {
-		declared, _ := b.Blueprint.Code.Variable(referencedVariable(r))
-		return declared == nil && slices.Contains(tfexpr.AttributeNames(r[1:]), field.Name)
-	})
+	return forEach != nil && slices.ContainsFunc(tfexpr.ReferencesThrough(b.locals, forEach.Expr),
+		func(r hcl.Traversal) bool {
+			declared, _ := b.blueprint.Code.Variable(referencedVariable(r))
+			return declared == nil && slices.Contains(tfexpr.AttributeNames(r[1:]), field.Name)
+		})
 }
 
 func (p *part) requireThat(condition string, path model.Path) {
 	message := tfexpr.Quote(fmt.Sprintf("A house rule requires %s.", path))
-	p.Preconditions = append(p.Preconditions, model.Precondition{
+	p.resource.Preconditions = append(p.resource.Preconditions, model.Precondition{
 		Condition: generatedExpression(condition), Message: generatedExpression(message),
 	})
 }
@@ -174,13 +177,14 @@ func (b *blueprintBuilder) hasNullBranch(expr hcl.Expression) bool {
 // It is unknown if such a call does not make the block.
 func (b *blueprintBuilder) valueByDefault(p *part, expr hcl.Expression) cty.Value {
 	defaults := map[string]cty.Value{}
-	for _, variable := range b.Blueprint.Variables {
+	for _, variable := range b.blueprint.Variables {
 		if !variable.Required() {
 			defaults[variable.Name] = variable.Value(variable.Default)
 		}
 	}
 	values := newScope(b.locals, defaults)
-	if repetition := p.Written.Repetition(); repetition != nil && counts.MakesNone(values.Value(repetition.Expr)) {
+	if repetition := p.resource.Written.Repetition(); repetition != nil &&
+		counts.MakesNone(values.Value(repetition.Expr)) {
 		return cty.DynamicVal
 	}
 	return values.Value(expr)
@@ -190,7 +194,7 @@ func (b *blueprintBuilder) valueByDefault(p *part, expr hcl.Expression) cty.Valu
 // to its own resource. The two would then differ.
 func (b *blueprintBuilder) checkReadsBeforeRules() {
 	for _, p := range b.parts {
-		model.Visit(p.Fields, func(field *model.Field, path model.Path) bool {
+		model.Visit(p.resource.Fields, func(field *model.Field, path model.Path) bool {
 			if sets := p.rules.sets[field]; sets != nil && isString(field) && readsInput(sets[0]) && !p.isTwin {
 				b.checkReadsBeforeRule(p, path, sets[0])
 			}
@@ -217,7 +221,7 @@ func (b *blueprintBuilder) checkReadsBeforeRule(p *part, path model.Path, rule *
 		}
 		if isDeclared { // the author's own variable may well stand for the plain name
 			b.warn(read.Place, "this reads var.%s before the rule at %s changes it for %s; if the two must match, read %s",
-				read.Variable, rule.Range, p.Reference(), attribute)
+				read.Variable, rule.Range, p.resource.Reference(), attribute)
 		} else {
 			b.fail(read.Place, "Input read before its rule", "The rule at %s changes %q, and this reads the value from "+
 				"before. Read %s, which has the result. If that resource waits for this block, take out its depends_on.",
@@ -237,7 +241,7 @@ func (b *blueprintBuilder) isPassedOnUnruled(place hcl.Range, p *part) (found bo
 		}
 	}
 	for _, other := range b.parts {
-		visitWithBodies(other.Fields, func(field *model.Field, _ model.Path) bool {
+		visitWithBodies(other.resource.Fields, func(field *model.Field, _ model.Path) bool {
 			written := field.Binding.Written
 			if other != p && written != nil && written.Expr != nil && field.Binding.Expressions == nil {
 				check(written.Expr)
@@ -245,7 +249,7 @@ func (b *blueprintBuilder) isPassedOnUnruled(place hcl.Range, p *part) (found bo
 			return field.IsOpened()
 		})
 	}
-	for _, output := range b.Blueprint.Code.Outputs {
+	for _, output := range b.blueprint.Code.Outputs {
 		if value := output.Attributes["value"]; value != nil {
 			check(value.Expr)
 		}

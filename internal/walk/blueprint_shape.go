@@ -20,7 +20,7 @@ import (
 
 // shapeInputs carries out the input blocks that make an input, in their order.
 func (b *blueprintBuilder) shapeInputs() {
-	for _, input := range b.Blueprint.Inputs {
+	for _, input := range b.blueprint.Inputs {
 		if !input.IsNew() {
 			continue
 		}
@@ -41,9 +41,9 @@ func (b *blueprintBuilder) shapeInputs() {
 	for _, field := range b.moved {
 		field.Binding.From = field.Binding.From.AsInput()
 	}
-	rules := b.Blueprint.Rules
+	rules := b.blueprint.Rules
 	for _, rule := range slices.Concat(rules.Rules, rules.Only, rules.Example) {
-		if path, found := b.resolve(rule.Path); found && !slices.Equal(path, path.AsInput()) {
+		if path, found := b.base.resolve(rule.Path); found && !slices.Equal(path, path.AsInput()) {
 			b.fail(rule.Range, "Input was moved", "Name it by its new path, %q.", path.AsInput())
 		}
 	}
@@ -51,12 +51,12 @@ func (b *blueprintBuilder) shapeInputs() {
 
 // inputPath follows a dotted path, and goes on at the new place of whatever has been moved.
 func (b *blueprintBuilder) inputPath(rule *config.Rule) (path model.Path, found bool) {
-	if problem := b.checkInput(rule.Path); problem != nil {
+	if problem := b.base.checkInput(rule.Path); problem != nil {
 		b.fail(rule.Range, "Unknown path", "%s", problem)
 		return nil, false
 	}
-	path, _ = b.resolve(rule.Path)
-	if b.isDeclared(path[0]) {
+	path, _ = b.base.resolve(rule.Path)
+	if b.base.isDeclared(path[0]) {
 		b.fail(rule.Range, "Rule for a written variable", "Change the variable block of %q instead.", path[0].Name)
 		return nil, false
 	}
@@ -66,17 +66,20 @@ func (b *blueprintBuilder) inputPath(rule *config.Rule) (path model.Path, found 
 // placeOf finds the object that gets a new input. Its path is nil for the top level.
 func (b *blueprintBuilder) placeOf(input *config.Input) (above model.Path, name string, found bool) {
 	dot := strings.LastIndexByte(input.Path, '.')
-	if name = input.Path[dot+1:]; dot < 0 {
+	name = input.Path[dot+1:]
+	if dot < 0 {
 		return nil, name, true
 	}
-	if above, found = b.inputPath(&config.Rule{Path: input.Path[:dot], Range: input.Range}); !found {
+	above, found = b.inputPath(&config.Rule{Path: input.Path[:dot], Range: input.Range})
+	if !found {
 		return nil, "", false
 	}
-	switch above = above.AsInput(); {
-	case len(b.Twins) > 0 && slices.Contains(b.Fields, above[0]):
+	above = above.AsInput()
+	switch {
+	case len(b.module.Twins) > 0 && slices.Contains(b.module.Fields, above[0]):
 		b.refuseForTwins(input.Range)
 	case above.Last().Shape == model.Plain:
-		b.fail(input.Range, "Unknown path", "%s", b.explainMissing(above, name))
+		b.fail(input.Range, "Unknown path", "%s", b.base.explainMissing(above, name))
 	case !above.IsInput() || slices.ContainsFunc(above, isClosed):
 		b.fail(input.Range, "Not an input", "A caller cannot set %q, so it cannot hold a new input.", above)
 	default:
@@ -86,8 +89,9 @@ func (b *blueprintBuilder) placeOf(input *config.Input) (above model.Path, name 
 }
 
 func (b *blueprintBuilder) refuseForTwins(place hcl.Range) {
-	b.fail(place, "Input of twins", "%s takes the inputs of %s, so those keep their places. Declare a variable, and write it in both.",
-		b.Twins[0].Reference(), b.Reference())
+	b.fail(place, "Input of twins", "%s takes the inputs of %s, so those keep their places. Declare a variable, and "+
+		"write it in both.",
+		b.module.Twins[0].Reference(), b.module.Reference())
 }
 
 // isClosed reports whether the blueprint writes a field as a whole.
@@ -98,13 +102,14 @@ func isClosed(field *model.Field) bool { return field.Binding.Written != nil && 
 func (b *blueprintBuilder) insert(input *config.Input, above model.Path, field *model.Field) (isInserted bool) {
 	isReplaceable := func(other *model.Field) bool { return !other.IsInput() || isClosed(other) }
 	if above == nil {
-		other := b.root(field.Name)
-		if addrs.CallMeta(field.Name) != addrs.NotMeta || other != nil && (other.declaration != nil || !isReplaceable(other.field)) {
+		other := b.base.root(field.Name)
+		if addrs.CallMeta(field.Name) != addrs.NotMeta || other != nil &&
+			(other.declaration != nil || !isReplaceable(other.field)) {
 			b.fail(input.Range, "Clash of names", "The name %q is taken. Choose another, or move that input first.", field.Name)
 			return false
 		}
-		b.roots = slices.DeleteFunc(b.roots, func(r *root) bool { return r == other })
-		b.roots, b.names.taken[field.Name] = append(b.roots, &root{name: field.Name, field: field}), true
+		b.base.roots = slices.DeleteFunc(b.base.roots, func(r *root) bool { return r == other })
+		b.base.roots, b.base.names.taken[field.Name] = append(b.base.roots, &root{name: field.Name, field: field}), true
 		return true
 	}
 	object := above.Last()
@@ -120,7 +125,7 @@ func (b *blueprintBuilder) insert(input *config.Input, above model.Path, field *
 }
 
 func (b *blueprintBuilder) memberAt(inputs *model.Field) *part {
-	if i := slices.IndexFunc(b.parts, func(p *part) bool { return p.Inputs == inputs }); i >= 0 {
+	if i := slices.IndexFunc(b.parts, func(p *part) bool { return p.resource.Inputs == inputs }); i >= 0 {
 		return b.parts[i]
 	}
 	return nil
@@ -129,7 +134,7 @@ func (b *blueprintBuilder) memberAt(inputs *model.Field) *part {
 // ownerOf finds the block that has a field, and the field's path in it.
 func (b *blueprintBuilder) ownerOf(field *model.Field) (owner *part, path model.Path) {
 	for _, p := range b.parts {
-		model.Visit(p.Fields, func(other *model.Field, at model.Path) bool {
+		model.Visit(p.resource.Fields, func(other *model.Field, at model.Path) bool {
 			if other == field && !field.IsExtra {
 				owner, path = p, slices.Clone(at)
 			}
@@ -146,8 +151,10 @@ func (b *blueprintBuilder) sourceOf(rule *config.Rule, above model.Path) (owner 
 		return nil, nil
 	}
 	field := source.Last()
-	if owner, inOwner = b.ownerOf(field); owner == nil {
-		b.fail(rule.Range, "Not an argument", "%q is a member or a new input. Name an argument or a block of a resource.", rule.Path)
+	owner, inOwner = b.ownerOf(field)
+	if owner == nil {
+		b.fail(rule.Range, "Not an argument", "%q is a member or a new input. Name an argument or a block of a resource.",
+			rule.Path)
 		return nil, nil
 	}
 	outer := source[:len(source)-1].AsInput()
@@ -161,24 +168,27 @@ func (b *blueprintBuilder) sourceOf(rule *config.Rule, above model.Path) (owner 
 	isRuled := func(f *model.Field) bool { return f.Binding.Expressions != nil }
 	crossed := slices.Concat(outer[common:], above[common:])
 	switch {
-	case owner == b.primary && len(b.Twins) > 0:
+	case owner == b.primary && len(b.module.Twins) > 0:
 		b.refuseForTwins(rule.Range)
 	case slices.Contains(above, field):
 		b.fail(rule.Range, "Input inside itself", "%q cannot be moved into itself.", rule.Path)
 	case len(outer) > 0 && !outer.IsInput() || slices.ContainsFunc(outer, isClosed) || slices.ContainsFunc(outer, isRuled):
-		b.fail(rule.Range, "Not an input", "%q is inside a value that the blueprint or a house rule gives as a whole.", rule.Path)
+		b.fail(rule.Range, "Not an input", "%q is inside a value that the blueprint or a house rule gives as a whole.",
+			rule.Path)
 	case slices.ContainsFunc(crossed, isRepeated):
 		b.fail(rule.Range, "Input crosses a list", "%q is a list or a map, so an input cannot be moved into it or out of it.",
 			crossed[slices.IndexFunc(crossed, isRepeated)].Name)
 	case slices.ContainsFunc(outer[common:], mayBeAbsent):
 		b.fail(rule.Range, "Input in an optional block",
-			"%q is there only if a caller sets it, so the moved input could be lost. Write that block in the blueprint, give it the default {}, or move it whole.",
+			"%q is there only if a caller sets it, so the moved input could be lost. Write that block in the blueprint, give "+
+				"it the default {}, or move it whole.",
 			outer[common+slices.IndexFunc(outer[common:], mayBeAbsent)].Name)
 	case slices.ContainsFunc(outer, hasOuterDefault):
 		b.fail(rule.Range, "Input inside a default", "%q has a default as a whole. Move it whole.",
 			outer[slices.IndexFunc(outer, hasOuterDefault)].Name)
-	case owner.Called != nil && len(inOwner) > 1 && holdsWriteOnly(field):
-		b.fail(rule.Range, "Write-only input inside a call", "Move %q whole, or move this input in the blueprint %q.", inOwner[0].Name, owner.Type)
+	case owner.resource.Called != nil && len(inOwner) > 1 && holdsWriteOnly(field):
+		b.fail(rule.Range, "Write-only input inside a call", "Move %q whole, or move this input in the blueprint %q.",
+			inOwner[0].Name, owner.resource.Type)
 	default:
 		relax(outer[common:], field)
 		return owner, inOwner
@@ -189,7 +199,9 @@ func (b *blueprintBuilder) sourceOf(rule *config.Rule, above model.Path) (owner 
 // relax stops asking a caller for the objects around a field that leaves, if nothing else in them is required.
 func relax(outer model.Path, leaving *model.Field) {
 	for _, object := range slices.Backward(outer) {
-		others := slices.DeleteFunc(slices.Clone(object.Fields), func(f *model.Field) bool { return f == leaving || !f.IsInput() })
+		others := slices.DeleteFunc(slices.Clone(object.Fields), func(f *model.Field) bool {
+			return f == leaving || !f.IsInput()
+		})
 		if object.IsOpened() || slices.ContainsFunc(others, func(f *model.Field) bool { return f.Role == model.Required }) {
 			return
 		}
@@ -215,14 +227,14 @@ func (b *blueprintBuilder) moveInput(input *config.Input, above model.Path, name
 	moved.Sensitive = slices.ContainsFunc(path, func(f *model.Field) bool { return f.Sensitive })
 	moved.WriteOnly = slices.ContainsFunc(path, func(f *model.Field) bool { return f.WriteOnly })
 	if moved.Text() == "" && moved.Shape == model.Plain {
-		moved.PageText = fmt.Sprintf("The `%s` of `%s`.", path, owner.Reference())
+		moved.PageText = fmt.Sprintf("The `%s` of `%s`.", path, owner.resource.Reference())
 	}
 	isNullByDefault := input.Default != nil && input.Default.Value.IsNull()
 	switch rule := owner.rules.byField[field]; {
 	case field.IsOpened():
 		moved.Binding.Written = field.Binding.Written
 	case rule != nil && rule.Action == config.Require:
-	case isClosed(field), isNullByDefault && owner.Instances != model.One:
+	case isClosed(field), isNullByDefault && owner.resource.Instances != model.One:
 		// The blueprint's code decides what happens without it.
 		moved.Role, moved.MinItems = model.Optional, 0
 	}
@@ -243,7 +255,7 @@ func (b *blueprintBuilder) pathBeforeMoves(input model.Path) (dotted string) {
 	if len(b.moved) == 0 {
 		return ""
 	}
-	model.Visit(b.primary.Fields, func(_ *model.Field, path model.Path) bool {
+	model.Visit(b.primary.resource.Fields, func(_ *model.Field, path model.Path) bool {
 		if slices.Equal(path.AsInput(), input) {
 			dotted = path.String()
 		}
@@ -259,14 +271,15 @@ func (b *blueprintBuilder) addBlocks(input *config.Input, above model.Path, name
 	}
 	written := path.Last().Binding.Written
 	if written == nil || written.Expr != nil {
-		b.fail(input.Adds.Range, "No block to add to", "The blueprint writes no %q block. Use from, to move that input.", path.Last().Name)
+		b.fail(input.Adds.Range, "No block to add to", "The blueprint writes no %q block. Use from, to move that input.",
+			path.Last().Name)
 		return
 	}
 	original, _ := model.Resolve(owner.unwritten, path.String())
 	further := copyTree(original[len(original)-1:])[0]
 	switch {
 	case further.IsSingle() && !written.MayBeNone:
-		b.fail(input.Adds.Range, "No room for more blocks", "%s takes only one %q block.", owner.Type, further.Name)
+		b.fail(input.Adds.Range, "No room for more blocks", "%s takes only one %q block.", owner.resource.Type, further.Name)
 		return
 	case written.Further != nil:
 		b.fail(input.Adds.Range, "Clash of inputs", "%q already adds to these blocks. Keep one input.",
@@ -279,16 +292,17 @@ func (b *blueprintBuilder) addBlocks(input *config.Input, above model.Path, name
 	hideDeprecated(further, path.Last(), owner.rules)
 	further.Value, further.Example, further.NotNull = cty.NilVal, cty.NilVal, false
 	written.Further = further
-	owner.Omissions = slices.DeleteFunc(owner.Omissions, func(omission model.Omission) bool {
+	owner.plain.module.Omissions = slices.DeleteFunc(owner.plain.module.Omissions, func(omission model.Omission) bool {
 		return omission.Cause == model.InClosedBlock && strings.HasPrefix(omission.Path, path.String()+".")
 	})
 	added := *further
 	added.Name, added.Binding, added.Role, added.MinItems = name, model.Binding{}, model.Optional, 0
 	if !further.IsSingle() {
 		added.MaxItems = 0
-		added.Description = fmt.Sprintf("More `%s` blocks of `%s`, after the module's own.", further.Name, owner.Reference())
+		added.Description = fmt.Sprintf("More `%s` blocks of `%s`, after the module's own.", further.Name,
+			owner.resource.Reference())
 	}
-	place, _ := b.resolve(input.Path)
+	place, _ := b.base.resolve(input.Path)
 	if len(place) == 0 || place.Last() != path.Last() || written.Opened {
 		b.bindTo(further, &added, input, above)
 		return
@@ -303,7 +317,7 @@ func (b *blueprintBuilder) addBlocks(input *config.Input, above model.Path, name
 	}
 }
 
-// hideDeprecated is hideUnwanted for the copy of a field that the rules know.
+// hideDeprecated hides the deprecated fields in a copy of a block, unless a rule names them in the original.
 func hideDeprecated(copied, ruled *model.Field, rules *houseRules) {
 	for _, inner := range copied.Fields {
 		original := model.Find(ruled.Fields, inner.Name)
@@ -314,10 +328,10 @@ func hideDeprecated(copied, ruled *model.Field, rules *houseRules) {
 	}
 }
 
-// keepUnwritten copies a block's fields before the blueprint's code is laid over them, if an input may add blocks to it.
+// keepUnwritten copies a part's fields before the written ones are marked. The blocks that `adds` allows have them all.
 func (b *blueprintBuilder) keepUnwritten(p *part) {
-	if slices.ContainsFunc(b.Blueprint.Inputs, func(input *config.Input) bool { return input.Adds != nil }) {
-		p.unwritten = copyTree(p.Fields)
+	if slices.ContainsFunc(b.blueprint.Inputs, func(input *config.Input) bool { return input.Adds != nil }) {
+		p.unwritten = copyTree(p.resource.Fields)
 	}
 }
 
@@ -341,13 +355,14 @@ func (b *blueprintBuilder) addKey(input *config.Input, above model.Path, name st
 	fieldtree.SetType(key, input.Type)
 	setDeclaredRoles(key, input.Type, input.TypeDefaults)
 	if !isStatedWhole(key) {
-		b.fail(input.Range, "Type not supported", "Use no any, and put objects only into an object, a list or a map of objects.")
+		b.fail(input.Range, "Type not supported", "Use no any, and put objects only into an object, a list or a map of "+
+			"objects.")
 		return
 	}
 	b.insert(input, above, key)
 }
 
-// isStatedWhole reports whether a generated type constraint says all that the written one does.
+// isStatedWhole reports whether an input block's type can be written out again from its fields with no loss.
 func isStatedWhole(field *model.Field) bool {
 	ty := field.Type
 	for field.Shape == model.Plain && ty.IsCollectionType() {
@@ -356,12 +371,14 @@ func isStatedWhole(field *model.Field) bool {
 	if field.Shape == model.Plain {
 		return ty.IsPrimitiveType()
 	}
-	return field.Nesting != model.Set && !slices.ContainsFunc(field.Fields, func(f *model.Field) bool { return !isStatedWhole(f) })
+	return field.Nesting != model.Set && !slices.ContainsFunc(field.Fields, func(f *model.Field) bool {
+		return !isStatedWhole(f)
+	})
 }
 
 // describeInputs gives inputs the descriptions and defaults of their input blocks. A rule for the same path wins.
 func (b *blueprintBuilder) describeInputs(own *houseRules) {
-	for _, input := range b.Blueprint.Inputs {
+	for _, input := range b.blueprint.Inputs {
 		path, found := b.inputPath(&config.Rule{Path: input.Path, Range: input.Range})
 		if !found {
 			continue
@@ -384,7 +401,7 @@ func (b *blueprintBuilder) describeInputs(own *houseRules) {
 
 // checkMovedReads refuses a moved input that would have no effect.
 func (b *blueprintBuilder) checkMovedReads() {
-	for _, input := range b.Blueprint.Inputs {
+	for _, input := range b.blueprint.Inputs {
 		for _, field := range b.moved {
 			moved := field.Binding.From
 			if moved.String() == input.Path && isClosed(field) && b.reads[moved.Last()] == nil {

@@ -26,7 +26,7 @@ type follower struct {
 // findFollowers pairs the members' fields with the inputs that they follow. It runs before the blueprint's own rules,
 // since a field that follows is no longer required, and so can be hidden.
 func (b *blueprintBuilder) findFollowers(own *houseRules) (followers []follower) {
-	for _, rule := range b.Blueprint.Share {
+	for _, rule := range b.blueprint.Share {
 		source := b.sharedInput(rule)
 		if source == nil {
 			continue
@@ -57,16 +57,17 @@ func (b *blueprintBuilder) findFollowers(own *houseRules) (followers []follower)
 
 // sharedInput resolves an entry of `share`. It is nil if that is refused.
 func (b *blueprintBuilder) sharedInput(rule *config.Rule) model.Path {
-	path, found := b.resolve(rule.Path)
+	path, found := b.base.resolve(rule.Path)
 	if !found {
-		b.fail(rule.Range, "Unknown path", "%s", b.checkInput(rule.Path))
+		b.fail(rule.Range, "Unknown path", "%s", b.base.checkInput(rule.Path))
 		return nil
 	}
 	path = path.AsInput()
 	isCollection := func(field *model.Field) bool { return field.Shape != model.Object }
 	switch {
-	case slices.ContainsFunc(b.members(), func(p *part) bool { return p.Inputs == path[0] }):
-		b.fail(rule.Range, "Cannot be shared", "%q belongs to a member. Name an input of %s.", rule.Path, b.Reference())
+	case slices.ContainsFunc(b.members(), func(p *part) bool { return p.resource.Inputs == path[0] }):
+		b.fail(rule.Range, "Cannot be shared", "%q belongs to a member. Name an input of %s.", rule.Path,
+			b.module.Reference())
 	case !path.IsInput():
 		b.fail(rule.Range, "Not an input", "A caller cannot set %q, so there is nothing to share. "+
 			"Write the value in each member instead.", rule.Path)
@@ -82,9 +83,9 @@ func (b *blueprintBuilder) sharedInput(rule *config.Rule) model.Path {
 
 // followersOf finds a shared input in one member. A block that the blueprint writes is shared field by field.
 func (b *blueprintBuilder) followersOf(p *part, source model.Path, rule *config.Rule) (followers []follower) {
-	target := p.Lookup(source.String())
+	target := p.resource.Lookup(source.String())
 	if target == nil {
-		target = p.Lookup(b.pathBeforeMoves(source))
+		target = p.resource.Lookup(b.pathBeforeMoves(source))
 	}
 	if target == nil || !source.IsInput() || slices.Equal(target.AsInput(), source) {
 		return nil
@@ -105,10 +106,11 @@ func (b *blueprintBuilder) followersOf(p *part, source model.Path, rule *config.
 }
 
 func (b *blueprintBuilder) isEphemeral(field *model.Field) bool {
-	return field.WriteOnly || b.isDeclared(field) && b.rootOf(field).declaration.Ephemeral
+	return field.WriteOnly || b.base.isDeclared(field) && b.base.rootOf(field).declaration.Ephemeral
 }
 
-// canFollow reports whether neither the blueprint nor a house rule has the last word on a member's field.
+// canFollow reports whether a member's field is free to take the primary's value. It is not if the blueprint or a
+// house rule decides it.
 func (b *blueprintBuilder) canFollow(p *part, target model.Path) bool {
 	for _, outer := range target[:len(target)-1] {
 		isGiven := outer.IsInput() || outer.Role == model.Derived
@@ -134,13 +136,13 @@ func (b *blueprintBuilder) canFollow(p *part, target model.Path) bool {
 
 func isPlainMap(field *model.Field) bool { return field.Shape == model.Plain && field.Type.IsMapType() }
 
-// relax takes from the member's field what would keep the primary's value from reaching it.
+// relax drops the member's own default, or its being required, where that would hide the primary's value.
 func (f follower) relax(own *houseRules) {
 	from, to := f.source.Last(), f.target.AsInput().Last()
 	if to.HasDefault() && from.HasDefault() && to.Value.RawEquals(from.Value) {
 		to.Value = cty.NilVal // one house rule gave both their default, and the primary's input carries it
 	}
-	if f.member.Called != nil && !isPlainMap(to) && f.target.Last().Binding.Written == nil {
+	if f.member.resource.Called != nil && !isPlainMap(to) && f.target.Last().Binding.Written == nil {
 		to.Value = cty.NilVal // the called module gets its default back if both are null
 	}
 	isAlwaysGiven := func(field *model.Field) bool {
@@ -148,12 +150,14 @@ func (f follower) relax(own *houseRules) {
 		return field.Role == model.Required || field.HasDefault() || field.IsOpened() ||
 			rule != nil && (rule.Action == config.Require || rule.Action == config.Default)
 	}
-	if to.Role == model.Required && !slices.ContainsFunc(f.source, func(f *model.Field) bool { return !isAlwaysGiven(f) }) {
+	if to.Role == model.Required && !slices.ContainsFunc(f.source, func(f *model.Field) bool {
+		return !isAlwaysGiven(f)
+	}) {
 		to.Role, to.MinItems, to.NotNull = model.Optional, 0, false
 	}
 }
 
-// bindFollower puts the primary's value in front of the field's set rules, once it is settled which fields are inputs.
+// bindFollower makes a field default to the primary's input, before any set rule sees the value.
 func (b *blueprintBuilder) bindFollower(f follower) {
 	from, to := f.source.Last(), f.target.Last()
 	input := f.target.AsInput().Last()
@@ -167,7 +171,8 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 	case !isMap && (input.HasDefault() || input.Role == model.Required):
 		return
 	case !takesValueOf(to, from):
-		b.warn(f.member.Written.DefRange, "%s does not share %q, which is of another type there", f.member.Reference(), f.source)
+		b.warn(f.member.resource.Written.DefRange, "%s does not share %q, which is of another type there",
+			f.member.resource.Reference(), f.source)
 		return
 	}
 	value := b.referenceTo(f.source)
@@ -202,7 +207,8 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 	case !input.IsInput():
 		to.Role = model.Derived
 	case isMap:
-		input.Description = model.Sentences(input.Text(), fmt.Sprintf("These entries are added to the module's `%s`.", f.source))
+		input.Description = model.Sentences(input.Text(),
+			fmt.Sprintf("These entries are added to the module's `%s`.", f.source))
 	default:
 		input.Description = model.Sentences(input.Text(), fmt.Sprintf("Here it defaults to the module's `%s`.", f.source))
 	}
@@ -224,7 +230,7 @@ func (b *blueprintBuilder) referenceTo(path model.Path) string {
 	if !path.IsInput() {
 		return tfexpr.Literal(path.Last().Value)
 	}
-	reference, mayBeNull := "var."+b.rootOf(path[0]).name, false
+	reference, mayBeNull := "var."+b.base.rootOf(path[0]).name, false
 	for i, field := range path[1:] {
 		outer := path[i]
 		if outer.Role == model.Optional && !outer.HasDefault() && (!outer.IsOpened() || outer.Binding.Written.MayBeUnset) {
@@ -251,5 +257,6 @@ func generatedExpression(text string) *model.Expression {
 }
 
 func (b *blueprintBuilder) warn(place hcl.Range, format string, args ...any) {
-	b.Warnings = append(b.Warnings, fmt.Sprintf("%s:%d: %s", place.Filename, place.Start.Line, fmt.Sprintf(format, args...)))
+	b.module.Warnings = append(b.module.Warnings,
+		fmt.Sprintf("%s:%d: %s", place.Filename, place.Start.Line, fmt.Sprintf(format, args...)))
 }

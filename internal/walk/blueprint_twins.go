@@ -13,26 +13,29 @@ import (
 // A twin is a resource of the primary's type that is made only when the primary is not. Modules have them because a
 // lifecycle block cannot depend on a variable. A twin takes the top-level inputs, and gives the top-level outputs.
 
-// findTwins leaves a resource a member if the code reads its member's variable.
+// findTwins marks the twins. A resource stays a member if the code reads the variable that it would have as one.
 func (b *blueprintBuilder) findTwins() {
 	alike := []*part{b.primary}
 	for _, p := range b.members() {
-		if p.Kind != schema.Resource || p.Type != b.Type || p.Instances != model.AtMostOne || b.Instances != model.AtMostOne {
+		if p.resource.Kind != schema.Resource || p.resource.Type != b.module.Type ||
+			p.resource.Instances != model.AtMostOne || b.module.Instances != model.AtMostOne {
 			continue
 		}
-		isRead := b.root(p.name) == nil && b.variableReads[p.name] != nil || b.variableReads[p.name+settingsSuffix] != nil
+		isRead := b.base.root(p.name) == nil && b.variableReads[p.name] != nil ||
+			b.variableReads[p.name+settingsSuffix] != nil
 		mayCoexist := func(other *part) bool {
-			return !counts.AreExclusive(b.locals, b.textOf, p.Written.Repetition().Expr, other.Written.Repetition().Expr)
+			return !counts.AreExclusive(b.locals, b.textOf, p.resource.Written.Repetition().Expr,
+				other.resource.Written.Repetition().Expr)
 		}
 		if !isRead && !slices.ContainsFunc(alike, mayCoexist) {
-			p.isTwin, alike, b.Twins = true, append(alike, p), append(b.Twins, p.Resource)
+			p.isTwin, alike, b.module.Twins = true, append(alike, p), append(b.module.Twins, p.resource)
 		}
 	}
 }
 
 func (b *blueprintBuilder) textOf(expr hcl.Expression) string {
 	place := expr.Range()
-	for _, file := range b.Blueprint.Code.Files {
+	for _, file := range b.blueprint.Code.Files {
 		if file.Path == place.Filename {
 			return string(place.SliceBytes(file.Bytes))
 		}
@@ -42,9 +45,9 @@ func (b *blueprintBuilder) textOf(expr hcl.Expression) string {
 
 // keepTwinInputs keeps an input for each field that the primary writes and a twin leaves open.
 func (b *blueprintBuilder) keepTwinInputs() {
-	for _, twin := range b.Twins {
-		for i, field := range b.Fields {
-			hasVariable := slices.ContainsFunc(b.roots, func(r *root) bool { return r.field == field })
+	for _, twin := range b.module.Twins {
+		for i, field := range b.module.Fields {
+			hasVariable := slices.ContainsFunc(b.base.roots, func(r *root) bool { return r.field == field })
 			if hasVariable {
 				b.keepTwinInput(model.Path{field}, twin.Fields[i], twin)
 			} else if twin.Fields[i].Binding.Written == nil {
@@ -62,7 +65,7 @@ func (b *blueprintBuilder) keepTwinInput(path model.Path, theirs *model.Field, t
 	case own.IsOpened() != theirs.IsOpened():
 		b.fail(twin.Written.DefRange, "Twins differ",
 			"%s and %s take the same inputs, since only one of them is ever made, but they write the %q block in "+
-				"different ways. Write it once in both, or in neither.", b.Reference(), twin.Reference(), path)
+				"different ways. Write it once in both, or in neither.", b.module.Reference(), twin.Reference(), path)
 	case own.IsOpened():
 		for i, inner := range own.Fields {
 			b.keepTwinInput(append(slices.Clip(path), inner), theirs.Fields[i], twin)
@@ -74,7 +77,7 @@ func (b *blueprintBuilder) keepTwinInput(path model.Path, theirs *model.Field, t
 	}
 }
 
-// bindTwin lets a twin's fields take their values as the primary's do, except those that the twin writes.
+// bindTwin gives a twin's fields the primary's variables, except for the fields that the twin sets itself.
 func bindTwin(theirs, own []*model.Field) {
 	for i, field := range theirs {
 		primary := own[i]

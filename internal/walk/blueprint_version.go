@@ -15,7 +15,7 @@ import (
 
 // code lists the blueprint's own module and the child modules in its folder.
 func (b *blueprintBuilder) code() []*load.Dir {
-	return append([]*load.Dir{b.Blueprint.Code}, b.Blueprint.Children...)
+	return append([]*load.Dir{b.blueprint.Code}, b.blueprint.Children...)
 }
 
 // newestOfCode returns the Terraform version that the blueprint's code needs, if that is above the given one.
@@ -29,7 +29,7 @@ func (b *blueprintBuilder) newestOfCode(needed string) string {
 		}
 	}
 	// One required_version holds for both programs. A blueprint that states its own may be meant for OpenTofu.
-	statesVersion := len(b.Blueprint.Code.RequiredVersions()) > 0
+	statesVersion := len(b.blueprint.Code.RequiredVersions()) > 0
 	for _, dir := range b.code() {
 		for _, need := range needs.Terraform(dir) {
 			if statesVersion {
@@ -40,7 +40,9 @@ func (b *blueprintBuilder) newestOfCode(needed string) string {
 	}
 	for _, resource := range b.childResources {
 		model.Visit(resource.Fields, func(field *model.Field, path model.Path) bool {
-			isWritten := slices.ContainsFunc(argumentsAt(resource.Written, path), func(e hcl.Expression) bool { return e != nil })
+			isWritten := slices.ContainsFunc(argumentsAt(resource.Written, path), func(e hcl.Expression) bool {
+				return e != nil
+			})
 			if isWritten && field.WriteOnly {
 				use(withWriteOnly, resource.Written.DefRange)
 			}
@@ -52,7 +54,7 @@ func (b *blueprintBuilder) newestOfCode(needed string) string {
 
 // newestOfCalled returns the Terraform version that the called modules need, if that is above the given one.
 func (b *blueprintBuilder) newestOfCalled(needed string) string {
-	for _, call := range b.Blueprint.Calls {
+	for _, call := range b.blueprint.Calls {
 		if isBelow(version.Must(version.NewVersion(needed)), call.Called.RequiredVersion) {
 			needed = call.Called.RequiredVersion
 		}
@@ -67,7 +69,7 @@ const newestMinor = 40
 func (b *blueprintBuilder) raiseVersion(needed string) {
 	var written []string
 	var place hcl.Range
-	for _, required := range b.Blueprint.Code.RequiredVersions() {
+	for _, required := range b.blueprint.Code.RequiredVersions() {
 		if !required.OnlyOpenTofu {
 			written, place = append(written, required.Text), required.Attribute.Range
 		}
@@ -75,14 +77,16 @@ func (b *blueprintBuilder) raiseVersion(needed string) {
 	constraint := joinConstraints(written...)
 	for minor := range newestMinor {
 		release := fmt.Sprint("1.", minor)
-		if !allows(constraint, release+".0") && !allows(constraint, release+".99") && !strings.Contains(constraint, release+".") {
+		if !allows(constraint, release+".0") && !allows(constraint, release+".99") &&
+			!strings.Contains(constraint, release+".") {
 			continue
 		}
 		if !isBelow(version.Must(version.NewVersion(release)), needed) {
-			b.RequiredVersion = release
+			b.module.RequiredVersion = release
 			return
 		}
-		b.Blueprint.RaisesVersion = true
+		b.blueprint.RaisesVersion = true
 	}
-	b.fail(place, "Terraform version not allowed", "The module needs Terraform %s or later. Widen this constraint, or set min_terraform to leave out what is too new.", needed)
+	b.fail(place, "Terraform version not allowed", "The module needs Terraform %s or later. Widen this constraint, or "+
+		"set min_terraform to leave out what is too new.", needed)
 }

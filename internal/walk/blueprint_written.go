@@ -17,13 +17,13 @@ import (
 
 // overlayResource marks the fields that a block of the blueprint writes.
 func (b *blueprintBuilder) overlayResource(p *part) {
-	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: p.Written.DefRange}
-	for name, attribute := range p.Written.Syntax.Body.Attributes {
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: p.resource.Written.DefRange}
+	for name, attribute := range p.resource.Written.Syntax.Body.Attributes {
 		if addrs.ResourceMeta(name) == addrs.NotMeta {
 			body.Attributes[name] = attribute
 		}
 	}
-	for _, block := range p.Written.Syntax.Body.Blocks {
+	for _, block := range p.resource.Written.Syntax.Body.Blocks {
 		switch {
 		case block.Type == "_":
 			maps.Copy(body.Attributes, block.Body.Attributes)
@@ -34,16 +34,18 @@ func (b *blueprintBuilder) overlayResource(p *part) {
 			body.Blocks = append(body.Blocks, block)
 		}
 	}
-	b.overlay(p, body, p.Fields, nil, b.hasInputs(p))
+	b.overlay(p, body, p.resource.Fields, nil, b.hasInputs(p))
 }
 
-// overlay lays a written body over its fields. In one that is not open, what is not written is no input either.
-func (b *blueprintBuilder) overlay(p *part, body *hclsyntax.Body, fields []*model.Field, above model.Path, isOpen bool) {
+// overlay marks the fields that a body sets. The others stay inputs only if isOpen is set.
+func (b *blueprintBuilder) overlay(
+	p *part, body *hclsyntax.Body, fields []*model.Field, above model.Path, isOpen bool,
+) {
 	find := func(name string, place hcl.Range) model.Path {
 		if field := model.Find(fields, name); field != nil && field.Role != model.ReadOnly {
 			return append(slices.Clip(above), field)
 		}
-		b.fail(place, "Unknown argument", "%s", p.explainMissing(above, name))
+		b.fail(place, "Unknown argument", "%s", p.plain.explainMissing(above, name))
 		return nil
 	}
 	for _, attribute := range inFileOrder(body) {
@@ -55,7 +57,8 @@ func (b *blueprintBuilder) overlay(p *part, body *hclsyntax.Body, fields []*mode
 	byName := map[string][]*hclsyntax.Block{}
 	for _, block := range body.Blocks {
 		name := tfexpr.BlockName(block)
-		if byName[name] = append(byName[name], block); len(byName[name]) == 1 {
+		byName[name] = append(byName[name], block)
+		if len(byName[name]) == 1 {
 			names = append(names, name)
 		}
 	}
@@ -71,7 +74,8 @@ func (b *blueprintBuilder) overlay(p *part, body *hclsyntax.Body, fields []*mode
 		case isOpen:
 			p.hideUnwanted(path)
 		case field.Role == model.Required:
-			b.fail(body.SrcRange, "Missing argument", "%s requires %q, and this block is not opened for callers to set it. Write it here.", p.Type, path)
+			b.fail(body.SrcRange, "Missing argument", "%s requires %q, and this block is not opened for callers to set it. "+
+				"Write it here.", p.resource.Type, path)
 		default:
 			b.note(closeInput(field), body.SrcRange)
 		}
@@ -91,29 +95,33 @@ func (p *part) hideUnwanted(path model.Path) {
 	}
 }
 
-// ruled gives the field that the rules know, since a body that is not open has copies.
-func (p *part) ruled(path model.Path) *model.Field { return p.Lookup(path.String()).Last() }
+// ruled gives the field by which the rules are keyed. A path into a closed block leads to a copy of that field.
+func (p *part) ruled(path model.Path) *model.Field { return p.resource.Lookup(path.String()).Last() }
 
 func (b *blueprintBuilder) overlayArgument(p *part, path model.Path, attribute *hclsyntax.Attribute) {
 	field, place := path.Last(), attribute.Expr.Range()
 	rule := p.rules.byField[p.ruled(path)]
-	field.Binding.Written = &model.Written{Code: tfexpr.Code{Expr: attribute.Expr, File: p.Written.File.Bytes}, Range: attribute.Range(), IsRequired: field.Role == model.Required}
+	field.Binding.Written = &model.Written{Code: tfexpr.Code{Expr: attribute.Expr, File: p.resource.Written.File.Bytes},
+		Range: attribute.Range(), IsRequired: field.Role == model.Required}
 	b.rejectsNull[place] = field.Role == model.Required
 	switch {
 	case field.Syntax == model.Block:
 		b.fail(attribute.NameRange, "Block written as an argument", "Write %s { … }, with no equals sign.", field.Name)
 	case field.WriteOnly && field.Inexpressible:
-		b.fail(attribute.NameRange, "Argument too new", "%q is write-only, which needs Terraform %s. Raise min_terraform, or take it out.", path, withWriteOnly)
+		b.fail(attribute.NameRange, "Argument too new", "%q is write-only, which needs Terraform %s. Raise min_terraform, "+
+			"or take it out.", path, withWriteOnly)
 	case field.Role == model.Required && tfexpr.IsNull(attribute.Expr):
 		b.fail(place, "Missing argument", "%q is required, so it cannot be null.", path)
 	case rule != nil && rule.Action == config.Fix:
 		value := newScope(b.locals, nil).Value(attribute.Expr)
 		if !value.IsWhollyKnown() || !isSameValue(field, value, rule.Value) {
-			b.fail(place, "Contradicts a house rule", "The rule at %s fixes %q. Take this argument out, or put the type into that block's except.", rule.Range, path)
+			b.fail(place, "Contradicts a house rule", "The rule at %s fixes %q. Take this argument out, or put the type into "+
+				"that block's except.", rule.Range, path)
 		}
 	default:
 		if inside := p.rules.valueRuleInside(p.ruled(path)); inside != nil {
-			b.fail(place, "House rule cannot be applied", "The rule at %s is for %q, inside this value. Leave the argument to the caller, or put the type into that block's except.", inside.Range, inside.Path)
+			b.fail(place, "House rule cannot be applied", "The rule at %s is for %q, inside this value. Leave the argument "+
+				"to the caller, or put the type into that block's except.", inside.Range, inside.Path)
 		}
 		if rule != nil || field.Binding.Expressions != nil {
 			b.ruledValues = append(b.ruledValues, ruledValue{p, slices.Clone(path)})
@@ -145,11 +153,13 @@ func (b *blueprintBuilder) overlayBlocks(p *part, path model.Path, blocks []*hcl
 	case field.Syntax == model.NestedAttribute || field.Shape == model.Plain && !field.AnyType:
 		b.fail(first.DefRange(), "Argument written as a block", "Write %s = …, with an equals sign.", field.Name)
 	case rule != nil && (rule.Action == config.Fix || rule.Action == config.Set):
-		b.fail(first.DefRange(), "Contradicts a house rule", "The rule at %s gives %q as a whole. Take this block out, or put the type into that block's except.", rule.Range, path)
+		b.fail(first.DefRange(), "Contradicts a house rule", "The rule at %s gives %q as a whole. Take this block out, or "+
+			"put the type into that block's except.", rule.Range, path)
 	case field.NotNull && (rule == nil || rule.Action != config.Require) && isOnlyDynamic:
-		b.fail(first.DefRange(), "House rule cannot be applied", "A rule always sets something inside %q, and a dynamic block may make none. Write a plain block, or put the type into the rule's except.", path)
+		b.fail(first.DefRange(), "House rule cannot be applied", "A rule always sets something inside %q, and a dynamic "+
+			"block may make none. Write a plain block, or put the type into the rule's except.", path)
 	case isOnlyDynamic && rule != nil && rule.Action == config.Default && field.HasDefault() &&
-		(!b.readsOwnInput(first, field) || b.isInOpen(p.Reference()+"."+path.String())):
+		(!b.readsOwnInput(first, field) || b.isInOpen(p.resource.Reference()+"."+path.String())):
 		b.fail(first.DefRange(), "House rule cannot be applied", "The rule at %s gives %q a default, and a dynamic "+
 			"block may make none. Write a plain block, or leave the block to the caller, %s", rule.Range, path, putIntoExcept)
 	case field.Shape == model.Plain:
@@ -170,7 +180,7 @@ func (b *blueprintBuilder) overlayBodies(p *part, path model.Path, blocks []*hcl
 		}
 		bodies = append(bodies, body)
 	}
-	mayOpen := !written.IsRepeated || b.isInOpen(p.Reference()+"."+path.String())
+	mayOpen := !written.IsRepeated || b.isInOpen(p.resource.Reference()+"."+path.String())
 	opens := mayOpen && isOpen && field.IsInput() && field.Syntax == model.Block
 	closed := bodies
 	if opens {
@@ -215,41 +225,52 @@ func (p *part) listUnset(path model.Path, bodies [][]*model.Field) {
 		var inner [][]*model.Field
 		isSet := false
 		for _, body := range bodies {
-			if isSet = isSet || body[i].Role != model.Hidden || body[i].Binding.Written != nil; body[i].Binding.Written != nil {
+			isSet = isSet || body[i].Role != model.Hidden || body[i].Binding.Written != nil
+			if body[i].Binding.Written != nil {
 				inner = append(inner, body[i].Binding.Written.Bodies...)
 			}
 		}
 		if below := append(slices.Clip(path), field); inner != nil {
 			p.listUnset(below, inner)
 		} else if !isSet && field.IsInput() && !field.Deprecated {
-			p.Omissions = append(p.Omissions, model.Omission{Path: below.String(), Cause: model.InClosedBlock, Reason: "the blueprint writes its block several times, or as dynamic"})
+			p.plain.module.Omissions = append(p.plain.module.Omissions,
+				model.Omission{Path: below.String(), Cause: model.InClosedBlock,
+					Reason: "the blueprint writes its block several times, or as dynamic"})
 		}
 	}
 }
 
-// joinLifecycle makes the house rules' lifecycle one that can take the place of the written settings.
+// joinLifecycle merges a written lifecycle block into the house rules' settings, and refuses a contradiction.
 func (b *blueprintBuilder) joinLifecycle(p *part, written *hclsyntax.Body) {
-	for name, isRuled := range map[string]bool{"prevent_destroy": p.Lifecycle.PreventDestroy, "create_before_destroy": p.Lifecycle.CreateBeforeDestroy} {
+	lifecycle := &p.resource.Lifecycle
+	for name, isRuled := range map[string]bool{
+		"prevent_destroy": lifecycle.PreventDestroy, "create_before_destroy": lifecycle.CreateBeforeDestroy,
+	} {
 		if attribute := written.Attributes[name]; isRuled && attribute != nil && hcl.ExprAsKeyword(attribute.Expr) != "true" {
-			b.fail(attribute.Range(), "Contradicts a house rule", "A module block for %s sets %s. Take this out, or put the type into that block's except.", p.Type, name)
+			b.fail(attribute.Range(), "Contradicts a house rule", "A module block for %s sets %s. Take this out, or put the "+
+				"type into that block's except.", p.resource.Type, name)
 		}
 	}
 	ignored := written.Attributes["ignore_changes"]
 	if ignored == nil {
 		return
 	}
-	isRuled := len(p.Lifecycle.IgnoreChanges) > 0
-	p.Lifecycle.IgnoreAllChanges = p.Lifecycle.IgnoreAllChanges || isRuled && hcl.ExprAsKeyword(ignored.Expr) == "all"
+	isRuled := len(lifecycle.IgnoreChanges) > 0
+	if isRuled && hcl.ExprAsKeyword(ignored.Expr) == "all" {
+		lifecycle.IgnoreAllChanges = true
+	}
 	items, _ := hcl.ExprList(ignored.Expr)
 	for _, item := range items {
 		path, diags := hcl.AbsTraversalForExpr(item)
 		switch {
 		case diags.HasErrors():
 			b.fail(item.Range(), "Invalid ignore_changes", "Write a path without quotes around it.")
-		case model.Find(p.Fields, path.RootName()) == nil:
-			b.fail(item.Range(), "Unknown argument", "%s", p.explainMissing(nil, path.RootName()))
-		case isRuled && !slices.ContainsFunc(p.Lifecycle.IgnoreChanges, func(other hcl.Traversal) bool { return tfexpr.Spell(other) == tfexpr.Spell(path) }):
-			p.Lifecycle.IgnoreChanges = append(p.Lifecycle.IgnoreChanges, path)
+		case model.Find(p.resource.Fields, path.RootName()) == nil:
+			b.fail(item.Range(), "Unknown argument", "%s", p.plain.explainMissing(nil, path.RootName()))
+		case isRuled && !slices.ContainsFunc(lifecycle.IgnoreChanges, func(other hcl.Traversal) bool {
+			return tfexpr.Spell(other) == tfexpr.Spell(path)
+		}):
+			lifecycle.IgnoreChanges = append(lifecycle.IgnoreChanges, path)
 		}
 	}
 }
@@ -259,22 +280,24 @@ func (b *blueprintBuilder) addPreconditions(p *part, blocks []*config.Module) {
 	if len(p.rules.validations) == 0 {
 		return
 	}
-	plain, err := BuildModule(p.Target, blocks)
+	plain, err := BuildModule(p.resource.Target, blocks)
 	if err != nil {
-		b.note(err, p.Written.DefRange)
+		b.note(err, p.resource.Written.DefRange)
 		return
 	}
-	for _, r := range slices.Clone(p.roots) {
+	for _, r := range slices.Clone(p.plain.roots) {
 		for _, validation := range p.rules.validations[r.field] {
-			condition, err := p.cutExpression(tfexpr.Code{Expr: validation.Condition, File: validation.File}, p.rules.declarations, false)
+			condition, err := p.plain.cutExpression(tfexpr.Code{Expr: validation.Condition, File: validation.File},
+				p.rules.declarations, false)
 			b.note(err, validation.Range)
-			message, err := p.cutExpression(tfexpr.Code{Expr: validation.ErrorMessage, File: validation.File}, p.rules.declarations, false)
+			message, err := p.plain.cutExpression(tfexpr.Code{Expr: validation.ErrorMessage, File: validation.File},
+				p.rules.declarations, false)
 			b.note(err, validation.Range)
 			precondition := model.Precondition{Condition: condition, Message: message}
 			if r.field.Role != model.Required && !testsForNull(validation.Condition, r.name) {
 				precondition.UnlessNull = r.field
 			}
-			p.Preconditions = append(p.Preconditions, precondition)
+			p.resource.Preconditions = append(p.resource.Preconditions, precondition)
 			r.field.Example = plain.Example[r.name]
 		}
 	}
@@ -283,9 +306,9 @@ func (b *blueprintBuilder) addPreconditions(p *part, blocks []*config.Module) {
 // checkRuleReads refuses a rule that reads a written block, which has no value as a whole.
 func (b *blueprintBuilder) checkRuleReads() {
 	for _, p := range b.parts {
-		expressions := expressionsOf(p.Resource)
-		for i := range p.Preconditions {
-			precondition := &p.Preconditions[i]
+		expressions := expressionsOf(p.resource)
+		for i := range p.resource.Preconditions {
+			precondition := &p.resource.Preconditions[i]
 			expressions = append(expressions, precondition.Condition, precondition.Message)
 			if precondition.UnlessNull != nil && precondition.UnlessNull.IsOpened() {
 				precondition.UnlessNull = nil
@@ -294,8 +317,11 @@ func (b *blueprintBuilder) checkRuleReads() {
 		for _, expression := range expressions {
 			for _, slot := range expression.Slots {
 				for _, field := range slot.Path {
-					if written := field.Binding.Written; written != nil && written.Expr == nil && (!written.Opened || written.IsRepeated || field == slot.Path.Last()) {
-						b.fail(written.Range, "House rule cannot be applied", "The rule at %s reads %q, which is written here as a block. Let the rule read an argument of a block that is written once, or put the type into its except.", slot.Range, slot.Path)
+					if written := field.Binding.Written; written != nil && written.Expr == nil &&
+						(!written.Opened || written.IsRepeated || field == slot.Path.Last()) {
+						b.fail(written.Range, "House rule cannot be applied", "The rule at %s reads %q, which is written here as a "+
+							"block. Let the rule read an argument of a block that is written once, or put the type into its except.",
+							slot.Range, slot.Path)
 					}
 				}
 			}

@@ -1,5 +1,3 @@
-// Package walk turns providers' schemas and the user's settings into the model of each module. It does
-// no I/O, and is the only reader of schema flags: every decision about a name or a type is made here, once.
 package walk
 
 import (
@@ -18,17 +16,17 @@ import (
 	"tfmodgen/internal/walk/fieldtree"
 )
 
-// builder is a module in the making.
+// builder holds a module while its fields, variables and outputs are being decided.
 type builder struct {
-	*model.Module
-	roots []*root
-	names *namer // of the variables
+	module *model.Module
+	roots  []*root
+	names  *namer // of the variables
 	// locals holds those of house rules and of a blueprint.
 	locals map[string]hcl.Expression
 }
 
 func newBuilder(module *model.Module) *builder {
-	return &builder{Module: module, locals: map[string]hcl.Expression{}}
+	return &builder{module: module, locals: map[string]hcl.Expression{}}
 }
 
 // ReadDocs returns what the provider says of a type, without building its module.
@@ -54,14 +52,14 @@ func BuildModule(target model.Target, blocks []*config.Module) (*model.Module, e
 	if err := m.addValidations(rules); err != nil {
 		return nil, err
 	}
-	m.RequiredVersion = m.oldestTerraform()
+	m.module.RequiredVersion = m.oldestTerraform()
 	if err := m.addIdentity(); err != nil {
 		return nil, err
 	}
-	example.Choose(m.Module)
-	addLearnedProblem(m.Module)
-	m.MismatchedHints = m.mismatchedHints()
-	return m.Module, nil
+	example.Choose(m.module)
+	addLearnedProblem(m.module)
+	m.module.MismatchedHints = m.mismatchedHints()
+	return m.module, nil
 }
 
 // readRuled gives a module its fields, as the schema, the hints and the house rules decide them.
@@ -84,7 +82,7 @@ func ReadResource(target model.Target) (*model.Resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.Resource, nil
+	return m.module.Resource, nil
 }
 
 // readModule gives a module its fields, as the schema alone decides them.
@@ -100,14 +98,15 @@ func readModule(target model.Target) (*builder, error) {
 	resource := &model.Resource{Target: target, Docs: block.Docs, Label: model.Label, Fields: fields}
 	m := newBuilder(&model.Module{Resource: resource, Resources: []*model.Resource{resource}})
 	m.roots = m.nameFields(addrs.ReservedVariables())
-	addPageText(m.Fields, "", target.Described())
-	if id := model.Find(m.Fields, "id"); id != nil && isImplicitID(id) {
+	addPageText(m.module.Fields, "", target.Described())
+	if id := model.Find(m.module.Fields, "id"); id != nil && isImplicitID(id) {
 		id.Role = model.Hidden
 	}
-	model.Visit(m.Fields, func(field *model.Field, path model.Path) bool {
+	model.Visit(m.module.Fields, func(field *model.Field, path model.Path) bool {
 		if reason := whyInexpressible(field); reason != "" && field.IsInput() {
 			field.Role, field.Inexpressible = model.Hidden, true
-			m.Omissions = append(m.Omissions, model.Omission{Path: path.String(), Cause: model.Inexpressible, Reason: reason})
+			m.module.Omissions = append(m.module.Omissions,
+				model.Omission{Path: path.String(), Cause: model.Inexpressible, Reason: reason})
 		}
 		// Inside an attribute every name can be spelled, as a quoted key.
 		return field.IsInput() && field.Syntax == model.Block
@@ -134,13 +133,15 @@ func whyInexpressible(field *model.Field) string {
 }
 
 func (m *builder) addIdentity() error {
-	if m.Kind != schema.Resource {
+	if m.module.Kind != schema.Resource {
 		return nil
 	}
-	identity, err := m.Provider.Schema.Identity(m.Type)
+	identity, err := m.module.Provider.Schema.Identity(m.module.Type)
 	for _, name := range slices.Sorted(maps.Keys(identity)) {
 		if part := identity[name]; part != nil {
-			m.Identity = append(m.Identity, model.IdentityField{Name: name, Required: part.RequiredForImport, Example: example.Identity(name, part.IdentityType)})
+			m.module.Identity = append(m.module.Identity,
+				model.IdentityField{Name: name, Required: part.RequiredForImport,
+					Example: example.Identity(name, part.IdentityType)})
 		}
 	}
 	return err

@@ -34,19 +34,23 @@ func (m *builder) declare(reference hcl.Traversal, offered declarations) (isDecl
 	}
 	var localNames []string
 	for _, local := range offered.locals {
-		if localNames = append(localNames, local.Name); local.Name != localName {
+		localNames = append(localNames, local.Name)
+		if local.Name != localName {
 			continue
 		}
 		isNew, err := m.declareLocal(local)
 		if err == nil && isNew {
 			err = m.declareAllIn(local, offered)
 		}
-		if isDeclared = true; err != nil {
+		isDeclared = true
+		if err != nil {
 			return true, err
 		}
 	}
 	if localName != "" && !isDeclared {
-		return false, tfexpr.ErrorAt(reference.SourceRange(), "Unknown local", "No module block that matches %s has the local %q.%s", m.Type, localName, suggest.Sentence(localName, localNames))
+		return false, tfexpr.ErrorAt(reference.SourceRange(), "Unknown local",
+			"No module block that matches %s has the local %q.%s", m.module.Type, localName, suggest.Sentence(localName,
+				localNames))
 	}
 	return isDeclared, nil
 }
@@ -56,7 +60,8 @@ func (m *builder) declareAllIn(local *config.Local, offered declarations) error 
 		if isDeclared, err := m.declare(reference, offered); err != nil {
 			return err
 		} else if !isDeclared && !isOfAnyModule(reference) {
-			return tfexpr.ErrorAt(reference.SourceRange(), "Invalid reference", "A local reads only the variables and locals of module blocks. Read an input in the set rule itself.")
+			return tfexpr.ErrorAt(reference.SourceRange(), "Invalid reference", "A local reads only the variables and locals "+
+				"of module blocks. Read an input in the set rule itself.")
 		}
 	}
 	return nil
@@ -71,22 +76,25 @@ func (m *builder) declareVariable(variable *config.Variable) error {
 	case other == nil && addrs.CallMeta(variable.Name) == addrs.NotMeta:
 		m.roots = append(m.roots, &root{name: variable.Name, field: declaredField(variable), declaration: variable})
 	case other == nil || other.declaration == nil:
-		return tfexpr.ErrorAt(variable.Range, "Clash of names", "The name %q is taken in the module of %s. Rename the variable, or put the type into except.", variable.Name, m.Name())
+		return tfexpr.ErrorAt(variable.Range, "Clash of names", "The name %q is taken in the module of %s. Rename the "+
+			"variable, or put the type into except.", variable.Name, m.module.Name())
 	case other.declaration.Text != variable.Text:
-		return tfexpr.ErrorAt(variable.Range, "Clash of names", "The variable %q is declared otherwise at %s, and %s reads both. Keep one of them.", variable.Name, other.declaration.Range, m.Name())
+		return tfexpr.ErrorAt(variable.Range, "Clash of names", "The variable %q is declared otherwise at %s, and %s "+
+			"reads both. Keep one of them.", variable.Name, other.declaration.Range, m.module.Name())
 	}
 	return nil
 }
 
 func (m *builder) declareLocal(local *config.Local) (isNew bool, err error) {
-	for _, other := range m.Locals {
+	for _, other := range m.module.Locals {
 		if other.Name == local.Name && other.String() != local.String() {
-			return false, tfexpr.ErrorAt(local.Expr.Range(), "Clash of names", "The local %q has another value at %s, and %s reads both. Rename one of them.", local.Name, other.Expr.Range(), m.Name())
+			return false, tfexpr.ErrorAt(local.Expr.Range(), "Clash of names", "The local %q has another value at %s, and %s "+
+				"reads both. Rename one of them.", local.Name, other.Expr.Range(), m.module.Name())
 		} else if other.Name == local.Name {
 			return false, nil
 		}
 	}
-	m.Locals, m.locals[local.Name] = append(m.Locals, local), local.Expr
+	m.module.Locals, m.locals[local.Name] = append(m.module.Locals, local), local.Expr
 	return true, nil
 }
 
@@ -151,7 +159,7 @@ func declaredVariable(r *root) *model.Variable {
 }
 
 func (m *builder) declareForValidations(rules *houseRules) error {
-	for _, field := range m.Fields {
+	for _, field := range m.module.Fields {
 		for _, validation := range rules.validations[field] {
 			for _, reference := range references(validation) {
 				if reference.RootName() != "var" {

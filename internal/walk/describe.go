@@ -30,8 +30,10 @@ func (m *builder) describeVariable(variable *model.Variable) {
 	if variable.Name != field.Name {
 		text = model.Sentences(text, fmt.Sprintf("Sets `%s`.", field.Name))
 	}
-	if variable.Description = field.DescribeAs(text); variable.Description == "" {
-		variable.Description, variable.Undescribed = fmt.Sprintf("The `%s` argument of `%s`.", field.Name, m.Type), true
+	variable.Description = field.DescribeAs(text)
+	if variable.Description == "" {
+		variable.Description, variable.Undescribed = fmt.Sprintf("The `%s` argument of `%s`.", field.Name,
+			m.module.Type), true
 	}
 }
 
@@ -64,11 +66,12 @@ func deriveDescription(field *model.Field) string {
 }
 
 func describeCompanion(variable *model.Variable) string {
-	return fmt.Sprintf("The write-only values of `%s`, in the same shape and order. They are never stored in a plan or state.", variable.Name)
+	return fmt.Sprintf("The write-only values of `%s`, in the same shape and order. They are never stored in a plan or "+
+		"state.", variable.Name)
 }
 
 func (m *builder) describeOutput(field *model.Field) string {
-	return cmp.Or(field.Text(), fmt.Sprintf("The `%s` of the `%s`.", field.Name, m.Type))
+	return cmp.Or(field.Text(), fmt.Sprintf("The `%s` of the `%s`.", field.Name, m.module.Type))
 }
 
 func listNames(names []string) string { return model.ListNames(names, mostNamesInDescription) }

@@ -38,7 +38,8 @@ func (v CallValues) Value(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 	return v.scope.Evaluate(expr, nil)
 }
 
-// Set gives what a field's set rules make of the caller's value, which is cty.NilVal for none. It is unknown if they fail.
+// Set gives what a field's set rules make of the caller's value, which is cty.NilVal for none. It is unknown if they
+// fail.
 func (v CallValues) Set(field *model.Field, given cty.Value) cty.Value {
 	input := leftOut(field)
 	if field.IsInput() && model.IsPresent(given) {

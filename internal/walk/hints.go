@@ -14,40 +14,45 @@ import (
 	"tfmodgen/internal/walk/example"
 )
 
-// applyLearnedRoles brings back a real id, and leaves out what can never be set. A rule about either wins.
+// applyLearnedRoles opens `id` if the provider takes it, and hides what it never takes. A house rule wins over both.
 func (m *builder) applyLearnedRoles(rules *houseRules) {
-	if id := model.Find(m.Fields, "id"); m.Hints().ID && m.HasImplicitID() {
+	if id := model.Find(m.module.Fields, "id"); m.module.Hints().ID && m.module.HasImplicitID() {
 		id.Role = model.Optional
 	}
-	for _, dotted := range slices.Sorted(maps.Keys(m.Hints().LeaveOut)) {
+	for _, dotted := range slices.Sorted(maps.Keys(m.module.Hints().LeaveOut)) {
 		if !m.fitsLeaveOut(dotted) {
 			continue
 		}
-		path := m.Lookup(dotted)
+		path := m.module.Lookup(dotted)
 		isInExample := slices.ContainsFunc(rules.examples, func(rule *config.Rule) bool { return rule.Path == dotted })
-		if field := path.Last(); field.Role == model.Optional && rules.byField[field] == nil && rules.validations[field] == nil && !isInExample {
-			m.hide(path, model.NeverSettable, fmt.Sprintf("the provider takes it only with %s, which cannot be set", m.Hints().LeaveOut[dotted]))
+		if field := path.Last(); field.Role == model.Optional && rules.byField[field] == nil &&
+			rules.validations[field] == nil && !isInExample {
+			m.hide(path, model.NeverSettable, fmt.Sprintf("the provider takes it only with %s, which cannot be set",
+				m.module.Hints().LeaveOut[dotted]))
 		}
 	}
 }
 
 // undoLeaveOut gives back an input that a blueprint reads: a hint must not make its code invalid.
 func (m *builder) undoLeaveOut(field *model.Field) {
-	at := slices.IndexFunc(m.Omissions, func(o model.Omission) bool { return o.Cause == model.NeverSettable && m.Lookup(o.Path).Last() == field })
+	at := slices.IndexFunc(m.module.Omissions, func(o model.Omission) bool {
+		return o.Cause == model.NeverSettable && m.module.Lookup(o.Path).Last() == field
+	})
 	if at >= 0 {
-		field.Role, m.Omissions = model.Optional, slices.Delete(m.Omissions, at, at+1)
+		field.Role, m.module.Omissions = model.Optional, slices.Delete(m.module.Omissions, at, at+1)
 	}
 }
 
-// fitsLeaveOut follows what an input needs, through others that are left out, to something that cannot be set.
+// fitsLeaveOut reports whether a hint to hide an input still holds: the input needs, directly or through other such
+// inputs, a field that is read-only or gone.
 func (m *builder) fitsLeaveOut(dotted string) bool {
-	needs := m.Hints().LeaveOut
+	needs := m.module.Hints().LeaveOut
 	for range needs { // a longer chain is a circle
-		if m.Lookup(dotted) == nil || needs[dotted] == "" {
+		if m.module.Lookup(dotted) == nil || needs[dotted] == "" {
 			return false
 		}
 		dotted = needs[dotted]
-		if needed := m.Lookup(dotted); needed == nil || needed.Last().Role == model.ReadOnly {
+		if needed := m.module.Lookup(dotted); needed == nil || needed.Last().Role == model.ReadOnly {
 			return true
 		}
 	}
@@ -56,14 +61,14 @@ func (m *builder) fitsLeaveOut(dotted string) bool {
 
 // mismatchedHints lists the paths in the module's hints that its schema does not have.
 func (m *builder) mismatchedHints() []string {
-	learned := m.Hints()
+	learned := m.module.Hints()
 	var mismatched []string
 	isGone := func(dotted string) bool {
-		path := m.Lookup(dotted)
+		path := m.module.Lookup(dotted)
 		return path == nil || path.Last().Role == model.ReadOnly
 	}
 	for dotted, value := range learned.Example {
-		if isGone(dotted) || example.LearnedValue(m.Lookup(dotted).Last(), value) == cty.NilVal {
+		if isGone(dotted) || example.LearnedValue(m.module.Lookup(dotted).Last(), value) == cty.NilVal {
 			mismatched = append(mismatched, dotted)
 		}
 	}
@@ -73,7 +78,9 @@ func (m *builder) mismatchedHints() []string {
 		}
 	}
 	for _, group := range learned.Groups {
-		mismatched = append(mismatched, slices.DeleteFunc(slices.Clone(group.Of), func(dotted string) bool { return !isGone(dotted) })...)
+		mismatched = append(mismatched, slices.DeleteFunc(slices.Clone(group.Of), func(dotted string) bool {
+			return !isGone(dotted)
+		})...)
 	}
 	for dotted := range learned.LeaveOut {
 		if !m.fitsLeaveOut(dotted) {
@@ -90,17 +97,21 @@ func droppedHints(provider *model.Provider, modules []*model.Module) (dropped []
 		dropped = append(dropped, noLongerFit(provider.Folder, gone))
 	}
 	if provider.Hints != nil && len(provider.Hints.RefusedIDs) > 0 {
-		dropped = append(dropped, fmt.Sprintf("%s: the hints give %s an input `id` that the provider refuses, and that is dropped",
+		dropped = append(dropped, fmt.Sprintf("%s: the hints give %s an input `id` that the provider refuses, and that is "+
+			"dropped",
 			provider.Folder, listNames(provider.Hints.RefusedIDs)))
 	}
 	var doubted []string
 	for _, module := range modules {
-		if module != nil && slices.ContainsFunc(module.Resources, func(r *model.Resource) bool { return r.Provider == provider && len(r.DoubtedAllowed()) > 0 }) {
+		if module != nil && slices.ContainsFunc(module.Resources, func(r *model.Resource) bool {
+			return r.Provider == provider && len(r.DoubtedAllowed()) > 0
+		}) {
 			doubted = append(doubted, module.Dir())
 		}
 	}
 	if len(doubted) > 0 {
-		dropped = append(dropped, fmt.Sprintf("an earlier --learn may have put allowed values on the wrong inputs deep inside %s, and those are dropped", listNames(doubted)))
+		dropped = append(dropped, fmt.Sprintf("an earlier --learn may have put allowed values on the wrong inputs deep "+
+			"inside %s, and those are dropped", listNames(doubted)))
 	}
 	return dropped
 }
@@ -110,16 +121,16 @@ func noLongerFit(dir string, names []string) string {
 }
 
 func (m *builder) addLearnedRules() {
-	learned, doubted := m.Hints(), m.DoubtedAllowed()
+	learned, doubted := m.module.Hints(), m.module.DoubtedAllowed()
 	for dotted, choices := range learned.Allowed {
-		if path := m.Lookup(dotted); path != nil && !slices.Contains(doubted, dotted) {
+		if path := m.module.Lookup(dotted); path != nil && !slices.Contains(doubted, dotted) {
 			path.Last().Allowed = choices
 		}
 	}
 	for _, group := range learned.Groups {
 		var members []model.Path
 		for _, dotted := range group.Of {
-			if path := m.Lookup(dotted); path.IsInput() {
+			if path := m.module.Lookup(dotted); path.IsInput() {
 				members = append(members, path)
 			}
 		}
@@ -133,7 +144,7 @@ func (m *builder) addLearnedRules() {
 
 func (m *builder) holdsFixed(group hints.Group) bool {
 	return slices.ContainsFunc(group.Of, func(dotted string) bool {
-		path := m.Lookup(dotted)
+		path := m.module.Lookup(dotted)
 		return path != nil && path.Last().Role == model.Fixed && model.IsPresent(path.Last().Value)
 	})
 }
@@ -151,20 +162,24 @@ func (m *builder) spellMembers(members []model.Path, from model.Path) []string {
 	return spelled
 }
 
-// addLearnedProblem repeats a failure only while the module and its example are the ones that failed.
+// addLearnedProblem notes that --learn could not make the example plan, unless the module has changed since.
 func addLearnedProblem(m *model.Module) {
 	for _, example := range m.CompleteExamples {
 		other := m.WithExample(example)
 		addLearnedProblem(other)
 		example.Problem = other.ExampleProblem
 	}
-	if learned := m.OwnHints(); learned.Problem != "" && m.ExampleProblem == "" && learned.Planned == m.ExampleFingerprint() {
+	if learned := m.OwnHints(); learned.Problem != "" && m.ExampleProblem == "" &&
+		learned.Planned == m.ExampleFingerprint() {
 		if learned.RefusesUnknown {
-			m.Notes = append(m.Notes, "The provider refuses this module whatever a caller passes, because it checks arguments while variables are still unknown. "+
+			m.Notes = append(m.Notes, "The provider refuses this module whatever a caller passes, because it checks "+
+				"arguments while variables are still unknown. "+
 				"Use the raw type, or a house rule that hides or fixes the inputs at fault.")
 		}
-		if m.ExampleProblem = learned.Problem; len(learned.Hide) > 0 {
-			m.ExampleProblem = "the provider refuses every call while some inputs are open; " + m.HideAdvice(learned.Hide) + ". It says: " + learned.Problem
+		m.ExampleProblem = learned.Problem
+		if len(learned.Hide) > 0 {
+			m.ExampleProblem = "the provider refuses every call while some inputs are open; " + m.HideAdvice(learned.Hide) +
+				". It says: " + learned.Problem
 		}
 	}
 }

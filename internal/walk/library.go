@@ -42,7 +42,9 @@ func (r Request) Build(ctx context.Context) (*Library, error) {
 }
 
 // BuildTargets builds the modules of the given types and blueprints, in their order, on all cores.
-func (r Request) BuildTargets(ctx context.Context, targets []model.Target, folders ...*blueprint.Folder) (*Library, error) {
+func (r Request) BuildTargets(
+	ctx context.Context, targets []model.Target, folders ...*blueprint.Folder,
+) (*Library, error) {
 	if err := checkPaths(targets); err != nil {
 		return nil, err
 	}
@@ -61,7 +63,8 @@ func (r Request) BuildTargets(ctx context.Context, targets []model.Target, folde
 			case i < len(targets):
 				modules[i], failures[i] = BuildModule(targets[i], r.Rules)
 			default:
-				if modules[i], failures[i] = blueprints.build(folders[i-len(targets)]); failures[i] == nil {
+				modules[i], failures[i] = blueprints.build(folders[i-len(targets)])
+				if failures[i] == nil {
 					addLearnedProblem(modules[i])
 				}
 			}
@@ -78,7 +81,8 @@ func (r Request) BuildTargets(ctx context.Context, targets []model.Target, folde
 			return m != nil && slices.ContainsFunc(m.Resources, func(r *model.Resource) bool { return r.Provider == provider })
 		})
 		if isUsed && provider.VersionConstraint() == "" && !provider.Address.IsBuiltIn() {
-			library.warn("the version of %s is not known, so its modules accept any; give it with --provider-version, or as version in the provider block", provider.Address)
+			library.warn("the version of %s is not known, so its modules accept any; give it with --provider-version, or as "+
+				"version in the provider block", provider.Address)
 		}
 		if isUsed {
 			library.Dropped = append(library.Dropped, droppedHints(provider, modules)...)
@@ -128,7 +132,8 @@ func (l *Library) add(module *model.Module) {
 		l.warn("%s: max_depth leaves out %d of its optional blocks; its README lists them", module.Dir(), cut)
 	}
 	if inputs := module.CountInputs(); inputs > model.SlowModuleInputs {
-		l.warn("%s has %d nested inputs, and Terraform is slow to load it; max_depth in a module block cuts it down", module.Dir(), inputs)
+		l.warn("%s has %d nested inputs, and Terraform is slow to load it; max_depth in a module block cuts it down",
+			module.Dir(), inputs)
 	}
 }
 

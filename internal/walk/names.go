@@ -30,13 +30,16 @@ func newNamer(typeName string, fields []*model.Field, reserved []string) *namer 
 	return n
 }
 
-// fresh returns wanted if it is free. Otherwise it puts the type's last word in front, and failing that the whole type name.
+// fresh returns wanted if it is free. Otherwise it puts the type's last word in front, and failing that the whole type
+// name.
 func (n *namer) fresh(wanted string) string {
 	tail := identifierPart(wanted)
 	lastWord := n.typeName[strings.LastIndexByte(n.typeName, '_')+1:]
 	candidates := []string{wanted, lastWord + "_" + tail}
 	name := n.typeName + "_" + tail
-	if i := slices.IndexFunc(candidates, func(name string) bool { return !n.taken[name] && tfexpr.IsIdentifier(name) }); i >= 0 {
+	if i := slices.IndexFunc(candidates, func(name string) bool {
+		return !n.taken[name] && tfexpr.IsIdentifier(name)
+	}); i >= 0 {
 		name = candidates[i]
 	}
 	for n.taken[name] {
@@ -75,7 +78,7 @@ func readsOuter(block *model.Field) bool {
 	return block.HoldsWriteOnly || block.Binding.From != nil || slices.ContainsFunc(block.Fields, readsOuter)
 }
 
-// IsOpened reports whether a blueprint that leaves out a top-level field gets an input for it, with no rule that asks.
+// IsOpened reports whether a top-level field that a blueprint leaves out becomes an input without `expose`.
 func IsOpened(field *model.Field) bool {
 	return field.Role == model.Required || field.Role == model.Optional && !isUnwanted(model.Path{field})
 }

@@ -10,7 +10,8 @@ import (
 	"tfmodgen/internal/walk/conform"
 )
 
-// keepOnly takes away the optional inputs that are neither listed, on the way to a listed one, nor needed by another rule.
+// keepOnly takes away the optional inputs that are neither listed, on the way to a listed one, nor needed by another
+// rule.
 func (m *builder) keepOnly(listed []*config.Rule, needed []model.Path) error {
 	isWhole, isOnWay := map[*model.Field]bool{}, map[*model.Field]bool{}
 	for _, rule := range listed {
@@ -36,7 +37,8 @@ func (m *builder) keepOnly(listed []*config.Rule, needed []model.Path) error {
 
 // takeAway makes an optional field no input. Its default and its set rules still hold.
 func (m *builder) takeAway(path model.Path, reason string) error {
-	m.Omissions = append(m.Omissions, model.Omission{Path: path.String(), Cause: model.HiddenByRule, Reason: reason})
+	m.module.Omissions = append(m.module.Omissions,
+		model.Omission{Path: path.String(), Cause: model.HiddenByRule, Reason: reason})
 	return closeInput(path.Last())
 }
 

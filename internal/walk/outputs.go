@@ -17,8 +17,8 @@ func (m *builder) addResults() {
 
 // listResults lists what can be read of the resource, and returns the namer that has set those names aside.
 func (m *builder) listResults() *namer {
-	names := newNamer(m.Type, m.Fields, nil)
-	for _, field := range m.Fields {
+	names := newNamer(m.module.Type, m.module.Fields, nil)
+	for _, field := range m.module.Fields {
 		// Reading a deprecated field warns, and the other two never hold a result.
 		if field.Deprecated || field.WriteOnly || field.Name == "timeouts" {
 			continue
@@ -27,18 +27,21 @@ func (m *builder) listResults() *namer {
 		if !tfexpr.IsIdentifier(name) {
 			name = names.fresh(name)
 		}
-		m.Results = append(m.Results, &model.Output{Name: name, Field: field, Description: m.describeOutput(field), Sensitive: field.HoldsSensitive()})
+		m.module.Results = append(m.module.Results, &model.Output{Name: name, Field: field,
+			Description: m.describeOutput(field), Sensitive: field.HoldsSensitive()})
 	}
 	return names
 }
 
 func (m *builder) addOutputs(choice *config.Outputs, exposed map[*model.Field]bool) {
-	m.AllOutputs = m.listResults().fresh(model.Label)
+	m.module.AllOutputs = m.listResults().fresh(model.Label)
 	m.withholdDeprecated(choice.Names, exposed)
-	m.Outputs = slices.DeleteFunc(slices.Clone(m.Results), func(output *model.Output) bool { return !isChosen(output, choice) })
-	m.ResultsLocal = m.freeLocal(model.Label)
-	if m.Deprecated && m.Instances == model.One {
-		m.DeprecatedLocal = m.freeLocal("deprecated")
+	m.module.Outputs = slices.DeleteFunc(slices.Clone(m.module.Results), func(output *model.Output) bool {
+		return !isChosen(output, choice)
+	})
+	m.module.ResultsLocal = m.freeLocal(model.Label)
+	if m.module.Deprecated && m.module.Instances == model.One {
+		m.module.DeprecatedLocal = m.freeLocal("deprecated")
 	}
 }
 
@@ -53,14 +56,16 @@ func isChosen(output *model.Output, choice *config.Outputs) bool {
 	if choice.ReadOnly {
 		return output.Field.Role == model.ReadOnly || output.Name == "id"
 	}
-	return choice.All || slices.ContainsFunc(choice.Names, func(rule *config.Rule) bool { return rule.Path == output.Name })
+	return choice.All || slices.ContainsFunc(choice.Names, func(rule *config.Rule) bool {
+		return rule.Path == output.Name
+	})
 }
 
 func (m *builder) checkOutput(name string) *pathProblem {
-	if m.Results == nil {
+	if m.module.Results == nil {
 		m.listResults()
 	}
-	return missingOutput(m.Type, name, m.Results)
+	return missingOutput(m.module.Type, name, m.module.Results)
 }
 
 func missingOutput(module, name string, outputs []*model.Output) *pathProblem {

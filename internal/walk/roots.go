@@ -9,7 +9,7 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// root is a field with the name of its variable, which it has for as long as it is an input.
+// root is a top-level field with the name of its variable. If the field ends up as no input, no variable is made.
 type root struct {
 	name  string
 	field *model.Field
@@ -20,9 +20,9 @@ type root struct {
 
 // nameFields names the top-level fields of the module's primary resource.
 func (m *builder) nameFields(reserved []string) []*root {
-	m.names = newNamer(m.Type, m.Fields, reserved)
-	roots := make([]*root, len(m.Fields))
-	for i, field := range m.Fields {
+	m.names = newNamer(m.module.Type, m.module.Fields, reserved)
+	roots := make([]*root, len(m.module.Fields))
+	for i, field := range m.module.Fields {
 		roots[i] = &root{name: field.Name, field: field}
 		if !tfexpr.IsIdentifier(field.Name) || slices.Contains(reserved, field.Name) {
 			roots[i].name = m.names.fresh(field.Name)
@@ -70,18 +70,21 @@ func (m *builder) visitInputs(enter func(*model.Field, model.Path) bool) {
 // the fields as far as the path goes. A path starts with a variable's name, or with the schema's where that differs.
 func (m *builder) resolve(dotted string) (path model.Path, found bool) {
 	first, rest, goesOn := strings.Cut(dotted, ".")
-	top := model.Find(m.Fields, first)
+	top := model.Find(m.module.Fields, first)
 	if r := m.root(first); r != nil {
 		top = r.field
 	}
 	if top == nil {
 		return nil, false
 	}
-	if found = true; goesOn {
+	found = true
+	if goesOn {
 		path, found = model.Resolve(top.Fields, rest)
 	}
 	path = append(model.Path{top}, path...)
-	if i := slices.IndexFunc(path, func(f *model.Field) bool { return f.Role == model.ReadOnly || f.Inexpressible }); i >= 0 {
+	if i := slices.IndexFunc(path, func(f *model.Field) bool {
+		return f.Role == model.ReadOnly || f.Inexpressible
+	}); i >= 0 {
 		return path[:i], false
 	}
 	return path, found

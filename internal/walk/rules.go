@@ -36,17 +36,19 @@ func matches(block *config.Module, target model.Target) bool {
 
 func newHouseRules(provider *model.Provider) *houseRules {
 	rules := &houseRules{
-		byField: map[*model.Field]*config.Rule{}, sets: map[*model.Field][]*config.Rule{}, validations: map[*model.Field][]*config.Validation{},
-		exposed: map[*model.Field]bool{}, outputs: &config.Outputs{All: true}, minTerraform: provider.MinTerraform, tests: true,
+		byField: map[*model.Field]*config.Rule{}, sets: map[*model.Field][]*config.Rule{},
+		validations: map[*model.Field][]*config.Validation{},
+		exposed:     map[*model.Field]bool{}, outputs: &config.Outputs{All: true}, minTerraform: provider.MinTerraform,
+		tests: true,
 	}
 	override(&rules.tests, provider.Tests)
 	return rules
 }
 
 func rulesFor(m *builder, blocks []*config.Module) *houseRules {
-	rules := newHouseRules(m.Provider)
+	rules := newHouseRules(m.module.Provider)
 	for _, block := range blocks {
-		if matches(block, m.Target) {
+		if matches(block, m.module.Target) {
 			rules.add(m, block)
 		}
 	}
@@ -61,12 +63,15 @@ func (h *houseRules) add(m *builder, block *config.Module) {
 		path, found := m.resolve(rule.Path)
 		switch {
 		case !found || repeats(h.byField[path.Last()], rule, block):
-		case m.Kind == schema.Resource && m.Blueprint == nil && len(path) == 1 && path[0].Name == "id" && path[0].Role == model.Hidden && block.Glob.Pattern != m.Type && rule.Action != config.Hide:
-			m.Warnings = append(m.Warnings, fmt.Sprintf(`%s: resources that match %q get no "id" input, because providers refuse it on nearly all `+
+		case m.module.Kind == schema.Resource && m.module.Blueprint == nil && len(path) == 1 && path[0].Name == "id" &&
+			path[0].Role == model.Hidden && block.Glob.Pattern != m.module.Type && rule.Action != config.Hide:
+			m.module.Warnings = append(m.module.Warnings, fmt.Sprintf(`%s: resources that match %q get no "id" input, `+
+				`because providers refuse it on nearly all `+
 				`resources, set or not; name a type in full to insist`, rule.Range, block.Glob.Pattern))
 		default:
 			h.byField[path.Last()] = rule
-			if sets := h.sets[path.Last()]; rule.Action == config.Fix || rule.Action == config.Expose && len(sets) > 0 && !readsInput(sets[0]) {
+			if sets := h.sets[path.Last()]; rule.Action == config.Fix || rule.Action == config.Expose && len(sets) > 0 &&
+				!readsInput(sets[0]) {
 				delete(h.sets, path.Last())
 			}
 		}
@@ -80,7 +85,8 @@ func (h *houseRules) add(m *builder, block *config.Module) {
 	}
 	h.declarations.variables = append(h.declarations.variables, block.Variables...)
 	h.declarations.locals = append(h.declarations.locals, block.Locals...)
-	if h.outputs = cmp.Or(block.Outputs, h.outputs); block.Only != nil {
+	h.outputs = cmp.Or(block.Outputs, h.outputs)
+	if block.Only != nil {
 		h.only = block.Only
 	}
 	h.examples = append(h.examples, block.Example...)
@@ -112,7 +118,8 @@ func (h *houseRules) add(m *builder, block *config.Module) {
 
 // reaches reports whether a rule names a field or something inside it.
 func (h *houseRules) reaches(field *model.Field) bool {
-	return h.byField[field] != nil || h.sets[field] != nil || len(h.byField)+len(h.sets) > 0 && slices.ContainsFunc(field.Fields, h.reaches)
+	return h.byField[field] != nil || h.sets[field] != nil || len(h.byField)+len(h.sets) > 0 &&
+		slices.ContainsFunc(field.Fields, h.reaches)
 }
 
 // valueRuleInside returns a rule that gives or demands a value somewhere below a field, or nil.
@@ -128,7 +135,8 @@ func (h *houseRules) valueRuleInside(field *model.Field) (found *config.Rule) {
 	return found
 }
 
-// repeats reports whether a rule only repeats what an earlier one implies, and so must not replace it.
+// repeats reports whether a rule must leave an earlier one in place: hide after fixed, or expose beside another rule
+// of the same block.
 func repeats(earlier, rule *config.Rule, block *config.Module) bool {
 	if earlier == nil {
 		return false

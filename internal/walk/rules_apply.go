@@ -14,17 +14,18 @@ import (
 )
 
 func (m *builder) applySettings(rules *houseRules) {
-	m.Many, m.JSONSchema, m.NoTests = rules.many, rules.jsonSchema, !rules.tests
+	m.module.Many, m.module.JSONSchema, m.module.NoTests = rules.many, rules.jsonSchema, !rules.tests
 }
 
 func (m *builder) applyRules(rules *houseRules) error {
 	m.applySettings(rules)
-	m.Lifecycle = rules.lifecycle
+	m.module.Lifecycle = rules.lifecycle
 	if err := m.leaveOutTooNew(rules.minTerraform); err != nil {
 		return err
 	}
-	if m.HasHouseRules = len(rules.byField)+len(rules.sets) > 0; m.HasHouseRules {
-		for _, field := range m.Fields {
+	m.module.HasHouseRules = len(rules.byField)+len(rules.sets) > 0
+	if m.module.HasHouseRules {
+		for _, field := range m.module.Fields {
 			if _, err := m.settle(model.Path{field}, rules); err != nil {
 				return err
 			}
@@ -34,7 +35,7 @@ func (m *builder) applyRules(rules *houseRules) error {
 		return err
 	}
 	if rules.only != nil {
-		m.HasHouseRules = true
+		m.module.HasHouseRules = true
 		if err := m.keepOnly(rules.only, m.neededByRules(rules)); err != nil {
 			return err
 		}
@@ -45,13 +46,14 @@ func (m *builder) applyRules(rules *houseRules) error {
 	return nil
 }
 
-// settle applies the rules to the field that ends path, innermost first, so that a value for
-// a block is checked against the block as the rules leave it. It returns the rule, if there
-// is one, that gives a value even if the caller does not, and so needs the enclosing object to be there.
+// settle applies the rules to the last field of path. It goes innermost first, so that a value for a block is checked
+// against the block as the rules leave it. If a rule gives a value even when the caller gives none, settle returns
+// that rule, since the block around the field must then always be written.
 func (m *builder) settle(path model.Path, rules *houseRules) (always *config.Rule, err error) {
 	field, sets := path.Last(), rules.sets[path.Last()]
 	if field.Inexpressible && sets != nil {
-		return nil, m.unfit(sets[0], "%q cannot be set, since it is write-only and min_terraform is below %s.", path, withWriteOnly)
+		return nil, m.unfit(sets[0], "%q cannot be set, since it is write-only and min_terraform is below %s.", path,
+			withWriteOnly)
 	} else if field.Inexpressible {
 		return nil, nil
 	}
@@ -60,7 +62,8 @@ func (m *builder) settle(path model.Path, rules *houseRules) (always *config.Rul
 		if err != nil {
 			return nil, err
 		}
-		field.Binding.HoldsExpression = field.Binding.HoldsExpression || inner.Binding.HoldsExpression || inner.Binding.Expressions != nil
+		field.Binding.HoldsExpression = field.Binding.HoldsExpression || inner.Binding.HoldsExpression ||
+			inner.Binding.Expressions != nil
 		if inside != nil && field.IsSingle() && (always == nil || wrapsInput(always)) {
 			always = inside
 		}
@@ -73,7 +76,8 @@ func (m *builder) settle(path model.Path, rules *houseRules) (always *config.Rul
 	}
 	switch {
 	case rule != nil && rule.Action == config.Fix:
-		if always = rule; field.Value.IsNull() {
+		always = rule
+		if field.Value.IsNull() {
 			always = nil
 		}
 	case always != nil && wrapsInput(always) && field.Role != model.Required && !field.HasDefault() && hasRequired(field):
@@ -106,10 +110,13 @@ func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 	field := path.Last()
 	wasRequired := field.Role == model.Required
 	if rule.Value != cty.NilVal && rule.Value.IsNull() && wasRequired {
-		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "%s requires %q, so it cannot be null.", m.Type, rule.Path)
+		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "%s requires %q, so it cannot be null.", m.module.Type,
+			rule.Path)
 	}
-	if rule.Action == config.Default && len(path) > 1 && slices.ContainsFunc(path[1:], func(f *model.Field) bool { return f.WriteOnly }) {
-		return tfexpr.ErrorAt(rule.Range, "Default for a write-only value", "%q is passed apart from its block, and cannot have a default. Use fixed, or let callers pass it.", rule.Path)
+	if rule.Action == config.Default && len(path) > 1 &&
+		slices.ContainsFunc(path[1:], func(f *model.Field) bool { return f.WriteOnly }) {
+		return tfexpr.ErrorAt(rule.Range, "Default for a write-only value", "%q is passed apart from its block, and "+
+			"cannot have a default. Use fixed, or let callers pass it.", rule.Path)
 	}
 	switch rule.Action {
 	case config.Default:
@@ -127,7 +134,8 @@ func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 		}
 	case config.Hide:
 		if wasRequired {
-			return tfexpr.ErrorAt(rule.Range, "Required input hidden", "%s requires %q. Give it a value in fixed, or take it out of hide.", m.Type, rule.Path)
+			return tfexpr.ErrorAt(rule.Range, "Required input hidden",
+				"%s requires %q. Give it a value in fixed, or take it out of hide.", m.module.Type, rule.Path)
 		}
 		m.hide(path, model.HiddenByRule, "a house rule hides it")
 	case config.Expose:
@@ -136,12 +144,12 @@ func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 		}
 	}
 	if err != nil {
-		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.Type, err)
+		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.module.Type, err)
 	}
 	return nil
 }
 
-// keepPresent sees to it that an object with a fixed value inside is there even if the caller leaves it out.
+// keepPresent makes the module write a block with a fixed value in it, even if the caller leaves the block out.
 func (m *builder) keepPresent(field *model.Field, own, fixedInside *config.Rule) (err error) {
 	field.NotNull = true
 	if field.Shape == model.List {
@@ -159,7 +167,8 @@ func (m *builder) keepPresent(field *model.Field, own, fixedInside *config.Rule)
 		field.Value, err = conform.Value(field, cty.EmptyObjectVal, field.Name, conform.AsDefault)
 	}
 	if err != nil {
-		return tfexpr.ErrorAt(fixedInside.Range, "Fixed value in a hidden block", "In %s, %s Fix that too, or do not hide %q.", m.Type, err, field.Name)
+		return tfexpr.ErrorAt(fixedInside.Range, "Fixed value in a hidden block",
+			"In %s, %s Fix that too, or do not hide %q.", m.module.Type, err, field.Name)
 	}
 	return nil
 }
@@ -168,24 +177,28 @@ func isEmptyList(value cty.Value) bool { return value.Type().IsTupleType() && va
 
 func (m *builder) hide(path model.Path, cause model.Cause, reason string) {
 	path.Last().Role = model.Hidden
-	m.Omissions = append(m.Omissions, model.Omission{Path: path.String(), Cause: cause, Reason: reason})
+	m.module.Omissions = append(m.module.Omissions, model.Omission{Path: path.String(), Cause: cause, Reason: reason})
 }
 
-// cutBelow leaves out the optional blocks and nested attributes below a depth, except those that a rule names or reaches into.
+// cutBelow leaves out the optional blocks and nested attributes below a depth, except those that a rule names or
+// reaches into.
 func (m *builder) cutBelow(maxDepth int, rules *houseRules) {
 	var isRuled func(field *model.Field) bool
 	isRuled = func(field *model.Field) bool {
 		rule := rules.byField[field]
-		return rule != nil && rule.Action != config.Hide || rules.sets[field] != nil || slices.ContainsFunc(field.Fields, isRuled)
+		return rule != nil && rule.Action != config.Hide || rules.sets[field] != nil ||
+			slices.ContainsFunc(field.Fields, isRuled)
 	}
-	model.Visit(m.Fields, func(field *model.Field, path model.Path) bool {
-		if len(path) > maxDepth && field.Role == model.Optional && (field.Syntax == model.Block || field.Syntax == model.NestedAttribute) && !isRuled(field) {
+	model.Visit(m.module.Fields, func(field *model.Field, path model.Path) bool {
+		if len(path) > maxDepth && field.Role == model.Optional &&
+			(field.Syntax == model.Block || field.Syntax == model.NestedAttribute) && !isRuled(field) {
 			m.hide(path, model.BelowMaxDepth, "it lies below max_depth")
 		}
 		return field.IsInput()
 	})
-	if cutBlocks(m.Module) > 0 {
-		m.Notes = append(m.Notes, fmt.Sprintf("Optional blocks more than %d deep are left out, by `max_depth`.", maxDepth))
+	if cutBlocks(m.module) > 0 {
+		m.module.Notes = append(m.module.Notes, fmt.Sprintf("Optional blocks more than %d deep are left out, by `max_depth`.",
+			maxDepth))
 	}
 }
 
@@ -206,11 +219,12 @@ func (m *builder) applyExamples(given []*config.Rule) error {
 			continue
 		}
 		if !path.IsInput() {
-			return tfexpr.ErrorAt(rule.Range, "Not an input", "The module of %s does not take %q, so its example cannot set it.", m.Type, rule.Path)
+			return tfexpr.ErrorAt(rule.Range, "Not an input", "The module of %s does not take %q, so its example cannot set it.",
+				m.module.Type, rule.Path)
 		}
 		value, err := conform.Value(path.Last(), rule.Value, rule.Path, conform.AsExample)
 		if err != nil {
-			return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.Type, err)
+			return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.module.Type, err)
 		}
 		path.Last().Example = value
 	}

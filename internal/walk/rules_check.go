@@ -13,7 +13,7 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// claim is a path in a module block. One of the types that the block matches must have it.
+// claim is a path that a module block names. At least one of the types that the block matches must have it.
 type claim struct {
 	place hcl.Range
 	// problem says why a type lacks the path, or returns nil if the type has it.
@@ -25,7 +25,7 @@ type pathProblem struct{ cause, suggestion string }
 
 func (p *pathProblem) String() string { return p.cause + p.suggestion }
 
-// checkRules holds each module block against all the types that it matches, whether this run builds them or not.
+// checkRules checks each module block against all the types that it matches, whether this run builds them or not.
 func (r Request) checkRules() error {
 	if r.Lenient || len(r.Rules) == 0 {
 		return nil
@@ -56,7 +56,9 @@ func (r Request) checkRules() error {
 }
 
 func (r Request) isMeantFor(block *config.Module) bool {
-	return slices.ContainsFunc(r.Providers, func(p *model.Provider) bool { return strings.HasPrefix(block.Glob.Pattern, p.LocalName()+"_") })
+	return slices.ContainsFunc(r.Providers, func(p *model.Provider) bool {
+		return strings.HasPrefix(block.Glob.Pattern, p.LocalName()+"_")
+	})
 }
 
 func checkClaims(block *config.Module, matched []model.Target) (diags hcl.Diagnostics) {
@@ -86,7 +88,8 @@ func checkClaims(block *config.Module, matched []model.Target) (diags hcl.Diagno
 		case len(matched) == 1:
 			diags = append(diags, tfexpr.ErrorAt(claim.place, "Unknown path", "%s", problems[i])...)
 		default:
-			diags = append(diags, tfexpr.ErrorAt(claim.place, "Unknown path", "None of the %d types that match %q has this path. %s", len(matched), block.Glob.Pattern, problems[i])...)
+			diags = append(diags, tfexpr.ErrorAt(claim.place, "Unknown path",
+				"None of the %d types that match %q has this path. %s", len(matched), block.Glob.Pattern, problems[i])...)
 		}
 	}
 	return diags
@@ -95,7 +98,9 @@ func checkClaims(block *config.Module, matched []model.Target) (diags hcl.Diagno
 func claimsOf(block *config.Module) []claim {
 	var claims []claim
 	for _, rule := range slices.Concat(block.Rules, block.Sets, block.Only, block.Example) {
-		if rule.Action == config.Example && slices.ContainsFunc(block.Variables, func(v *config.Variable) bool { return v.Name == rule.Path }) {
+		if rule.Action == config.Example && slices.ContainsFunc(block.Variables, func(v *config.Variable) bool {
+			return v.Name == rule.Path
+		}) {
 			continue
 		}
 		claims = append(claims, claim{rule.Range, func(m *builder) *pathProblem {
@@ -106,7 +111,9 @@ func claimsOf(block *config.Module) []claim {
 		}})
 	}
 	for _, validation := range block.Validations {
-		claims = append(claims, claim{validation.Range, func(m *builder) *pathProblem { return m.checkInput(validation.Variable) }})
+		claims = append(claims, claim{validation.Range, func(m *builder) *pathProblem {
+			return m.checkInput(validation.Variable)
+		}})
 	}
 	if block.Outputs != nil && block.Glob.Pattern != "" { // a blueprint's are checked once it has them
 		for _, rule := range block.Outputs.Names {
@@ -130,7 +137,7 @@ func (m *builder) checkInput(dotted string) *pathProblem {
 }
 
 func (m *builder) explainMissing(path model.Path, name string) *pathProblem {
-	where, fields, names := m.Name(), m.Fields, m.inputNames()
+	where, fields, names := m.module.Name(), m.module.Fields, m.inputNames()
 	if len(path) > 0 {
 		where, fields, names = where+"."+path.String(), path.Last().Fields, model.InputNames(path.Last().Fields)
 	}
@@ -144,10 +151,11 @@ func (m *builder) explainMissing(path model.Path, name string) *pathProblem {
 	}
 }
 
-// checkIgnored follows a path of ignore_changes, which is written as for the raw resource: with an index after each list.
+// checkIgnored follows a path of ignore_changes, which is written as for the raw resource: with an index after each
+// list.
 func (m *builder) checkIgnored(traversal hcl.Traversal) *pathProblem {
 	var path model.Path
-	fields, wantsIndex := m.Fields, false
+	fields, wantsIndex := m.module.Fields, false
 	for _, step := range traversal {
 		name, isName := tfexpr.StepName(step)
 		if !isName {
@@ -160,9 +168,10 @@ func (m *builder) checkIgnored(traversal hcl.Traversal) *pathProblem {
 			}
 			return nil
 		case wantsIndex && path.Last().Nesting == model.Set:
-			return &pathProblem{cause: fmt.Sprintf("%s.%s is a set, which can only be ignored whole.", m.Type, path)}
+			return &pathProblem{cause: fmt.Sprintf("%s.%s is a set, which can only be ignored whole.", m.module.Type, path)}
 		case wantsIndex && path.Last().Nesting == model.List && isName:
-			return &pathProblem{fmt.Sprintf("%s.%s is a list.", m.Type, path), fmt.Sprintf(" Did you mean %s[0].%s?", path.Last().Name, name)}
+			return &pathProblem{fmt.Sprintf("%s.%s is a list.", m.module.Type, path),
+				fmt.Sprintf(" Did you mean %s[0].%s?", path.Last().Name, name)}
 		case wantsIndex:
 			wantsIndex = false
 		default:

@@ -66,7 +66,8 @@ func (r Request) Select() ([]model.Target, error) {
 		return nil, err
 	}
 	if len(selected)+len(r.SelectBlueprints()) == 0 && !r.Lenient {
-		return nil, errors.New("no type is left: the provider has none of these kinds, or all that match are excluded; widen --kind, --exclude or their settings in " + config.FileName)
+		return nil, errors.New("no type is left: the provider has none of these kinds, or all that match are excluded; " +
+			"widen --kind, --exclude or their settings in " + config.FileName)
 	}
 	return selected, nil
 }
@@ -77,7 +78,8 @@ func (r Request) SelectBlueprints() []*blueprint.Folder {
 	return slices.DeleteFunc(slices.Clone(r.Blueprints), func(folder *blueprint.Folder) bool {
 		isNamed := slices.ContainsFunc(r.Globs, func(glob config.Glob) bool { return glob.Pattern == folder.Name })
 		return len(r.Globs) > 0 && !config.AnyMatches(r.Globs, folder.Name) || config.AnyMatches(r.Exclude, folder.Name) ||
-			len(r.Kinds) > 0 && !slices.Contains(r.Kinds, schema.Resource) || !r.AllProviders && !isNamed && !hasSchemasFor(folder, r.Providers)
+			len(r.Kinds) > 0 && !slices.Contains(r.Kinds, schema.Resource) || !r.AllProviders && !isNamed &&
+			!hasSchemasFor(folder, r.Providers)
 	})
 }
 
@@ -147,13 +149,15 @@ func checkPaths(targets []model.Target) error {
 	for _, target := range targets {
 		provider := target.Provider
 		if other := folders[strings.ToLower(provider.Folder)]; other != nil && other != provider {
-			return fmt.Errorf("the modules of %s and %s would collide in the folder %q; name them apart with two provider blocks in %s",
+			return fmt.Errorf("the modules of %s and %s would collide in the folder %q; name them apart with two provider "+
+				"blocks in %s",
 				other.Address, provider.Address, provider.Folder, config.FileName)
 		}
 		folders[strings.ToLower(provider.Folder)] = provider
 		dir := strings.ToLower(target.Dir())
 		if other, taken := dirs[dir]; taken {
-			return fmt.Errorf("the folders of %s and %s would collide where letter case is ignored; leave one out with --exclude", other.Type, target.Type)
+			return fmt.Errorf("the folders of %s and %s would collide where letter case is ignored; leave one out with "+
+				"--exclude", other.Type, target.Type)
 		}
 		dirs[dir] = target
 	}

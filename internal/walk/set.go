@@ -27,7 +27,8 @@ type unfitRuleError struct {
 func (e *unfitRuleError) Error() string { return e.diagnostics().Error() }
 
 func (e *unfitRuleError) diagnostics() hcl.Diagnostics {
-	return tfexpr.ErrorAt(e.rule.ValueRange, "Rule does not fit", "In %s, %s Mend the expression, or leave out the types that it does not fit:\n  except = [\"%s\"]",
+	return tfexpr.ErrorAt(e.rule.ValueRange, "Rule does not fit", "In %s, %s Mend the expression, or leave out the "+
+		"types that it does not fit:\n  except = [\"%s\"]",
 		e.types[0], e.cause, strings.Join(e.types, `", "`))
 }
 
@@ -42,15 +43,15 @@ func (e *unfitRuleError) withOthers(failures []error) *unfitRuleError {
 }
 
 func (m *builder) unfit(rule *config.Rule, format string, args ...any) error {
-	return &unfitRuleError{rule, []string{m.Type}, fmt.Sprintf(format, args...)}
+	return &unfitRuleError{rule, []string{m.module.Type}, fmt.Sprintf(format, args...)}
 }
 
 func readsInput(rule *config.Rule) bool {
 	return slices.ContainsFunc(rule.Code.Expr.Variables(), func(r hcl.Traversal) bool { return r.RootName() == "input" })
 }
 
-// applySets wraps the field that ends path in its set rules, and decides whether it is still an input, and a required
-// one. It reports whether they give a value when the caller gives none.
+// applySets attaches the set rules to the last field of path, and decides whether that is still an input, and whether
+// it is required. It reports whether the rules give a value when the caller gives none.
 func (m *builder) applySets(path model.Path, rules *houseRules) (alwaysSets bool, err error) {
 	field := path.Last()
 	chain, own := rules.sets[field], rules.byField[field]
@@ -65,10 +66,12 @@ func (m *builder) applySets(path model.Path, rules *houseRules) (alwaysSets bool
 	value := cty.UnknownVal(field.ValueType())
 	for _, rule := range chain {
 		var diags hcl.Diagnostics
-		if value, diags = values.Evaluate(rule.Code.Expr, map[string]cty.Value{"input": value}); values.Failures.HasErrors() {
+		value, diags = values.Evaluate(rule.Code.Expr, map[string]cty.Value{"input": value})
+		if values.Failures.HasErrors() {
 			return false, values.Failures
 		} else if diags.HasErrors() {
-			return false, m.unfit(rule, "%q is %s, and the expression fails: %s", path, conform.DescribeType(field), diags[0].Detail)
+			return false, m.unfit(rule, "%q is %s, and the expression fails: %s", path, conform.DescribeType(field),
+				diags[0].Detail)
 		}
 	}
 	last := chain[len(chain)-1]
@@ -102,7 +105,8 @@ func holdsWriteOnly(field *model.Field) bool {
 func applyExpressions(values *tfexpr.Scope, field *model.Field, input cty.Value) (result cty.Value, fails bool) {
 	for _, expression := range field.Binding.Expressions {
 		var diags hcl.Diagnostics
-		if input, diags = values.Evaluate(expression.Expr, map[string]cty.Value{"input": input}); diags.HasErrors() {
+		input, diags = values.Evaluate(expression.Expr, map[string]cty.Value{"input": input})
+		if diags.HasErrors() {
 			return cty.DynamicVal, true
 		}
 	}
@@ -120,7 +124,8 @@ func (m *builder) unknownValues() map[string]cty.Value {
 	return variables
 }
 
-// cutExpression finds where a rule's code reads the resource's values, and declares what else it reads.
+// cutExpression finds the places where a rule reads `input` or another argument, which emit fills with the module's
+// own code for them. It adds to the module the variables and locals that the rule reads.
 func (m *builder) cutExpression(code tfexpr.Code, offered declarations, hasInput bool) (*model.Expression, error) {
 	expression := &model.Expression{Code: code}
 	for _, reference := range code.Expr.Variables() {
@@ -133,10 +138,12 @@ func (m *builder) cutExpression(code tfexpr.Code, offered declarations, hasInput
 		case reference.RootName() == "input" && hasInput:
 			expression.Slots = append(expression.Slots, model.Slot{Range: reference[0].SourceRange()})
 		case name == "":
-			return nil, tfexpr.ErrorAt(reference.SourceRange(), "Invalid reference", "A rule reads only input, var, local, path, terraform and tofu. Put text in quotes.")
+			return nil, tfexpr.ErrorAt(reference.SourceRange(), "Invalid reference", "A rule reads only input, var, local, "+
+				"path, terraform and tofu. Put text in quotes.")
 		case m.root(name) == nil || m.root(name).field.Role == model.ReadOnly:
-			return nil, tfexpr.ErrorAt(reference.SourceRange(), "Unknown variable", "%s has no input %q, and no module block for it declares one.%s Declare it, or put the type into except.",
-				m.Type, name, suggest.Sentence(name, m.inputNames()))
+			return nil, tfexpr.ErrorAt(reference.SourceRange(), "Unknown variable", "%s has no input %q, and no module block "+
+				"for it declares one.%s Declare it, or put the type into except.",
+				m.module.Type, name, suggest.Sentence(name, m.inputNames()))
 		default:
 			expression.Slots = append(expression.Slots, slotAt(reference, m.root(name).field))
 		}
@@ -145,7 +152,7 @@ func (m *builder) cutExpression(code tfexpr.Code, offered declarations, hasInput
 	return expression, nil
 }
 
-// slotAt follows a reference down through single blocks, since a blueprint may have written those.
+// slotAt finds the field that a reference reads. It goes into single blocks, since a blueprint may set their arguments.
 func slotAt(reference hcl.Traversal, top *model.Field) model.Slot {
 	path := model.Path{top}
 	for _, step := range reference[2:] {
@@ -159,9 +166,9 @@ func slotAt(reference hcl.Traversal, top *model.Field) model.Slot {
 	return model.Slot{Range: reference[:len(path)+1].SourceRange(), Path: path}
 }
 
-// checkReads looks at the other values that set rules read, once it is settled which are inputs.
+// checkReads checks the var.NAME in set rules: each must still be an input, and a secret must stay one.
 func (m *builder) checkReads(rules *houseRules) (err error) {
-	model.Visit(m.Fields, func(field *model.Field, path model.Path) bool {
+	model.Visit(m.module.Fields, func(field *model.Field, path model.Path) bool {
 		for i, expression := range field.Binding.Expressions {
 			if err == nil {
 				err = m.checkReadsOf(expression, path, rules.sets[field][i])
@@ -174,7 +181,8 @@ func (m *builder) checkReads(rules *houseRules) (err error) {
 
 func (m *builder) checkReadsOf(expression *model.Expression, path model.Path, rule *config.Rule) error {
 	field := path.Last()
-	isWriteOnly := m.Kind == schema.Ephemeral || slices.ContainsFunc(path, func(f *model.Field) bool { return f.WriteOnly })
+	isWriteOnly := m.module.Kind == schema.Ephemeral ||
+		slices.ContainsFunc(path, func(f *model.Field) bool { return f.WriteOnly })
 	for _, reference := range tfexpr.ReferencesThrough(m.locals, expression.Expr) {
 		read := m.root(tfexpr.Referenced(reference, "var"))
 		if read == nil {
@@ -186,7 +194,8 @@ func (m *builder) checkReadsOf(expression *model.Expression, path model.Path, ru
 		case isEphemeral && !isWriteOnly:
 			return m.unfit(rule, "var.%s is ephemeral, and %q would be stored in the plan.", read.name, path)
 		case read.field.Role == model.Derived:
-			return m.unfit(rule, "var.%s is no input, since a set rule takes it away. Share its value through a local.", read.name)
+			return m.unfit(rule, "var.%s is no input, since a set rule takes it away. Share its value through a local.",
+				read.name)
 		case read.field.Role == model.Optional && read.declaration == nil && read.field != path[0]:
 			variables := m.unknownValues()
 			variables[read.name] = leftOut(read.field)

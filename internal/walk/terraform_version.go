@@ -46,7 +46,7 @@ func (m *builder) oldestTerraform() string {
 	case hasWriteOnly:
 		return withWriteOnly
 	case slices.ContainsFunc(m.blocks(), func(r *model.Resource) bool { return r.Kind == schema.Ephemeral }),
-		slices.ContainsFunc(m.Variables, func(v *model.Variable) bool { return v.Ephemeral }):
+		slices.ContainsFunc(m.module.Variables, func(v *model.Variable) bool { return v.Ephemeral }):
 		return withEphemeral
 	case m.validatesAcrossVariables():
 		return withCrossValidation
@@ -56,11 +56,11 @@ func (m *builder) oldestTerraform() string {
 }
 
 func (m *builder) leaveOutTooNew(oldest *version.Version) error {
-	if m.Kind == schema.Ephemeral && isBelow(oldest, withEphemeral) {
-		return &TooNewError{m.Target, withEphemeral}
+	if m.module.Kind == schema.Ephemeral && isBelow(oldest, withEphemeral) {
+		return &TooNewError{m.module.Target, withEphemeral}
 	}
-	if isBelow(oldest, withWriteOnly) && m.leaveOutWriteOnly(m.Fields, nil) {
-		return &TooNewError{m.Target, withWriteOnly}
+	if isBelow(oldest, withWriteOnly) && m.leaveOutWriteOnly(m.module.Fields, nil) {
+		return &TooNewError{m.module.Target, withWriteOnly}
 	}
 	return nil
 }
@@ -70,7 +70,8 @@ func (m *builder) leaveOutTooNew(oldest *version.Version) error {
 func (m *builder) leaveOutWriteOnly(fields []*model.Field, above model.Path) (lostRequired bool) {
 	for _, field := range fields {
 		path := append(slices.Clip(above), field)
-		if field.IsInput() && (field.WriteOnly || isWriteOnlyPartner(field, fields) || m.leaveOutWriteOnly(field.Fields, path)) {
+		if field.IsInput() && (field.WriteOnly || isWriteOnlyPartner(field, fields) ||
+			m.leaveOutWriteOnly(field.Fields, path)) {
 			lostRequired = lostRequired || field.Role == model.Required
 			m.hide(path, model.AboveMinTerraform, "it needs Terraform "+withWriteOnly+", which is above min_terraform")
 			field.Inexpressible = true

@@ -14,7 +14,7 @@ import (
 )
 
 func (m *builder) addValidations(rules *houseRules) error {
-	for _, variable := range m.Variables {
+	for _, variable := range m.module.Variables {
 		if variable.IsCompanion {
 			continue
 		}
@@ -22,7 +22,9 @@ func (m *builder) addValidations(rules *houseRules) error {
 			if err := m.checkValidation(validation, variable, rules); err != nil {
 				return err
 			}
-			variable.Validations = append(variable.Validations, model.Validation{Validation: validation, SkipNull: variable.Nullable() && !testsForNull(validation.Condition, variable.Name)})
+			variable.Validations = append(variable.Validations,
+				model.Validation{Validation: validation, SkipNull: variable.Nullable() &&
+					!testsForNull(validation.Condition, variable.Name)})
 		}
 	}
 	return nil
@@ -30,17 +32,19 @@ func (m *builder) addValidations(rules *houseRules) error {
 
 func (m *builder) checkValidation(validation *config.Validation, own *model.Variable, rules *houseRules) error {
 	for _, reference := range references(validation) {
-		variable := m.Variable(referencedVariable(reference))
+		variable := m.module.Variable(referencedVariable(reference))
 		if variable == nil {
-			names := make([]string, len(m.Variables))
-			for i, variable := range m.Variables {
+			names := make([]string, len(m.module.Variables))
+			for i, variable := range m.module.Variables {
 				names[i] = "var." + variable.Name
 			}
-			return tfexpr.ErrorAt(reference.SourceRange(), "Unknown variable", "A validation can read only the module's variables, and that of %s has no such variable.%s",
-				m.Type, suggest.Sentence("var."+referencedVariable(reference), names))
+			return tfexpr.ErrorAt(reference.SourceRange(), "Unknown variable", "A validation can read only the module's "+
+				"variables, and that of %s has no such variable.%s",
+				m.module.Type, suggest.Sentence("var."+referencedVariable(reference), names))
 		}
 		if variable != own && isBelow(rules.minTerraform, withCrossValidation) {
-			return tfexpr.ErrorAt(reference.SourceRange(), "Validation too new", "Reading another variable needs Terraform %s, which is above min_terraform.", withCrossValidation)
+			return tfexpr.ErrorAt(reference.SourceRange(), "Validation too new", "Reading another variable needs Terraform "+
+				"%s, which is above min_terraform.", withCrossValidation)
 		}
 		path, missing := trace.Input(variable.Field, reference[2:])
 		if i := slices.IndexFunc(path, func(f *model.Field) bool { return !variable.Carries(f) }); i > 0 {
@@ -50,8 +54,11 @@ func (m *builder) checkValidation(validation *config.Validation, own *model.Vari
 			return tfexpr.ErrorAt(reference.SourceRange(), "Unknown path", "%s", m.explainMissing(path, missing))
 		}
 	}
-	if !slices.ContainsFunc(validation.Condition.Variables(), func(r hcl.Traversal) bool { return referencedVariable(r) == own.Name }) {
-		return tfexpr.ErrorAt(validation.Condition.Range(), "Invalid validation", "The condition must read var.%s, the variable that it checks.", own.Name)
+	if !slices.ContainsFunc(validation.Condition.Variables(), func(r hcl.Traversal) bool {
+		return referencedVariable(r) == own.Name
+	}) {
+		return tfexpr.ErrorAt(validation.Condition.Range(), "Invalid validation",
+			"The condition must read var.%s, the variable that it checks.", own.Name)
 	}
 	return nil
 }
@@ -77,9 +84,11 @@ func testsForNull(condition hclsyntax.Expression, variable string) (found bool) 
 }
 
 func (m *builder) validatesAcrossVariables() bool {
-	for _, variable := range m.Variables {
+	for _, variable := range m.module.Variables {
 		for _, validation := range variable.Validations {
-			if slices.ContainsFunc(references(validation.Validation), func(r hcl.Traversal) bool { return referencedVariable(r) != variable.Name }) {
+			if slices.ContainsFunc(references(validation.Validation), func(r hcl.Traversal) bool {
+				return referencedVariable(r) != variable.Name
+			}) {
 				return true
 			}
 		}

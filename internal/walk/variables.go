@@ -16,7 +16,7 @@ func (m *builder) addVariables() {
 	for _, r := range m.roots {
 		name, field := r.name, r.field
 		if r.declaration != nil {
-			m.Variables = append(m.Variables, declaredVariable(r))
+			m.module.Variables = append(m.module.Variables, declaredVariable(r))
 			continue
 		}
 		if !field.IsInput() {
@@ -26,7 +26,7 @@ func (m *builder) addVariables() {
 			Name: name, Field: field,
 			Sensitive: field.Sensitive,
 			// An ephemeral resource takes ephemeral values in any argument.
-			Ephemeral: field.WriteOnly || m.Kind == schema.Ephemeral,
+			Ephemeral: field.WriteOnly || m.module.Kind == schema.Ephemeral,
 		}
 		if field.Role == model.Optional {
 			variable.Default = field.Default()
@@ -35,7 +35,7 @@ func (m *builder) addVariables() {
 		setVariableType(variable)
 		variable.Limits = limitsOf(variable)
 		bind(variable)
-		m.Variables = append(m.Variables, variable)
+		m.module.Variables = append(m.module.Variables, variable)
 		if field.HoldsWriteOnly {
 			companion := &model.Variable{
 				Name: m.names.fresh(name + companionSuffix), Field: field, Description: describeCompanion(variable),
@@ -43,10 +43,10 @@ func (m *builder) addVariables() {
 			}
 			setVariableType(companion)
 			variable.Companion = companion
-			m.Variables = append(m.Variables, companion)
+			m.module.Variables = append(m.module.Variables, companion)
 		}
 	}
-	slices.SortFunc(m.Variables, func(a, b *model.Variable) int {
+	slices.SortFunc(m.module.Variables, func(a, b *model.Variable) int {
 		if a.Required() == b.Required() {
 			return cmp.Compare(a.Name, b.Name)
 		}

@@ -75,7 +75,8 @@ func conformList(field *model.Field, elements []cty.Value, path string, use Use)
 		return cty.NilVal, invalidValue("%q can have at most %d.", path, field.MaxItems)
 	}
 	for i := range elements {
-		if elements[i], err = conformObject(field, elements[i], path, use); err != nil {
+		elements[i], err = conformObject(field, elements[i], path, use)
+		if err != nil {
 			return cty.NilVal, err
 		}
 	}
@@ -88,7 +89,8 @@ func conformMap(field *model.Field, value cty.Value, path string, use Use) (_ ct
 	}
 	elements := value.AsValueMap()
 	for _, key := range slices.Sorted(maps.Keys(elements)) {
-		if elements[key], err = conformObject(field, elements[key], path, use); err != nil {
+		elements[key], err = conformObject(field, elements[key], path, use)
+		if err != nil {
 			return cty.NilVal, err
 		}
 	}
@@ -102,7 +104,8 @@ func conformObject(field *model.Field, value cty.Value, path string, use Use) (_
 	given := value.AsValueMap()
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if inner := model.Find(field.Fields, key); inner == nil || !inner.IsInput() && inner.Role != model.Fixed {
-			return cty.NilVal, invalidValue("%q has no input %q.%s", path, key, suggest.Sentence(key, model.InputNames(field.Fields)))
+			return cty.NilVal, invalidValue("%q has no input %q.%s", path, key,
+				suggest.Sentence(key, model.InputNames(field.Fields)))
 		}
 	}
 	result := map[string]cty.Value{}

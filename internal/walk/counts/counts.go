@@ -5,7 +5,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// IsAtMost compares a number with a bound. It also holds for an unknown number that cannot be above it, as `unknown ? 1 : 0` gives.
+// IsAtMost compares a number with a bound. It also holds for an unknown number that cannot be above it, as `unknown ? 1
+// : 0` gives.
 func IsAtMost(number cty.Value, most int64) bool {
 	if number.Type() != cty.Number || number.IsNull() {
 		return false

@@ -21,7 +21,8 @@ func AreExclusive(locals map[string]hcl.Expression, textOf func(hcl.Expression) 
 	first, second := l.compile(a), l.compile(b)
 	trials := 1
 	for _, s := range l.subjects {
-		if trials *= len(s.values); trials > mostTrials {
+		trials *= len(s.values)
+		if trials > mostTrials {
 			return false
 		}
 	}

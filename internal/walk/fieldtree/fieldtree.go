@@ -98,7 +98,8 @@ func (r *fieldReader) attribute(name string, attribute *schema.Attribute) *model
 func (r *fieldReader) nest(field *model.Field, nesting schema.Nesting) {
 	shape, known := nestings[nesting.Mode]
 	if !known {
-		r.err = fmt.Errorf("%q has the unknown nesting mode %q; upgrade tfmodgen, or leave the type out with --exclude", field.Name, nesting.Mode)
+		r.err = fmt.Errorf("%q has the unknown nesting mode %q; upgrade tfmodgen, or leave the type out with --exclude",
+			field.Name, nesting.Mode)
 	}
 	SetNesting(field, shape)
 	field.MinItems, field.MaxItems = max(nesting.MinItems, 0), max(nesting.MaxItems, 0)
@@ -123,7 +124,8 @@ func SetType(field *model.Field, ty cty.Type) {
 	case ty.IsMapType():
 		nesting, element = model.Map, ty.ElementType()
 	}
-	if field.AnyType = !canConstrain(ty); field.AnyType || !element.IsObjectType() {
+	field.AnyType = !canConstrain(ty)
+	if field.AnyType || !element.IsObjectType() {
 		field.Type = ty
 		return
 	}

@@ -60,7 +60,9 @@ func providersOf(block *hclsyntax.Block) (names []string) {
 		for _, pair := range pairs {
 			names = append(names, roots(pair.Value)...)
 		}
-		return slices.DeleteFunc(names, func(name string) bool { return slices.Contains([]string{"each", "var", "local"}, name) })
+		return slices.DeleteFunc(names, func(name string) bool {
+			return slices.Contains([]string{"each", "var", "local"}, name)
+		})
 	case block.Type == "provider":
 		return block.Labels
 	case block.Type == "action" && arguments["provider"] != nil:

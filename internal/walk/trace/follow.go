@@ -22,7 +22,9 @@ func Attribute(top *model.Field, steps hcl.Traversal) (path model.Path, missing 
 	return follow(top, steps, func(field *model.Field) model.Shape { return field.Nesting })
 }
 
-func follow(top *model.Field, steps hcl.Traversal, shapeOf func(*model.Field) model.Shape) (path model.Path, missing string) {
+func follow(
+	top *model.Field, steps hcl.Traversal, shapeOf func(*model.Field) model.Shape,
+) (path model.Path, missing string) {
 	path = model.Path{top}
 	wantsKey := shapeOf(top) != model.Object
 	for i, step := range steps {

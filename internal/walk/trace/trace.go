@@ -356,7 +356,8 @@ func (t *Tracer) loop(loop *hclsyntax.ForExpr, names bound) trace {
 	if loop.CondExpr != nil {
 		t.expr(loop.CondExpr, inner)
 	}
-	if elements = t.expr(loop.ValExpr, inner); loop.Group {
+	elements = t.expr(loop.ValExpr, inner)
+	if loop.Group {
 		elements = collection(untraceable, elements)
 	}
 	return collection(keys, elements)

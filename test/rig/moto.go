@@ -27,7 +27,7 @@ func StartMoto(t testing.TB) Moto {
 	startServer(t, t.TempDir(), ready, "moto_server", "-H", "127.0.0.1", "-p", port)
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.Transport = &http.Transport{} // the default one would obey HTTP_PROXY
-	front := httptest.NewServer(keepRedriveAllowPolicies(keepBucketTags(proxy)))
+	front := httptest.NewServer(keepQueuePolicies(keepBucketTags(proxy)))
 	t.Cleanup(front.Close)
 	return Moto{URL: front.URL}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -27,10 +28,12 @@ func keepBucketTags(moto http.Handler) http.HandlerFunc {
 	}
 }
 
-// keepRedriveAllowPolicies fills a gap in moto 5.1: it forgets that attribute of a queue, and the provider waits for it.
-func keepRedriveAllowPolicies(moto http.Handler) http.HandlerFunc {
-	const attribute = "RedriveAllowPolicy"
-	var policies sync.Map // by the queue's URL
+// keepQueuePolicies fills two gaps in moto 5.1: it forgets a queue's RedriveAllowPolicy, and drops its Policy whenever
+// another attribute is set. The provider would wait for either until it times out.
+func keepQueuePolicies(moto http.Handler) http.HandlerFunc {
+	type key struct{ queueURL, attribute string }
+	var policies sync.Map
+	attributes := []string{"Policy", "RedriveAllowPolicy"}
 	return func(w http.ResponseWriter, request *http.Request) {
 		action, isSQS := strings.CutPrefix(request.Header.Get("X-Amz-Target"), "AmazonSQS.")
 		if !isSQS {
@@ -38,32 +41,40 @@ func keepRedriveAllowPolicies(moto http.Handler) http.HandlerFunc {
 			return
 		}
 		body, _ := io.ReadAll(request.Body)
-		request.Body = io.NopCloser(bytes.NewReader(body))
+		if action == "GetQueueAttributes" {
+			body = bytes.ReplaceAll(body, []byte(`"RedriveAllowPolicy"`), []byte(`"All"`))
+		}
+		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+		request.Header.Del("Accept-Encoding")
+		recorded := httptest.NewRecorder()
+		moto.ServeHTTP(recorded, request)
+
 		var asked, answer struct {
 			QueueURL   string `json:"QueueUrl,omitempty"`
 			Attributes map[string]string
 		}
-		_ = json.Unmarshal(body, &asked) // moto refuses what is malformed
-		if policy, isSet := asked.Attributes[attribute]; isSet && action == "SetQueueAttributes" {
-			policies.Store(asked.QueueURL, policy)
-		} else if action == "DeleteQueue" {
-			policies.Delete(asked.QueueURL)
+		_ = json.Unmarshal(body, &asked) // moto has refused what is malformed
+		_ = json.Unmarshal(recorded.Body.Bytes(), &answer)
+		for _, attribute := range attributes {
+			at := key{asked.QueueURL, attribute}
+			policy, isSet := asked.Attributes[attribute]
+			switch kept, isKept := policies.Load(at); {
+			case recorded.Code != http.StatusOK:
+			case action == "DeleteQueue", isSet && policy == "":
+				policies.Delete(at)
+			case isSet && action == "SetQueueAttributes":
+				policies.Store(at, policy)
+			case isKept && answer.Attributes != nil:
+				answer.Attributes[attribute] = kept.(string)
+			}
 		}
-		policy, _ := policies.Load(asked.QueueURL)
-		if action != "GetQueueAttributes" || policy == nil || policy == "" {
-			moto.ServeHTTP(w, request)
+		if answer.Attributes != nil {
+			w.Header().Set("Content-Type", recorded.Header().Get("Content-Type"))
+			_ = json.NewEncoder(w).Encode(answer)
 			return
 		}
-		recorded := httptest.NewRecorder()
-		request.Header.Del("Accept-Encoding")
-		moto.ServeHTTP(recorded, request)
-		if json.Unmarshal(recorded.Body.Bytes(), &answer) != nil || answer.Attributes == nil {
-			w.WriteHeader(recorded.Code)
-			_, _ = recorded.Body.WriteTo(w)
-			return
-		}
-		answer.Attributes[attribute] = policy.(string)
-		w.Header().Set("Content-Type", "application/x-amz-json-1.0")
-		_ = json.NewEncoder(w).Encode(answer)
+		maps.Copy(w.Header(), recorded.Header())
+		w.WriteHeader(recorded.Code)
+		_, _ = recorded.Body.WriteTo(w)
 	}
 }

@@ -13,6 +13,7 @@ import (
 type listFlags struct {
 	source    sourceFlags
 	selection selectionFlags
+	catalog   bool
 	asJSON    bool
 }
 
@@ -23,16 +24,22 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "Show the types that a provider offers",
 		Long: `Show each type and blueprint that matches a glob, with its kind and its module's folder.
 With no glob it shows all that the providers offer, whatever tfmodgen.hcl includes.
+With --catalog it shows the ready blueprints that add can copy.
 
 ` + sourcesHelp,
 		Example: `  tfmodgen list --provider hashicorp/aws 'aws_s3_*'
-  tfmodgen list --schema schemas/kubernetes-3.1.0.json.gz --kind data --json`,
+  tfmodgen list --schema schemas/kubernetes-3.1.0.json.gz --kind data --json
+  tfmodgen list --catalog 'aws_*'`,
 		ValidArgsFunction: a.completeTypes(&f.source),
 		RunE:              func(cmd *cobra.Command, globs []string) error { return a.list(cmd.Context(), &f, globs) },
 	}
 	f.source.register(cmd)
 	f.selection.register(cmd)
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the result as JSON")
+	cmd.Flags().BoolVar(&f.catalog, "catalog", false, "show the ready blueprints instead")
+	for _, other := range []string{"provider", "schema", "dir", "kind"} {
+		cmd.MarkFlagsMutuallyExclusive("catalog", other)
+	}
 	return cmd
 }
 
@@ -40,6 +47,13 @@ func (a *app) list(ctx context.Context, f *listFlags, globs []string) error {
 	selection, err := f.selection.parse(globs)
 	if err != nil {
 		return err
+	}
+	if f.catalog {
+		entries, err := engine.Catalog(selection)
+		if err != nil {
+			return err
+		}
+		return a.Catalog(entries, f.asJSON)
 	}
 	offer, err := a.offered(ctx, &f.source, selection)
 	if err != nil {

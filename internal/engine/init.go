@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"tfmodgen/internal/library/outdir"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
-	"tfmodgen/internal/terraform/addrs"
 )
 
 // StarterBlueprint finds a resource type, and the children that its schema suggests.
@@ -35,34 +33,15 @@ func (e *Engine) StarterBlueprint(ctx context.Context, from Source, typeName str
 // AddBlueprint writes a starter into the blueprints folder and names it in the configuration, which it makes if need be.
 // It returns the path of the code, and changes nothing if it fails.
 func (e *Engine) AddBlueprint(blueprint *starter.Blueprint, name, configPath string, from Source) (string, error) {
-	src, err := os.ReadFile(configPath)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+	_, err := os.Stat(configPath)
+	var providers []*starter.Provider
+	if block := e.missingProvider(blueprint.Primary.Provider, err != nil, configPath, from); block != nil {
+		providers = append(providers, block)
 	}
-	if !addrs.IsPlainName(name) {
-		return "", fmt.Errorf("--name: %q is not a plain identifier; it names a folder, so use letters, digits, _ and -", name)
-	}
-	dir := filepath.Join(filepath.Dir(configPath), config.BlueprintsFolder, name)
-	text := starter.Configure(src, name, e.missingProvider(blueprint.Primary.Provider, src == nil, configPath, from))
-	if _, err := config.Parse(text, configPath); err != nil {
-		return "", fmt.Errorf("%s has a block named %q already; choose another name with --name", configPath, name)
-	}
-	if _, err := os.Lstat(dir); err == nil {
-		return "", fmt.Errorf("%s exists already and was left as it is; choose another name with --name, or print the starter with --config -", dir)
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", err
-	}
-	code := filepath.Join(dir, "main.tf")
-	if err = CreateFile(code, blueprint.Code()); err == nil && src == nil {
-		err = CreateFile(configPath, text)
-	} else if err == nil {
-		err = appendToFile(configPath, len(src), text[len(src):])
-	}
-	if err != nil {
-		return "", errors.Join(err, os.RemoveAll(dir))
-	}
-	return code, nil
+	const code = "main.tf"
+	write := func(dir string) error { return CreateFile(filepath.Join(dir, code), blueprint.Code()) }
+	err = writeBlueprints(configPath, providers, []newBlueprint{{block: starter.BlueprintBlock{Name: name}, write: write}})
+	return filepath.Join(blueprintDir(configPath, name), code), err
 }
 
 // missingProvider gives the provider block that gen will need, or nil. A configuration with no such block at all reads

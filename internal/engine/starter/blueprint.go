@@ -132,9 +132,15 @@ func reference(root string, names ...string) hcl.Traversal {
 	return traversal
 }
 
-// Configure returns the configuration with a block for the blueprint added, and one for its provider if that is not nil.
-// src is nil for a new file.
-func Configure(src []byte, name string, provider *Provider) []byte {
+// BlueprintBlock is a new blueprint block.
+type BlueprintBlock struct {
+	Name string
+	// Providers holds labels of provider blocks.
+	Providers []string
+}
+
+// Configure returns the configuration with these blocks added. src is nil for a new file.
+func Configure(src []byte, providers []*Provider, blueprints []BlueprintBlock) []byte {
 	file := hclwrite.NewEmptyFile()
 	if src == nil {
 		file = newConfig()
@@ -142,15 +148,24 @@ func Configure(src []byte, name string, provider *Provider) []byte {
 		file.Body().AppendNewline()
 	}
 	body := file.Body()
-	if provider != nil {
+	for _, provider := range providers {
 		body.AppendNewline()
 		block := body.AppendBlock(provider.block()).Body()
 		block.AppendNewline()
 		comment(block, "The types that also get a plain module.")
 		block.SetAttributeValue("include", cty.EmptyTupleVal)
 	}
-	body.AppendNewline()
-	body.AppendNewBlock("blueprint", []string{name})
+	for _, blueprint := range blueprints {
+		body.AppendNewline()
+		block := body.AppendNewBlock("blueprint", []string{blueprint.Name}).Body()
+		var labels []cty.Value
+		for _, label := range blueprint.Providers {
+			labels = append(labels, cty.StringVal(label))
+		}
+		if len(labels) > 0 {
+			block.SetAttributeValue("providers", cty.ListVal(labels))
+		}
+	}
 	added := file.Bytes()
 	if bytes.Contains(src, []byte("\r\n")) {
 		added = bytes.ReplaceAll(added, []byte("\n"), []byte("\r\n"))

@@ -28,6 +28,8 @@ func keepBucketTags(moto http.Handler) http.HandlerFunc {
 	}
 }
 
+var queuePolicyNames = regexp.MustCompile(`"(RedriveAllow)?Policy"`)
+
 // keepQueuePolicies fills two gaps in moto 5.1: it forgets a queue's RedriveAllowPolicy, and drops its Policy whenever
 // another attribute is set. The provider would wait for either until it times out.
 func keepQueuePolicies(moto http.Handler) http.HandlerFunc {
@@ -42,7 +44,8 @@ func keepQueuePolicies(moto http.Handler) http.HandlerFunc {
 		}
 		body, _ := io.ReadAll(request.Body)
 		if action == "GetQueueAttributes" {
-			body = bytes.ReplaceAll(body, []byte(`"RedriveAllowPolicy"`), []byte(`"All"`))
+			// moto refuses the one name, and answers the other with nothing once it has dropped the policy.
+			body = queuePolicyNames.ReplaceAll(body, []byte(`"All"`))
 		}
 		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
 		request.Header.Del("Accept-Encoding")

@@ -85,11 +85,6 @@ func (e *Engine) planUpgrade(ctx context.Context, run *Upgrading, options upgrad
 	if err != nil {
 		return nil, err
 	}
-	for _, unit := range units {
-		if unit.Source == "" {
-			run.Warnings = append(run.Warnings, "the source of "+unit.Address()+" cannot be worked out, so it was not read")
-		}
-	}
 	var tree *refs.Tree
 	if len(dirs) > 0 {
 		if tree, err = refs.Load(ctx, dirs, scope.Recursive); err != nil {

@@ -21,7 +21,7 @@ type Rewrite struct {
 	Variables map[string]string
 	// Retry, if set, hears the errors of a plan of a draft. It reports whether Draft will now write that draft in another
 	// way, which is then planned instead.
-	Retry func(failures []tfcli.Diagnostic) (bool, error)
+	Retry func(failures []tfcli.Diagnostic) bool
 	// EmptyPlanPasses lets a plan with nothing but moves pass, even if the first plan has more, or fails. It is for old
 	// code that the state or the installed providers may have left behind.
 	EmptyPlanPasses bool

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,7 +46,7 @@ func (w *writer) writeChecked(ctx context.Context) (Outcome, error) {
 	return Outcome{Changes: w.last.Changes, Proof: proof}, err
 }
 
-func (w *writer) writeForCheck(ctx context.Context, leave map[int]string) (isOriginal bool, err error) {
+func (w *writer) writeForCheck(ctx context.Context, leave map[int]string, locks []edit.Change) (isOriginal bool, err error) {
 	putBack := make(map[int]Refusal, len(leave))
 	for i, detail := range leave {
 		putBack[i] = Refusal{Reason: Reason(w.driver.method()), Place: w.rewrite.Parts[i].Place, Detail: detail}
@@ -60,9 +61,10 @@ func (w *writer) writeForCheck(ctx context.Context, leave map[int]string) (isOri
 	if err := w.writeModules(ctx); err != nil {
 		return false, err
 	}
+	w.last.Changes = slices.Concat(w.last.Changes, locks)
 	changes := w.last.Changes
 	if w.last.StandIn != nil {
-		changes = w.last.StandIn.Changes
+		changes = slices.Concat(w.last.StandIn.Changes, locks)
 	}
 	return len(changes) == 0, w.files.Write(changes)
 }

@@ -50,9 +50,14 @@ module "scaler" {
 }
 `
 
-func TestReplaceKeepsEveryObject(t *testing.T) {
+func TestOnAnAPIServer(t *testing.T) {
 	t.Parallel()
 	cluster := rig.StartKubernetes(t)
+	t.Run("replace keeps every object", func(t *testing.T) { testReplace(t, cluster) })
+	t.Run("a major version", func(t *testing.T) { testMajorVersion(t, cluster) })
+}
+
+func testReplace(t *testing.T, cluster rig.Kubernetes) {
 	w := rig.NewWorkdir(t, rig.Terraform, cluster.Env(t))
 	successors := map[string]string{
 		"kubernetes_config_map":                "kubernetes_config_map_v1",

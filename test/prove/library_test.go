@@ -61,3 +61,22 @@ resource "random_pet" "a" {
 	w.Env["TF_VAR_on"] = "true"
 	require.Equal(t, 1, live.RequireOnlyMoves())
 }
+
+func TestABlueprintMayBringAProvider(t *testing.T) {
+	t.Parallel()
+	w := rig.NewWorkdir(t, rig.OpenTofu, rig.Env(t))
+	w.WriteAll(map[string]string{
+		"tfmodgen.hcl": randomLibrary + `
+provider "tls" {
+  source  = "hashicorp/tls"
+  include = []
+}
+blueprint "pet" {}`,
+		"blueprints/pet/main.tf": "resource \"random_pet\" \"this\" {}\n" +
+			`resource "tls_private_key" "key" { algorithm = "ED25519" }`,
+		"main.tf": `resource "random_pet" "a" {}`,
+	})
+	w.Apply()
+	assert.Contains(t, requireAll(w, "adopt", "--into", "pet", "--allow-changes"), "would create")
+	assert.Len(t, w.Plan().ResourceChanges, 2)
+}

@@ -38,6 +38,9 @@ func (p Printer) Upgrade(run *engine.Upgrading, asJSON bool) error {
 		return err
 	}
 	shared.NotEntered = run.NotEntered
+	if unread := run.Result.Unread; len(unread) > 0 {
+		shared.Warnings = append(shared.Warnings, "not read, as the files do not decide their source: "+english.SomeOf(unread))
+	}
 	report := upgradeReport{Current: run.Result.Current, NotCompared: run.Result.NotCompared}
 	for _, c := range run.Result.Upgraded {
 		report.Upgraded = append(report.Upgraded,
@@ -55,8 +58,12 @@ func (p Printer) Upgrade(run *engine.Upgrading, asJSON bool) error {
 	report.Shared = shared
 	t := tally{verb: "upgrade", past: "Upgraded", noun: "call", done: len(report.Upgraded)}
 	t.notes = upgradeNotes(run.Result, shared.Proof.Method)
-	if t.done == 0 && len(report.Left) > 0 {
+	switch {
+	case t.done > 0:
+	case len(report.Left) > 0:
 		t.headline = "No call could be upgraded."
+	case report.Current+report.NotCompared == 0:
+		t.headline = "Found no call of the library. Check --dir, --out and library_source."
 	}
 	return printRewrite(p, report, shared, t, asJSON)
 }

@@ -72,8 +72,7 @@ func (b Blocks) Changes(dir *load.Dir) (changes []Change, err error) {
 
 // InFile edits a file that is not made of blocks alone, such as a Terragrunt unit's. It stays formatted if it was.
 func InFile(file *load.File, edits []Edit) (Change, error) {
-	after := applyInLayout(file, 0, len(file.Bytes), edits)
-	change := Change{file.Path, file.Bytes, []byte(after), []Edit{{0, len(file.Bytes), after}}}
+	change := Whole(file.Path, file.Bytes, []byte(applyInLayout(file, 0, len(file.Bytes), edits)))
 	return change, change.checkSyntax()
 }
 

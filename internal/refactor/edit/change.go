@@ -16,6 +16,11 @@ type Change struct {
 	edits         []Edit // in order, one for each top-level block
 }
 
+// Whole is the change of a file as a whole. before is nil if the file is new.
+func Whole(path string, before, after []byte) Change {
+	return Change{path, before, after, []Edit{{0, len(before), string(after)}}}
+}
+
 // Diff gives the change as a unified diff for `patch -p1`, under a slash-separated name.
 func (c Change) Diff(name string) (string, error) {
 	// Comparing block by block keeps the time linear, and a call next to its own resource.

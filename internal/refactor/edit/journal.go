@@ -14,6 +14,7 @@ import (
 
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/terraform/load"
+	"tfmodgen/internal/terraform/tfcli"
 )
 
 const (
@@ -100,8 +101,9 @@ func readJournal(dir string) ([]entry, error) {
 		err = errors.New("it has no version")
 	}
 	for i, e := range stored.Files {
-		// Only a new file is ever removed, and that is a file of moved blocks.
-		if e.Before == "" && !load.IsConfig(filepath.Base(e.Path)) {
+		name := filepath.Base(e.Path)
+		// Only a new file is ever removed, and that is a file of moved blocks or a lock file.
+		if e.Before == "" && !load.IsConfig(name) && name != tfcli.LockFile {
 			err = fmt.Errorf("%q is no Terraform file", e.Path)
 		}
 		stored.Files[i].Path = filepath.Join(dir, filepath.FromSlash(e.Path))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/tfcli"
 )
@@ -49,10 +50,11 @@ type Job struct {
 	Parts       []Part
 	// Write makes the files hold the rewrite of all the parts but those in leave, which is by index, and reports whether
 	// that is their original text. The last call leaves exactly the parts that are put back, each with the reason.
-	Write  func(ctx context.Context, leave map[int]string) (isOriginal bool, err error)
+	// locks holds the new lock files that go with that text.
+	Write  func(ctx context.Context, leave map[int]string, locks []edit.Change) (isOriginal bool, err error)
 	Status func(string)
 	// Retry and EmptyPlanPasses are those of refactor.Rewrite.
-	Retry           func(failures []tfcli.Diagnostic) (bool, error)
+	Retry           func(failures []tfcli.Diagnostic) bool
 	EmptyPlanPasses bool
 }
 

@@ -1,14 +1,15 @@
 package prove
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/locate"
 	"tfmodgen/internal/terraform/tfcli"
 )
@@ -21,6 +22,8 @@ type Prover struct {
 	runs    int
 	// checked holds the parts of the last check.
 	checked []int
+	// locks holds the lock files that those need, and keptLocks the ones of the last check that passed.
+	locks, keptLocks []edit.Change
 }
 
 // New gives a Prover for one Run.
@@ -40,7 +43,10 @@ func (p *Prover) Run(ctx context.Context) (*Outcome, error) {
 		}
 	}
 	s := &search{putBack: map[int]string{}}
-	s.check = func(parts []int) ([]fault, error) { return p.check(ctx, parts) }
+	s.check = func(parts []int) ([]fault, error) {
+		p.locks = nil
+		return p.check(ctx, parts)
+	}
 	// The strict ones are tried first, so that no change of theirs passes as an allowed one.
 	if err := s.run(strict, lenient); err != nil {
 		return nil, err
@@ -174,7 +180,7 @@ func (p *Prover) write(ctx context.Context, parts []int) (isOriginal bool, err e
 		delete(leave, i)
 	}
 	p.checked = parts
-	return p.job.Write(ctx, leave)
+	return p.job.Write(ctx, leave, p.locks)
 }
 
 // check rewrites the parts and no others, and gives the faults of the first root that has any.
@@ -209,17 +215,43 @@ func (p *Prover) check(ctx context.Context, parts []int) ([]fault, error) {
 				refused = append(refused, f)
 			}
 		}
-		if len(refused) > 0 && r.firstFailure != "" {
-			// No part can be put back, since the code as it was has no plan.
-			return nil, r.cannotProve(r.firstFailure + "\nOnce it is rewritten, " + reason(refused, noPart))
-		} else if len(refused) > 0 {
-			return refused, nil
+		if len(refused) > 0 {
+			return refused, r.whyNotInParts(refused)
 		}
 	}
 	if len(parts) > 0 {
-		p.outcome.Allowed, p.outcome.Imports = allowed, imports
+		p.outcome.Allowed, p.outcome.Imports, p.keptLocks = allowed, imports, p.locks
 	}
 	return nil, nil
+}
+
+// whyNotInParts gives an error if no part of a root can be put back by itself, and else nil.
+func (r *root) whyNotInParts(faults []fault) error {
+	switch {
+	case r.firstFailure != "":
+		return r.cannotProve(r.firstFailure + "\nOnce it is rewritten, " + reason(faults, noPart))
+	case len(r.raised) > 0:
+		return fmt.Errorf("nothing was changed, because the new modules need another version of %s, and so all their calls "+
+			"in %s must go together; %s\nRun without --write to see the calls that stay, and check your own "+
+			"required_providers", strings.Join(r.raised, " and "), r.dir, reason(faults, noPart))
+	}
+	return nil
+}
+
+// relock installs the providers that the rewritten files need and the lock file lacks, for another try.
+func (p *Prover) relock(ctx context.Context, r *root, providers []string, failures []tfcli.Diagnostic) ([]fault, error) {
+	path := filepath.Join(r.dir, tfcli.LockFile)
+	if slices.ContainsFunc(p.locks, func(lock edit.Change) bool { return lock.Path == path }) {
+		return r.errorFaults(string(Plan), failures), nil
+	}
+	p.job.Status("Installing " + strings.Join(providers, " and ") + " in " + r.dir)
+	lock, diags, err := r.cli.Relock(ctx, r.dir, providers)
+	r.raised = lock.Raised
+	if err != nil || len(diags) > 0 {
+		return r.errorFaults("init", diags), err
+	}
+	p.locks = append(p.locks, edit.Whole(path, lock.Before, lock.After))
+	return nil, errRetry
 }
 
 // errRetry says that the same parts are now written in another way.
@@ -277,10 +309,11 @@ func (p *Prover) planAgain(ctx context.Context, r *root, parts []int) ([]fault, 
 	if len(diags) == 0 {
 		return r.judge(summarise(plan), parts, p.job.EmptyPlanPasses), nil
 	}
-	if p.job.Retry != nil && len(parts) > 0 {
-		if again, err := p.job.Retry(diags); err != nil || again {
-			return nil, cmp.Or(err, errRetry)
-		}
+	if len(parts) > 0 && p.job.Retry != nil && p.job.Retry(diags) {
+		return nil, errRetry
+	}
+	if providers := tfcli.Unlocked(diags); len(parts) > 0 && len(providers) > 0 && r.unit == noPart {
+		return p.relock(ctx, r, providers, diags)
 	}
 	return r.errorFaults(string(Plan), diags), nil
 }
@@ -304,7 +337,7 @@ func (p *Prover) finish(ctx context.Context, s *search) error {
 	if len(s.putBack) == 0 {
 		return nil
 	}
-	if _, err := p.job.Write(ctx, s.putBack); err != nil || slices.Equal(p.checked, s.kept) {
+	if _, err := p.job.Write(ctx, s.putBack, p.keptLocks); err != nil || slices.Equal(p.checked, s.kept) {
 		return err
 	}
 	return p.InstallModules(ctx)

@@ -21,7 +21,9 @@ type root struct {
 	unitFaults *[]fault
 	// firstFailure, if set, is why there is no first plan.
 	firstFailure string
-	parts        []Part
+	// raised names the providers that the rewrite has needed in another version than is locked.
+	raised []string
+	parts  []Part
 	// owners holds the part of each block, by its address from the root with no instance keys.
 	owners    map[string]int
 	before    summary

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,9 +68,11 @@ func (c *caller) hasEdits() bool {
 		len(c.mended.Arguments(nil))+len(c.mended.Reads)+len(c.mended.Moves)+len(c.readEdits) > 0)
 }
 
-// locateIn sets moduleDir, and reports whether the module is one of the library.
-func (c *caller) locateIn(library string) bool {
+// isOfLibrary also sets the caller's moduleDir. The library's folder is a real path.
+func (u *Upgrade) isOfLibrary(c *caller, library string) bool {
 	switch {
+	case c.source == "":
+		u.Result.Unread = append(u.Result.Unread, fmt.Sprintf("%s:%d", c.place.Filename, c.place.Start.Line))
 	case c.found.Library != nil:
 		c.moduleDir = c.found.Library.Dir
 	case c.found.Origin == locate.LocalPath && fspath.Contains(library, fspath.Real(c.found.Dir)):
@@ -96,7 +99,7 @@ func (u *Upgrade) findBlocks() (found []*caller) {
 			source := in.Source(block)
 			c := &caller{name: "module." + block.Name, place: block.DefRange, file: block.File, in: in, block: block}
 			c.source, c.found = source.Text, finder.Call(in.Path, block.Name, source.Text, source.Version)
-			if in.Blocks[c.name] != block || !c.locateIn(library) {
+			if in.Blocks[c.name] != block || !u.isOfLibrary(c, library) {
 				continue
 			}
 			if written := block.Attributes["source"]; written != nil && in.Frozen[block.File] == "" {

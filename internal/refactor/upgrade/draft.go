@@ -2,11 +2,9 @@ package upgrade
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -16,13 +14,12 @@ import (
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
-	"tfmodgen/internal/terraform/tfcli"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // Rewrite gives the upgrade to the driver. Each caller that could be mended is a part.
 func (u *Upgrade) Rewrite() *refactor.Rewrite {
-	rewrite := &refactor.Rewrite{Reach: u.reach(), EmptyPlanPasses: true, Retry: u.retry}
+	rewrite := &refactor.Rewrite{Reach: u.reach(), EmptyPlanPasses: true, Retry: u.switchToImports}
 	refused := u.refusals(nil)
 	var identities []string
 	isListed := map[string]bool{}
@@ -70,18 +67,6 @@ func (u *Upgrade) reach() (reach refactor.Reach) {
 	reach = refactor.ReachOfModules(modules)
 	reach.Others = append(reach.Others, slices.Sorted(maps.Keys(readers))...)
 	return reach
-}
-
-// retry hears the errors of a plan.
-func (u *Upgrade) retry(failures []tfcli.Diagnostic) (bool, error) {
-	for _, failure := range failures {
-		if failure.Summary == "Inconsistent dependency lock file" {
-			return false, errors.New("nothing was changed, because the new modules need other providers than are locked; " +
-				"allow them in required_providers, run terraform init -upgrade, and then upgrade again:\n" +
-				strings.TrimSpace(failure.Detail))
-		}
-	}
-	return u.switchToImports(failures), nil
 }
 
 // refusals adds the callers that cannot be mended to those that were put back, by identity.

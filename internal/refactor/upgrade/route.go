@@ -56,9 +56,6 @@ func (u *Upgrade) findRoute(c *caller) bool {
 		}
 	}
 	if !isOtherVersion && newDir == c.moduleDir || !u.selects(c) {
-		if pin == nil && u.options.Since == nil && u.selects(c) {
-			u.Result.NotCompared++
-		}
 		return r.inPlace
 	}
 	c.refusal = u.changeSource(c, newDir)

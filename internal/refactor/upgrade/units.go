@@ -22,7 +22,7 @@ func (u *Upgrade) findUnits() (found []*caller) {
 	for _, unit := range u.units {
 		c := &caller{name: unit.Address(), place: unit.Range, file: unit.Files[0], unit: unit}
 		c.source, c.found = unit.Source, unit.Module
-		if !c.locateIn(library) {
+		if !u.isOfLibrary(c, library) {
 			continue
 		}
 		if settings := settingsOf(unit); settings != nil && settings.Body.Attributes["source"] != nil {

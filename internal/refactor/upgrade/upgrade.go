@@ -53,6 +53,8 @@ type Result struct {
 	Current int
 	// NotCompared counts the calls by path, if there is no Since to compare their modules with.
 	NotCompared int
+	// Unread names the callers whose source the files do not decide. They may be of the library.
+	Unread []string
 }
 
 // Upgraded is a caller that is carried over.
@@ -100,6 +102,8 @@ func Plan(ctx context.Context, tree *refs.Tree, units []*calls.Call, options Opt
 	for _, c := range found {
 		if u.findRoute(c) {
 			u.callers = append(u.callers, c)
+		} else {
+			u.countStaying(c)
 		}
 	}
 	if err := u.compareModules(ctx); err != nil {
@@ -122,10 +126,25 @@ func Plan(ctx context.Context, tree *refs.Tree, units []*calls.Call, options Opt
 			return nil, err
 		}
 	}
+	for _, c := range u.callers {
+		if c.isCurrent {
+			u.countStaying(c)
+		}
+	}
 	u.callers = slices.DeleteFunc(u.callers, func(c *caller) bool { return c.isCurrent })
-	u.Result.Current = len(found) - len(u.callers) - u.Result.NotCompared
 	u.setResult(u.refusals(nil))
 	return u, nil
+}
+
+// countStaying counts a caller that has nowhere to go.
+func (u *Upgrade) countStaying(c *caller) {
+	switch {
+	case !u.selects(c):
+	case c.found.Library == nil && u.options.Since == nil:
+		u.Result.NotCompared++
+	default:
+		u.Result.Current++
+	}
 }
 
 // Close removes the copy of the old library.

@@ -26,6 +26,8 @@ type neighbours struct {
 	// scanned and entered hold the directories whose files were read, and those whose subdirectories were too.
 	scanned, entered map[string]bool
 	unread           []string
+	// undecided holds the directories with a call whose source the files do not decide.
+	undecided []string
 }
 
 // findNeighbours looks in the Git repository of each module. Outside one, it looks in the module's parent directories,
@@ -84,8 +86,8 @@ func (n *neighbours) addComputedCalls(path string) {
 	for _, call := range dir.Calls {
 		if source := dir.Source(call); source.Dir != "" {
 			n.addCaller(source.Dir, path)
-		} else if source.Text == "" && !slices.Contains(n.unread, path) {
-			n.unread = append(n.unread, path)
+		} else if source.Text == "" && !slices.Contains(n.undecided, path) {
+			n.undecided = append(n.undecided, path)
 		}
 	}
 }

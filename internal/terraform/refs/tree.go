@@ -144,7 +144,13 @@ func (t *Tree) addChildren(recursive bool) error {
 }
 
 func (t *Tree) addCallers() {
-	t.Unread = t.nearby.unread
+	t.Unread = slices.Clone(t.nearby.unread)
+	for _, path := range t.nearby.undecided {
+		// The states of a module of the run are read, whatever it calls.
+		if m := t.byPath[path]; m == nil || !m.InRun {
+			t.Unread = append(t.Unread, t.nameOf(path))
+		}
+	}
 	seen := map[string]bool{}
 	var add func(path string)
 	add = func(path string) {

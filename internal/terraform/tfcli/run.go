@@ -93,7 +93,7 @@ func (w *Workspace) newRun(files map[string][]byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return dir, errors.Join(writeFiles(dir, files), writeFiles(dir, map[string][]byte{providersFile: requiredProviders(w.requirements), lockFile: w.runLock}))
+	return dir, errors.Join(writeFiles(dir, files), writeFiles(dir, map[string][]byte{providersFile: requiredProviders(w.requirements), LockFile: w.runLock}))
 }
 
 // withModules loads the modules that config calls, and then calls run. Runs take turns with the

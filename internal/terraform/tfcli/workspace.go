@@ -18,7 +18,8 @@ import (
 
 const (
 	providersFile = "providers.tf"
-	lockFile      = ".terraform.lock.hcl"
+	// LockFile records the versions of a directory's providers.
+	LockFile = ".terraform.lock.hcl"
 	// ConfigFile holds the configuration of a run, and is the file name in its diagnostics.
 	ConfigFile = "main.tf"
 )
@@ -62,7 +63,7 @@ func (w *Workspace) install(ctx context.Context) error {
 	if err := os.MkdirAll(w.providersDir(), 0o700); err != nil {
 		return err
 	}
-	lock, err := os.ReadFile(filepath.Join(base, lockFile))
+	lock, err := os.ReadFile(filepath.Join(base, LockFile))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil // the built-in provider needs no lock
 	}
@@ -76,7 +77,7 @@ func (w *Workspace) providersDir() string {
 
 // withoutHashes spares every later run the hashing of packages that init has just checked: a second or two for aws.
 func withoutHashes(lock []byte) []byte {
-	file, diags := hclwrite.ParseConfig(lock, lockFile, hcl.InitialPos)
+	file, diags := hclwrite.ParseConfig(lock, LockFile, hcl.InitialPos)
 	if diags.HasErrors() {
 		return lock
 	}

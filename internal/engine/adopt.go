@@ -65,6 +65,9 @@ func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
 	if err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(run.Selection.Globs, namesCalls) {
+		return run.readCalls(ctx, tree)
+	}
 	if run.Result, err = run.plan(ctx, tree); err != nil || len(run.Result.Adopted) == 0 {
 		return nil, err
 	}
@@ -117,22 +120,33 @@ func (run *Adoption) plan(ctx context.Context, tree *refs.Tree) (*adopt.Result, 
 	if err != nil {
 		return nil, err
 	}
-	options := adopt.Options{Out: run.Out, MovedFile: run.Rewriting.MovedFile, LibrarySource: run.Config.LibrarySource}
-	options.Exclude, options.AllowChanges = run.Selection.Exclude, run.AllowChanges
-	tree.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
+	tree.States, err = run.stateSource(ctx, run.Scope, run.warn)
 	if err != nil || len(selected) == 0 {
 		return &adopt.Result{NotEntered: tree.NotEntered}, err
 	}
-	if options.Request, err = run.treeRequest(ctx, tree, run.Source, Selection{SingleBlocks: run.Selection.SingleBlocks}); err != nil {
+	options, err := run.options(ctx, tree)
+	if err != nil {
 		return nil, err
+	}
+	return adopt.Plan(ctx, tree, selected, options)
+}
+
+func (run *Adoption) warn(text string) { run.Warnings = append(run.Warnings, text) }
+
+func (run *Adoption) options(ctx context.Context, tree *refs.Tree) (options adopt.Options, err error) {
+	options = adopt.Options{Out: run.Out, MovedFile: run.Rewriting.MovedFile, LibrarySource: run.Config.LibrarySource}
+	options.Exclude, options.AllowChanges = run.Selection.Exclude, run.AllowChanges
+	options.Request, err = run.treeRequest(ctx, tree, run.Source, Selection{SingleBlocks: run.Selection.SingleBlocks})
+	if err != nil {
+		return options, err
 	}
 	options.Into = slices.DeleteFunc(slices.Clone(options.Request.Blueprints), func(b *blueprint.Folder) bool { return !slices.Contains(run.Into, b.Name) })
 	options.DefaultRegistry = sync.OnceValues(func() (string, error) { return run.CLI.DefaultRegistry(ctx, run.Dir) })
 	// With a saved schema there need be no Terraform, unless one is named.
 	if options.Terraform, err = run.CLI.ProgramVersion(ctx, run.Dir); err != nil && run.CLI.Path != "" {
-		return nil, err
+		return options, err
 	}
-	return adopt.Plan(ctx, tree, selected, options)
+	return options, nil
 }
 
 func (run *Adoption) checkInto() error {

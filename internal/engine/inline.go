@@ -106,12 +106,7 @@ func (run *Inlining) read(ctx context.Context) (err error) {
 	if run.tree, err = refs.Load(ctx, run.dirs(), run.Recursive || run.To != ""); err != nil {
 		return err
 	}
-	finder := locate.NewFinder(locate.Library{Source: run.Config.LibrarySource, Dir: run.Out})
-	for _, dir := range run.tree.Modules {
-		for _, caller := range dir.Lineage() {
-			finder.AddRoot(caller.Path)
-		}
-	}
+	finder := run.finderOf(run.tree)
 	if run.all, run.selected, run.Warnings, err = inline.Find(run.tree, finder, run.Globs); err != nil {
 		return err
 	}
@@ -131,6 +126,17 @@ func (run *Inlining) read(ctx context.Context) (err error) {
 	request, err := run.treeRequest(ctx, run.tree, run.Source, Selection{})
 	run.options.Providers = request.Providers
 	return err
+}
+
+// finderOf knows the library, and the modules that are installed for the tree's directories and their callers.
+func (e *Engine) finderOf(tree *refs.Tree) *locate.Finder {
+	finder := locate.NewFinder(locate.Library{Source: e.Config.LibrarySource, Dir: e.Out})
+	for _, dir := range tree.Modules {
+		for _, caller := range dir.Lineage() {
+			finder.AddRoot(caller.Path)
+		}
+	}
+	return finder
 }
 
 func (run *Inlining) writeCopy() (err error) {

@@ -80,6 +80,8 @@ type Adopted struct {
 	Address string
 	Place   hcl.Range
 	Call    string // module.NAME
+	// Blueprint names the blueprint that is called, and is "" for a plain module.
+	Blueprint string
 	// CallFile holds the call. For a member of a group it is the primary's file.
 	CallFile string
 	// MayChange is set if the call has Differences.

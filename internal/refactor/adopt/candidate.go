@@ -83,7 +83,10 @@ func (r *run) judgeDirectory(ctx context.Context, selection Selected) (candidate
 				candidates = append(candidates, *c)
 			}
 		case m.IsPrimary():
-			name := names.take(resource)
+			name := resource.Name
+			if !slices.Contains(selection.FreedNames, name) || !names.takeFreed(name) {
+				name = names.take(resource)
+			}
 			for _, member := range m.Group.Resources {
 				add(asCandidate[member], name)
 			}
@@ -172,6 +175,7 @@ func (c *candidate) adopted() Adopted {
 	if c.member != nil {
 		g := c.member.Group
 		a.CallFile, a.MayChange = g.Resources[0].Resource.File.Path, len(g.Differences) > 0
+		a.Blueprint = g.Module.Blueprint.Name
 	}
 	return a
 }

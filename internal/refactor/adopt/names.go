@@ -11,14 +11,15 @@ import (
 
 // callNamer hands out the names of the new calls.
 type callNamer struct {
-	dir   *refs.Module
-	taken map[string]bool
+	dir *refs.Module
+	// taken holds the names that the directory uses or has used, and given those of the new calls.
+	taken, given map[string]bool
 	// sharing counts the resources of each name, adopted or not, so that none gets "main" by coming first.
 	sharing map[string]int
 }
 
 func newCallNamer(m *refs.Module, members map[string]*group.Member) callNamer {
-	n := callNamer{dir: m, taken: map[string]bool{}, sharing: map[string]int{}}
+	n := callNamer{dir: m, taken: map[string]bool{}, given: map[string]bool{}, sharing: map[string]int{}}
 	reserve := func(address string) {
 		if name, isCall := strings.CutPrefix(address, "module."); isCall {
 			n.taken[name] = true
@@ -69,8 +70,15 @@ func (n callNamer) take(resource *load.Resource) string {
 			name = fmt.Sprint(long, "_", i)
 		}
 	}
-	n.taken[name] = true
+	n.taken[name], n.given[name] = true, true
 	return name
+}
+
+// takeFreed takes the name of a call that is gone, and reports false if a new call has it already.
+func (n callNamer) takeFreed(name string) bool {
+	isFree := !n.given[name]
+	n.taken[name], n.given[name] = true, true
+	return isFree
 }
 
 func (n callNamer) isTaken(name string) bool { return n.taken[name] || n.dir.InState("module."+name) }

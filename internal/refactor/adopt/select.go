@@ -15,6 +15,9 @@ import (
 type Selected struct {
 	Module    *refs.Module
 	Resources []*load.Resource
+	// FreedNames holds the names of calls that these resources come out of. A primary of such a name keeps it for
+	// its call, although moves and states still name the old one.
+	FreedNames []string
 }
 
 // Select lists the managed resources whose TYPE.NAME matches a glob, or all if there is none, less those that are

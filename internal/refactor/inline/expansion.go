@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/partial"
@@ -96,7 +97,8 @@ func (e *expansion) checkSource() {
 		e.refuse(NotInstalled, hcl.Range{},
 			"it names version %s of the library, from which the local one may differ; run terraform init",
 			found.Library.Version)
-	case !hasFiles(found.Dir):
+	// The proof of an earlier attempt may have had Terraform remove the installed module.
+	case e.pass.inliner.modules[fspath.Real(found.Dir)] == nil && !hasFiles(found.Dir):
 		e.refuse(NotInstalled, hcl.Range{}, "there is no module at its source; run tfmodgen gen")
 	}
 }

@@ -2,11 +2,13 @@ package inline
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/config"
@@ -82,6 +84,30 @@ func Find(tree *refs.Tree, finder *locate.Finder, globs []config.Glob) (all, sel
 		}
 	}
 	return all, selected, notes, nil
+}
+
+// FindOthers lists the calls whose address matches a glob and none in exclude. It passes over the calls of the library,
+// unless a glob names one in full.
+func FindOthers(tree *refs.Tree, finder *locate.Finder, globs, exclude []config.Glob) (calls []*Call, err error) {
+	var addresses []string
+	for _, dir := range tree.Modules {
+		for _, block := range dir.Calls {
+			c := newCall(dir, block, finder)
+			addresses = append(addresses, c.Address())
+			isWanted := config.AnyMatches(globs, c.Address()) && !config.AnyMatches(exclude, c.Address())
+			isOther := !isGenerated(c.found.Dir) && c.found.Library == nil || slices.ContainsFunc(globs, c.isNamedBy)
+			if isWanted && isOther && dir.Blocks[c.Address()] == block {
+				calls = append(calls, c)
+			}
+		}
+	}
+	for _, glob := range slices.Concat(globs, exclude) {
+		if strings.HasPrefix(glob.Pattern, "module.") && !slices.ContainsFunc(addresses, glob.Matches) {
+			advice := cmp.Or(suggest.Sentence(glob.Pattern, addresses), " Add --recursive to look in child modules.")
+			return nil, fmt.Errorf("no call in %q matches %q.%s", tree.Modules[0].Path, glob.Pattern, advice)
+		}
+	}
+	return calls, nil
 }
 
 // NotEntered lists the local modules below the tree's own that have calls of the library.

@@ -22,6 +22,8 @@ type Options struct {
 	MovedFile string
 	// Copy is set if only scanners read the result. It then has no moved blocks, and names the call of each resource.
 	Copy *Copy
+	// IsInterim is set if the resources move on at once. The directory's own moved blocks then stay as they are.
+	IsInterim bool
 }
 
 // Result is what inlining would do. Nothing is written yet.
@@ -36,8 +38,10 @@ type Result struct {
 
 // Inlined is a call that becomes resources.
 type Inlined struct {
-	Call      *Call
+	Call *Call
+	// Resources holds the addresses of the new blocks, and Origins the address that each has inside the call.
 	Resources []string
+	Origins   []addrs.Address
 	Moves     []addrs.Move
 	// KeysFromState is set if the moves cover only the instances that the state holds.
 	KeysFromState bool

@@ -48,6 +48,9 @@ func (n *namer) take(kind, wanted string) string {
 
 // forBlock prefers the name that a resource had before it was moved into the call.
 func (n *namer) forBlock(e *expansion, b *block) string {
+	if e.pass.options.IsInterim {
+		return n.take(b.member.kind(), b.name)
+	}
 	for _, move := range n.to[e.call.Address()] {
 		former := move.From.First().Block
 		name, isSameKind := strings.CutPrefix(former, b.member.kind())

@@ -11,6 +11,7 @@ import (
 
 	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
 )
@@ -98,6 +99,7 @@ func (p *pass) addTo(result *Result) error {
 		inlined := Inlined{Call: e.call, Moves: e.moves, KeysFromState: e.keysFromState}
 		for _, b := range e.blocks {
 			inlined.Resources = append(inlined.Resources, b.address())
+			inlined.Origins = append(inlined.Origins, addrs.Parse(b.old))
 		}
 		result.Inlined = append(result.Inlined, inlined)
 		result.drop(e)

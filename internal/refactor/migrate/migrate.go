@@ -1,0 +1,230 @@
+// Package migrate turns calls of any module into calls of the library. It inlines them in memory, adopts the
+// resources that come out, and joins the two sets of moves, so that each instance moves once.
+//
+// An interim resource is one that exists only between those two steps.
+package migrate
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"tfmodgen/internal/refactor"
+	"tfmodgen/internal/refactor/adopt"
+	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/refactor/inline"
+	"tfmodgen/internal/refactor/prove"
+	"tfmodgen/internal/terraform/addrs"
+	"tfmodgen/internal/terraform/refs"
+)
+
+// The reasons why a call stays, beside those of inline and adopt.
+const (
+	NoResource refactor.Reason = "no_resource"
+	NoPrimary  refactor.Reason = "no_primary"
+	// NoMember is not about a call: it says why one of its resources gets a plain module.
+	NoMember refactor.Reason = "no_member"
+)
+
+// Job names the calls, and says how to take each of the two steps.
+type Job struct {
+	Tree    *refs.Tree
+	Calls   []*inline.Call
+	Inliner *inline.Inliner
+	// Adopt is adopt.Plan with the run's options.
+	Adopt func(ctx context.Context, tree *refs.Tree, selected []adopt.Selected) (*adopt.Result, error)
+	// Into names the blueprints. If there is any, a call must go into one or stay.
+	Into []string
+}
+
+// Result is what the migration would do.
+type Result struct {
+	// Report names each resource by its address in the old call. Its Changes lead from the files on disk.
+	Report *adopt.Result
+	// Calls holds those that are replaced, and Parts has one part for each.
+	Calls []*inline.Call
+	Parts []prove.Part
+
+	left []inline.Left
+}
+
+// Leaving gives what Plan takes to put back some of the parts, by index, and to leave all that this result leaves.
+func (r *Result) Leaving(putBack map[int]refactor.Refusal) map[*inline.Call]refactor.Refusal {
+	leave := map[*inline.Call]refactor.Refusal{}
+	for _, left := range r.left {
+		leave[left.Call] = left.Refusal
+	}
+	for i, why := range putBack {
+		leave[r.Calls[i]] = why
+	}
+	return leave
+}
+
+// migration is one call after both steps.
+type migration struct {
+	inlined inline.Inlined
+	// adopted holds the call's interim resources that got a module, and any of the user's own that joined them.
+	adopted []adopt.Adopted
+}
+
+func (m *migration) call() *inline.Call { return m.inlined.Call }
+
+// attempt is both steps for some of the calls.
+type attempt struct {
+	inlining   *inline.Result
+	interim    *refs.Tree
+	adoption   *adopt.Result
+	migrations []*migration
+	// origins leads from an interim resource to its call.
+	origins map[resourceIn]*migration
+}
+
+// resourceIn is a resource's address, with the path of its directory.
+type resourceIn struct{ dir, address string }
+
+// Plan works out the new text of the files. The calls in leave stay, for the reasons given there.
+func (job Job) Plan(ctx context.Context, leave map[*inline.Call]refactor.Refusal) (*Result, error) {
+	refused, renamed := map[*inline.Call]refactor.Refusal{}, map[*inline.Call]bool{}
+	maps.Copy(refused, leave)
+	// A call that stays or is renamed changes the code of the others, so each such finding needs another attempt.
+	for {
+		a, err := job.attempt(ctx, refused, renamed)
+		if err != nil {
+			return nil, err
+		}
+		findings := len(refused) + len(renamed)
+		for _, m := range a.migrations {
+			if why := job.whyStays(a, m); why != nil {
+				refused[m.call()] = *why
+			} else if a.movesClash(m) {
+				renamed[m.call()] = true
+			}
+		}
+		if len(refused)+len(renamed) == findings {
+			return job.result(a)
+		}
+	}
+}
+
+func (job Job) attempt(
+	ctx context.Context, refused map[*inline.Call]refactor.Refusal, renamed map[*inline.Call]bool,
+) (_ *attempt, err error) {
+	a := &attempt{adoption: &adopt.Result{}, origins: map[resourceIn]*migration{}}
+	if a.inlining, err = job.Inliner.Plan(ctx, job.Tree.Modules, job.Calls, refused); err != nil {
+		return nil, err
+	}
+	if a.interim, err = job.reread(a.inlining.Changes); err != nil {
+		return nil, err
+	}
+	for _, inlined := range a.inlining.Inlined {
+		m := &migration{inlined: inlined}
+		a.migrations = append(a.migrations, m)
+		for _, address := range inlined.Resources {
+			a.origins[resourceIn{inlined.Call.In.Path, address}] = m
+		}
+	}
+	if selected := a.selected(renamed); len(selected) > 0 {
+		if a.adoption, err = job.Adopt(ctx, a.interim, selected); err != nil {
+			return nil, err
+		}
+	}
+	a.assignAdopted()
+	return a, nil
+}
+
+// reread gives the tree after some changes. The other files are as they were first read, since the disk may hold
+// an earlier draft.
+func (job Job) reread(changes []edit.Change) (*refs.Tree, error) {
+	var unchanged []edit.Change
+	for _, dir := range job.Tree.Modules {
+		for _, file := range dir.Files {
+			unchanged = append(unchanged, edit.Change{Path: file.Path, After: file.Bytes})
+		}
+	}
+	return job.Tree.Reread(edit.Texts(slices.Concat(unchanged, changes)))
+}
+
+// selected lists the interim resources, and the names of the old calls that the new ones may take.
+func (a *attempt) selected(renamed map[*inline.Call]bool) (all []adopt.Selected) {
+	for _, dir := range a.interim.Modules {
+		selected := adopt.Selected{Module: dir}
+		for _, resource := range dir.Resources {
+			m := a.origins[resourceIn{dir.Path, resource.Address()}]
+			if m == nil || resource.Kind != "resource" {
+				continue
+			}
+			selected.Resources = append(selected.Resources, resource)
+			if name := m.call().Block.Name; !renamed[m.call()] && !slices.Contains(selected.FreedNames, name) {
+				selected.FreedNames = append(selected.FreedNames, name)
+			}
+		}
+		if len(selected.Resources) > 0 {
+			all = append(all, selected)
+		}
+	}
+	return all
+}
+
+// assignAdopted gives each migration the resources of its own, and those of the user's that join one of its new calls.
+func (a *attempt) assignAdopted() {
+	byNewCall := map[resourceIn]*migration{}
+	// A group's primary comes first, and is always an interim resource.
+	for _, adopted := range a.adoption.Adopted {
+		m, newCall := a.origins[resourceIn{adopted.Dir, adopted.Address}], resourceIn{adopted.Dir, adopted.Call}
+		if m == nil {
+			m = byNewCall[newCall]
+		} else if byNewCall[newCall] == nil {
+			byNewCall[newCall] = m
+		}
+		m.adopted = append(m.adopted, adopted)
+	}
+}
+
+// whyStays refuses a call that would only be taken apart, with nothing of it going where the user asked.
+func (job Job) whyStays(a *attempt, m *migration) *refactor.Refusal {
+	isDone := func(adopted adopt.Adopted) bool { return len(job.Into) == 0 || adopted.Blueprint != "" }
+	if slices.ContainsFunc(m.adopted, isDone) {
+		return nil
+	}
+	at, dir := m.call().Block.DefRange, m.call().In.Path
+	for _, miss := range a.adoption.NotGrouped {
+		if a.originAt(miss.Place, miss.Address) == m {
+			return refactor.Refuse(miss.Reason, at, "its %s does not go into %s: %s",
+				m.oldAddress(miss.Address)[1:], miss.Blueprint, a.withOldAddresses(dir, miss.Detail))
+		}
+	}
+	for _, left := range a.adoption.Left {
+		if a.origins[resourceIn{left.Dir, left.Address}] == m && len(m.adopted) == 0 {
+			return refactor.Refuse(left.Reason, at, "its %s cannot be adopted: %s",
+				m.oldAddress(left.Address)[1:], a.withOldAddresses(dir, left.Detail))
+		}
+	}
+	if len(m.adopted) == 0 {
+		return refactor.Refuse(NoResource, at, "it makes no resource; remove it, or take it apart with tfmodgen inline")
+	}
+	return refactor.Refuse(NoPrimary, at, "it makes no resource of the type that the blueprint is built around; "+
+		"name another blueprint, or leave out --into to get plain modules")
+}
+
+func (job Job) result(a *attempt) (*Result, error) {
+	changes := edit.Compose(a.inlining.Changes, a.adoption.Changes)
+	adopted, err := job.reread(changes)
+	if err != nil {
+		return nil, err
+	}
+	joined, err := a.joinMovedBlocks(adopted).InTree(adopted)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Report: a.report(), left: a.inlining.Left}
+	result.Report.Changes = edit.Compose(changes, joined)
+	for _, m := range a.migrations {
+		part := m.inlined.Part()
+		for _, one := range m.adopted {
+			part.Blocks = append(part.Blocks, addrs.Parse(one.Call), addrs.Parse(one.Address))
+			part.MayChange = part.MayChange || one.MayChange
+		}
+		result.Calls, result.Parts = append(result.Calls, m.call()), append(result.Parts, part)
+	}
+	return result, nil
+}

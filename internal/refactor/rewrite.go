@@ -49,6 +49,9 @@ func ReachOfModules(modules []*refs.Module) (reach Reach) {
 			case isListed[caller]:
 			case caller.IsRoot():
 				reach.Roots = append(reach.Roots, caller.Path)
+				if caller.MayBeCalledUnseen() && len(caller.Callers) == 0 {
+					reach.Others = append(reach.Others, "whatever may call "+caller.Path)
+				}
 			case caller.MayHaveState || len(caller.Callers) == 0:
 				reach.Others = append(reach.Others, "the caller "+caller.Path)
 			}

@@ -17,8 +17,10 @@ import (
 type effect int
 
 const (
-	// loss destroys, replaces or forgets an object, or leaves it to another provider. An error counts as one too.
+	// loss destroys or replaces an object, or leaves it to another provider. An error counts as one too.
 	loss effect = iota
+	// release forgets an object, as a removed block does.
+	release
 	// harmless creates or updates an object, or changes an output.
 	harmless
 	// importOnly imports an object, and leaves it as it is.
@@ -152,6 +154,8 @@ func differenceOf(was, now instance) (d difference, differs bool) {
 	d = difference{was.address, fmt.Sprintf("the plan would %s %s", verb(now.change), was.address), loss}
 	if !destroys(now.change) || verb(now.change) == verb(was.change) {
 		d.effect = harmless
+	} else if now.change.Actions.Forget() {
+		d.effect = release
 	}
 	passes := func(from, to string) difference {
 		return difference{was.address, fmt.Sprintf("%s would pass from %s to %s", was.address, from, to), loss}

@@ -30,7 +30,7 @@ type Part struct {
 	Blocks []addrs.Address
 	// Unit is set, in place of Blocks, if the part is all of a Terragrunt unit. It is the unit's folder.
 	Unit string
-	// MayChange lets it create and update, and never destroy or replace.
+	// MayChange lets it create, update and forget, and never destroy or replace.
 	MayChange bool
 	// MustBeApplied puts it back if the first plan changes one of its objects. It is for a part whose first plan rests
 	// on a guess of what its code was written for: such a change may show that the guess is wrong.

@@ -206,9 +206,12 @@ func (p *Prover) check(ctx context.Context, parts []int) ([]fault, error) {
 			if len(p.roots) > 1 {
 				f.message = "in " + r.dir + ", " + f.message
 			}
-			switch {
-			case f.effect == importOnly && f.suspect != noPart && p.job.Parts[f.suspect].MayImport:
+			switch mayImport := f.suspect != noPart && p.job.Parts[f.suspect].MayImport; {
+			case f.effect == importOnly && mayImport:
 				imports++
+			case f.effect == release && mayImport:
+				// Its import is missing.
+				refused = append(refused, f)
 			case f.effect != loss && mayChange:
 				allowed = append(allowed, f.message)
 			default:

@@ -17,7 +17,8 @@ func addScopeFlags(cmd *cobra.Command, scope *engine.Scope) {
 	flags := cmd.Flags()
 	flags.Lookup("dir").Value = repeatable.Lookup("dir").Value
 	flags.Lookup("dir").DefValue = "[]"
-	flags.Lookup("dir").Usage = "the `directory` to rewrite (repeatable, for roots that share child modules or linked files; default the current one)"
+	flags.Lookup("dir").Usage = "the `directory` to rewrite (repeatable, " +
+		"for roots that share child modules or linked files; default the current one)"
 	flags.BoolVar(&scope.Recursive, "recursive", false, "rewrite the local child modules too")
 	addStateFlag(cmd, scope)
 }

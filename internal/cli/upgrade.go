@@ -48,8 +48,10 @@ a call stays, with the place and the reason.`,
 		"the `directory` to rewrite, or a folder of roots and Terragrunt units (repeatable; default the current one)")
 	flags.BoolVar(&f.job.Scope.Recursive, "recursive", true, "rewrite the local child modules too")
 	addStateFlag(cmd, &f.job.Scope)
-	flags.StringVar(&f.options.Out, "out", "", "the library's `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
-	flags.StringVar(&f.job.Since, "since", "", "the Git `revision` of the library that the calls by path were written for")
+	flags.StringVar(&f.options.Out, "out", "",
+		"the library's `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
+	flags.StringVar(&f.job.Since, "since", "",
+		"the Git `revision` of the library that the calls by path were written for")
 	flags.StringSliceVar(&f.replace, "replace", nil,
 		"move the calls of a type's module to that of its successor, as `OLD_TYPE=NEW_TYPE` (repeatable)")
 	flags.StringSliceVar(&f.selection.exclude, "exclude", nil, "leave out the calls that match this `glob` (repeatable)")
@@ -86,7 +88,8 @@ func parseSuccessors(pairs []string) (map[string]string, error) {
 		old, now, _ := strings.Cut(pair, "=")
 		switch {
 		case !hclsyntax.ValidIdentifier(old) || !hclsyntax.ValidIdentifier(now) || old == now:
-			return nil, fmt.Errorf("--replace %q: give two resource types, as in kubernetes_secret=kubernetes_secret_v1", pair)
+			return nil, fmt.Errorf("--replace %q: give two resource types, as in kubernetes_secret=kubernetes_secret_v1",
+				pair)
 		case successors[old] != "":
 			return nil, fmt.Errorf("--replace names %s twice; give it one successor", old)
 		}

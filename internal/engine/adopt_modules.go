@@ -26,17 +26,20 @@ import (
 func (run *Adoption) unlistedWarnings() []string {
 	var unlisted []string
 	for _, module := range run.Result.Modules {
-		if module.Blueprint == nil && len(run.Config.Providers) > 0 && !slices.ContainsFunc(run.Config.Providers, func(block *config.Provider) bool {
+		lists := func(block *config.Provider) bool {
 			return block.Name == module.Provider.Folder && !config.AnySelects(block.Exclude, module.Kind, module.Type) &&
-				(block.Include == nil || config.AnySelects(block.Include, module.Kind, module.Type)) && (len(block.Kinds) == 0 || slices.Contains(block.Kinds, module.Kind))
-		}) {
+				(block.Include == nil || config.AnySelects(block.Include, module.Kind, module.Type)) &&
+				(len(block.Kinds) == 0 || slices.Contains(block.Kinds, module.Kind))
+		}
+		if module.Blueprint == nil && len(run.Config.Providers) > 0 && !slices.ContainsFunc(run.Config.Providers, lists) {
 			unlisted = append(unlisted, module.Type)
 		}
 	}
 	if len(unlisted) == 0 {
 		return nil
 	}
-	return []string{"add " + english.SomeOf(unlisted) + " to the types of the provider blocks in " + config.FileName + ", or the next gen does not generate these modules, which are now called"}
+	return []string{"add " + english.SomeOf(unlisted) + " to the types of the provider blocks in " + config.FileName +
+		", or the next gen does not generate these modules, which are now called"}
 }
 
 // checkModules refuses to change a module that is there already: its other callers are in no plan of ours.
@@ -121,7 +124,8 @@ func firstDifference(module outdir.Module, dir string) string {
 		if !decidesPlans(module, name) || path.Base(name) == "versions.tf" {
 			continue
 		}
-		if text, err := os.ReadFile(filepath.Join(dir, name)); err != nil || !bytes.Equal(withLF(text), withLF(files[name])) {
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		if err != nil || !bytes.Equal(withLF(text), withLF(files[name])) {
 			return name
 		}
 	}

@@ -14,5 +14,7 @@ func (e *Engine) driver(scope Scope, options *refactor.Options) (driver refactor
 			return driver, fmt.Errorf("--moved-file: %w", err)
 		}
 	}
-	return refactor.Driver{CLI: e.CLI, Dirs: scope.dirs(), Options: *options, Status: e.Progress.Status, Warn: e.Warn}, nil
+	return refactor.Driver{
+		CLI: e.CLI, Dirs: scope.dirs(), Options: *options, Status: e.Progress.Status, Warn: e.Warn,
+	}, nil
 }

@@ -72,7 +72,9 @@ func (e *Engine) stateSource(ctx context.Context, scope Scope, warn func(string)
 
 // treeRequest is Request for all the roots of a tree. Where they lock a provider at several
 // versions it takes the oldest, since a module accepts only its own version and later ones.
-func (e *Engine) treeRequest(ctx context.Context, tree *refs.Tree, from Source, selection Selection) (request walk.Request, err error) {
+func (e *Engine) treeRequest(
+	ctx context.Context, tree *refs.Tree, from Source, selection Selection,
+) (request walk.Request, err error) {
 	for _, m := range tree.Modules {
 		from.spelledIn = append(from.spelledIn, m.Dir)
 	}
@@ -92,7 +94,8 @@ func (e *Engine) treeRequest(ctx context.Context, tree *refs.Tree, from Source, 
 		}
 		request.OtherProviders = request.OtherProviders && next.OtherProviders
 		for _, provider := range next.Providers {
-			if j := slices.IndexFunc(request.Providers, func(p *model.Provider) bool { return p.Address == provider.Address }); j < 0 {
+			j := slices.IndexFunc(request.Providers, func(p *model.Provider) bool { return p.Address == provider.Address })
+			if j < 0 {
 				request.Providers = append(request.Providers, provider)
 			} else if isOlder(provider.Version, request.Providers[j].Version) {
 				request.Providers[j] = provider
@@ -104,7 +107,9 @@ func (e *Engine) treeRequest(ctx context.Context, tree *refs.Tree, from Source, 
 
 // initialisedDir gives the module's own directory, or for a child module that of a caller in which init was run.
 func initialisedDir(m *refs.Module) string {
-	i := slices.IndexFunc(m.Lineage(), func(caller *refs.Module) bool { return fspath.IsDir(locate.DataDir(caller.Path)) })
+	i := slices.IndexFunc(m.Lineage(), func(caller *refs.Module) bool {
+		return fspath.IsDir(locate.DataDir(caller.Path))
+	})
 	if i < 0 || m.MayHaveState {
 		return m.Path
 	}

@@ -53,7 +53,8 @@ func (e *Engine) Upgrade(ctx context.Context, job UpgradeJob) (*Upgrading, error
 	}
 	options := upgrade.Options{
 		Library: locate.Library{Source: e.Config.LibrarySource, Dir: e.LibraryDir()}, Successors: job.Successors,
-		Globs: job.Selection.Globs, Exclude: job.Selection.Exclude, AllowChanges: job.AllowChanges, Rewriting: job.Rewriting,
+		Globs: job.Selection.Globs, Exclude: job.Selection.Exclude,
+		AllowChanges: job.AllowChanges, Rewriting: job.Rewriting,
 	}
 	if job.Since != "" {
 		old, done, err := LibraryAt(ctx, options.Library.Dir, job.Since)
@@ -112,7 +113,9 @@ func (e *Engine) planUpgrade(ctx context.Context, run *Upgrading, options upgrad
 
 // findCallers takes a folder with Terraform files for one root. Any other folder stands for the directories and the
 // Terragrunt units in and below it.
-func findCallers(ctx context.Context, named []string, library locate.Library) (dirs []string, units []*calls.Call, err error) {
+func findCallers(
+	ctx context.Context, named []string, library locate.Library,
+) (dirs []string, units []*calls.Call, err error) {
 	var trees []string
 	for _, dir := range named {
 		module, _ := load.Read(dir) // Whoever reads it next reports the errors.

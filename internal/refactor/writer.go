@@ -46,7 +46,9 @@ func (w *writer) writeChecked(ctx context.Context) (Outcome, error) {
 	return Outcome{Changes: w.last.Changes, Proof: proof}, err
 }
 
-func (w *writer) writeForCheck(ctx context.Context, leave map[int]string, locks []edit.Change) (isOriginal bool, err error) {
+func (w *writer) writeForCheck(
+	ctx context.Context, leave map[int]string, locks []edit.Change,
+) (isOriginal bool, err error) {
 	putBack := make(map[int]Refusal, len(leave))
 	for i, detail := range leave {
 		putBack[i] = Refusal{Reason: Reason(w.driver.method()), Place: w.rewrite.Parts[i].Place, Detail: detail}

@@ -53,7 +53,8 @@ func newRewriteReport(options refactor.Options, outcome refactor.Outcome, warnin
 		for i, block := range blocks {
 			names[i] = block.String()
 		}
-		r.Warnings = append(r.Warnings, "the plans have no instance of "+english.SomeOf(names)+", and so prove nothing there")
+		r.Warnings = append(r.Warnings,
+			"the plans have no instance of "+english.SomeOf(names)+", and so prove nothing there")
 	}
 	var err error
 	r.Files, r.Diff, err = diffOf(outcome.Changes)

@@ -39,7 +39,8 @@ func (p Printer) Upgrade(run *engine.Upgrading, asJSON bool) error {
 	}
 	shared.NotEntered = run.NotEntered
 	if unread := run.Result.Unread; len(unread) > 0 {
-		shared.Warnings = append(shared.Warnings, "not read, as the files do not decide their source: "+english.SomeOf(unread))
+		shared.Warnings = append(shared.Warnings,
+			"not read, as the files do not decide their source: "+english.SomeOf(unread))
 	}
 	report := upgradeReport{Current: run.Result.Current, NotCompared: run.Result.NotCompared}
 	for _, c := range run.Result.Upgraded {
@@ -73,7 +74,8 @@ func upgradeNotes(result upgrade.Result, method prove.Method) (notes []string) {
 		notes = append(notes, fmt.Sprintf("Needed nothing: %s.", english.Count(result.Current, "call")))
 	}
 	if result.NotCompared > 0 {
-		notes = append(notes, fmt.Sprintf("Not compared: %s by path. Name the revision that they were written for with --since.",
+		notes = append(notes, fmt.Sprintf("Not compared: %s by path. "+
+			"Name the revision that they were written for with --since.",
 			english.Count(result.NotCompared, "call")))
 	}
 	if slices.ContainsFunc(result.Left, func(c upgrade.Left) bool { return c.InPlace }) {
@@ -84,7 +86,8 @@ func upgradeNotes(result upgrade.Result, method prove.Method) (notes []string) {
 	if has(func(c upgrade.Upgraded) bool { return len(c.Imports) > 0 }) {
 		notes = append(notes, "Delete the removed and import blocks once they are applied.")
 	}
-	if method != prove.Plan && has(func(c upgrade.Upgraded) bool { return slices.ContainsFunc(c.Moves, upgrade.ChangesType) }) {
+	changesType := func(c upgrade.Upgraded) bool { return slices.ContainsFunc(c.Moves, upgrade.ChangesType) }
+	if method != prove.Plan && has(changesType) {
 		notes = append(notes, "Only a plan shows whether the provider takes a moved block between two types. "+
 			"Where it does not, a proved --write gives removed and import blocks instead.")
 	}

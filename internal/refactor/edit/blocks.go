@@ -54,7 +54,8 @@ func (b Blocks) Changes(dir *load.Dir) (changes []Change, err error) {
 		}
 		if len(edits) > 0 {
 			closeEnd(file.Bytes, edits)
-			changes = append(changes, Change{file.Path, file.Bytes, []byte(Apply(file.Bytes, 0, len(file.Bytes), edits)), edits})
+			after := Apply(file.Bytes, 0, len(file.Bytes), edits)
+			changes = append(changes, Change{file.Path, file.Bytes, []byte(after), edits})
 		}
 	}
 	if len(apart) > 0 {
@@ -130,7 +131,8 @@ func closeEnd(src []byte, edits []Edit) {
 		i--
 		end = edits[i].Start
 	}
-	if blank := src[len(bytes.TrimRight(src[:end], " \t\r\n")):end]; i < len(edits) && bytes.Contains(blank, []byte("\n")) {
+	blank := src[len(bytes.TrimRight(src[:end], " \t\r\n")):end]
+	if i < len(edits) && bytes.Contains(blank, []byte("\n")) {
 		edits[i].Start -= len(blank) - bytes.IndexByte(blank, '\n') - 1
 	}
 }
@@ -148,7 +150,9 @@ func gap(file *load.File, i int) string {
 }
 
 func indexOf(file *load.File, block *hclsyntax.Block) int {
-	i, _ := slices.BinarySearchFunc(file.Syntax.Blocks, block, func(a, b *hclsyntax.Block) int { return a.TypeRange.Start.Byte - b.TypeRange.Start.Byte })
+	i, _ := slices.BinarySearchFunc(file.Syntax.Blocks, block, func(a, b *hclsyntax.Block) int {
+		return a.TypeRange.Start.Byte - b.TypeRange.Start.Byte
+	})
 	return i
 }
 

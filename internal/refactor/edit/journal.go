@@ -96,7 +96,8 @@ func readJournal(dir string) ([]entry, error) {
 	}
 	switch {
 	case stored.Version > journalVersion:
-		return nil, fmt.Errorf("%s has format version %d, and this tfmodgen knows up to %d; upgrade tfmodgen", path, stored.Version, journalVersion)
+		return nil, fmt.Errorf("%s has format version %d, and this tfmodgen knows up to %d; upgrade tfmodgen",
+			path, stored.Version, journalVersion)
 	case err == nil && stored.Version < 1:
 		err = errors.New("it has no version")
 	}
@@ -114,7 +115,8 @@ func readJournal(dir string) ([]entry, error) {
 	return stored.Files, nil
 }
 
-// restore puts back the files that hold their new text, and then forgets them. If one holds neither text, it touches none.
+// restore puts back the files that hold their new text, and then forgets them.
+// If one holds neither text, it touches none.
 func restore(entries []entry, dirs ...string) (restored []string, err error) {
 	var replaced []entry
 	var edited string
@@ -131,8 +133,10 @@ func restore(entries []entry, dirs ...string) (restored []string, err error) {
 		}
 	}
 	if edited != "" {
-		return nil, fmt.Errorf("%s was edited after tfmodgen began to rewrite it, so the files of that unfinished run cannot be put back; "+
-			"their old text is in .NAME%s beside each. Keep either text, check with terraform plan, and delete %s", edited, backupSuffix, filepath.Join(dirs[0], journalName))
+		return nil, fmt.Errorf("%s was edited after tfmodgen began to rewrite it, "+
+			"so the files of that unfinished run cannot be put back; "+
+			"their old text is in .NAME%s beside each. Keep either text, check with terraform plan, and delete %s", edited,
+			backupSuffix, filepath.Join(dirs[0], journalName))
 	}
 	for _, e := range replaced {
 		if e.Before == "" {
@@ -141,7 +145,8 @@ func restore(entries []entry, dirs ...string) (restored []string, err error) {
 			err = os.Rename(e.backup(), e.Path)
 		}
 		if err != nil {
-			return restored, fmt.Errorf("%s could not be put back; mend the cause, and run with --write again: %w", e.Path, err)
+			return restored, fmt.Errorf("%s could not be put back; mend the cause, and run with --write again: %w",
+				e.Path, err)
 		}
 		restored = append(restored, e.Path)
 	}

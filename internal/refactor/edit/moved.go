@@ -26,14 +26,18 @@ func joinBlocks(blocks []string, eol string) string {
 	return strings.ReplaceAll(strings.Join(blocks, "\n\n"), "\n", eol)
 }
 
-// CheckMovedFile gives the name of a file that can hold moved blocks. The path is a bare name, or leads into one of the directories.
+// CheckMovedFile gives the name of a file that can hold moved blocks.
+// The path is a bare name, or leads into one of the directories.
 func CheckMovedFile(path string, dirs []string) (string, error) {
 	name := filepath.Base(path)
-	if name != path && !slices.ContainsFunc(dirs, func(dir string) bool { return fspath.Real(dir) == fspath.Real(filepath.Dir(path)) }) {
-		return "", fmt.Errorf("%q is in another directory, where Terraform would not read it; give a name such as moved.tf", path)
+	holdsIt := func(dir string) bool { return fspath.Real(dir) == fspath.Real(filepath.Dir(path)) }
+	if name != path && !slices.ContainsFunc(dirs, holdsIt) {
+		return "", fmt.Errorf("%q is in another directory, where Terraform would not read it; give a name such as moved.tf",
+			path)
 	}
 	if file, _ := load.Parse(name, nil); !load.IsConfig(name) || file == nil || file.IsJSON() || file.Override {
-		return "", fmt.Errorf("%q is not a file from which Terraform reads moved blocks; give a name such as moved.tf", path)
+		return "", fmt.Errorf("%q is not a file from which Terraform reads moved blocks; give a name such as moved.tf",
+			path)
 	}
 	return name, nil
 }
@@ -42,13 +46,15 @@ func CheckMovedFile(path string, dirs []string) (string, error) {
 func appendBlocks(changes []Change, dir *load.Dir, name string, blocks []string, eol string) ([]Change, error) {
 	change := Change{Path: filepath.Join(dir.Path, name)}
 	if info, err := os.Lstat(change.Path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is a link or a folder, and the moved blocks are this directory's alone; choose another --moved-file", change.Path)
+		return nil, fmt.Errorf("%s is a link or a folder, and the moved blocks are this directory's alone; "+
+			"choose another --moved-file", change.Path)
 	}
 	for _, file := range dir.Files {
 		if file.Path == change.Path {
 			change.Before, change.After = file.Bytes, file.Bytes
 		} else if stem(file.Path) == stem(change.Path) {
-			return nil, fmt.Errorf("OpenTofu would read only one of %s and %s; choose another --moved-file", file.Path, change.Path)
+			return nil, fmt.Errorf("OpenTofu would read only one of %s and %s; choose another --moved-file",
+				file.Path, change.Path)
 		}
 	}
 	if i := slices.IndexFunc(changes, func(c Change) bool { return c.Path == change.Path }); i >= 0 {

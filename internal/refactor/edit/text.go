@@ -1,4 +1,5 @@
-// Package edit edits users' Terraform files. It changes only the bytes that it is told to, and writes all the files or none.
+// Package edit edits users' Terraform files.
+// It changes only the bytes that it is told to, and writes all the files or none.
 package edit
 
 import (
@@ -38,7 +39,8 @@ func Cut(file *load.File, place hcl.Range) Edit {
 	rest := bytes.TrimLeft(bytes.TrimPrefix(bytes.TrimLeft(src[end:], " \t"), []byte(",")), " \t")
 	end = len(src) - len(rest)
 	lineStart := len(bytes.TrimRight(src[:start], " \t"))
-	if next, endsLine := bytes.CutPrefix(bytes.TrimPrefix(rest, []byte("\r")), []byte("\n")); endsLine && src[lineStart-1] == '\n' {
+	next, endsLine := bytes.CutPrefix(bytes.TrimPrefix(rest, []byte("\r")), []byte("\n"))
+	if endsLine && src[lineStart-1] == '\n' {
 		start, end = lineStart, len(src)-len(next)
 	}
 	return Edit{Start: start, End: end}

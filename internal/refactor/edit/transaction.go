@@ -17,7 +17,8 @@ import (
 const lockName = ".tfmodgen-rewrite.lock"
 
 // Transaction replaces files so that all the changes last, or none. Until Commit, a journal in each of its
-// directories names the files, and their old text lies beside them. Close goes back, and after a kill the next Begin does.
+// directories names the files, and their old text lies beside them.
+// Close goes back, and after a kill the next Begin does.
 type Transaction struct {
 	// Recovered lists the files of a killed run that Begin put back.
 	Recovered []string
@@ -82,9 +83,11 @@ func (t *Transaction) Write(changes []Change) error {
 		}
 	}
 	for _, change := range changes {
-		if now, err := os.ReadFile(change.Path); !bytes.Equal(now, change.Before) || (err == nil) == (change.Before == nil) {
+		now, err := os.ReadFile(change.Path)
+		if !bytes.Equal(now, change.Before) || (err == nil) == (change.Before == nil) {
 			t.written = nil
-			return errors.Join(fmt.Errorf("%s changed while tfmodgen ran, so no file was replaced; run it again", change.Path), forget(entries, t.dirs...))
+			return errors.Join(fmt.Errorf("%s changed while tfmodgen ran, so no file was replaced; run it again",
+				change.Path), forget(entries, t.dirs...))
 		}
 	}
 	for _, e := range entries {
@@ -144,7 +147,8 @@ func CheckSettled(dirs ...string) error {
 	for _, dir := range dirs {
 		path := filepath.Join(dir, journalName)
 		if _, err := os.Lstat(path); err == nil {
-			return fmt.Errorf("a run with --write was killed in %s, or is still at work; run with --write again, which first puts its files back, or delete %s to keep them as they are", dir, path)
+			return fmt.Errorf("a run with --write was killed in %s, or is still at work; run with --write again, "+
+				"which first puts its files back, or delete %s to keep them as they are", dir, path)
 		}
 	}
 	return nil

@@ -27,8 +27,8 @@ func (b Blocks) InTree(tree *refs.Tree) (all []Change, err error) {
 			}
 			earlier, isListed := sharedText[path]
 			if isListed && !bytes.Equal(earlier, text) {
-				return nil, fmt.Errorf("nothing was changed, because the directories that share %s would need different texts in it; "+
-					"leave out what it names, or give each a copy", path)
+				return nil, fmt.Errorf("nothing was changed, because the directories that share %s would need different "+
+					"texts in it; leave out what it names, or give each a copy", path)
 			}
 			sharedText[path] = text
 			if isListed && i >= 0 {

@@ -144,7 +144,8 @@ func (i instance) content() string {
 func outcomeOf(change *tfjson.Change) string {
 	planned := tfjson.Change{Actions: change.Actions, Importing: change.Importing}
 	if !change.Actions.NoOp() {
-		planned.After, planned.AfterUnknown, planned.AfterSensitive = change.After, change.AfterUnknown, change.AfterSensitive
+		planned.After, planned.AfterUnknown = change.After, change.AfterUnknown
+		planned.AfterSensitive = change.AfterSensitive
 	}
 	text, _ := json.Marshal(planned) // It was read from JSON.
 	return string(text)
@@ -172,7 +173,8 @@ func differenceOf(was, now instance) (d difference, differs bool) {
 	case !was.change.Actions.NoOp():
 		d.message += ", and not " + verb(was.change) + " it"
 	}
-	if names := differingAttributes(was.change, now.change); len(names) > 0 && !now.change.Actions.Delete() && !was.change.Actions.Delete() {
+	names := differingAttributes(was.change, now.change)
+	if len(names) > 0 && !now.change.Actions.Delete() && !was.change.Actions.Delete() {
 		d.message += ": " + strings.Join(names, ", ")
 	}
 	return d, true

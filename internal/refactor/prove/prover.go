@@ -105,7 +105,8 @@ func (p *Prover) addUnits() error {
 		case p.job.Method == Validate:
 			p.unchecked(part.Unit + " is a Terragrunt unit")
 		case err != nil:
-			return fmt.Errorf("nothing was changed, because the unit %s cannot be planned: %w\n%s", part.Unit, err, withoutProof)
+			return fmt.Errorf("nothing was changed, because the unit %s cannot be planned: %w\n%s",
+				part.Unit, err, withoutProof)
 		default:
 			p.roots = append(p.roots, &root{dir: part.Unit, cli: cli, unit: i, parts: p.job.Parts})
 		}
@@ -234,15 +235,18 @@ func (r *root) whyNotInParts(faults []fault) error {
 	case r.firstFailure != "":
 		return r.cannotProve(r.firstFailure + "\nOnce it is rewritten, " + reason(faults, noPart))
 	case len(r.raised) > 0:
-		return fmt.Errorf("nothing was changed, because the new modules need another version of %s, and so all their calls "+
-			"in %s must go together; %s\nRun without --write to see the calls that stay, and check your own "+
-			"required_providers", strings.Join(r.raised, " and "), r.dir, reason(faults, noPart))
+		return fmt.Errorf("nothing was changed, because the new modules need another version of %s, "+
+			"and so all their calls in %s must go together; %s\n"+
+			"Run without --write to see the calls that stay, and check your own required_providers",
+			strings.Join(r.raised, " and "), r.dir, reason(faults, noPart))
 	}
 	return nil
 }
 
 // relock installs the providers that the rewritten files need and the lock file lacks, for another try.
-func (p *Prover) relock(ctx context.Context, r *root, providers []string, failures []tfcli.Diagnostic) ([]fault, error) {
+func (p *Prover) relock(
+	ctx context.Context, r *root, providers []string, failures []tfcli.Diagnostic,
+) ([]fault, error) {
 	path := filepath.Join(r.dir, tfcli.LockFile)
 	if slices.ContainsFunc(p.locks, func(lock edit.Change) bool { return lock.Path == path }) {
 		return r.errorFaults(string(Plan), failures), nil

@@ -105,9 +105,9 @@ func (r *root) errorFaults(command string, diags []tfcli.Diagnostic) (faults []f
 		// Places and addresses change with the rewrite, so errors are counted by their summary.
 		seen[diag.Summary]++
 		nth := seen[diag.Summary]
-		f := fault{message: command + " would fail: " + strings.Join(strings.Fields(diag.Message()), " "), isOld: func() bool {
-			return nth <= len(slices.DeleteFunc(slices.Clone(r.ownErrors), func(own tfcli.Diagnostic) bool { return own.Summary != diag.Summary }))
-		}}
+		differs := func(own tfcli.Diagnostic) bool { return own.Summary != diag.Summary }
+		f := fault{message: command + " would fail: " + strings.Join(strings.Fields(diag.Message()), " ")}
+		f.isOld = func() bool { return nth <= len(slices.DeleteFunc(slices.Clone(r.ownErrors), differs)) }
 		// No value flows between blocks in get, or into a module in validate.
 		if f.suspect = r.ownerOf(addrs.Parse(diag.Address)); f.suspect != noPart {
 			f.certain = command == string(Validate)

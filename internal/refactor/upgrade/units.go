@@ -171,5 +171,6 @@ func (c *caller) unitSourceEdit(code string) edit.Edit {
 		return edit.Replace(settings.OpenBraceRange, "{\nsource = "+code+"\n")
 	}
 	end := len(c.file.Bytes)
-	return edit.Edit{Start: end - 1, End: end, Text: string(c.file.Bytes[end-1:]) + "\nterraform {\nsource = " + code + "\n}\n"}
+	settings := "\nterraform {\nsource = " + code + "\n}\n"
+	return edit.Edit{Start: end - 1, End: end, Text: string(c.file.Bytes[end-1:]) + settings}
 }

@@ -46,10 +46,12 @@ func ParseProvider(text string) (Provider, error) {
 		address.Namespace = "hashicorp"
 	}
 	if !namespaceForm.MatchString(address.Namespace) || address.Host != "" && !hostForm.MatchString(address.Host) {
-		return Provider{}, fmt.Errorf("%q is not a provider address; write [HOST/]NAMESPACE/NAME, such as hashicorp/aws", text)
+		return Provider{}, fmt.Errorf("%q is not a provider address; write [HOST/]NAMESPACE/NAME, such as hashicorp/aws",
+			text)
 	}
 	if !IsPlainName(address.Name) {
-		return Provider{}, fmt.Errorf("the provider name in %q is not a plain identifier (letters, digits, _ and -, with no digit first)", text)
+		return Provider{}, fmt.Errorf("the provider name in %q is not a plain identifier (letters, digits, _ and -, "+
+			"with no digit first)", text)
 	}
 	return address, nil
 }

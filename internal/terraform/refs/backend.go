@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/hashicorp/hcl/v2"
 
+	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 )
@@ -28,10 +29,8 @@ func backendOf(dir *load.Dir) (backend *hcl.Block) {
 }
 
 func mayHaveState(dir *load.Dir) bool {
-	return backendOf(dir) != nil || slices.ContainsFunc([]string{"terraform.tfstate", "terraform.tfstate.d"}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir.Path, name))
-		return err == nil
-	})
+	return backendOf(dir) != nil || slices.Contains(dir.Names, "terraform.tfstate") ||
+		fspath.IsDir(filepath.Join(dir.Path, "terraform.tfstate.d"))
 }
 
 // stateLocators are the arguments by which the backends tell one state from another.
@@ -55,7 +54,8 @@ func locatorChosenAtInit(dir *load.Dir) string {
 	}
 	written := load.Attributes(backend.Body)
 	for _, name := range stateLocators {
-		if initialised.Backend.Config[name].Kind() == '"' && (written[name] == nil || len(written[name].Expr.Variables()) > 0) {
+		if initialised.Backend.Config[name].Kind() == '"' &&
+			(written[name] == nil || len(written[name].Expr.Variables()) > 0) {
 			return name
 		}
 	}
@@ -65,5 +65,6 @@ func locatorChosenAtInit(dir *load.Dir) string {
 // MayBeCalledUnseen reports whether the module looks like a child, or like one that Terragrunt runs, rather than a
 // root that was never applied. It may then have states that cannot be found from here.
 func (m *Module) MayBeCalledUnseen() bool {
-	return m.IsRoot() && !m.MayHaveState && (len(m.Callers) > 0 || len(m.Variables) > 0 && len(m.BlocksOf("provider", "name")) == 0)
+	looksLikeChild := len(m.Variables) > 0 && len(m.BlocksOf("provider", "name")) == 0
+	return m.IsRoot() && !m.MayHaveState && (len(m.Callers) > 0 || looksLikeChild)
 }

@@ -114,7 +114,8 @@ func (f *Flow) follow(expr hclsyntax.Expression, at *Site, around wrapping) {
 		}
 	case *hclsyntax.ConditionalExpr:
 		// The two results must have one type, which is sure only if the other is empty.
-		if parent.TrueResult == expr && tfexpr.IsEmpty(parent.FalseResult) || parent.FalseResult == expr && tfexpr.IsEmpty(parent.TrueResult) {
+		if parent.TrueResult == expr && tfexpr.IsEmpty(parent.FalseResult) ||
+			parent.FalseResult == expr && tfexpr.IsEmpty(parent.TrueResult) {
 			f.follow(parent, at, around)
 			return
 		}

@@ -82,7 +82,8 @@ func (s *Site) OwnerAddress() string {
 // Scope is one bound name, and those around it.
 type Scope struct {
 	Name string
-	// Binder is a for expression, a dynamic block, or for `each` a top-level block. It is nil for the key of a for expression.
+	// Binder is a for expression, a dynamic block, or for `each` a top-level block.
+	// It is nil for the key of a for expression.
 	Binder hclsyntax.Node
 	Outer  *Scope
 }
@@ -187,7 +188,8 @@ func (w *expressionIndexer) Exit(node hclsyntax.Node) hcl.Diagnostics {
 }
 
 func (w *expressionIndexer) addQuoted(text *hclsyntax.TemplateExpr) {
-	if traversal, diags := hclsyntax.ParseTraversalAbs([]byte(tfexpr.String(text)), "", hcl.InitialPos); !diags.HasErrors() {
+	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(tfexpr.String(text)), "", hcl.InitialPos)
+	if !diags.HasErrors() {
 		w.add(&Use{Expr: &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: text.SrcRange}})
 	}
 }
@@ -207,7 +209,8 @@ func (w *expressionIndexer) add(u *Use) {
 	}
 }
 
-// namesProvider tells aws.west from a resource of that address. Only the key of an OpenTofu provider instance is a value.
+// namesProvider tells aws.west from a resource of that address.
+// Only the key of an OpenTofu provider instance is a value.
 func (w *expressionIndexer) namesProvider(u *Use) bool {
 	indexed, isIndexed := w.Parents[u.Expr].(*hclsyntax.IndexExpr)
 	isKey := isIndexed && indexed.Key == u.Expr
@@ -217,7 +220,8 @@ func (w *expressionIndexer) namesProvider(u *Use) bool {
 	return !isKey && u.Owner.Type != "provider" && u.IsMeta("provider")
 }
 
-// AddressOf gives the address that a traversal starts with, and the number of steps that spell it. It gives "" and 0 for none.
+// AddressOf gives the address that a traversal starts with, and the number of steps that spell it.
+// It gives "" and 0 for none.
 func AddressOf(traversal hcl.Traversal) (address string, steps int) {
 	if len(traversal) == 0 {
 		return "", 0

@@ -60,7 +60,8 @@ func (i *Instances) CheckCovered(moves []addrs.Move) error {
 }
 
 func uncovered(instance addrs.Address) error {
-	return fmt.Errorf("a state has %s, which no move would cover; apply what is pending first, in every workspace", instance)
+	return fmt.Errorf("a state has %s, which no move would cover; apply what is pending first, in every workspace",
+		instance)
 }
 
 // ErrNotStatic is wrapped by the error of Instances if only the keys are in doubt. The rest of its result then holds,
@@ -90,7 +91,8 @@ func (m *Module) Instances(block string) (found Instances, err error) {
 			return found, fmt.Errorf("its %s %w, and %w", repetition.Name, ErrNotStatic, err)
 		}
 	}
-	if len(states) == 0 && m.ResourceAt[block] != nil && slices.Contains(static.keys, addrs.Index(0)) && m.MayBeCalledUnseen() {
+	if len(states) == 0 && m.ResourceAt[block] != nil && slices.Contains(static.keys, addrs.Index(0)) &&
+		m.MayBeCalledUnseen() {
 		// A state that cannot be found from here may be older than the count.
 		_, found.Implied = m.afterImpliedMoves(addrs.Instance(block, addrs.NoKey))
 	}
@@ -138,7 +140,8 @@ func (m *Module) WithoutMoved(block string, keys []addrs.Key) (kept []addrs.Key,
 		if start, isMoved := starts[key]; !isMoved {
 			kept = append(kept, key)
 		} else if start.in != m {
-			return nil, fmt.Errorf("the moved block at %s:%d starts at its instance %s, in one call only; apply that move first",
+			return nil, fmt.Errorf("the moved block at %s:%d starts at its instance %s, in one call only; "+
+				"apply that move first",
 				start.place.Filename, start.place.Start.Line, string(key))
 		}
 	}

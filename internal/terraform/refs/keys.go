@@ -118,7 +118,8 @@ func (s *static) boundOfAddress(address string, as reading) bound {
 	if local := s.module.LocalAt[address]; local != nil {
 		s.bounds[key] = s.bound(local, as)
 	} else if block := s.module.Blocks[address]; block != nil {
-		if repetition := block.Attributes[map[reading]string{asLength: "count", asForEach: "for_each"}[as]]; repetition != nil {
+		repetition := block.Attributes[map[reading]string{asLength: "count", asForEach: "for_each"}[as]]
+		if repetition != nil {
 			s.bounds[key] = s.boundOf(repetition)
 		}
 	}
@@ -130,11 +131,13 @@ func keysOf(value cty.Value, as reading) bound {
 	switch {
 	case as == asCount:
 		var count int
-		if number, err := convert.Convert(value, cty.Number); err != nil || gocty.FromCtyValue(number, &count) != nil || count > largestCount {
+		number, err := convert.Convert(value, cty.Number)
+		if err != nil || gocty.FromCtyValue(number, &count) != nil || count > largestCount {
 			return bound{}
 		}
 		return indexesBelow(count)
-	case !value.CanIterateElements(), as == asElements && isMapping, as == asForEach && !isMapping && !value.Type().IsSetType() && value.LengthInt() > 0:
+	case !value.CanIterateElements(), as == asElements && isMapping,
+		as == asForEach && !isMapping && !value.Type().IsSetType() && value.LengthInt() > 0:
 		return bound{}
 	case as == asLength:
 		return indexesBelow(value.LengthInt())

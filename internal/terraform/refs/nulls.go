@@ -32,16 +32,19 @@ func (m *Module) BehindLocals(expr hcl.Expression) hcl.Expression {
 func (m *Module) MayBeNull(expr hcl.Expression) bool {
 	expr = m.BehindLocals(expr)
 	switch expr := tfexpr.Unwrap(expr).(type) {
-	case *hclsyntax.TemplateExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
+	case *hclsyntax.TemplateExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ForExpr,
+		*hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
 		return false
 	case *hclsyntax.FunctionCallExpr:
 		// merge gives null if all its arguments are.
-		if tfexpr.FunctionIs(expr.Name, tfexpr.NeverNull) || expr.Name == "merge" && slices.ContainsFunc(expr.Args, isConstructor) {
+		if tfexpr.FunctionIs(expr.Name, tfexpr.NeverNull) ||
+			expr.Name == "merge" && slices.ContainsFunc(expr.Args, isConstructor) {
 			return false
 		}
 	case *hclsyntax.ScopeTraversalExpr:
 		address := m.WholeAddress(expr)
-		if variable := m.Blocks[address]; variable != nil && variable.Attributes["nullable"] != nil && !m.IsPinned(address) {
+		variable := m.Blocks[address]
+		if variable != nil && variable.Attributes["nullable"] != nil && !m.IsPinned(address) {
 			return !m.Value(variable.Attributes["nullable"].Expr).RawEquals(cty.False)
 		}
 	}
@@ -54,7 +57,8 @@ func isConstructor(expr hclsyntax.Expression) bool {
 	return ok
 }
 
-// ShowsNull reports whether the files provide for a null in a value, here or in a caller: by the word, or by an optional attribute.
+// ShowsNull reports whether the files provide for a null in a value, here or in a caller: by the word, or by an
+// optional attribute.
 func (m *Module) ShowsNull(expr hcl.Expression) bool { return m.showsNull(expr, map[hcl.Range]bool{}) }
 
 func (m *Module) showsNull(expr hcl.Expression, seen map[hcl.Range]bool) (found bool) {

@@ -68,7 +68,8 @@ func ParseState(text []byte) (state State, err error) {
 	}
 	isShown := strings.HasPrefix(file.FormatVersion, "1.") || strings.HasPrefix(file.FormatVersion, "0.")
 	if file.PlannedValues != nil || !isShown && file.Version != 4 {
-		return State{}, errors.New("it is neither the output of `terraform show -json` for a state nor a state file of version 4")
+		return State{}, errors.New("it is neither the output of `terraform show -json` for a state nor a state file of " +
+			"version 4")
 	}
 	for _, resource := range file.Resources {
 		for _, instance := range resource.Instances {

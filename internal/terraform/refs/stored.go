@@ -149,7 +149,8 @@ func (m *Module) states() ([]*placedState, error) {
 	for _, caller := range m.Lineage() {
 		pulled := caller.pull()
 		if pulled.err != nil && !isGiven {
-			return nil, fmt.Errorf("the state of %s cannot be read; run terraform init there, or give every state with --state", caller.Path)
+			return nil, fmt.Errorf("the state of %s cannot be read; run terraform init there, "+
+				"or give every state with --state", caller.Path)
 		}
 		states = append(states, pulled.states...)
 	}
@@ -157,7 +158,9 @@ func (m *Module) states() ([]*placedState, error) {
 }
 
 func (m *Module) isShownIn(states []*placedState) bool {
-	return slices.ContainsFunc(states, func(state *placedState) bool { return slices.ContainsFunc(m.Lineage(), state.shows) })
+	return slices.ContainsFunc(states, func(state *placedState) bool {
+		return slices.ContainsFunc(m.Lineage(), state.shows)
+	})
 }
 
 var errNotInState = errors.New("no state holds anything of this directory; give the state that does with --state")
@@ -172,14 +175,17 @@ func (m *Module) checkStatesAreAll() error {
 		return nil
 	}
 	if unread := m.tree.Unread; len(unread) > 0 && !m.MayHaveState {
-		return fmt.Errorf("%s may call this module too, and could not be followed; give every state with --state", unread[0])
+		return fmt.Errorf("%s may call this module too, and could not be followed; give every state with --state",
+			unread[0])
 	}
 	for _, caller := range m.Lineage() {
-		if caller.IsRoot() && !slices.ContainsFunc(caller.pull().states, func(state *placedState) bool { return state.shows(caller) }) {
+		showsIt := func(state *placedState) bool { return state.shows(caller) }
+		if caller.IsRoot() && !slices.ContainsFunc(caller.pull().states, showsIt) {
 			return errNotInState
 		}
 		if name := locatorChosenAtInit(caller.Dir); name != "" {
-			return fmt.Errorf("the %s of the backend of %s is chosen at init, so there may be other states; give each with --state", name, caller.Path)
+			return fmt.Errorf("the %s of the backend of %s is chosen at init, so there may be other states; "+
+				"give each with --state", name, caller.Path)
 		}
 	}
 	return nil

@@ -107,7 +107,8 @@ func (t *Tree) enter(dir string) error {
 		return err
 	}
 	if len(m.Files) == 0 {
-		return fmt.Errorf("%q has no Terraform files; run the command in the directory that holds them, or name it with --dir", dir)
+		return fmt.Errorf("%q has no Terraform files; run the command in the directory that holds them, "+
+			"or name it with --dir", dir)
 	}
 	m.InRun, t.Modules = true, append(t.Modules, m)
 	return nil
@@ -134,7 +135,8 @@ func (t *Tree) addChildren(recursive bool) error {
 					t.NotEntered = append(t.NotEntered, dir)
 				}
 			} else if !fspath.IsDir(path) {
-				return fmt.Errorf("%s:%d: module.%s calls %s, which is not a directory", call.File.Path, call.DefRange.Start.Line, call.Name, dir)
+				return fmt.Errorf("%s:%d: module.%s calls %s, which is not a directory",
+					call.File.Path, call.DefRange.Start.Line, call.Name, dir)
 			} else if err := t.enter(dir); err != nil {
 				return err
 			}

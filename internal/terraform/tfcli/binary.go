@@ -98,7 +98,8 @@ func (c CLI) run(ctx context.Context, dir string, env environment, args ...strin
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	text, err := cmd.Output()
 	if err != nil {
-		return text, fmt.Errorf("`%s` failed in %s: %w\n%s", args[0], dir, cmp.Or(ctx.Err(), err), strings.TrimSpace(stderr.String()))
+		return text, fmt.Errorf("`%s` failed in %s: %w\n%s",
+			args[0], dir, cmp.Or(ctx.Err(), err), strings.TrimSpace(stderr.String()))
 	}
 	return text, nil
 }

@@ -16,7 +16,8 @@ import (
 type Diagnostic struct {
 	Summary, Detail string
 	Address         string // of the resource, if it is known
-	// File is ConfigFile or another name in the run's own folder, or else an absolute path. It is "" if there is no place.
+	// File is ConfigFile or another name in the run's own folder, or else an absolute path.
+	// It is "" if there is no place.
 	File string
 	Line int
 }
@@ -71,7 +72,8 @@ var (
 	quotedSource = regexp.MustCompile(`(?m)^  on (.+) line (\d+)(?:, in .*)?:\n(?: .*\n)*`)
 )
 
-// textDiagnostics reads errors as they are printed for people, since init has no JSON form in older versions. It returns at least one.
+// textDiagnostics reads errors as they are printed for people, since init has no JSON form in older versions.
+// It returns at least one.
 func textDiagnostics(text, dir string) (diags []Diagnostic) {
 	for _, section := range errorHeading.Split(text, -1)[1:] {
 		summary, detail, _ := strings.Cut(section, "\n")

@@ -94,7 +94,8 @@ func (c CLI) lockedProviders(ctx context.Context, dir string) (locked []Requirem
 		return nil
 	}
 	add := func(source, constraint string) {
-		locked = append(locked, Requirement{Name: fmt.Sprint("locked", len(locked)), Source: source, Constraint: constraint})
+		locked = append(locked, Requirement{Name: fmt.Sprint("locked", len(locked)), Source: source,
+			Constraint: constraint})
 	}
 	isLocked := map[addrs.Provider]bool{}
 	for _, source := range slices.Sorted(maps.Keys(found.Providers)) {

@@ -22,12 +22,14 @@ var (
 	programEnv = []string{
 		"PATH", "HOME", "TMPDIR", "TMP", "TEMP", "LANG", "LC_*", "XDG_*_HOME",
 		"SYSTEMROOT", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
-		"*ENV_ROOT", "*ENV_CONFIG_DIR", "TFENV_DIR", "TFENV_*_VERSION", "TOFUENV_*_VERSION", "ASDF_*DIR", "ASDF_*_VERSION", "ASDF_*_FILENAME",
+		"*ENV_ROOT", "*ENV_CONFIG_DIR", "TFENV_DIR", "TFENV_*_VERSION", "TOFUENV_*_VERSION", "ASDF_*DIR",
+		"ASDF_*_VERSION", "ASDF_*_FILENAME",
 		"MISE_*DIR", "MISE_*_VERSION", "MISE_ENV", "MISE_TRUSTED_CONFIG_PATHS", "AQUA_*DIR", "AQUA_*CONFIG",
 		"TERRAFORM_CLI_PATH", "TOFU_CLI_PATH", "GITHUB_OUTPUT", "CHECKPOINT_DISABLE",
 	}
 	// installerEnv is what init needs to reach the user's registries and mirrors. It starts no provider.
-	installerEnv = []string{"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_*", "TF_REGISTRY_*", "TF_TOKEN_*", "*_PROXY", "SSL_CERT_*", "NETRC"}
+	installerEnv = []string{"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_*", "TF_REGISTRY_*", "TF_TOKEN_*", "*_PROXY",
+		"SSL_CERT_*", "NETRC"}
 	// pathEnv holds paths, which may be relative to the folder that tfmodgen runs in.
 	pathEnv = []string{"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR", "SSL_CERT_FILE", "NETRC", "TMPDIR"}
 )

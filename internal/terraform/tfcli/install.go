@@ -22,7 +22,8 @@ type InstallError struct {
 }
 
 func (e *InstallError) Error() string {
-	return fmt.Sprintf("cannot install %s; check the address and version, and --plugin-dir if you use one: %v", listRequirements(e.Requirements), e.Cause)
+	return fmt.Sprintf("cannot install %s; check the address and version, and --plugin-dir if you use one: %v",
+		listRequirements(e.Requirements), e.Cause)
 }
 
 func listRequirements(requirements []Requirement) string {

@@ -29,13 +29,15 @@ func (c CLI) Origin() (string, error) {
 	return origin, nil
 }
 
-// MayOverride reports whether a development build may stand in for the provider of that name, whatever version is installed.
+// MayOverride reports whether a development build may stand in for the provider of that name, whatever version is
+// installed.
 // The CLI configuration is HCL 1, so it is searched and not parsed: a wrong yes costs only time.
 func MayOverride(providerName string) bool {
 	files := []string{os.Getenv("TF_CLI_CONFIG_FILE"), os.Getenv("TERRAFORM_CONFIG")}
 	home, _ := os.UserHomeDir()
 	for _, dir := range []string{home, os.Getenv("APPDATA"), filepath.Join(os.Getenv("XDG_CONFIG_HOME"), "opentofu")} {
-		for _, pattern := range []string{".terraformrc", ".tofurc", "terraform.rc", "tofu.rc", "tofurc", "*.tfrc*", "*terraform.d/*.tfrc*"} {
+		for _, pattern := range []string{".terraformrc", ".tofurc", "terraform.rc", "tofu.rc", "tofurc", "*.tfrc*",
+			"*terraform.d/*.tfrc*"} {
 			found, _ := fs.Glob(os.DirFS(dir), pattern)
 			for _, name := range found {
 				files = append(files, filepath.Join(dir, name))

@@ -38,7 +38,8 @@ func CheckPlanArgs() error {
 	partial := []string{"destroy", "refresh-only", "target", "target-file", "exclude", "exclude-file", "invoke"}
 	for _, flag := range planFlags() {
 		if flag.value != "false" && slices.Contains(partial, flag.name) {
-			return fmt.Errorf("%s has -%s, with which a plan proves nothing of the whole configuration; take it out", flag.origin, flag.name)
+			return fmt.Errorf("%s has -%s, with which a plan proves nothing of the whole configuration; take it out",
+				flag.origin, flag.name)
 		}
 	}
 	return nil
@@ -47,7 +48,9 @@ func CheckPlanArgs() error {
 // runWithVariables gives a command the variables of the user's plans, as a module's source, the backend or the state's
 // encryption may need them. If that fails it runs the command without: older versions take no variables, and a
 // caller's directory need not have them.
-func (c CLI) runWithVariables(ctx context.Context, dir string, env environment, command []string, args ...string) ([]byte, error) {
+func (c CLI) runWithVariables(
+	ctx context.Context, dir string, env environment, command []string, args ...string,
+) ([]byte, error) {
 	var variables []string
 	for _, flag := range planFlags() {
 		if flag.name == "var" || flag.name == "var-file" {
@@ -59,7 +62,8 @@ func (c CLI) runWithVariables(ctx context.Context, dir string, env environment, 
 		return text, err
 	}
 	plainText, plainErr := c.run(ctx, dir, env, slices.Concat(command, args)...)
-	if plainErr == nil || strings.Contains(strings.Join(strings.Fields(err.Error()), " "), "flag provided but not defined") {
+	takesNone := strings.Contains(strings.Join(strings.Fields(err.Error()), " "), "flag provided but not defined")
+	if plainErr == nil || takesNone {
 		return plainText, plainErr
 	}
 	return text, err

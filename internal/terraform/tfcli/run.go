@@ -28,7 +28,9 @@ func (w *Workspace) Validate(ctx context.Context, files map[string][]byte) ([]Di
 
 // ValidateCalls validates a configuration that calls local modules.
 func (w *Workspace) ValidateCalls(ctx context.Context, config []byte) ([]Diagnostic, error) {
-	return w.withModules(ctx, config, func(dir, initialised string) ([]Diagnostic, error) { return w.validate(ctx, dir, initialised) })
+	return w.withModules(ctx, config, func(dir, initialised string) ([]Diagnostic, error) {
+		return w.validate(ctx, dir, initialised)
+	})
 }
 
 // MockPlan plans a configuration that calls local modules, with the workspace's providers mocked.
@@ -41,7 +43,9 @@ func (w *Workspace) MockPlan(ctx context.Context, config []byte, mocks string) (
 
 // ShowMockPlan is MockPlan that also lists the planned resources, if there is no error. It is slower, since
 // the program then prints the schemas of the providers too.
-func (w *Workspace) ShowMockPlan(ctx context.Context, config []byte, mocks string) ([]addrs.Address, []Diagnostic, error) {
+func (w *Workspace) ShowMockPlan(
+	ctx context.Context, config []byte, mocks string,
+) ([]addrs.Address, []Diagnostic, error) {
 	output, diags, err := w.mockPlan(ctx, config, mocks, "-verbose")
 	if err != nil || len(diags) > 0 {
 		return nil, diags, err
@@ -66,7 +70,9 @@ func (w *Workspace) ShowMockPlan(ctx context.Context, config []byte, mocks strin
 	return nil, nil, errors.New("the test ended without a plan and without an error; check what --terraform names")
 }
 
-func (w *Workspace) mockPlan(ctx context.Context, config []byte, mocks string, flags ...string) ([]byte, []Diagnostic, error) {
+func (w *Workspace) mockPlan(
+	ctx context.Context, config []byte, mocks string, flags ...string,
+) ([]byte, []Diagnostic, error) {
 	var test, output []byte
 	for _, requirement := range w.requirements {
 		test = fmt.Appendf(test, "mock_provider %q {\n%s}\n", requirement.Name, mocks)
@@ -93,12 +99,15 @@ func (w *Workspace) newRun(files map[string][]byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return dir, errors.Join(writeFiles(dir, files), writeFiles(dir, map[string][]byte{providersFile: requiredProviders(w.requirements), LockFile: w.runLock}))
+	return dir, errors.Join(writeFiles(dir, files),
+		writeFiles(dir, map[string][]byte{providersFile: requiredProviders(w.requirements), LockFile: w.runLock}))
 }
 
 // withModules loads the modules that config calls, and then calls run. Runs take turns with the
 // initialised folders, since `init` hashes every provider anew and `get` does not.
-func (w *Workspace) withModules(ctx context.Context, config []byte, run func(dir, initialised string) ([]Diagnostic, error)) ([]Diagnostic, error) {
+func (w *Workspace) withModules(
+	ctx context.Context, config []byte, run func(dir, initialised string) ([]Diagnostic, error),
+) ([]Diagnostic, error) {
 	initialised, err := w.takeInitialised(ctx)
 	if err != nil {
 		return nil, err
@@ -160,7 +169,8 @@ func (w *Workspace) validate(ctx context.Context, dir, initialised string) ([]Di
 	var output bytes.Buffer
 	terraform.SetStdout(&output)
 	_, err = terraform.Validate(ctx)
-	// After a failure, the wrapper of setup-terraform prints a line of its own, which terraform-exec takes for broken JSON.
+	// After a failure, the wrapper of setup-terraform prints a line of its own, which terraform-exec takes for broken
+	// JSON.
 	var result tfjson.ValidateOutput
 	if decodeErr := json.NewDecoder(&output).Decode(&result); decodeErr != nil {
 		return textDiagnostics(cmp.Or(err, decodeErr).Error(), dir), ctx.Err()

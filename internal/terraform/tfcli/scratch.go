@@ -32,7 +32,8 @@ func (c CLI) newScratch(ctx context.Context, env environment, modules string) (s
 		}
 		failures = append(failures, err)
 	}
-	return "", nil, fmt.Errorf("there is no folder to run version %s in; set TMPDIR to one that can be written, or give --terraform the program's own path: %w",
+	return "", nil, fmt.Errorf("there is no folder to run version %s in; set TMPDIR to one that can be written, "+
+		"or give --terraform the program's own path: %w",
 		wanted, errors.Join(failures...))
 }
 
@@ -42,7 +43,9 @@ func scratchPatterns(temp, project, modules string, drive func(string) string) [
 	if modules == "" {
 		return patterns
 	}
-	patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return !strings.EqualFold(drive(pattern), drive(modules)) })
+	patterns = slices.DeleteFunc(patterns, func(pattern string) bool {
+		return !strings.EqualFold(drive(pattern), drive(modules))
+	})
 	if !strings.EqualFold(drive(project), drive(modules)) {
 		patterns = append(patterns, filepath.Join(modules, ".tfmodgen-"))
 	}

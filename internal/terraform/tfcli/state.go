@@ -59,7 +59,8 @@ func (c CLI) ProgramVersion(ctx context.Context, dir string) (*version.Version, 
 	return found.Program, err
 }
 
-// runAsUser does without terraform-exec, which drops TF_VAR_* and TF_WORKSPACE, and so would read another workspace's state.
+// runAsUser does without terraform-exec, which drops TF_VAR_* and TF_WORKSPACE, and so would read another workspace's
+// state.
 func (c CLI) runAsUser(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	return c.run(ctx, dir, userEnv(), args...)
 }

@@ -110,7 +110,8 @@ var firstWithMocks = version.Must(version.NewVersion("1.7"))
 // CheckMocks returns an error if the program is too old to mock a provider.
 func (w *Workspace) CheckMocks() error {
 	if w.version.Core().LessThan(firstWithMocks) {
-		return fmt.Errorf("%s is version %s, which cannot mock a provider; name Terraform 1.7 or OpenTofu 1.8, or later, with --terraform", w.cli.Path, w.version)
+		return fmt.Errorf("%s is version %s, which cannot mock a provider; name Terraform 1.7 or OpenTofu 1.8, or later, "+
+			"with --terraform", w.cli.Path, w.version)
 	}
 	return nil
 }

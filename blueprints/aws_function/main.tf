@@ -7,29 +7,22 @@ resource "aws_lambda_function" "this" {
   package_type = coalesce(var.package_type, var.image_uri == null ? "Zip" : "Image")
   layers       = length(var.own_layers) == 0 ? var.layers : concat(coalesce(var.layers, []), local.own_layer_arns)
 
-  logging_config {
-    log_group = var.create_log_group ? aws_cloudwatch_log_group.logs[0].name : var.logging_config.log_group
-  }
-
   # Lambda checks the role's permissions for a network or a dead-letter queue as it makes the function.
-  depends_on = [aws_iam_role_policy.runtime_access]
+  depends_on = [aws_iam_role_policy.runtime_access, aws_cloudwatch_log_group.logs]
 
   lifecycle {
     precondition {
       condition     = var.create_role == (var.role == null)
       error_message = "Set role together with create_role = false, or neither."
     }
-    precondition {
-      condition     = !var.create_log_group || var.logging_config.log_group == null
-      error_message = "To log to a group that exists, set create_log_group = false. To rename this one, set logs.name."
-    }
   }
 }
 
 # Lambda would make this group itself, but keep its logs for ever and leave it behind.
 resource "aws_cloudwatch_log_group" "logs" {
-  count = var.create_log_group ? 1 : 0
-  name  = var.logs.name_prefix != null ? null : coalesce(var.logs.name, "/aws/lambda/${var.function_name}")
+  count       = var.create_log_group ? 1 : 0
+  name        = local.log_group
+  name_prefix = null
 }
 
 resource "aws_lambda_layer_version" "own_layers" {
@@ -38,6 +31,7 @@ resource "aws_lambda_layer_version" "own_layers" {
 }
 
 locals {
+  log_group      = coalesce(one(var.logging_config[*].log_group), "/aws/lambda/${var.function_name}")
   own_layer_arns = [for layer in aws_lambda_layer_version.own_layers : layer.arn]
 }
 

@@ -32,9 +32,6 @@ locals {
     try(var.async.destination_config.on_success.destination, null),
     [for source in var.event_sources : try(source.destination_config.on_failure.destination_arn, null)],
   ]))
-  log_group = var.create_log_group ? aws_cloudwatch_log_group.logs[0].name : coalesce(
-    var.logging_config.log_group, "/aws/lambda/${var.function_name}",
-  )
 
   runtime_access = concat(
     [{

@@ -52,7 +52,7 @@ not fit the version in your provider block, nothing is changed.`,
 }
 
 func (a *app) add(ctx context.Context, f *addFlags, names []string) error {
-	options := engine.Options{ConfigPath: f.config}
+	options := engine.Options{ConfigPath: f.config, AddsBlueprint: true}
 	if _, err := os.Stat(f.config); errors.Is(err, fs.ErrNotExist) {
 		options = engine.Options{ConfigPath: os.DevNull, Out: filepath.Join(filepath.Dir(f.config), engine.DefaultOut)}
 	}

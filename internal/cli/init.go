@@ -89,7 +89,7 @@ func (a *app) writeStarterBlueprint(ctx context.Context, f *initFlags) error {
 	f.source.Dir = cmp.Or(f.dirs...)
 	prints := f.config == "-"
 	if _, err := os.Stat(f.config); err == nil && !prints {
-		f.options.ConfigPath = f.config
+		f.options.ConfigPath, f.options.AddsBlueprint = f.config, true
 	} else if !prints {
 		// A new file starts from nothing, whatever the current directory holds.
 		f.options.ConfigPath = os.DevNull

@@ -29,16 +29,23 @@ type Config struct {
 }
 
 // Load reads the file at path. Its errors are hcl.Diagnostics, unless the file cannot be read.
-func Load(path string) (*Config, error) {
+func Load(path string) (*Config, error) { return loadFile(path, false) }
+
+// LoadBeforeAdding is Load for a file that is about to get a blueprint block, so its providers may include no type.
+func LoadBeforeAdding(path string) (*Config, error) { return loadFile(path, true) }
+
+func loadFile(path string, getsBlueprint bool) (*Config, error) {
 	src, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
-	return Parse(src, path)
+	return parse(src, path, getsBlueprint)
 }
 
 // Parse reads a configuration that was loaded from path.
-func Parse(src []byte, path string) (*Config, error) {
+func Parse(src []byte, path string) (*Config, error) { return parse(src, path, false) }
+
+func parse(src []byte, path string, getsBlueprint bool) (*Config, error) {
 	file, diags := tfexpr.ParseConfig(src, path)
 	if diags.HasErrors() {
 		return nil, diags
@@ -48,7 +55,7 @@ func Parse(src []byte, path string) (*Config, error) {
 		hcl.BlockHeaderSchema{Type: "provider", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "module", LabelNames: []string{"type glob"}},
 		hcl.BlockHeaderSchema{Type: "blueprint", LabelNames: []string{"name"}})
-	d.hasBlueprints = len(content.Blocks.OfType("blueprint")) > 0
+	d.hasBlueprints = getsBlueprint || len(content.Blocks.OfType("blueprint")) > 0
 	config := &Config{
 		Path:         path,
 		Dir:          d.dir,

@@ -23,9 +23,11 @@ type Options struct {
 	Out        string // "" means the configuration's
 	CLI        tfcli.CLI
 	NoCache    bool
-	Stdin      io.Reader
-	Progress   *progress.Line
-	Warn       func(string)
+	// AddsBlueprint is set by a command that will add a blueprint block to the configuration.
+	AddsBlueprint bool
+	Stdin         io.Reader
+	Progress      *progress.Line
+	Warn          func(string)
 }
 
 // Engine is a configuration that has been read, and the output folder that goes with it.
@@ -40,7 +42,11 @@ func Open(options Options) (*Engine, error) {
 	if _, err := config.ParseFolder(options.Out); err != nil {
 		return nil, fmt.Errorf("--out: %w", err)
 	}
-	settings, err := config.Load(cmp.Or(options.ConfigPath, config.FileName))
+	read := config.Load
+	if options.AddsBlueprint {
+		read = config.LoadBeforeAdding
+	}
+	settings, err := read(cmp.Or(options.ConfigPath, config.FileName))
 	if options.ConfigPath == "" && errors.Is(err, fs.ErrNotExist) {
 		settings, err = &config.Config{}, nil
 	}

@@ -20,6 +20,7 @@ import (
 
 	"tfmodgen/test/dump"
 	"tfmodgen/test/rig"
+	"tfmodgen/test/tfcode"
 )
 
 func TestSweepBuckets(t *testing.T) {
@@ -28,22 +29,22 @@ func TestSweepBuckets(t *testing.T) {
 	rig.Tfmodgen(t, dir, "gen", "--schema", schema, "--provider-version", "6.46.0").OK(t)
 
 	t.Run("bucket has every companion and argument", func(t *testing.T) {
-		types := readTypes(t, schema)
-		blueprint, module := readCode(t, filepath.Join(dir, "blueprints", "bucket")), readCode(t, filepath.Join(dir, "modules", "bucket"))
+		types := tfcode.ReadTypes(t, schema)
+		blueprint, module := tfcode.Read(t, filepath.Join(dir, "blueprints", "bucket")), tfcode.Read(t, filepath.Join(dir, "modules", "bucket"))
 		for _, typ := range types {
 			if typ.Kind == dump.Resource && strings.HasPrefix(typ.Name, "aws_s3_bucket_") && !typ.Block.Deprecated {
-				assert.True(t, slices.ContainsFunc(module.ofType("resource"), func(b *hclsyntax.Block) bool { return b.Labels[0] == typ.Name }), typ.Name)
+				assert.True(t, slices.ContainsFunc(module.OfType("resource"), func(b *hclsyntax.Block) bool { return b.Labels[0] == typ.Name }), typ.Name)
 			}
 		}
-		set, unset := module.arguments(t, types)
+		set, unset := module.Arguments(t, types)
 		assert.Empty(t, unset)
-		for _, variable := range module.ofType("variable") {
+		for _, variable := range module.OfType("variable") {
 			typ, _, diags := typeexpr.TypeConstraintWithDefaults(variable.Body.Attributes["type"].Expr)
 			require.Empty(t, diags)
 			assert.False(t, typ.HasDynamicTypes(), variable.Labels[0])
 		}
-		assert.Less(t, blueprint.lines, 200)
-		t.Logf("%d lines give %d, with %d resources and %d arguments", blueprint.lines, module.lines, len(module.ofType("resource")), len(set))
+		assert.Less(t, blueprint.Lines, 200)
+		t.Logf("%d lines give %d, with %d resources and %d arguments", blueprint.Lines, module.Lines, len(module.OfType("resource")), len(set))
 	})
 
 	t.Run("applied", func(t *testing.T) {

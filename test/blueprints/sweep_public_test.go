@@ -23,6 +23,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/test/rig"
+	"tfmodgen/test/tfcode"
 )
 
 // cloud is a real provider, configured for a mock on loopback.
@@ -47,8 +48,8 @@ func TestSweepPublicModules(t *testing.T) {
 	for _, module := range modules {
 		t.Run(module.Name(), func(t *testing.T) {
 			source := filepath.Join(folder, module.Name())
-			original := readCode(t, source)
-			name, _, _ := strings.Cut(original.ofType("resource")[0].Labels[0], "_")
+			original := tfcode.Read(t, source)
+			name, _, _ := strings.Cut(original.OfType("resource")[0].Labels[0], "_")
 			require.Contains(t, clouds, name)
 			c, dir := clouds[name], t.TempDir()
 			rig.Write(t, dir, map[string]string{"tfmodgen.hcl": fmt.Sprintf(
@@ -66,11 +67,11 @@ func TestSweepPublicModules(t *testing.T) {
 				assert.Equal(t, want, plans["generated"][address], address)
 			}
 
-			types := readTypes(t, c.schema)
-			before, _ := original.arguments(t, types)
-			after, closed := readCode(t, filepath.Join(dir, "generated")).arguments(t, types)
+			types := tfcode.ReadTypes(t, c.schema)
+			before, _ := original.Arguments(t, types)
+			after, closed := tfcode.Read(t, filepath.Join(dir, "generated")).Arguments(t, types)
 			t.Logf("%d lines, %d resources, %d arguments set; gains %d, and %d stay closed; compared %d planned resources in %d examples",
-				original.lines, len(original.ofType("resource")), len(before), len(after)-len(before), len(closed), len(plans["original"]), examples)
+				original.Lines, len(original.OfType("resource")), len(before), len(after)-len(before), len(closed), len(plans["original"]), examples)
 		})
 	}
 }

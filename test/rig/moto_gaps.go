@@ -30,12 +30,12 @@ func keepBucketTags(moto http.Handler) http.HandlerFunc {
 
 var queuePolicyNames = regexp.MustCompile(`"(RedriveAllow)?Policy"`)
 
-// keepQueuePolicies fills two gaps in moto 5.1: it forgets a queue's RedriveAllowPolicy, and drops its Policy whenever
-// another attribute is set. The provider would wait for either until it times out.
+// keepQueuePolicies fills gaps in moto 5.1: it forgets a queue's RedriveAllowPolicy, drops its Policy whenever another
+// attribute is set, and respaces its RedrivePolicy. The provider would wait until it times out, or plan a change.
 func keepQueuePolicies(moto http.Handler) http.HandlerFunc {
 	type key struct{ queueURL, attribute string }
 	var policies sync.Map
-	attributes := []string{"Policy", "RedriveAllowPolicy"}
+	attributes := []string{"Policy", "RedrivePolicy", "RedriveAllowPolicy"}
 	return func(w http.ResponseWriter, request *http.Request) {
 		action, isSQS := strings.CutPrefix(request.Header.Get("X-Amz-Target"), "AmazonSQS.")
 		if !isSQS {

@@ -28,7 +28,6 @@ module "shop" {
     }
   }
 
-  dhcp              = { domain_name = "shop.internal", domain_name_servers = ["AmazonProvidedDNS"] }
   vpn_gateway       = {}
   customer_gateways = { office = { bgp_asn = 65010, ip_address = "198.51.100.10" } }
   routes = {

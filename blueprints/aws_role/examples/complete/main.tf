@@ -38,6 +38,12 @@ module "deployer" {
     condition  = [{ test = "StringEquals", variable = "sts:ExternalId", values = ["shop"] }]
   }]
 
+  policies = {
+    no_deletes = {
+      policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Deny", Action = "ecs:Delete*", Resource = "*" }] })
+    }
+  }
+
   statements = [{
     actions   = ["ecs:UpdateService"]
     resources = ["arn:aws:ecs:*:*:service/shop/*"]

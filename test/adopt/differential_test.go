@@ -49,15 +49,15 @@ func compareInlined(t *testing.T, tool string, blueprints int, seed uint64) {
 	program := cmp.Or(os.Getenv("TFMODGEN_UNDER_TEST"), rig.Build(t, "./cmd/tfmodgen"))
 	expressions := w.planBlueprints(program, w.randomBlueprints(blueprints, seed))
 	before := w.plannedValues()
-	calls := w.read("main.tf")
+	calls := w.Read("main.tf")
 
 	var result struct {
 		Inlined []struct{ Moves []struct{ From, To string } }
 		Left    []struct{ Call, Reason, Message string }
 	}
-	args := []string{"inline", "--json", "--terraform", w.tool, "--write", "--prove=false"}
+	args := []string{"inline", "--json", "--terraform", w.Tool, "--write", "--prove=false"}
 	require.NoError(t, json.Unmarshal([]byte(w.run(program, args...)), &result))
-	if failure := rig.Run(t, rig.Command(w.dir, w.env, w.tool, "plan", "-no-color", "-out=plan")); failure.Code != 0 {
+	if failure := rig.Run(t, rig.Command(w.Dir, w.Env, w.Tool, "plan", "-no-color", "-out=plan")); failure.Code != 0 {
 		require.FailNow(t, "the inlined code does not plan", "%d errors:\n%s", strings.Count(failure.Stderr, "Error: "), failure.Stderr)
 	}
 	after := w.plannedValues()
@@ -74,7 +74,7 @@ func compareInlined(t *testing.T, tool string, blueprints int, seed uint64) {
 			differences++
 			name := expressionName.FindString(address)
 			t.Errorf("%s: %s\nbefore: %s\nafter:  %s\ninlined: %s\n%s", address, expressions[name], want, got,
-				blockAt(w.read("main.tf"), newAddress), w.inputsOf(calls, name, expressions[name]))
+				blockAt(w.Read("main.tf"), newAddress), w.inputsOf(calls, name, expressions[name]))
 		}
 	}
 	t.Logf("%d differences in %d expressions; %d of %d calls left", differences, len(expressions), len(result.Left), blueprints)
@@ -101,8 +101,8 @@ func (b randomBlueprint) call(source string) string {
 
 // randomBlueprints keeps the candidates that Terraform's can accepts.
 func (w *workdir) randomBlueprints(count int, seed uint64) (blueprints []randomBlueprint) {
-	random, probe := rand.New(rand.NewPCG(seed, 17)), newWorkdir(w.t, rig.Terraform, w.env)
-	hasTypedOutputs, root := w.tool == probe.tool, ""
+	random, probe := rand.New(rand.NewPCG(seed, 17)), newWorkdir(w.T, rig.Terraform, w.Env)
+	hasTypedOutputs, root := w.Tool == probe.Tool, ""
 	for i := range count {
 		b, tests := randomBlueprint{maker: newExpressionMaker(fmt.Sprint("b", i), random)}, ""
 		for j := range 4 * expressionsPerBlueprint {
@@ -115,14 +115,14 @@ func (w *workdir) randomBlueprints(count int, seed uint64) (blueprints []randomB
 			b.candidates = append(b.candidates, placed{name, expression, fill(place.code)})
 			tests += "can(" + fill(place.valid) + "),\n"
 		}
-		probe.write(b.maker.name+"/main.tf", b.maker.variables+"output \"valid\" {\nvalue = [\n"+tests+"]\n}\n")
+		probe.Write(b.maker.name+"/main.tf", b.maker.variables+"output \"valid\" {\nvalue = [\n"+tests+"]\n}\n")
 		root += b.call("./") + fmt.Sprintf("output %q {\nvalue = module.%[1]s.valid\nsensitive = true\n}\n", b.maker.name)
 		blueprints = append(blueprints, b)
 	}
-	probe.tool = w.tool
-	probe.write("main.tf", root)
-	probe.run(w.tool, "init")
-	outputs := probe.plan().OutputChanges
+	probe.Tool = w.Tool
+	probe.Write("main.tf", root)
+	probe.run(w.Tool, "init")
+	outputs := probe.Plan().OutputChanges
 	for i, b := range blueprints {
 		blueprints[i].candidates = nil
 		for j, isValid := range outputs[b.maker.name].After.([]any) {
@@ -140,18 +140,18 @@ func (w *workdir) planBlueprints(program string, blueprints []randomBlueprint) m
 	for {
 		expressions := w.writeBlueprints(blueprints)
 		w.run(program, "gen")
-		w.run(w.tool, "init")
-		result := rig.Run(w.t, rig.Command(w.dir, w.env, w.tool, "plan", "-no-color", "-out=plan"))
+		w.run(w.Tool, "init")
+		result := rig.Run(w.T, rig.Command(w.Dir, w.Env, w.Tool, "plan", "-no-color", "-out=plan"))
 		refused := expressionName.FindAllString(result.Stderr, -1)
 		if len(refused) == 0 {
-			result.OK(w.t)
+			result.OK(w.T)
 			return expressions
 		}
 		isRefused := func(c placed) bool { return slices.Contains(refused, c.name) }
 		for i, b := range blueprints {
 			blueprints[i].candidates = slices.DeleteFunc(b.candidates, isRefused)
 		}
-		require.NoError(w.t, os.RemoveAll(filepath.Join(w.dir, "modules")))
+		require.NoError(w.T, os.RemoveAll(filepath.Join(w.Dir, "modules")))
 	}
 }
 
@@ -169,9 +169,9 @@ func (w *workdir) writeBlueprints(blueprints []randomBlueprint) map[string]strin
 			}
 		}
 		settings += fmt.Sprintf("blueprint %q {}\n", b.maker.name)
-		w.write("blueprints/"+b.maker.name+"/main.tf", code)
+		w.Write("blueprints/"+b.maker.name+"/main.tf", code)
 	}
-	rig.Write(w.t, w.dir, map[string]string{"tfmodgen.hcl": settings, "main.tf": root})
+	rig.Write(w.T, w.Dir, map[string]string{"tfmodgen.hcl": settings, "main.tf": root})
 	return expressions
 }
 
@@ -179,10 +179,10 @@ func (w *workdir) writeBlueprints(blueprints []randomBlueprint) map[string]strin
 func (w *workdir) plannedValues() map[string]string {
 	values := map[string]string{}
 	var plan tfjson.Plan
-	require.NoError(w.t, json.Unmarshal([]byte(w.run(w.tool, "show", "-json", "plan")), &plan))
+	require.NoError(w.T, json.Unmarshal([]byte(w.run(w.Tool, "show", "-json", "plan")), &plan))
 	for _, change := range plan.ResourceChanges {
 		text, err := json.Marshal([]any{change.Change.After, change.Change.AfterSensitive})
-		require.NoError(w.t, err)
+		require.NoError(w.T, err)
 		values[change.Address] = string(text)
 	}
 	return values
@@ -203,7 +203,7 @@ func (w *workdir) inputsOf(root, name, expression string) (inputs string) {
 	_, call, _ := strings.Cut(root, `module "`+blueprint+`"`)
 	for _, read := range regexp.MustCompile(`var\.(\w+)`).FindAllStringSubmatch(expression, -1) {
 		argument := regexp.MustCompile(`\n` + read[1] + ` = (.*)`).FindStringSubmatch(call)[1]
-		inputs += declaration(w.read("blueprints/"+blueprint+"/main.tf"), read[1]) + " = " + argument + "\n"
+		inputs += declaration(w.Read("blueprints/"+blueprint+"/main.tf"), read[1]) + " = " + argument + "\n"
 		for _, hidden := range regexp.MustCompile(`var\.(\w+)`).FindAllStringSubmatch(argument, -1) {
 			inputs += "  " + declaration(root, hidden[1]) + "\n"
 		}

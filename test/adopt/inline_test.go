@@ -23,9 +23,9 @@ type inlineReport struct {
 }
 
 func (w *workdir) inline(args ...string) (r inlineReport) {
-	w.t.Helper()
-	printed := w.run(rig.Build(w.t, "./cmd/tfmodgen"), append([]string{"inline", "--prove=false", "--json", "--terraform", w.tool}, args...)...)
-	require.NoError(w.t, json.Unmarshal([]byte(printed), &r))
+	w.T.Helper()
+	printed := w.run(rig.Build(w.T, "./cmd/tfmodgen"), append([]string{"inline", "--prove=false", "--json", "--terraform", w.Tool}, args...)...)
+	require.NoError(w.T, json.Unmarshal([]byte(printed), &r))
 	return r
 }
 
@@ -35,21 +35,21 @@ func TestBlueprintsManyAndRulesOnlyMove(t *testing.T) {
 	w.copyIn("blueprints")
 	w.run(rig.Build(t, "./cmd/tfmodgen"), "gen")
 	require.Equal(t, 36, w.inlineAll("--moved-file", "moved.tf"))
-	require.NotContains(t, w.read("main.tf"), `module "`)
+	require.NotContains(t, w.Read("main.tf"), `module "`)
 }
 
 // inlineAll applies the calls, inlines every one, and wants a plan of nothing but moves, and no comment lost.
 func (w *workdir) inlineAll(args ...string) (moves int) {
-	w.t.Helper()
-	w.apply()
-	before := w.read("main.tf")
+	w.T.Helper()
+	w.Apply()
+	before := w.Read("main.tf")
 	result := w.inline(append(args, "--write")...)
-	after := w.read("main.tf")
-	require.Empty(w.t, result.Left)
-	require.NotEmpty(w.t, result.Inlined)
-	require.Equal(w.t, string(hclwrite.Format([]byte(after))), after)
+	after := w.Read("main.tf")
+	require.Empty(w.T, result.Left)
+	require.NotEmpty(w.T, result.Inlined)
+	require.Equal(w.T, string(hclwrite.Format([]byte(after))), after)
 	for i := 1; strings.Contains(before, fmt.Sprintf("remark%d;", i)); i++ {
-		require.Contains(w.t, after, fmt.Sprintf("remark%d;", i))
+		require.Contains(w.T, after, fmt.Sprintf("remark%d;", i))
 	}
-	return w.requireOnlyMoves()
+	return w.RequireOnlyMoves()
 }

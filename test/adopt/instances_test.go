@@ -19,27 +19,27 @@ resource "terraform_data" "fallback" { for_each = toset(try(keys({ own = var.set
 resource "terraform_data" "teams" { for_each = toset(["x", "y"]) }
 output "looked_up" { value = lookup(terraform_data.teams, "z", { id = "none" }).id }
 `
-		w.write("main.tf", fallback+`
+		w.Write("main.tf", fallback+`
 resource "terraform_data" "gains" {}
 resource "terraform_data" "gains_unbounded" {}
 resource "terraform_data" "loses" { count = 1 }
 `)
-		w.apply()
-		w.write("main.tf", fallback+`
+		w.Apply()
+		w.Write("main.tf", fallback+`
 variable "n" { default = 1 }
 resource "terraform_data" "gains" { count = var.n > 0 ? 1 : 0 }
 resource "terraform_data" "gains_unbounded" { count = var.n }
 resource "terraform_data" "loses" {}
 `)
 		require.Empty(t, w.adopt("--write").Left, tool)
-		require.Equal(t, 6, w.requireOnlyMoves(), tool)
+		require.Equal(t, 6, w.RequireOnlyMoves(), tool)
 	}
 }
 
 // changes gives the planned actions by resource type, which adoption does not change, leaving out what stays as it is.
 func (w *workdir) changes(args ...string) map[string][]tfjson.Actions {
 	changes := map[string][]tfjson.Actions{}
-	for _, change := range w.plan(args...).ResourceChanges {
+	for _, change := range w.Plan(args...).ResourceChanges {
 		if !change.Change.Actions.NoOp() {
 			changes[change.Type] = append(changes[change.Type], change.Change.Actions)
 		}
@@ -50,8 +50,8 @@ func (w *workdir) changes(args ...string) map[string][]tfjson.Actions {
 func TestLaterChangesPlanAsRaw(t *testing.T) {
 	t.Parallel()
 	w := newWorkdir(t, rig.Terraform, rig.Env(t))
-	w.write("policy.txt", "text")
-	w.write("main.tf", `
+	w.Write("policy.txt", "text")
+	w.Write("main.tf", `
 variable "label" { default = "one" }
 variable "length" { default = 2 }
 resource "terraform_data" "network" { input = var.label }
@@ -65,13 +65,13 @@ resource "random_id" "server" {
 resource "random_string" "alone" { length = var.length }
 data "local_file" "waiting" { filename = random_string.alone.length > 0 ? "policy.txt" : "" }
 `)
-	w.apply()
+	w.Apply()
 	label, length := w.changes("-var=label=two"), w.changes("-var=length=3")
 	require.Len(t, label, 1)
 	require.Contains(t, length, "local_file", "the data source waits")
 
 	require.Equal(t, map[string]string{"random_pet.behind_network": "deferred_read"}, w.adopt("--write").reasons())
-	require.Equal(t, 3, w.requireOnlyMoves())
+	require.Equal(t, 3, w.RequireOnlyMoves())
 	require.Equal(t, label, w.changes("-var=label=two"))
 	require.Equal(t, length, w.changes("-var=length=3"))
 }
@@ -79,8 +79,8 @@ data "local_file" "waiting" { filename = random_string.alone.length > 0 ? "polic
 func TestEnabledGoesOnTheCall(t *testing.T) {
 	t.Parallel()
 	w := newWorkdir(t, rig.OpenTofu, rig.Env(t))
-	w.write("flag.txt", "on")
-	w.write("main.tf", `
+	w.Write("flag.txt", "on")
+	w.Write("main.tf", `
 variable "on" { default = true }
 variable "label" { default = "one" }
 resource "random_pet" "on" {
@@ -104,12 +104,12 @@ resource "random_id" "flagged" {
   lifecycle { enabled = data.local_file.flag.content == "on" }
 }
 `)
-	w.run(w.tool, "init")
-	w.run(w.tool, "apply", "-auto-approve", "-target=random_uuid.behind_network")
-	w.apply()
+	w.run(w.Tool, "init")
+	w.run(w.Tool, "apply", "-auto-approve", "-target=random_uuid.behind_network")
+	w.Apply()
 	flipped, label := w.changes("-var=on=false"), w.changes("-var=label=two")
 	require.Equal(t, map[string]string{"random_uuid.behind_network": "deferred_read"}, w.adopt("--write").reasons())
-	require.Equal(t, 3, w.requireOnlyMoves())
+	require.Equal(t, 3, w.RequireOnlyMoves())
 	require.Equal(t, flipped, w.changes("-var=on=false"))
 	require.Equal(t, label, w.changes("-var=label=two"))
 }

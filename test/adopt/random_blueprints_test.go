@@ -33,22 +33,22 @@ func TestRandomBlueprintCallsComeBack(t *testing.T) {
 // inlineAndAdoptBack wants nothing but moves after each step. It counts the calls of blueprints, and those that adopt makes again.
 func inlineAndAdoptBack(t *testing.T, tool, style string, types []dump.Type, count int, seed uint64) (calls, back int) {
 	w, instances := randomCalls(t, tool, style, types, count, seed)
-	calls = len(blueprintCalls.FindAllString(w.read("main.tf"), -1))
+	calls = len(blueprintCalls.FindAllString(w.Read("main.tf"), -1))
 	// A blueprint may also have a resource of its own for unknown values.
 	require.GreaterOrEqual(t, w.inlineAll(), instances)
-	require.NotContains(t, w.read("main.tf"), `module "`)
-	w.apply()
+	require.NotContains(t, w.Read("main.tf"), `module "`)
+	w.Apply()
 
 	args := []string{"--write"}
-	for _, name := range blueprintNames.FindAllStringSubmatch(w.read("tfmodgen.hcl"), -1) {
+	for _, name := range blueprintNames.FindAllStringSubmatch(w.Read("tfmodgen.hcl"), -1) {
 		args = append(args, "--into", name[1])
 	}
 	result := w.adopt(args...)
-	after := w.read("main.tf")
+	after := w.Read("main.tf")
 	require.Equal(t, string(hclwrite.Format([]byte(after))), after)
 	require.Empty(t, result.Changes)
-	w.run(w.tool, "get")
-	w.requireOnlyMoves()
+	w.run(w.Tool, "get")
+	w.RequireOnlyMoves()
 	for _, r := range result.NotGrouped {
 		if strings.HasSuffix(r.Address, "."+r.Blueprint) {
 			t.Logf("%s does not go back into %s: %s", r.Address, r.Blueprint, r.Message)
@@ -77,7 +77,7 @@ func randomCalls(t *testing.T, tool, style string, types []dump.Type, calls int,
 		call := randconfig.NewBlueprint(name, chosen, rules, random.Uint64(), randconfig.Options{Sensitive: true, Unknown: true, Ephemeral: true, Limit: 60})
 		if name != "" {
 			settings += fmt.Sprintf("blueprint %q {}\n", name)
-			w.write("blueprints/"+name+"/main.tf", call.Code())
+			w.Write("blueprints/"+name+"/main.tf", call.Code())
 		}
 		code += call.Call(label, "./modules/"+source, randconfig.Style(style))
 		for _, made := range call.Instances() {
@@ -87,7 +87,7 @@ func randomCalls(t *testing.T, tool, style string, types []dump.Type, calls int,
 	}
 	schema, err := json.Marshal(dump.Of(served...))
 	require.NoError(t, err)
-	rig.Write(t, w.dir, map[string]string{"schema.json": string(schema), "tfmodgen.hcl": settings, "main.tf": string(hclwrite.Format([]byte(code)))})
+	rig.Write(t, w.Dir, map[string]string{"schema.json": string(schema), "tfmodgen.hcl": settings, "main.tf": string(hclwrite.Format([]byte(code)))})
 	w.run(rig.Build(t, "./cmd/tfmodgen"), "gen")
 	return w, instances
 }

@@ -44,7 +44,7 @@ func adoptRandom(t *testing.T, tool, style string, types []dump.Type, seed uint6
 
 func adoptRandomUnderRules(t *testing.T, tool, style string, types []dump.Type, seed uint64) {
 	s, w := newScrambler(seed), replayed(t, tool, types)
-	w.write("tfmodgen.hcl", s.chooseRules(types))
+	w.Write("tfmodgen.hcl", s.chooseRules(types))
 	result := s.adopt(t, w, style, types)
 	require.NotEmpty(t, result.Left, "no resource breaks a rule")
 	require.LessOrEqual(t, 2*len(result.Left), len(types), "more than half are left")
@@ -57,15 +57,15 @@ func (s *scrambler) adopt(t *testing.T, w *workdir, style string, types []dump.T
 	for _, typ := range types {
 		s.resource(t, typ, pick(s, "main", "main", "other"))
 	}
-	w.write("main.tf", string(hclwrite.Format([]byte(scramblePrelude+s.out.String()))))
-	w.apply()
+	w.Write("main.tf", string(hclwrite.Format([]byte(scramblePrelude+s.out.String()))))
+	w.Apply()
 
 	result := w.adopt("--write", "--single-blocks", style)
-	moves := w.requireOnlyMoves()
+	moves := w.RequireOnlyMoves()
 	t.Logf("adopted %d, moved %d instances, left %d: %v", len(result.Adopted), moves, len(result.Left), result.Left)
 	require.GreaterOrEqual(t, moves, len(result.Adopted))
 
-	after := w.read("main.tf")
+	after := w.Read("main.tf")
 	require.Equal(t, string(hclwrite.Format([]byte(after))), after)
 	for i := range s.comments {
 		require.Positive(t, strings.Count(after, fmt.Sprintf("remark%d;", i+1)), "comment %d is lost", i+1)

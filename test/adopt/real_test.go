@@ -25,24 +25,24 @@ func TestRealResourcesOnlyMove(t *testing.T) {
 			t.Parallel()
 			w := newWorkdir(t, tool, rig.Env(t))
 			w.copyIn("real")
-			options := &terraform.Options{TerraformBinary: w.tool, TerraformDir: w.dir, EnvVars: w.env, NoColor: true, Logger: logger.Discard}
+			options := &terraform.Options{TerraformBinary: w.Tool, TerraformDir: w.Dir, EnvVars: w.Env, NoColor: true, Logger: logger.Discard}
 			terraform.InitAndApplyContext(t, t.Context(), options)
-			outputs, state := terraform.OutputAllContext(t, t.Context(), options), w.read("terraform.tfstate")
+			outputs, state := terraform.OutputAllContext(t, t.Context(), options), w.Read("terraform.tfstate")
 
 			result := w.adopt("--write")
 			require.Equal(t, left, result.reasons())
-			require.Equal(t, state, w.read("terraform.tfstate"))
+			require.Equal(t, state, w.Read("terraform.tfstate"))
 			require.Empty(t, w.adopt("--write").Diff, "a second run")
-			w.run(w.tool, "fmt", "-check")
-			require.Equal(t, 19-len(left), w.requireOnlyMoves())
+			w.run(w.Tool, "fmt", "-check")
+			require.Equal(t, 19-len(left), w.RequireOnlyMoves())
 			terraform.ApplyContext(t, t.Context(), options)
 			require.Equal(t, outputs, terraform.OutputAllContext(t, t.Context(), options))
 
 			require.Equal(t, 19-len(left), w.inlineAll())
 
 			// From nothing, the data source must still wait for the file that it reads.
-			require.NoError(t, os.Remove(filepath.Join(w.dir, "terraform.tfstate")))
-			require.NoError(t, os.Remove(filepath.Join(w.dir, "note.txt")))
+			require.NoError(t, os.Remove(filepath.Join(w.Dir, "terraform.tfstate")))
+			require.NoError(t, os.Remove(filepath.Join(w.Dir, "note.txt")))
 			terraform.PlanContext(t, t.Context(), options)
 		})
 	}

@@ -13,7 +13,7 @@ func TestComputedRulesChangeNothing(t *testing.T) {
 	for _, run := range []struct{ tool, style string }{{rig.Terraform, "object"}, {rig.OpenTofu, "list"}} {
 		w := replayed(t, run.tool, append(contractTypes(t), readTypes(t, rig.Path("test", "testdata", "deprecated.json"))...))
 		w.copyIn("computed")
-		w.apply()
+		w.Apply()
 
 		result := w.adopt("--write", "--single-blocks", run.style)
 		require.Equal(t, map[string]string{
@@ -21,7 +21,7 @@ func TestComputedRulesChangeNothing(t *testing.T) {
 			"contract_blocks.lacks_block": "house_rules", "contract_blocks.may_lack_block": "house_rules",
 			"aging_box.read_whole": "no_output", "aging_box.read_old": "no_output",
 		}, result.reasons(), run)
-		require.Equal(t, 5, w.requireOnlyMoves(), run)
+		require.Equal(t, 5, w.RequireOnlyMoves(), run)
 	}
 }
 
@@ -31,7 +31,7 @@ func TestSpelledOutHostStaysTheSameProvider(t *testing.T) {
 	const source = "registry.terraform.io/hashicorp/random"
 	top := newWorkdir(t, rig.OpenTofu, rig.Env(t))
 	spelled, plain := top.below("spelled"), top.below("plain")
-	spelled.write("main.tf", `
+	spelled.Write("main.tf", `
 terraform {
   required_providers {
     random = { source = "`+source+`" }
@@ -39,12 +39,12 @@ terraform {
 }
 resource "random_pet" "a" {}
 `)
-	spelled.apply()
+	spelled.Apply()
 	require.Empty(t, spelled.adopt("--write", "--out", "../library").Left)
-	require.Equal(t, 1, spelled.requireOnlyMoves())
-	require.Equal(t, source, spelled.plan().ResourceChanges[0].ProviderName)
+	require.Equal(t, 1, spelled.RequireOnlyMoves())
+	require.Equal(t, source, spelled.Plan().ResourceChanges[0].ProviderName)
 
-	plain.write("main.tf", `resource "random_uuid" "b" {}`)
-	plain.run(plain.tool, "init")
+	plain.Write("main.tf", `resource "random_uuid" "b" {}`)
+	plain.run(plain.Tool, "init")
 	require.Equal(t, map[string]string{"random_uuid.b": "provider"}, plain.adopt("--write", "--out", "../library").reasons())
 }

@@ -24,7 +24,8 @@ func trivy(t *testing.T, dir string) (found []finding) {
 func TestTrivyFindsInTheCopyWhatItFoundRaw(t *testing.T) {
 	t.Parallel()
 	all, schema := t.TempDir(), rig.Path("test", "adopt", "testdata", "scanned-schema.json")
-	raw, adopted := &workdir{t: t, dir: filepath.Join(all, "raw")}, &workdir{t, filepath.Join(all, "adopted"), rig.Tool(t, rig.Terraform), rig.Env(t)}
+	raw, adopted := newWorkdir(t, rig.Terraform, rig.Env(t)), newWorkdir(t, rig.Terraform, rig.Env(t))
+	raw.Dir, adopted.Dir = filepath.Join(all, "raw"), filepath.Join(all, "adopted")
 	raw.copyIn("scanned")
 	adopted.copyIn("scanned")
 	require.Empty(t, adopted.adopt("--write", "--schema", schema).Left)

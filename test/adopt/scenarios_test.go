@@ -26,11 +26,11 @@ func TestHardFormsOnlyMove(t *testing.T) {
 	w := replayed(t, rig.Terraform, types)
 	w.copyIn("forms")
 	// The state is made without the import block, as the replay provider imports nothing, and before one of the user's moves.
-	final := w.read("main.tf")
+	final := w.Read("main.tf")
 	earlier := regexp.MustCompile(`(?s)\nimport \{.*?\n\}|\nmoved \{\n  from = contract_empty.rekeyed.*?\n\}`).ReplaceAllString(final, "")
-	w.write("main.tf", strings.Replace(earlier, "for name in keys(var.ports)", `for name in ["web", "https"]`, 1))
-	w.apply()
-	w.write("main.tf", final)
+	w.Write("main.tf", strings.Replace(earlier, "for name in keys(var.ports)", `for name in ["web", "https"]`, 1))
+	w.Apply()
+	w.Write("main.tf", final)
 
 	require.Equal(t, map[string]string{
 		"contract_blocks.marked":         "sensitive",
@@ -39,7 +39,7 @@ func TestHardFormsOnlyMove(t *testing.T) {
 		"contract_empty.triggered":       "lifecycle",
 		"contract_attributes.deprecated": "no_output",
 	}, w.adopt("--write").reasons())
-	require.Equal(t, 15, w.requireOnlyMoves())
+	require.Equal(t, 15, w.RequireOnlyMoves())
 	require.Equal(t, 15, w.inlineAll())
 }
 
@@ -47,7 +47,7 @@ func TestHouseRulesChangeNothing(t *testing.T) {
 	t.Parallel()
 	w := replayed(t, rig.Terraform, contractTypes(t))
 	w.copyIn("rules")
-	w.apply()
+	w.Apply()
 
 	result := w.adopt("--write", "--exclude", "contract_markers.same")
 	left := map[string]string{"contract_nested.opaque": "house_rules", "contract_markers.plain": "lifecycle", "contract_markers.other": "lifecycle"}
@@ -58,19 +58,19 @@ func TestHouseRulesChangeNothing(t *testing.T) {
 	require.Regexp(t, `only a plan can tell whether the validation of .* holds for contract_attributes.unsure`, result.Warnings)
 
 	advice := result.Left[len(result.Left)-1]
-	w.write("tfmodgen.hcl", w.read("tfmodgen.hcl")+advice.Config)
-	w.write(advice.Blueprint.Path, advice.Blueprint.Code)
+	w.Write("tfmodgen.hcl", w.Read("tfmodgen.hcl")+advice.Config)
+	w.Write(advice.Blueprint.Path, advice.Blueprint.Code)
 	result = w.adopt("--write", "--into", advice.Blueprint.Name, "--allow-changes", "contract_markers.other")
 	require.Empty(t, result.NotGrouped, "with the printed blueprint")
 	require.Empty(t, result.Left)
 	require.Len(t, result.Changes, 1, "it gains create_before_destroy")
-	require.Equal(t, 4, w.requireOnlyMoves())
+	require.Equal(t, 4, w.RequireOnlyMoves())
 }
 
 func TestChildModuleTakesKeysFromAllItsCallers(t *testing.T) {
 	t.Parallel()
 	w := newWorkdir(t, rig.Terraform, rig.Env(t))
-	w.write("main.tf", `
+	w.Write("main.tf", `
 module "team" {
   source   = "./team"
   for_each = { a = ["x"], b = ["y", "z"] }
@@ -78,29 +78,29 @@ module "team" {
 }
 output "pets" { value = module.team }
 `)
-	w.write("team/main.tf", `
+	w.Write("team/main.tf", `
 variable "names" {}
 resource "random_pet" "pet" { for_each = toset(var.names) }
 output "ids" { value = values(random_pet.pet)[*].id }
 `)
-	w.apply()
+	w.Apply()
 	args := []string{"--write", "--dir", "team", "--schema", rig.Path("schemas", "random-3.9.0.json.gz"), "--provider-version", "3.9.0"}
 	require.Equal(t, map[string]string{"random_pet.pet": "unknown_keys"}, w.adopt(args...).reasons())
 	require.Empty(t, w.adopt(append(args, "--state", "terraform.tfstate")...).Left)
-	w.run(w.tool, "get")
-	require.Equal(t, 3, w.requireOnlyMoves())
+	w.run(w.Tool, "get")
+	require.Equal(t, 3, w.RequireOnlyMoves())
 	require.Equal(t, 3, w.inlineAll("--recursive"))
 }
 
 func TestStateIsThatOfTheSelectedWorkspace(t *testing.T) {
 	t.Parallel()
 	w := newWorkdir(t, rig.Terraform, rig.Env(t))
-	w.write("main.tf", `resource "terraform_data" "a" { for_each = toset([terraform.workspace]) }`)
-	w.apply()
-	w.env["TF_WORKSPACE"] = "prod"
-	w.apply()
+	w.Write("main.tf", `resource "terraform_data" "a" { for_each = toset([terraform.workspace]) }`)
+	w.Apply()
+	w.Env["TF_WORKSPACE"] = "prod"
+	w.Apply()
 	require.Empty(t, w.adopt("--write").Left)
-	require.Equal(t, 1, w.requireOnlyMoves())
+	require.Equal(t, 1, w.RequireOnlyMoves())
 }
 
 func TestDiffAppliesAsWriteDoes(t *testing.T) {
@@ -109,30 +109,30 @@ func TestDiffAppliesAsWriteDoes(t *testing.T) {
 		w := newWorkdir(t, rig.Terraform, rig.Env(t))
 		w.copyIn("real")
 		files := map[string]string{
-			"my env/main.tf":    "\uFEFF" + strings.ReplaceAll(w.read("main.tf"), "\n", "\r\n"),
-			"my env/outputs.tf": w.read("outputs.tf") + `resource "random_pet" "last" {}`,
+			"my env/main.tf":    "\uFEFF" + strings.ReplaceAll(w.Read("main.tf"), "\n", "\r\n"),
+			"my env/outputs.tf": w.Read("outputs.tf") + `resource "random_pet" "last" {}`,
 		}
 		args := []string{"--dir", "my env", "--schema", rig.Path("schemas", "random-3.9.0.json.gz")}
-		rig.Write(t, w.dir, files)
-		w.write("change.diff", w.adopt(args...).Diff)
-		require.NoDirExists(t, filepath.Join(w.dir, "modules"))
+		rig.Write(t, w.Dir, files)
+		w.Write("change.diff", w.adopt(args...).Diff)
+		require.NoDirExists(t, filepath.Join(w.Dir, "modules"))
 		w.run(apply[0], apply[1:]...)
 		patched := map[string]string{}
 		for name := range files {
-			patched[name] = w.read(name)
+			patched[name] = w.Read(name)
 		}
 
-		rig.Write(t, w.dir, files)
-		require.NoError(t, os.Chmod(filepath.Join(w.dir, "my env", "main.tf"), 0o600))
+		rig.Write(t, w.Dir, files)
+		require.NoError(t, os.Chmod(filepath.Join(w.Dir, "my env", "main.tf"), 0o600))
 		w.adopt(append(args, "--write")...)
 		for name, before := range files {
-			require.NotEqual(t, before, w.read(name))
-			require.Equal(t, patched[name], w.read(name), apply[0])
+			require.NotEqual(t, before, w.Read(name))
+			require.Equal(t, patched[name], w.Read(name), apply[0])
 		}
-		main := w.read("my env/main.tf")
+		main := w.Read("my env/main.tf")
 		require.Equal(t, strings.Count(main, "\n"), strings.Count(main, "\r\n"))
 		require.True(t, strings.HasPrefix(main, "\uFEFF"))
-		info, err := os.Stat(filepath.Join(w.dir, "my env", "main.tf"))
+		info, err := os.Stat(filepath.Join(w.Dir, "my env", "main.tf"))
 		require.NoError(t, err)
 		require.Equal(t, os.FileMode(0o600), info.Mode())
 	}

@@ -18,11 +18,11 @@ func TestSweepBucketsGoIntoABlueprint(t *testing.T) {
 	moto := rig.StartMoto(t)
 	w := newWorkdir(t, rig.Terraform, moto.Env(t))
 	w.copyIn("buckets")
-	require.NoError(t, os.CopyFS(filepath.Join(w.dir, "blueprints"), os.DirFS(rig.Path("test", "blueprints", "testdata", "buckets", "blueprints"))))
-	rig.Write(t, w.dir, map[string]string{"provider.tf": moto.Provider(), "tfmodgen.hcl": `blueprint "secure_bucket" {}`})
-	w.apply()
+	require.NoError(t, os.CopyFS(filepath.Join(w.Dir, "blueprints"), os.DirFS(rig.Path("test", "blueprints", "testdata", "buckets", "blueprints"))))
+	rig.Write(t, w.Dir, map[string]string{"provider.tf": moto.Provider(), "tfmodgen.hcl": `blueprint "secure_bucket" {}`})
+	w.Apply()
 	// The mock fills in some attributes only when it is read again.
-	w.run(w.tool, "apply", "-auto-approve", "-refresh-only")
+	w.run(w.Tool, "apply", "-auto-approve", "-refresh-only")
 
 	preview := w.adopt("--into", "secure_bucket")
 	require.Len(t, preview.NotGrouped, 2)
@@ -33,15 +33,15 @@ func TestSweepBucketsGoIntoABlueprint(t *testing.T) {
 	result := w.adopt("--write", "--into", "secure_bucket", "*.logs", "*.team")
 	require.Empty(t, result.Left)
 	require.Empty(t, result.NotGrouped)
-	require.Equal(t, 11, w.requireOnlyMoves())
-	assert.Len(t, blueprintCalls.FindAllString(w.read("main.tf"), -1), 2)
-	w.apply()
+	require.Equal(t, 11, w.RequireOnlyMoves())
+	assert.Len(t, blueprintCalls.FindAllString(w.Read("main.tf"), -1), 2)
+	w.Apply()
 
 	result = w.adopt("--write", "--prove", "--allow-changes", "--into", "secure_bucket")
 	require.Equal(t, map[string]string{"aws_s3_bucket.misnamed": "plan"}, result.reasons(), "it would be replaced")
 	assert.Len(t, result.Changes, 5)
 	planned := map[string]string{}
-	for _, change := range w.plan().ResourceChanges {
+	for _, change := range w.Plan().ResourceChanges {
 		if actions := change.Change.Actions; !actions.NoOp() {
 			planned[change.Address] = string(actions[0])
 		}

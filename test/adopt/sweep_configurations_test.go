@@ -120,11 +120,12 @@ func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dum
 		t.Skip("not counted, as it has no type of a provider in the mirror")
 	}
 	top := filepath.Join(s.after, copyName)
-	w := &workdir{t, filepath.Join(top, p.root), rig.Tool(t, rig.Terraform), replay.Env(t, replay.Install(t, dump.Of(types...)))}
-	w.env[wire.LongListsEnv] = "1"
+	w := newWorkdir(t, rig.Terraform, replay.Env(t, replay.Install(t, dump.Of(types...))))
+	w.Dir = filepath.Join(top, p.root)
+	w.Env[wire.LongListsEnv] = "1"
 	schema, err := json.Marshal(dump.Of(types...))
 	require.NoError(t, err)
-	rig.Write(t, w.env["HOME"], map[string]string{".ssh/id_rsa.pub": "ssh-rsa AAAA", "schema.json": string(schema)})
+	rig.Write(t, w.Env["HOME"], map[string]string{".ssh/id_rsa.pub": "ssh-rsa AAAA", "schema.json": string(schema)})
 
 	// A provisioner would run its author's commands, so the state is made without them.
 	rig.Write(t, top, p.offline(types, false))
@@ -134,10 +135,10 @@ func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dum
 	valid := installed && w.succeeds("validate")
 	applied = applied && valid // it may be a provisioner that is invalid
 	if !valid {
-		require.NoError(t, os.RemoveAll(filepath.Join(w.dir, ".terraform")))
+		require.NoError(t, os.RemoveAll(filepath.Join(w.Dir, ".terraform")))
 	}
-	args := []string{"--write", "--prove=false", "--recursive", "--schema", filepath.Join(w.env["HOME"], "schema.json"), "--out", filepath.Join(top, "library")}
-	run := rig.Run(t, rig.Command(w.dir, w.env, rig.Build(t, "./cmd/tfmodgen"), append([]string{"adopt", "--json"}, args...)...))
+	args := []string{"--write", "--prove=false", "--recursive", "--schema", filepath.Join(w.Env["HOME"], "schema.json"), "--out", filepath.Join(top, "library")}
+	run := rig.Run(t, rig.Command(w.Dir, w.Env, rig.Build(t, "./cmd/tfmodgen"), append([]string{"adopt", "--json"}, args...)...))
 	if run.Code == 1 && !valid {
 		t.Skip("not counted, as Terraform refuses it too: ", run.Stderr)
 	}
@@ -150,7 +151,7 @@ func (s *publicSweep) adopt(t *testing.T, p public, copyName string, types []dum
 	}
 	moves := 0
 	if applied {
-		moves = w.requireOnlyMoves()
+		moves = w.RequireOnlyMoves()
 	}
 
 	s.mutex.Lock()
@@ -173,13 +174,13 @@ func (w *workdir) adoptIntoPrintedBlueprints(result report, args []string) repor
 			provider, _, _ := strings.Cut(r.Address, "_")
 			providers = append(providers, fmt.Sprintf("provider %q { source = \"hashicorp/%[1]s\" }\n", provider))
 			blocks, args = append(blocks, r.Config), append(args, "--into", r.Blueprint.Name, r.Address)
-			w.write(r.Blueprint.Path, r.Blueprint.Code)
+			w.Write(r.Blueprint.Path, r.Blueprint.Code)
 		}
 	}
 	if blocks == nil {
 		return report{}
 	}
-	w.write("tfmodgen.hcl", strings.Join(slices.Compact(slices.Sorted(slices.Values(append(blocks, providers...)))), ""))
+	w.Write("tfmodgen.hcl", strings.Join(slices.Compact(slices.Sorted(slices.Values(append(blocks, providers...)))), ""))
 	return w.adopt(args...)
 }
 
@@ -213,21 +214,22 @@ func (s *publicSweep) count(t *testing.T, p public, result, advised report, vali
 }
 
 func (w *workdir) succeeds(args ...string) bool {
-	return rig.Run(w.t, rig.Command(w.dir, w.env, w.tool, args...)).Code == 0
+	return rig.Run(w.T, rig.Command(w.Dir, w.Env, w.Tool, args...)).Code == 0
 }
 
 // realErrors validates many roots as the modules of one, since a real provider is slow to start. That does not configure it.
 func realErrors(t *testing.T, dir string, roots []string) []string {
-	w := &workdir{t, dir, rig.Tool(t, rig.Terraform), rig.Env(t)}
+	w := newWorkdir(t, rig.Terraform, rig.Env(t))
+	w.Dir = dir
 	var calls strings.Builder
 	for _, root := range roots {
 		name, _, _ := strings.Cut(root, "/")
 		fmt.Fprintf(&calls, "module %q { source = %q }\n", name, "./"+root)
 	}
-	w.write("main.tf", calls.String())
-	w.run(w.tool, "init", "-no-color")
+	w.Write("main.tf", calls.String())
+	w.run(w.Tool, "init", "-no-color")
 	var result tfjson.ValidateOutput
-	require.NoError(t, json.Unmarshal([]byte(rig.Run(t, rig.Command(w.dir, w.env, w.tool, "validate", "-json")).Stdout), &result))
+	require.NoError(t, json.Unmarshal([]byte(rig.Run(t, rig.Command(w.Dir, w.Env, w.Tool, "validate", "-json")).Stdout), &result))
 	found := map[string]bool{}
 	for _, diag := range result.Diagnostics {
 		if diag.Severity == tfjson.DiagnosticSeverityError {

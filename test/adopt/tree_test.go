@@ -13,7 +13,7 @@ import (
 
 // below gives a root in a subdirectory.
 func (w *workdir) below(dir string) *workdir {
-	return &workdir{w.t, filepath.Join(w.dir, dir), w.tool, w.env}
+	return &workdir{w.In(dir)}
 }
 
 var treeFiles = map[string]string{
@@ -65,45 +65,45 @@ func TestRecursiveRunMovesEveryCall(t *testing.T) {
 	t.Parallel()
 	for _, tool := range []string{rig.Terraform, rig.OpenTofu} {
 		w := newWorkdir(t, tool, rig.Env(t))
-		rig.Write(t, w.dir, treeFiles)
+		rig.Write(t, w.Dir, treeFiles)
 		// Before, the root had the UUIDs of team b. Their move is still pending.
-		w.write("main.tf", treeFiles["main.tf"]+`resource "random_uuid" "old" { count = 2 }`)
-		w.write("team/main.tf", strings.Replace(treeFiles["team/main.tf"], "count = length(var.names)", "count = length(var.names) % 2", 1))
-		w.apply()
-		rig.Write(t, w.dir, treeFiles)
-		w.write("moved.tf", "moved {\n from = random_uuid.old\n to = module.team[\"b\"].random_uuid.arrives\n}\n")
+		w.Write("main.tf", treeFiles["main.tf"]+`resource "random_uuid" "old" { count = 2 }`)
+		w.Write("team/main.tf", strings.Replace(treeFiles["team/main.tf"], "count = length(var.names)", "count = length(var.names) % 2", 1))
+		w.Apply()
+		rig.Write(t, w.Dir, treeFiles)
+		w.Write("moved.tf", "moved {\n from = random_uuid.old\n to = module.team[\"b\"].random_uuid.arrives\n}\n")
 
 		require.Equal(t, []string{"team", filepath.Join("team", "inner")}, w.adopt().NotEntered)
 		result := w.adopt("--write", "--recursive")
 		require.Empty(t, result.Left, tool)
 		require.Empty(t, result.NotEntered)
-		require.Equal(t, 12, w.requireOnlyMoves(), tool)
-		require.Contains(t, w.read("main.tf"), "module.team[each.key].module.imported[0].random_integer.this")
+		require.Equal(t, 12, w.RequireOnlyMoves(), tool)
+		require.Contains(t, w.Read("main.tf"), "module.team[each.key].module.imported[0].random_integer.this")
 	}
 }
 
 func TestChildAloneIsSafe(t *testing.T) {
 	t.Parallel()
 	w := newWorkdir(t, rig.Terraform, rig.Env(t))
-	rig.Write(t, w.dir, treeFiles)
-	w.write("team/plain.tf", `resource "random_pet" "plain" { provider = random }`)
-	w.apply()
+	rig.Write(t, w.Dir, treeFiles)
+	w.Write("team/plain.tf", `resource "random_pet" "plain" { provider = random }`)
+	w.Apply()
 
 	result := w.adopt("--write", "--dir", "team")
 	require.Equal(t, map[string]string{
 		"random_integer.imported": "file", "random_pet.pet": "unknown_keys", "random_uuid.arrives": "unknown_keys",
 	}, result.reasons())
 	require.Contains(t, strings.Join(result.Warnings, "\n"), "team is called from .")
-	w.run(w.tool, "get")
-	require.Equal(t, 2, w.requireOnlyMoves())
+	w.run(w.Tool, "get")
+	require.Equal(t, 2, w.RequireOnlyMoves())
 }
 
 func TestSecretsOfCallersKeepTheirMarks(t *testing.T) {
 	t.Parallel()
 	types := contractTypes(t)
 	w := replayed(t, rig.Terraform, types)
-	w.write("child/versions.tf", w.read("versions.tf"))
-	w.write("main.tf", `
+	w.Write("child/versions.tf", w.Read("versions.tf"))
+	w.Write("main.tf", `
 variable "secret" {
   default   = { a = "1" }
   sensitive = true
@@ -120,7 +120,7 @@ module "child" {
   public = ["a"]
 }
 `)
-	w.write("child/main.tf", `
+	w.Write("child/main.tf", `
 variable "secret" { type = map(string) }
 variable "absent" { type = string }
 variable "public" { type = list(string) }
@@ -151,20 +151,20 @@ resource "contract_blocks" "by_public" {
   }
 }
 `)
-	w.apply()
+	w.Apply()
 	require.Equal(t, map[string]string{"contract_blocks.by_secret": "sensitive", "contract_blocks.nested_null": "sensitive"}, w.adopt("--write", "--dir", "child").reasons())
-	w.run(w.tool, "get")
-	require.Equal(t, 2, w.requireOnlyMoves())
+	w.run(w.Tool, "get")
+	require.Equal(t, 2, w.RequireOnlyMoves())
 }
 
 func TestRootsShareChildrenAndLinkedFiles(t *testing.T) {
 	t.Parallel()
 	w := newWorkdir(t, rig.Terraform, rig.Env(t))
-	w.write("child/main.tf", `
+	w.Write("child/main.tf", `
 variable "names" {}
 resource "terraform_data" "shared" { for_each = var.names }
 `)
-	w.write("common/common.tf", `
+	w.Write("common/common.tf", `
 module "child" {
   source = "../child"
   names  = var.names
@@ -174,15 +174,15 @@ output "own" { value = [terraform_data.own.id, terraform_data.guarded.id] }
 `)
 	guards := map[string]string{"dev": "", "prod": "lifecycle { prevent_destroy = true }"}
 	for name, guard := range guards {
-		w.write(name+"/main.tf", `
+		w.Write(name+"/main.tf", `
 variable "names" { default = { `+name+` = 1 } }
 resource "terraform_data" "own" {}
 resource "terraform_data" "guarded" {
   `+guard+`
 }
 `)
-		require.NoError(t, os.Symlink("../common/common.tf", filepath.Join(w.dir, name, "common.tf")))
-		w.below(name).apply()
+		require.NoError(t, os.Symlink("../common/common.tf", filepath.Join(w.Dir, name, "common.tf")))
+		w.below(name).Apply()
 	}
 	require.Equal(t, map[string]string{
 		"terraform_data.linked": "file", "terraform_data.own": "file", "terraform_data.guarded": "file", "terraform_data.shared": "unknown_keys",
@@ -192,8 +192,8 @@ resource "terraform_data" "guarded" {
 	require.Len(t, result.Left, 2)
 	require.Equal(t, map[string]string{"terraform_data.guarded": "lifecycle"}, result.reasons())
 	for name := range guards {
-		require.Equal(t, 3, w.below(name).requireOnlyMoves(), name)
-		_, err := os.Readlink(filepath.Join(w.dir, name, "common.tf"))
+		require.Equal(t, 3, w.below(name).RequireOnlyMoves(), name)
+		_, err := os.Readlink(filepath.Join(w.Dir, name, "common.tf"))
 		require.NoError(t, err, "it is still a link")
 	}
 }

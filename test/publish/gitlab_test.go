@@ -58,14 +58,14 @@ func TestDocumentedGitLabAddress(t *testing.T) {
 	archive := strings.Replace(address, "{path}", pet, 1)
 	files := http.FileServer(http.Dir(pack(t, randomLibrary(t, fmt.Sprintf("library_source = %q\n", address), nil))))
 	server, proxy := standInFor(t, "gitlab.com", http.StripPrefix("/api/v4/projects/ID/packages/generic/lib", files))
-	calling := func(tool, file, code string) caller {
+	calling := func(tool, file, code string) *rig.Workdir {
 		c := newCaller(t, tool, map[string]string{file: code})
-		c.trust(server)
-		c.env["HTTPS_PROXY"], c.env["https_proxy"], c.env["NO_PROXY"], c.env["no_proxy"] = proxy.URL, proxy.URL, "", ""
+		trust(c, server)
+		c.Env["HTTPS_PROXY"], c.Env["https_proxy"], c.Env["NO_PROXY"], c.Env["no_proxy"] = proxy.URL, proxy.URL, "", ""
 		return c
 	}
 
 	requirePets(t, calling(rig.Terraform, "main.tf", fmt.Sprintf(petCalls, archive, archive+"//many")))
-	unit := calling(terragrunt, "terragrunt.hcl", fmt.Sprintf("terraform {\n  source = %q\n}\ninputs = { prefix = \"one\" }\n", archive))
-	assert.Equal(t, "one", plannedPrefix(t, unit.plan(), "random_pet.this"))
+	unit := calling(rig.Terragrunt, "terragrunt.hcl", fmt.Sprintf("terraform {\n  source = %q\n}\ninputs = { prefix = \"one\" }\n", archive))
+	assert.Equal(t, "one", plannedPrefix(t, plannedChanges(unit), "random_pet.this"))
 }

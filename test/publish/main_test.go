@@ -2,7 +2,6 @@
 package publish_test
 
 import (
-	"encoding/json"
 	"encoding/pem"
 	"net/http"
 	"net/http/httptest"
@@ -16,8 +15,6 @@ import (
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
-
-const terragrunt = "terragrunt"
 
 // pack packs a library as version 1.2.0, and returns the folder that holds that version.
 func pack(t *testing.T, library string) string {
@@ -35,40 +32,24 @@ func serve(t *testing.T, dist string) string {
 	return server.URL + "/1.2.0/"
 }
 
-// caller is a directory that one program runs in.
-type caller struct {
-	*testing.T
-	dir, tool string
-	env       map[string]string
-}
-
-func newCaller(t *testing.T, tool string, files map[string]string) caller {
-	c := caller{t, t.TempDir(), tool, rig.Env(t)}
-	c.env["TG_TF_PATH"], c.env["TG_NON_INTERACTIVE"] = rig.Tool(t, rig.Terraform), "true"
-	rig.Write(t, c.dir, files)
-	return c
-}
-
-func (c caller) run(args ...string) rig.Result {
-	return rig.Run(c.T, rig.Command(c.dir, c.env, rig.Tool(c.T, c.tool), args...))
+func newCaller(t *testing.T, tool string, files map[string]string) *rig.Workdir {
+	w := rig.NewWorkdir(t, tool, rig.Env(t))
+	w.WriteAll(files)
+	return w
 }
 
 // trust makes the server's certificate the only one that the program accepts.
-func (c caller) trust(server *httptest.Server) {
-	rig.Write(c.T, c.dir, map[string]string{"ca.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))})
-	c.env["SSL_CERT_FILE"], c.env["AWS_CA_BUNDLE"] = filepath.Join(c.dir, "ca.pem"), filepath.Join(c.dir, "ca.pem")
+func trust(c *rig.Workdir, server *httptest.Server) {
+	rig.Write(c.T, c.Dir, map[string]string{"ca.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))})
+	c.Env["SSL_CERT_FILE"], c.Env["AWS_CA_BUNDLE"] = filepath.Join(c.Dir, "ca.pem"), filepath.Join(c.Dir, "ca.pem")
 }
 
-// plan returns the planned changes by address.
-func (c caller) plan() map[string]*tfjson.Change {
-	c.Helper()
-	file := filepath.Join(c.dir, "plan")
-	c.run("init", "-upgrade").OK(c.T)
-	c.run("plan", "-out="+file).OK(c.T)
-	var plan tfjson.Plan
-	require.NoError(c.T, json.Unmarshal([]byte(c.run("show", "-json", file).OK(c.T).Stdout), &plan))
+// plannedChanges installs the modules anew, and returns the planned changes by address.
+func plannedChanges(c *rig.Workdir) map[string]*tfjson.Change {
+	c.T.Helper()
+	c.Run("init", "-upgrade").OK(c.T)
 	changes := map[string]*tfjson.Change{}
-	for _, resource := range plan.ResourceChanges {
+	for _, resource := range c.Plan().ResourceChanges {
 		changes[resource.Address] = resource.Change
 	}
 	return changes

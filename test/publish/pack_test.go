@@ -32,9 +32,9 @@ module "many" {
 `
 )
 
-func requirePets(t *testing.T, c caller) {
+func requirePets(t *testing.T, c *rig.Workdir) {
 	t.Helper()
-	changes := c.plan()
+	changes := plannedChanges(c)
 	assert.Equal(t, "one", plannedPrefix(t, changes, "module.one.random_pet.this"))
 	assert.Equal(t, "many", plannedPrefix(t, changes, `module.many.module.this["a"].random_pet.this`))
 }
@@ -46,12 +46,12 @@ func TestArchivesOverHTTP(t *testing.T) {
 			requirePets(t, newCaller(t, tool, map[string]string{"main.tf": fmt.Sprintf(petCalls, archive, archive+"//many")}))
 		})
 	}
-	t.Run(terragrunt, func(t *testing.T) {
+	t.Run(rig.Terragrunt, func(t *testing.T) {
 		const unit = "terraform {\n  source = %q\n}\ninputs = %s\n"
-		one := newCaller(t, terragrunt, map[string]string{"terragrunt.hcl": fmt.Sprintf(unit, archive, `{ prefix = "one" }`)})
-		assert.Equal(t, "one", plannedPrefix(t, one.plan(), "random_pet.this"))
-		many := newCaller(t, terragrunt, map[string]string{"terragrunt.hcl": fmt.Sprintf(unit, archive+"//many", `{ items = { a = { prefix = "many" } } }`)})
-		assert.Equal(t, "many", plannedPrefix(t, many.plan(), `module.this["a"].random_pet.this`))
+		one := newCaller(t, rig.Terragrunt, map[string]string{"terragrunt.hcl": fmt.Sprintf(unit, archive, `{ prefix = "one" }`)})
+		assert.Equal(t, "one", plannedPrefix(t, plannedChanges(one), "random_pet.this"))
+		many := newCaller(t, rig.Terragrunt, map[string]string{"terragrunt.hcl": fmt.Sprintf(unit, archive+"//many", `{ items = { a = { prefix = "many" } } }`)})
+		assert.Equal(t, "many", plannedPrefix(t, plannedChanges(many), `module.this["a"].random_pet.this`))
 	})
 }
 
@@ -81,7 +81,7 @@ func TestArchiveAsOCIPackage(t *testing.T) {
 	c := newCaller(t, rig.OpenTofu, map[string]string{
 		"main.tf": fmt.Sprintf(petCalls, repository+"?tag=1.2.0", repository+"//many?tag=1.2.0"),
 	})
-	c.trust(registry)
+	trust(c, registry)
 	requirePets(t, c)
 }
 
@@ -100,10 +100,10 @@ func TestThirtyFiveCallsStaySmall(t *testing.T) {
 		fmt.Fprintf(&calls, "module \"m%d\" {\n  source = %q%s", i, address+archive, arguments)
 	}
 	c := newCaller(t, rig.Terraform, map[string]string{"main.tf": calls.String()})
-	c.run("get").OK(t)
+	c.Run("get").OK(t)
 	var size int64
 	modules := 0
-	require.NoError(t, filepath.Walk(filepath.Join(c.dir, ".terraform"), func(_ string, info fs.FileInfo, err error) error {
+	require.NoError(t, filepath.Walk(filepath.Join(c.Dir, ".terraform"), func(_ string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}
@@ -131,7 +131,7 @@ resource "random_pet" "this" {
 	})
 	archive := serve(t, pack(t, library)) + "named.zip"
 	calls := fmt.Sprintf("module \"one\" { source = %q }\nmodule \"many\" {\n  source = %q\n  items  = { a = {} }\n}\n", archive, archive+"//many")
-	changes := newCaller(t, rig.Terraform, map[string]string{"main.tf": calls}).plan()
+	changes := plannedChanges(newCaller(t, rig.Terraform, map[string]string{"main.tf": calls}))
 	for _, call := range []string{"module.one", `module.many.module.this["a"]`} {
 		assert.Equal(t, "acme-data", plannedPrefix(t, changes, call+".random_pet.this"))
 	}

@@ -46,9 +46,9 @@ func TestSweepArchivesInS3(t *testing.T) {
 	for _, tool := range []string{rig.Terraform, rig.OpenTofu} {
 		t.Run(tool, func(t *testing.T) {
 			c := newCaller(t, tool, map[string]string{"main.tf": fmt.Sprintf(petCalls, "s3::"+object+keys, "s3::"+object+"//many"+keys)})
-			c.env = moto.Env(t)
-			c.env["AWS_ENDPOINT_URL"] = front.URL
-			c.trust(front)
+			c.Env = moto.Env(t)
+			c.Env["AWS_ENDPOINT_URL"] = front.URL
+			trust(c, front)
 			requirePets(t, c)
 		})
 	}
@@ -124,30 +124,30 @@ func TestSweepStagedUpgrade(t *testing.T) {
 		return map[string]string{"main.tf": moto.Provider() + fmt.Sprintf(stagedCalls, "../"+filepath.Base(library)+"/modules", provider, blueprint)}
 	}
 	live := newCaller(t, rig.Terraform, calls("aws", "network"))
-	live.env = moto.Env(t)
+	live.Env = moto.Env(t)
 	requireEmptyPlan := func(version string) {
-		changes := live.plan()
+		changes := plannedChanges(live)
 		require.Len(t, changes, 4)
 		for address, change := range changes {
 			assert.True(t, change.Actions.NoOp(), "%s: %v", address, change.Actions)
 		}
-		require.Contains(t, live.run("version").OK(t).Stdout, "hashicorp/aws v"+version)
+		require.Contains(t, live.Run("version").OK(t).Stdout, "hashicorp/aws v"+version)
 	}
 	five, six := fmt.Sprintf(stagedSettings, "aws", "5.100.0", "network"), fmt.Sprintf(stagedSettings, "aws6", "6.46.0", "network6")
 
 	before := generate(five)
-	live.run("init").OK(t)
-	live.run("apply", "-auto-approve").OK(t)
+	live.Run("init").OK(t)
+	live.Run("apply", "-auto-approve").OK(t)
 	assert.Contains(t, tfmodgen("diff", "hashicorp/aws@5.100.0", "hashicorp/aws@6.46.0").Stdout, "second provider block")
 
 	assert.Equal(t, before, generate(five, six), "those who stay behind see a change")
 	tfmodgen("gen", "--check").OK(t)
 
-	rig.Write(t, live.dir, calls("aws6", "network6"))
+	rig.Write(t, live.Dir, calls("aws6", "network6"))
 	requireEmptyPlan("6.46.0")
 
 	generate(six)
 	assert.NoDirExists(t, filepath.Join(library, "modules", "aws"))
 	assert.NoDirExists(t, filepath.Join(library, "modules", "network"))
-	live.run("validate").OK(t)
+	live.Run("validate").OK(t)
 }

@@ -51,13 +51,19 @@ func (w *Workdir) Read(name string) string {
 	return string(text)
 }
 
-// Snapshot maps every path to its content, and a folder to "". It leaves out what Terraform has installed.
-func (w *Workdir) Snapshot() map[string]string {
+// Snapshot is SnapshotAll without what Terraform has installed.
+func (w *Workdir) Snapshot() map[string]string { return w.snapshot(true) }
+
+// SnapshotAll maps every path to its content, and a folder to "".
+func (w *Workdir) SnapshotAll() map[string]string { return w.snapshot(false) }
+
+func (w *Workdir) snapshot(skipInstalled bool) map[string]string {
 	files := map[string]string{}
 	require.NoError(w.T, fs.WalkDir(os.DirFS(w.Dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		isInstalled := strings.HasSuffix(path, ".terraform/modules") || strings.HasSuffix(path, ".terraform/providers")
 		switch {
-		case err != nil || entry.Name() == ".terraform":
-		case strings.HasSuffix(path, ".terraform/modules") || strings.HasSuffix(path, ".terraform/providers"):
+		case err != nil || skipInstalled && entry.Name() == ".terraform":
+		case skipInstalled && isInstalled:
 			return fs.SkipDir
 		case entry.IsDir():
 			files[path] = ""

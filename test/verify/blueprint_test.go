@@ -23,7 +23,7 @@ func TestLearnRepairsTheExampleOfABlueprint(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
 			p := fussyProject(t)
-			p.write(map[string]string{
+			p.WriteAll(map[string]string{
 				"tfmodgen.hcl": strings.Replace(fussyLibrary, "[]", `["fussy_sleepy"]`, 1) + `
 provider "random" {
   schema  = "` + rig.Path("schemas", "random-3.9.0.json.gz") + `"
@@ -43,7 +43,7 @@ resource "fussy_role" "role" { colour = local.colour }
 resource "fussy_role" "heir" { parent_arn = fussy_role.role.arn }`,
 			})
 			gen := func(args ...string) string {
-				return p.run(append([]string{"gen", "--terraform", tool}, args...)...).OK(t).Stderr
+				return p.Tfmodgen(append([]string{"gen", "--terraform", tool}, args...)...).OK(t).Stderr
 			}
 			gen()
 			before := p.verify("--terraform", tool)
@@ -65,7 +65,7 @@ resource "fussy_role" "heir" { parent_arn = fussy_role.role.arn }`,
 func TestLearnNamesTheHide(t *testing.T) {
 	t.Parallel()
 	p := fussyProject(t)
-	p.write(map[string]string{
+	p.WriteAll(map[string]string{
 		"tfmodgen.hcl": fussyLibrary + "blueprint \"refused\" {}\nblueprint \"conflicted\" {}\nblueprint \"wrong\" {}",
 		"blueprints/refused/main.tf": `
 resource "fussy_plain" "this" {}
@@ -76,28 +76,28 @@ resource "fussy_hasty" "extra" {
 		"blueprints/conflicted/main.tf": `resource "fussy_role" "this" { name = "acme-${var.name}" }`,
 		"blueprints/wrong/main.tf":      `resource "fussy_role" "this" { colour = "pink" }`,
 	})
-	said := p.run("gen", "--learn").OK(t).Stderr
+	said := p.Tfmodgen("gen", "--learn").OK(t).Stderr
 	assert.Contains(t, said, `refused does not plan: the provider refuses every call while some inputs are open; add hide = ["extra.by_arn"] to its blueprint block`)
 	assert.Contains(t, said, `name_prefix conflicts with fussy_role.this.name; add hide = ["name_prefix"] to its blueprint block`)
 	assert.Contains(t, said, "wrong does not plan: colour: expected colour to be one of", "no hide helps against the blueprint's own value")
 	assert.Equal(t, 2, strings.Count(said, "add hide"))
 
-	p.write(map[string]string{"tfmodgen.hcl": fussyLibrary + `
+	p.WriteAll(map[string]string{"tfmodgen.hcl": fussyLibrary + `
 blueprint "refused" { hide = ["extra.by_arn"] }
 blueprint "conflicted" { hide = ["name_prefix"] }`})
-	said = p.run("gen", "--learn").OK(t).Stderr
+	said = p.Tfmodgen("gen", "--learn").OK(t).Stderr
 	assert.Contains(t, said, "examples that pass: 2, that fail: 0.")
 	assert.NotContains(t, said, "Warning")
-	assert.NotContains(t, p.read("modules/fussy/tfmodgen-hints.json"), "b/wrong")
+	assert.NotContains(t, p.Read("modules/fussy/tfmodgen-hints.json"), "b/wrong")
 }
 
 func TestLearnLeavesABlueprintTheInputsThatItReads(t *testing.T) {
 	t.Parallel()
 	p := fussyProject(t)
-	p.write(map[string]string{
+	p.WriteAll(map[string]string{
 		"tfmodgen.hcl":              fussyLibrary + `blueprint "subnet" {}`,
 		"blueprints/subnet/main.tf": "resource \"fussy_subnet\" \"this\" {}\noutput \"pool\" { value = var.ip_pool }",
 	})
-	assert.Contains(t, p.run("gen", "--learn").OK(t).Stderr, "subnet does not plan")
-	p.run("gen", "--check").OK(t)
+	assert.Contains(t, p.Tfmodgen("gen", "--learn").OK(t).Stderr, "subnet does not plan")
+	p.Tfmodgen("gen", "--check").OK(t)
 }

@@ -23,7 +23,7 @@ func TestAPassIsRememberedUntilSomethingChanges(t *testing.T) {
 	handWritten(files, "bad", secretive(`"wrong"`), "")
 	handWritten(files, "outer", `module "shared" { source = "../../shared" }`, "")
 	handWritten(files, "reads", secretive(`file("${path.module}/code.txt")`), "")
-	p.write(files)
+	p.WriteAll(files)
 	expect := func(failed int, cached []string, args ...string) {
 		t.Helper()
 		verdicts, found := p.verify(args...), []string{}
@@ -39,14 +39,14 @@ func TestAPassIsRememberedUntilSomethingChanges(t *testing.T) {
 	expect(1, nil, "--no-cache")
 	expect(1, nil)
 	expect(1, []string{"good", "outer"}, "--junit", "junit.xml")
-	assert.Equal(t, 2, strings.Count(p.read("junit.xml"), "Cached"))
-	assert.Contains(t, p.run("verify", "modules/good").OK(t).Stderr, "1 of them passed before")
+	assert.Equal(t, 2, strings.Count(p.Read("junit.xml"), "Cached"))
+	assert.Contains(t, p.Tfmodgen("verify", "modules/good").OK(t).Stderr, "1 of them passed before")
 	expect(1, nil, "--no-cache")
 	expect(1, nil, "--terraform", rig.OpenTofu)
 
 	// The pass goes by content, so it survives a move, and not a change in a module that is called or a file that is read.
-	require.NoError(t, os.Rename(filepath.Join(p.dir, "modules/good"), filepath.Join(p.dir, "modules/moved")))
-	p.write(map[string]string{"shared/main_override.tf": secretive(`"wrong"`), "modules/reads/code.txt": "wrong"})
+	require.NoError(t, os.Rename(filepath.Join(p.Dir, "modules/good"), filepath.Join(p.Dir, "modules/moved")))
+	p.WriteAll(map[string]string{"shared/main_override.tf": secretive(`"wrong"`), "modules/reads/code.txt": "wrong"})
 	expect(3, []string{"moved"})
 
 	// The provider is built anew under the same version.

@@ -13,18 +13,18 @@ import (
 
 // shim puts a script on PATH as terraform.
 func (p *project) shim(script string) {
-	dir := p.t.TempDir()
-	require.NoError(p.t, os.WriteFile(filepath.Join(dir, "terraform"), []byte("#!/bin/sh\n"+script), 0o755))
-	p.env["PATH"] = dir + string(os.PathListSeparator) + p.env["PATH"]
+	dir := p.T.TempDir()
+	require.NoError(p.T, os.WriteFile(filepath.Join(dir, "terraform"), []byte("#!/bin/sh\n"+script), 0o755))
+	p.Env["PATH"] = dir + string(os.PathListSeparator) + p.Env["PATH"]
 }
 
 // learnsAndVerifies installs a provider, probes it, and sees one example pass and one fail.
 func (p *project) learnsAndVerifies() {
-	p.t.Helper()
-	assert.Contains(p.t, p.run(fussy("--learn", "fussy_sleepy", "fussy_secretive")...).OK(p.t).Stderr, "examples that pass: 1, that fail: 1.")
+	p.T.Helper()
+	assert.Contains(p.T, p.Tfmodgen(fussy("--learn", "fussy_sleepy", "fussy_secretive")...).OK(p.T).Stderr, "examples that pass: 1, that fail: 1.")
 	verdicts := p.verify()
-	assert.Equal(p.t, "planned", verdicts.of(p.t, "fussy/r/fussy_sleepy").Status)
-	assert.Equal(p.t, "that is not it", verdicts.of(p.t, "fussy/r/fussy_secretive").Problems[0].Message)
+	assert.Equal(p.T, "planned", verdicts.of(p.T, "fussy/r/fussy_sleepy").Status)
+	assert.Equal(p.T, "that is not it", verdicts.of(p.T, "fussy/r/fussy_secretive").Problems[0].Message)
 }
 
 // actionWrapper behaves as the wrapper that hashicorp/setup-terraform installs by default.
@@ -45,11 +45,11 @@ func TestUnderTheWrapperOfSetupTerraform(t *testing.T) {
 	t.Parallel()
 	p := fussyProject(t)
 	p.shim(actionWrapper)
-	p.write(map[string]string{"step-outputs": ""})
-	p.env["TERRAFORM_CLI_PATH"], p.env["GITHUB_OUTPUT"] = t.TempDir(), filepath.Join(p.dir, "step-outputs")
-	require.NoError(t, os.Symlink(rig.Tool(t, rig.Terraform), filepath.Join(p.env["TERRAFORM_CLI_PATH"], "terraform-bin")))
+	p.WriteAll(map[string]string{"step-outputs": ""})
+	p.Env["TERRAFORM_CLI_PATH"], p.Env["GITHUB_OUTPUT"] = t.TempDir(), filepath.Join(p.Dir, "step-outputs")
+	require.NoError(t, os.Symlink(rig.Tool(t, rig.Terraform), filepath.Join(p.Env["TERRAFORM_CLI_PATH"], "terraform-bin")))
 	p.learnsAndVerifies()
-	assert.Empty(t, p.read("step-outputs"))
+	assert.Empty(t, p.Read("step-outputs"))
 }
 
 func TestAProjectsOwnPinAndRelativeConfiguration(t *testing.T) {
@@ -60,18 +60,18 @@ func TestAProjectsOwnPinAndRelativeConfiguration(t *testing.T) {
 while [ -n "$dir" ] && [ ! -f "$dir/.terraform-version" ]; do dir=${dir%/*}; done
 [ -n "$dir" ] && exec '` + rig.Tool(t, rig.Terraform) + `' "$@"
 exec '` + rig.Tool(t, rig.OldestTerraform) + `' "$@"`)
-	require.NoError(t, os.Symlink(fussyMirror(t), filepath.Join(p.dir, "mirror")))
-	p.write(map[string]string{".terraform-version": "1.15.5\n", "ci.tfrc": "provider_installation {\n  filesystem_mirror { path = \"./mirror\" }\n}\n"})
-	p.env["TF_CLI_CONFIG_FILE"] = "ci.tfrc"
+	require.NoError(t, os.Symlink(fussyMirror(t), filepath.Join(p.Dir, "mirror")))
+	p.WriteAll(map[string]string{".terraform-version": "1.15.5\n", "ci.tfrc": "provider_installation {\n  filesystem_mirror { path = \"./mirror\" }\n}\n"})
+	p.Env["TF_CLI_CONFIG_FILE"] = "ci.tfrc"
 	p.learnsAndVerifies()
-	left, err := filepath.Glob(filepath.Join(p.dir, ".tfmodgen-*"))
+	left, err := filepath.Glob(filepath.Join(p.Dir, ".tfmodgen-*"))
 	require.NoError(t, err)
 	assert.Empty(t, left)
 }
 
 func (p *project) tool(name string, args ...string) rig.Result {
-	p.t.Helper()
-	return rig.Run(p.t, rig.Command(p.dir, p.env, rig.Tool(p.t, name), args...))
+	p.T.Helper()
+	return rig.Run(p.T, rig.Command(p.Dir, p.Env, rig.Tool(p.T, name), args...))
 }
 
 func TestADirectoryWithoutItsBackend(t *testing.T) {
@@ -80,8 +80,8 @@ func TestADirectoryWithoutItsBackend(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t)
-			p.env["TF_DATA_DIR"] = "data"
-			p.write(map[string]string{"live/main.tf": `
+			p.Env["TF_DATA_DIR"] = "data"
+			p.WriteAll(map[string]string{"live/main.tf": `
 terraform {
   backend "local" { path = "elsewhere.tfstate" }
 }
@@ -91,14 +91,14 @@ resource "terraform_data" "x" {}`})
 			require.NotZero(t, p.tool(tool, "-chdir=live", "providers", "schema", "-json").Code)
 
 			// Only the directory's own providers are left to install from.
-			p.write(map[string]string{"none.tfrc": "provider_installation {\n  filesystem_mirror { path = \"none\" }\n}\n"})
-			p.env["TF_CLI_CONFIG_FILE"] = filepath.Join(p.dir, "none.tfrc")
+			p.WriteAll(map[string]string{"none.tfrc": "provider_installation {\n  filesystem_mirror { path = \"none\" }\n}\n"})
+			p.Env["TF_CLI_CONFIG_FILE"] = filepath.Join(p.Dir, "none.tfrc")
 			gen := []string{"gen", "--terraform", tool, "--dir", "live", "random_pet", "terraform_data"}
-			assert.Contains(t, p.run(append(gen, "--learn")...).OK(t).Stderr, "examples that pass: 2,")
-			assert.Contains(t, p.read("modules/random/r/random_pet/versions.tf"), ">= 3.9.0")
+			assert.Contains(t, p.Tfmodgen(append(gen, "--learn")...).OK(t).Stderr, "examples that pass: 2,")
+			assert.Contains(t, p.Read("modules/random/r/random_pet/versions.tf"), ">= 3.9.0")
 
-			p.write(map[string]string{"live/more.tf": `resource "local_file" "x" {}`})
-			stale := p.run(gen...)
+			p.WriteAll(map[string]string{"live/more.tf": `resource "local_file" "x" {}`})
+			stale := p.Tfmodgen(gen...)
 			assert.Equal(t, 1, stale.Code)
 			assert.Contains(t, stale.Stderr, "run `terraform init` there first")
 		})
@@ -108,7 +108,7 @@ resource "terraform_data" "x" {}`})
 func TestADirectoryThatNeedsVariablesToLoad(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	p.write(map[string]string{"main.tf": `
+	p.WriteAll(map[string]string{"main.tf": `
 variable "passphrase" { type = string }
 terraform {
   encryption {
@@ -119,7 +119,7 @@ terraform {
 }
 resource "terraform_data" "x" {}`})
 	// With no provider to lock, nothing but the directory itself can give the schema.
-	require.Equal(t, 1, p.run("list", "--terraform", rig.OpenTofu).Code)
-	p.env["TF_VAR_passphrase"] = "sixteen letters or more"
-	assert.Contains(t, p.run("list", "--terraform", rig.OpenTofu).OK(t).Stdout, "terraform_data")
+	require.Equal(t, 1, p.Tfmodgen("list", "--terraform", rig.OpenTofu).Code)
+	p.Env["TF_VAR_passphrase"] = "sixteen letters or more"
+	assert.Contains(t, p.Tfmodgen("list", "--terraform", rig.OpenTofu).OK(t).Stdout, "terraform_data")
 }

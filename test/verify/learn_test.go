@@ -22,10 +22,10 @@ func kubernetes(args ...string) []string {
 
 // offline runs tfmodgen in a network namespace of its own, which has no route to anywhere.
 func (p *project) offline(args ...string) rig.Result {
-	p.t.Helper()
+	p.T.Helper()
 	out, err := exec.Command("unshare", "--map-root-user", "--net", "true").CombinedOutput()
-	require.NoError(p.t, err, "this test needs `unshare --map-root-user --net`: Linux with user namespaces allowed. %s", out)
-	return rig.Run(p.t, rig.Command(p.dir, p.env, "unshare", append([]string{"--map-root-user", "--net"}, p.command(args...).Args...)...))
+	require.NoError(p.T, err, "this test needs `unshare --map-root-user --net`: Linux with user namespaces allowed. %s", out)
+	return rig.Run(p.T, rig.Command(p.Dir, p.Env, "unshare", append([]string{"--map-root-user", "--net"}, p.Command(args...).Args...)...))
 }
 
 // The workloads that are left out repeat the pod's schema, and would take most of the time. `make learn-rates` has them.
@@ -35,36 +35,36 @@ func TestKubernetesWithNoNetwork(t *testing.T) {
 	kubernetes := func(args ...string) []string {
 		return kubernetes(append(args, "--exclude", "*daemon*,*deployment*,*job*,*replication*,*stateful*,kubernetes_pod")...)
 	}
-	p.run(kubernetes()...).OK(t)
+	p.Tfmodgen(kubernetes()...).OK(t)
 	plain := p.offline("verify", "modules/kubernetes/r/kubernetes_role_binding_v1")
 	assert.Equal(t, 2, plain.Code)
 	assert.Contains(t, plain.Stdout, `role_ref.kind: expected role_ref.0.kind to be one of ["Role" "ClusterRole"], got example`)
 
 	assert.Contains(t, p.offline(kubernetes("--learn")...).OK(t).Stderr, "Probed 96 of 96 modules; examples that pass: 96,")
-	learned := p.snapshot()
+	learned := p.SnapshotAll()
 	verdicts := readReport(t, p.offline("verify", "--json"))
 	assert.Equal(t, []int{94, 2, 0}, []int{verdicts.Planned, verdicts.Validated, verdicts.Failed})
 	assert.Equal(t, "validated", verdicts.of(t, "kubernetes/e/kubernetes_token_request_v1").Status)
 
-	assert.Contains(t, p.read("modules/kubernetes/r/kubernetes_env/variables.tf"), "Set exactly one of `container`, `init_container`.")
-	assert.Contains(t, p.read("modules/kubernetes/r/kubernetes_env/README.md"), "Allowed values: `CronJob`, `DaemonSet`,")
+	assert.Contains(t, p.Read("modules/kubernetes/r/kubernetes_env/variables.tf"), "Set exactly one of `container`, `init_container`.")
+	assert.Contains(t, p.Read("modules/kubernetes/r/kubernetes_env/README.md"), "Allowed values: `CronJob`, `DaemonSet`,")
 	// This deep, the SDK's diagnostics carry the paths of other inputs.
-	for line := range strings.Lines(p.read("modules/kubernetes/r/kubernetes_pod_v1/variables.tf")) {
+	for line := range strings.Lines(p.Read("modules/kubernetes/r/kubernetes_pod_v1/variables.tf")) {
 		assert.Equal(t, strings.Contains(line, " mount_propagation "), strings.Contains(line, "Allowed values: `Bidirectional`"), line)
 	}
-	assert.NotContains(t, p.read("modules/kubernetes/r/kubernetes_env/variables.tf"), `"CronJob"`, "allowed values are not to become a validation")
+	assert.NotContains(t, p.Read("modules/kubernetes/r/kubernetes_env/variables.tf"), `"CronJob"`, "allowed values are not to become a validation")
 
 	// From here on there is no Terraform to run.
-	p.env["PATH"] = ""
-	p.run(kubernetes("--check")...).OK(t)
-	assert.Contains(t, p.run(kubernetes("--learn")...).OK(t).Stderr, "Probed 0 of 96")
-	assert.Equal(t, learned, p.snapshot())
+	p.Env["PATH"] = ""
+	p.Tfmodgen(kubernetes("--check")...).OK(t)
+	assert.Contains(t, p.Tfmodgen(kubernetes("--learn")...).OK(t).Stderr, "Probed 0 of 96")
+	assert.Equal(t, learned, p.SnapshotAll())
 }
 
 func TestOtherProvidersOnOpenTofu(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	p.run("gen", "--learn", "--terraform", rig.OpenTofu, "--single-blocks", "list",
+	p.Tfmodgen("gen", "--learn", "--terraform", rig.OpenTofu, "--single-blocks", "list",
 		"--provider", "hashicorp/tls", "--provider", "hashicorp/random", "--provider", "hashicorp/local", "--provider", "hashicorp/helm").OK(t)
 	verdicts := p.verify("--terraform", rig.OpenTofu)
 	assert.Zero(t, verdicts.Failed, "%+v", verdicts)
@@ -75,14 +75,14 @@ func TestHouseRulesWinOverHints(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	gen := func(args ...string) string {
-		return p.run(kubernetes(append(args, "kubernetes_env", "kubernetes_annotations", "kubernetes_role_binding_v1")...)...).OK(t).Stderr
+		return p.Tfmodgen(kubernetes(append(args, "kubernetes_env", "kubernetes_annotations", "kubernetes_role_binding_v1")...)...).OK(t).Stderr
 	}
-	example := func(name string) string { return p.read("modules/kubernetes/r/" + name + "/examples/basic/main.tf") }
+	example := func(name string) string { return p.Read("modules/kubernetes/r/" + name + "/examples/basic/main.tf") }
 	gen("--learn")
 	require.Regexp(t, `\bcontainer += "example"`, example("kubernetes_env"))
 
 	// The same hints serve the other style, and give way to the user's choice in a group.
-	p.write(map[string]string{"tfmodgen.hcl": `
+	p.WriteAll(map[string]string{"tfmodgen.hcl": `
 module "kubernetes_env" {
   example = { init_container = "setup", kind = "Pod" }
 }
@@ -95,7 +95,7 @@ module "kubernetes_role_binding_v1" {
 	assert.NotContains(t, example("kubernetes_role_binding_v1"), "ClusterRole")
 	assert.Equal(t, 3, p.verify().Planned)
 
-	p.write(map[string]string{"tfmodgen.hcl": `module "kubernetes_env" { hide = ["container"] }`})
+	p.WriteAll(map[string]string{"tfmodgen.hcl": `module "kubernetes_env" { hide = ["container"] }`})
 	assert.Contains(t, gen("--learn"), "Probed 1 of 3 modules; examples that pass: 3,")
 	assert.Contains(t, example("kubernetes_env"), "init_container")
 }
@@ -107,8 +107,8 @@ func fussy(args ...string) []string {
 func TestWhatCannotBeRepairedIsSaid(t *testing.T) {
 	t.Parallel()
 	p := fussyProject(t)
-	file := func(path string) string { return p.read("modules/fussy/" + path) }
-	summary := p.run(fussy("--learn")...).OK(t).Stderr
+	file := func(path string) string { return p.Read("modules/fussy/" + path) }
+	summary := p.Tfmodgen(fussy("--learn")...).OK(t).Stderr
 	assert.Contains(t, summary, "examples that pass: 9, that fail: 3.")
 	assert.Contains(t, summary, "fussy_secretive does not plan: code: that is not it")
 	assert.Contains(t, file("r/fussy_secretive/examples/basic/main.tf"), "# This example does not plan yet: code: that is not it")
@@ -126,14 +126,14 @@ func TestWhatCannotBeRepairedIsSaid(t *testing.T) {
 	assert.NotContains(t, file("r/fussy_secretive/README.md"), "while variables are still unknown")
 
 	hints := file("tfmodgen-hints.json")
-	assert.Contains(t, p.run(fussy("--learn", "--exclude", "fussy_fragile")...).OK(t).Stderr, "Probed 2 of 11")
+	assert.Contains(t, p.Tfmodgen(fussy("--learn", "--exclude", "fussy_fragile")...).OK(t).Stderr, "Probed 2 of 11")
 	assert.Equal(t, hints, file("tfmodgen-hints.json"))
 
-	p.write(map[string]string{"tfmodgen.hcl": `
+	p.WriteAll(map[string]string{"tfmodgen.hcl": `
 module "fussy_secretive" { example = { code = "open sesame" } }
 module "fussy_fragile" { example = { name = "safe" } }
 module "fussy_hasty" { hide = ["by_arn"] }`})
-	assert.NotContains(t, p.run(fussy()...).OK(t).Stderr, "does not plan")
+	assert.NotContains(t, p.Tfmodgen(fussy()...).OK(t).Stderr, "does not plan")
 	assert.NotContains(t, file("r/fussy_hasty/README.md"), "while variables are still unknown")
 	assert.Equal(t, 12, p.verify().Planned)
 }
@@ -141,25 +141,25 @@ module "fussy_hasty" { hide = ["by_arn"] }`})
 func TestAnInterruptedRunKeepsWhatItHas(t *testing.T) {
 	t.Parallel()
 	p := fussyProject(t)
-	p.env["TMPDIR"] = t.TempDir()
-	pipe := filepath.Join(p.env["HOME"], "hang")
+	p.Env["TMPDIR"] = t.TempDir()
+	pipe := filepath.Join(p.Env["HOME"], "hang")
 	require.NoError(t, syscall.Mkfifo(pipe, 0o600))
 	holder, err := os.OpenFile(pipe, os.O_RDWR, 0)
 	require.NoError(t, err)
 	defer holder.Close()
 
-	cmd := p.command(fussy("--learn", "fussy_sleepy")...)
+	cmd := p.Command(fussy("--learn", "fussy_sleepy")...)
 	require.NoError(t, cmd.Start())
 	require.Eventually(t, func() bool { _, err := os.Stat(pipe + "ing"); return err == nil }, 2*time.Minute, 20*time.Millisecond)
 	require.NoError(t, cmd.Process.Signal(os.Interrupt))
 	require.Error(t, cmd.Wait())
 	require.NoError(t, os.Remove(pipe))
 
-	assert.NoDirExists(t, filepath.Join(p.dir, "modules/fussy/r"))
-	left, err := os.ReadDir(p.env["TMPDIR"])
+	assert.NoDirExists(t, filepath.Join(p.Dir, "modules/fussy/r"))
+	left, err := os.ReadDir(p.Env["TMPDIR"])
 	require.NoError(t, err)
 	assert.False(t, slices.ContainsFunc(left, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), "tfmodgen-") }), "%v", left)
-	p.run(fussy("fussy_sleepy")...).OK(t)
-	assert.Contains(t, p.read("modules/fussy/r/fussy_sleepy/examples/basic/main.tf"), `"zzz"`)
-	assert.Contains(t, p.run(fussy("--learn", "fussy_sleepy")...).OK(t).Stderr, "Probed 1 of 1 module; examples that pass: 1,")
+	p.Tfmodgen(fussy("fussy_sleepy")...).OK(t)
+	assert.Contains(t, p.Read("modules/fussy/r/fussy_sleepy/examples/basic/main.tf"), `"zzz"`)
+	assert.Contains(t, p.Tfmodgen(fussy("--learn", "fussy_sleepy")...).OK(t).Stderr, "Probed 1 of 1 module; examples that pass: 1,")
 }

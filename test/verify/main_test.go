@@ -3,9 +3,7 @@ package verify
 
 import (
 	"encoding/json"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -19,15 +17,11 @@ func TestMain(m *testing.M) { rig.Main(m) }
 
 var bothTools = []string{rig.Terraform, rig.OpenTofu}
 
-// project is a user's folder, and the environment in which tfmodgen runs there.
-type project struct {
-	t   testing.TB
-	dir string
-	env map[string]string
-}
+// project is a library's folder.
+type project struct{ *rig.Workdir }
 
 func newProject(t testing.TB, mirrors ...string) *project {
-	return &project{t, t.TempDir(), rig.Env(t, mirrors...)}
+	return &project{rig.NewWorkdir(t, rig.Terraform, rig.Env(t, mirrors...))}
 }
 
 // fussyProject also has terraform-provider-fussy, as tfmodgen/fussy.
@@ -41,36 +35,6 @@ func fussyMirror(t testing.TB) string {
 		require.NoError(t, os.Chmod(filepath.Join(dir, "terraform-provider-fussy"), 0o755))
 	}
 	return mirror
-}
-
-func (p *project) command(args ...string) *exec.Cmd {
-	return rig.Command(p.dir, p.env, rig.Build(p.t, "./cmd/tfmodgen"), args...)
-}
-
-func (p *project) run(args ...string) rig.Result {
-	p.t.Helper()
-	return rig.Run(p.t, p.command(args...))
-}
-
-func (p *project) write(files map[string]string) { rig.Write(p.t, p.dir, files) }
-
-func (p *project) read(path string) string {
-	p.t.Helper()
-	text, err := os.ReadFile(filepath.Join(p.dir, path))
-	require.NoError(p.t, err)
-	return string(text)
-}
-
-// snapshot maps every path to its content; a folder has none.
-func (p *project) snapshot() map[string]string {
-	files := map[string]string{}
-	require.NoError(p.t, fs.WalkDir(os.DirFS(p.dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if files[path] = ""; err == nil && !entry.IsDir() {
-			files[path] = p.read(path)
-		}
-		return err
-	}))
-	return files
 }
 
 type report struct {
@@ -98,8 +62,8 @@ func readReport(t testing.TB, result rig.Result) (r report) {
 }
 
 func (p *project) verify(args ...string) report {
-	p.t.Helper()
-	return readReport(p.t, p.run(append([]string{"verify", "--json"}, args...)...))
+	p.T.Helper()
+	return readReport(p.T, p.Tfmodgen(append([]string{"verify", "--json"}, args...)...))
 }
 
 func (r report) of(t testing.TB, module string) verdict {

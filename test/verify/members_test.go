@@ -34,7 +34,7 @@ func TestMembersThatNoExampleMakesAreAFinding(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t)
-			p.write(map[string]string{
+			p.WriteAll(map[string]string{
 				"modules/store/main.tf":       optionalMembers,
 				"modules/store/audit/main.tf": `resource "terraform_data" "users" {}`,
 				"modules/store/names/main.tf": `locals {}`,
@@ -48,9 +48,9 @@ func TestMembersThatNoExampleMakesAreAFinding(t *testing.T) {
 			again := p.verify("--terraform", tool, "--shard", "1/2", "--junit", "junit.xml")
 			assert.Equal(t, 2, again.Cached)
 			assert.Equal(t, want, again.Unplanned)
-			assert.Contains(t, p.read("junit.xml"), `failures="1"`)
+			assert.Contains(t, p.Read("junit.xml"), `failures="1"`)
 
-			p.write(map[string]string{"modules/store/examples/rest/main.tf": callWith("backup = true\naudit = true")})
+			p.WriteAll(map[string]string{"modules/store/examples/rest/main.tf": callWith("backup = true\naudit = true")})
 			assert.Empty(t, p.verify("--terraform", tool).Unplanned)
 		})
 	}
@@ -63,7 +63,7 @@ func TestAnExampleIsJudgedAsARootModule(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t)
-			p.write(map[string]string{
+			p.WriteAll(map[string]string{
 				"modules/store/main.tf": `
 variable "size" { default = 4 }
 resource "random_password" "this" { length = var.size }
@@ -85,7 +85,7 @@ output "key" {
 				return all
 			}
 			require.Equal(t, []string{"planned", "planned", "failed"}, statuses())
-			p.write(map[string]string{"modules/store/examples/b/terraform.tfvars": "size = -3"})
+			p.WriteAll(map[string]string{"modules/store/examples/b/terraform.tfvars": "size = -3"})
 			require.Equal(t, []string{"planned", "failed", "failed"}, statuses())
 		})
 	}

@@ -15,8 +15,8 @@ func TestTheShippedTestLeavesARootAlone(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t)
-			p.run("gen", "--schema", rig.Path("schemas", "random-3.9.0.json.gz"), "--provider-version", "3.9.0", "random_password").OK(t)
-			p.write(map[string]string{"live/terragrunt.hcl": `
+			p.Tfmodgen("gen", "--schema", rig.Path("schemas", "random-3.9.0.json.gz"), "--provider-version", "3.9.0", "random_password").OK(t)
+			p.WriteAll(map[string]string{"live/terragrunt.hcl": `
 terraform { source = "../modules/random/r/random_password" }
 generate "settings" {
   path      = "settings.tf"
@@ -29,7 +29,7 @@ generate "settings" {
   END
 }
 inputs = { length = 12, environment = "test" }`})
-			p.env["TG_TF_PATH"], p.env["TG_WORKING_DIR"] = rig.Tool(t, tool), filepath.Join(p.dir, "live")
+			p.Env["TG_TF_PATH"], p.Env["TG_WORKING_DIR"] = rig.Tool(t, tool), filepath.Join(p.Dir, "live")
 			for _, command := range []string{"init", "validate"} {
 				result := p.tool("terragrunt", command).OK(t)
 				assert.NotContains(t, result.Stdout+result.Stderr, "Backend configuration ignored")
@@ -47,11 +47,11 @@ func TestTheShippedTestShowsTheProviderItsValues(t *testing.T) {
 	t.Parallel()
 	p := fussyProject(t)
 	const module = "-chdir=modules/fussy/r/fussy_secretive"
-	p.run(fussy("fussy_secretive")...).OK(t)
+	p.Tfmodgen(fussy("fussy_secretive")...).OK(t)
 	p.tool(rig.Terraform, module, "init").OK(t)
 	assert.Contains(t, p.tool(rig.Terraform, module, "test", "-no-color").Stderr, "that is not it")
 
-	p.write(map[string]string{"tfmodgen.hcl": `module "fussy_secretive" { example = { code = "open sesame" } }`})
-	p.run(fussy("fussy_secretive")...).OK(t)
+	p.WriteAll(map[string]string{"tfmodgen.hcl": `module "fussy_secretive" { example = { code = "open sesame" } }`})
+	p.Tfmodgen(fussy("fussy_secretive")...).OK(t)
 	p.tool(rig.Terraform, module, "test").OK(t)
 }

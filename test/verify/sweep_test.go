@@ -21,8 +21,8 @@ func TestLearnedShare(t *testing.T) {
 	}{{"kubernetes", "3.1.0", 100}, {"google", "7.33.0", 99}, {"aws", "6.46.0", 95}, {"azurerm", "4.74.0", 90}, {"github", "5.45.0", 95}} {
 		t.Run(target.name, func(t *testing.T) {
 			p, start := newProject(t), time.Now()
-			p.run("gen", "--learn", "--provider", "hashicorp/"+target.name+"@"+target.version).OK(t)
-			t.Logf("learned in %s; the hints are %d kB", time.Since(start).Round(time.Second), len(p.read("modules/"+target.name+"/tfmodgen-hints.json"))/1000)
+			p.Tfmodgen("gen", "--learn", "--provider", "hashicorp/"+target.name+"@"+target.version).OK(t)
+			t.Logf("learned in %s; the hints are %d kB", time.Since(start).Round(time.Second), len(p.Read("modules/"+target.name+"/tfmodgen-hints.json"))/1000)
 			planned, total := map[string]int{}, map[string]int{}
 			for _, example := range p.verify().Examples {
 				kind := strings.Split(example.Module, "/")[1]
@@ -43,7 +43,7 @@ func TestLearnedShare(t *testing.T) {
 // are not learned, so many fail, which costs no less than to pass.
 func BenchmarkVerifyAWS(b *testing.B) {
 	p := newProject(b)
-	p.run("gen", "--provider", "hashicorp/aws@6.46.0", "--kind", "resource").OK(b)
+	p.Tfmodgen("gen", "--provider", "hashicorp/aws@6.46.0", "--kind", "resource").OK(b)
 	timed := func(dir string) float64 {
 		start := time.Now()
 		require.Positive(b, p.verify(dir, "--no-cache").Planned)
@@ -65,17 +65,17 @@ func BenchmarkVerifyAWS(b *testing.B) {
 func BenchmarkVerifyAfterOneChange(b *testing.B) {
 	const changed = "modules/aws/r/aws_s3_bucket"
 	p := newProject(b)
-	p.run("gen", "--provider", "hashicorp/aws@6.46.0").OK(b)
+	p.Tfmodgen("gen", "--provider", "hashicorp/aws@6.46.0").OK(b)
 	first := p.verify()
 	for _, example := range first.Examples {
 		if example.Status == "failed" {
-			require.NoError(b, os.RemoveAll(filepath.Join(p.dir, "modules", example.Module)))
+			require.NoError(b, os.RemoveAll(filepath.Join(p.Dir, "modules", example.Module)))
 		}
 	}
 	passing := first.Planned + first.Validated
 	var one, all time.Duration
 	for b.Loop() {
-		p.write(map[string]string{changed + "/main.tf": p.read(changed+"/main.tf") + "# changed\n"})
+		p.WriteAll(map[string]string{changed + "/main.tf": p.Read(changed+"/main.tf") + "# changed\n"})
 		start := time.Now()
 		require.Equal(b, 1, p.verify(changed, "--no-cache").Planned)
 		one, start = one+time.Since(start), time.Now()

@@ -53,12 +53,12 @@ func TestEachModuleGetsItsOwnVerdict(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
 			p := fussyProject(t)
-			p.write(files)
+			p.WriteAll(files)
 			// The provider refuses to start if it sees one of these.
 			for _, name := range []string{"AWS_SECRET_ACCESS_KEY", "ARM_CLIENT_SECRET", "GOOGLE_CREDENTIALS", "KUBE_TOKEN", "TF_TOKEN_example_com", "TF_VAR_secret"} {
-				p.env[name] = "do-not-pass-on"
+				p.Env[name] = "do-not-pass-on"
 			}
-			p.env["TF_CLI_ARGS"] = "-no-such-flag"
+			p.Env["TF_CLI_ARGS"] = "-no-such-flag"
 			verdicts := p.verify("--terraform", tool, "--junit", "out/junit.xml")
 
 			assert.Equal(t, []int{3, 1, len(failures)}, []int{verdicts.Planned, verdicts.Validated, verdicts.Failed}, "%+v", verdicts)
@@ -76,7 +76,7 @@ func TestEachModuleGetsItsOwnVerdict(t *testing.T) {
 					Failure string `xml:"failure"`
 				} `xml:"testsuite>testcase"`
 			}
-			require.NoError(t, xml.Unmarshal([]byte(p.read("out/junit.xml")), &junit))
+			require.NoError(t, xml.Unmarshal([]byte(p.Read("out/junit.xml")), &junit))
 			require.Len(t, junit.Cases, len(verdicts.Examples))
 			for _, test := range junit.Cases {
 				assert.Equal(t, verdicts.of(t, test.Module).Status == "failed", test.Failure != "", test.Module)
@@ -91,7 +91,7 @@ func TestShardsCoverEachExampleOnce(t *testing.T) {
 	for _, name := range []string{"a", "b", "c"} {
 		handWritten(files, name, `resource "fussy_plain" "this" { name = "x" }`, "")
 	}
-	p.write(files)
+	p.WriteAll(files)
 	var modules []string
 	for _, shard := range []string{"1/2", "2/2", "9/9"} {
 		for _, example := range p.verify("--shard", shard).Examples {
@@ -105,13 +105,13 @@ func TestFaultsOfTheToolAreNotFindings(t *testing.T) {
 	t.Parallel()
 	p, files := fussyProject(t), map[string]string{}
 	handWritten(files, "good", `resource "fussy_plain" "this" { name = "x" }`, "")
-	p.write(files)
+	p.WriteAll(files)
 	for message, args := range map[string][]string{
 		"cannot mock a provider":        {"--terraform", rig.OldestTerraform},
 		"cannot install tfmodgen/fussy": {"--plugin-dir", t.TempDir()},
 		"does not answer as Terraform":  {"--terraform", "true"},
 	} {
-		result := p.run(append([]string{"verify"}, args...)...)
+		result := p.Tfmodgen(append([]string{"verify"}, args...)...)
 		assert.Equal(t, 1, result.Code)
 		assert.Contains(t, result.Stderr, message)
 	}

@@ -56,7 +56,7 @@ func (u *use) stepsPast(at place, steps []string) ([]string, bool) {
 
 // breaksRead says whether an expression that takes these steps past the changed field stops working.
 func (c *Change) breaksRead(steps []string) (breaks, certain bool) {
-	if c.Effect == Removed || c.Effect == Renamed || c.Effect == NowDeprecated {
+	if slices.Contains([]Effect{Removed, Renamed, Rewired, NowDeprecated}, c.Effect) {
 		return true, true
 	}
 	if len(steps) == 0 || c.Effect == NowSensitive || c.Effect == ValueChanged {

@@ -54,7 +54,7 @@ const (
 	TerraformVersion Effect = "terraform-version"
 	VersionsChanged  Effect = "versions"
 	Renamed          Effect = "renamed"
-	// Rewired is for an input that keeps its name and feeds something else.
+	// Rewired is for an input or an output whose name now stands for something else.
 	Rewired           Effect = "rewired"
 	DefaultChanged    Effect = "default"
 	NullChanged       Effect = "null"

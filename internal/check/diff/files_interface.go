@@ -139,8 +139,9 @@ func (w wired) outputs() {
 	m, newResults := w.mapping, w.mapping.New.Results()
 	model.Visit(m.Old.Results(), func(old *model.Field, path model.Path) bool {
 		at, now := w.place(Output, path), m.Outputs.To[old]
+		namesake, isStillThere := model.Resolve(newResults, path.String())
 		if now == nil {
-			if namesake, isStillThere := model.Resolve(newResults, path.String()); isStillThere {
+			if isStillThere {
 				w.c.add(at, namesake.Last(), ValueChanged, true, "has another value")
 			} else if !isTold(m.Old.Parent(old), m.Outputs.To) {
 				w.c.outputRemoved(at, nil)
@@ -148,8 +149,12 @@ func (w wired) outputs() {
 			return true
 		}
 		newPath := m.New.Path(now)
-		if m.IsRenamed(m.Outputs, old) {
-			w.c.add(at, now, Renamed, true, "renamed to "+newPath.String()).To = newPath.String()
+		switch to := newPath.String(); {
+		case !m.IsRenamed(m.Outputs, old):
+		case isStillThere && namesake.Last() != now:
+			w.c.add(at, now, Rewired, true, "now has another value; "+to+" has what it had").To = to
+		default:
+			w.c.add(at, now, Renamed, true, "renamed to "+to).To = to
 		}
 		if len(path) == 1 {
 			w.c.docs(at, old.Docs, now.Docs)

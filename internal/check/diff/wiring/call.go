@@ -94,12 +94,9 @@ func (c *Call) Passes(object *model.Field, name string, test func(cty.Value) boo
 
 // AttributeOf gives cty.NilVal if an object or a map lacks the name.
 func AttributeOf(object cty.Value, name string) cty.Value {
-	switch {
-	case !object.IsKnown() && object.Type().IsObjectType() && object.Type().HasAttribute(name):
-		return cty.UnknownVal(object.Type().AttributeType(name))
-	case !object.IsKnown() && !object.Type().IsObjectType():
-		return cty.DynamicVal
+	switch object = withElements(object); {
 	case !object.IsKnown():
+		return cty.DynamicVal
 	case tfexpr.IsMapping(object) && object.Type().IsObjectType() && object.Type().HasAttribute(name):
 		return object.GetAttr(name)
 	case tfexpr.IsMapping(object) && object.Type().IsMapType() && object.HasIndex(cty.StringVal(name)).True():
@@ -108,18 +105,40 @@ func AttributeOf(object cty.Value, name string) cty.Value {
 	return cty.NilVal
 }
 
-// elementsOf gives one unknown element for a value that is unknown.
-func elementsOf(field *model.Field, value cty.Value) (elements []element) {
-	switch {
-	case value.IsNull():
-		return nil
-	case field.Shape != model.Object && !value.IsKnown() && value.Type().IsCollectionType():
-		return []element{{0, cty.DynamicVal, cty.UnknownVal(value.Type().ElementType())}}
-	case field.Shape == model.Object, !value.IsKnown(), !value.CanIterateElements():
-		return []element{{0, cty.DynamicVal, value}}
+// withElements lists the elements of an unknown value whose type does: an object or a tuple, in the place of a map or
+// a list.
+func withElements(value cty.Value) cty.Value {
+	switch ty := value.Type(); {
+	case !value.IsKnown() && ty.IsObjectType():
+		attributes := map[string]cty.Value{}
+		for name, attribute := range ty.AttributeTypes() {
+			attributes[name] = cty.UnknownVal(attribute)
+		}
+		return cty.ObjectVal(attributes)
+	case !value.IsKnown() && ty.IsTupleType():
+		var elements []cty.Value
+		for _, element := range ty.TupleElementTypes() {
+			elements = append(elements, cty.UnknownVal(element))
+		}
+		return cty.TupleVal(elements)
 	}
-	for key, each := range value.Elements() {
-		elements = append(elements, element{len(elements), key, each})
+	return value
+}
+
+// elementsOf gives one unknown element for a collection that is unknown.
+func elementsOf(field *model.Field, value cty.Value) (elements []element) {
+	switch listed := withElements(value); {
+	case value.IsNull():
+	case field.Shape == model.Object:
+		return []element{{0, cty.DynamicVal, value}}
+	case listed.IsKnown() && listed.CanIterateElements():
+		for key, each := range listed.Elements() {
+			elements = append(elements, element{len(elements), key, each})
+		}
+	case value.Type().IsCollectionType():
+		return []element{{0, cty.DynamicVal, cty.UnknownVal(value.Type().ElementType())}}
+	default:
+		return []element{{0, cty.DynamicVal, cty.DynamicVal}}
 	}
 	return elements
 }
@@ -227,7 +246,7 @@ func (c *Call) replace(t *term.Term) *term.Term {
 // files do not list the elements.
 func (c *Call) each(field *model.Field) (each []*Call, areListed bool) {
 	values := c.values(field)
-	if len(values) > 1 || len(values) == 1 && !values[0].IsKnown() {
+	if len(values) > 1 || len(values) == 1 && !withElements(values[0]).IsKnown() {
 		return nil, false
 	}
 	for _, value := range values {

@@ -216,10 +216,20 @@ func (m *Mapping) Rewired() map[*model.Field]Feeds {
 			suspects[field] = m.Inputs.To[field] != nil && len(field.Fields)+len(m.Inputs.To[field].Fields) == 0
 		}
 	}
-	fed := func(resource *Resource, asOld func(*model.Field) *model.Field, address string, into map[*model.Field][]string) {
+	fed := func(in *Module, resource *Resource, address string, into map[*model.Field][]string) {
 		note := func(value *term.Term, place string) {
-			for _, field := range value.Fields() {
-				if field = asOld(field); suspects[field] {
+			fields, keysRead := value.Fields(), map[*model.Field]int{}
+			for _, field := range fields {
+				keysRead[in.Parent(field)]++
+			}
+			for _, field := range fields {
+				// What takes an object whole, if only to test it, says little of each key.
+				parent := in.Parent(field)
+				isWhole := in == m.Old && parent != nil && keysRead[parent] > 1 && keysRead[parent] == len(parent.Fields)
+				if in == m.New {
+					field = m.Inputs.From[field]
+				}
+				if suspects[field] && !isWhole {
 					into[field] = append(into[field], place)
 				}
 			}
@@ -232,8 +242,8 @@ func (m *Mapping) Rewired() map[*model.Field]Feeds {
 	before, after := map[*model.Field][]string{}, map[*model.Field][]string{}
 	for _, pair := range m.Pairs {
 		address := pair.Resource().Address.String()
-		fed(pair.Old, func(field *model.Field) *model.Field { return field }, address, before)
-		fed(pair.New, func(field *model.Field) *model.Field { return m.Inputs.From[field] }, address, after)
+		fed(m.Old, pair.Old, address, before)
+		fed(m.New, pair.New, address, after)
 	}
 	rewired := map[*model.Field]Feeds{}
 	for field, places := range before {

@@ -172,8 +172,8 @@ type Report struct {
 	// Calls is nil until FindCallers.
 	Calls *Calls
 
-	// FromFiles is set by CompareFiles.
-	FromFiles bool
+	// FromFiles is set by CompareFiles, and HasGenerated if some of its modules are generated.
+	FromFiles, HasGenerated bool
 
 	// folders names the modules that cannot be told by their path alone.
 	folders []string

@@ -78,6 +78,7 @@ func CompareFiles(ctx context.Context, old, now wiring.Folder, options FileOptio
 	}
 	report := all.report(folders)
 	report.FromFiles = true
+	report.HasGenerated = slices.ContainsFunc(after, func(m *stored) bool { return m.kind != HandWrittenKind })
 	return report, nil
 }
 

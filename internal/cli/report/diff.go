@@ -28,6 +28,8 @@ type diffReport struct {
 	NextVersion  string         `json:"next_version,omitempty"`
 	Changes      []*diff.Change `json:"changes"`
 	Calls        *coverage      `json:"calls,omitempty"`
+
+	hasGenerated bool
 }
 
 // DiffOptions say what a diff's report holds.
@@ -45,7 +47,7 @@ func (p Printer) Diff(changes *diff.Report, options DiffOptions, format Format) 
 	}
 	report.Compared = "schemas"
 	if changes.FromFiles {
-		report.Compared = "files"
+		report.Compared, report.hasGenerated = "files", changes.HasGenerated
 	}
 	if found := changes.Calls; found != nil {
 		report.Calls = newCoverage(found.Checked, found.Unchecked, func(locate.Origin) string { return "the changes from OLD on only" })
@@ -106,6 +108,8 @@ func (r diffReport) summary() []string {
 	}
 	if r.Compared == "schemas" {
 		lines = append(lines, "Edits of blueprints and rules were not looked at; diff --since compares those.")
+	} else if r.hasGenerated && r.Breaking == 0 {
+		lines = append(lines, "The modules were read as gen last wrote them; gen --check says whether they are up to date.")
 	}
 	if r.Calls != nil {
 		type call struct{ file, address string }

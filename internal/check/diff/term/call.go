@@ -114,7 +114,7 @@ func (b *Table) conditional(condition, yes, no *Term) *Term {
 		return b.Call("one", b.Loop(rounds, no))
 	case yes == b.Never && no.Op == Tuple && len(no.Args) == 1:
 		return b.Loop(rounds, no.Args[0])
-	case yes == b.Constant(cty.Zero) && no == b.Constant(cty.NumberIntVal(1)):
+	case yes == b.number(0) && no == b.number(1):
 		return b.Call("size", rounds)
 	}
 	return nil
@@ -138,12 +138,12 @@ func (b *Table) unary(name string, arg *Term) *Term {
 	case name == "alltrue" && arg.isList() && arg.Args[1] == b.Constant(cty.True):
 		return arg.Args[1]
 	case name == "size" && isFixed:
-		return b.Constant(cty.NumberIntVal(int64(len(arg.Args))))
+		return b.number(len(arg.Args))
 	case name == "empty" && isFixed:
 		return b.Constant(cty.BoolVal(arg == b.Never))
-	case name == "times" && arg == b.Constant(cty.Zero):
+	case name == "times" && arg == b.number(0):
 		return b.Never
-	case name == "times" && arg == b.Constant(cty.NumberIntVal(1)):
+	case name == "times" && arg == b.number(1):
 		return b.Once
 	case name == "times" && arg.IsCall("length"):
 		return b.Rounds(arg.Args[0])
@@ -169,8 +169,7 @@ func (b *Table) binary(name string, x, y *Term) *Term {
 		return y
 	case name == "default" && x.IsNull():
 		return y
-	case name == "default" && (y.IsNull() || x.value != cty.NilVal || x.Op == Object || x.Op == Tuple || x.Op == Loop),
-		name == "default" && x.Op == Input && x.Field.NotNull:
+	case name == "default" && (y.IsNull() || x.isNeverNull()):
 		return x
 	case name == "where" && y == no, name == "nested" && y == b.Never:
 		return b.Never
@@ -181,6 +180,17 @@ func (b *Table) binary(name string, x, y *Term) *Term {
 		return y
 	}
 	return nil
+}
+
+func (t *Term) isNeverNull() bool {
+	if t.IsCall("default") {
+		return t.Args[1].isNeverNull()
+	}
+	if loop := t.Optional(); loop != nil {
+		return loop.Args[0].Field != nil && loop.Args[0].Field.NotNull && loop.Args[1].Op == Object
+	}
+	isConstant := t.value != cty.NilVal && !t.IsNull()
+	return isConstant || t.Op == Object || t.Op == Tuple || t.Op == Loop || t.Op == Input && t.Field.NotNull
 }
 
 // template joins neighbouring constants, so that it does not matter how a string was put together.

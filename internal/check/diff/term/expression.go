@@ -139,6 +139,9 @@ func (s *Scope) traverse(t *Term, steps hcl.Traversal) *Term {
 
 func (s *Scope) loop(expr *hclsyntax.ForExpr) *Term {
 	b, collection := s.Table, s.Of(expr.CollExpr)
+	if unrolled := s.unroll(expr, collection); unrolled != nil {
+		return unrolled
+	}
 	inner := s.With(expr.KeyVar, b.Key(collection)).With(expr.ValVar, b.Element(collection))
 	rounds := b.Rounds(collection)
 	if expr.KeyExpr == nil {
@@ -155,6 +158,21 @@ func (s *Scope) loop(expr *hclsyntax.ForExpr) *Term {
 		return b.Call("grouped", loop)
 	}
 	return loop
+}
+
+// unroll spells out a loop that gives each key of a typed input a new value, as a many/ folder has. Else it gives nil.
+func (s *Scope) unroll(expr *hclsyntax.ForExpr, collection *Term) *Term {
+	loop := collection.Optional()
+	if loop == nil || loop.Args[1].Op != Object || expr.CondExpr != nil || expr.Group ||
+		expr.KeyExpr == nil || hcl.ExprAsKeyword(expr.KeyExpr) != expr.KeyVar {
+		return nil
+	}
+	object, values := loop.Args[1], map[string]*Term{}
+	for i, name := range object.Keys {
+		inner := s.With(expr.KeyVar, s.Table.Constant(cty.StringVal(name))).With(expr.ValVar, object.Args[i])
+		values[name] = inner.Of(expr.ValExpr)
+	}
+	return s.Table.Object(values)
 }
 
 // object writes an attribute with a computed name as a map of its own, merged in.

@@ -8,6 +8,8 @@ import (
 
 func (b *Table) failure() *Term { return b.node(Failure, "") }
 
+func (b *Table) number(n int) *Term { return b.Constant(cty.NumberIntVal(int64(n))) }
+
 // Attribute makes t.name.
 func (b *Table) Attribute(t *Term, name string) *Term {
 	switch {
@@ -76,6 +78,9 @@ func (b *Table) Index(t, key *Term) *Term {
 			return t.Args[i]
 		}
 		return b.failure()
+	case t.Op == Tuple && len(t.Args) == 2 && key == b.Call("?:", b.Call("==", t.Args[0], b.Null), b.number(1), b.number(0)):
+		// A many/ folder chooses between an item's value and its default so.
+		return b.Call("default", t.Args[0], t.Args[1])
 	case t.IsCall("concat") && len(t.Args) == 2 && t.Args[0].isList() && t.Args[1] == b.Once && key.Name == "0":
 		// Generated outputs write one() so.
 		return b.Call("one", t.Args[0])
@@ -117,7 +122,7 @@ func (b *Table) Splat(t *Term) *Term { return b.Call("[*]", t) }
 // switched takes apart a conditional of which one branch is empty, or a count of 0. It gives nil for anything else.
 func (b *Table) switched(t *Term) (condition, on *Term) {
 	isOff := func(branch *Term) bool {
-		return branch == b.Never || branch == b.Object(nil) || branch == b.Constant(cty.Zero)
+		return branch == b.Never || branch == b.Object(nil) || branch == b.number(0)
 	}
 	switch {
 	case t.IsCall("?:") && isOff(t.Args[2]):
@@ -211,7 +216,7 @@ func (b *Table) Key(t *Term) *Term {
 // Position gives the number of the current round.
 func (b *Table) Position(rounds *Term) *Term {
 	if b.AtMostOnce(rounds) {
-		return b.Constant(cty.Zero)
+		return b.number(0)
 	}
 	return b.node(Position, "", rounds)
 }

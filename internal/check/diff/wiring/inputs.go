@@ -2,6 +2,7 @@ package wiring
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,6 +36,21 @@ func (r *reader) variablesOf(dir *load.Dir) (variables []*model.Variable) {
 		})
 	}
 	return variables
+}
+
+// inheritDefaults gives the keys of `defaults` in a many/ folder the defaults of its module. That is what they come to,
+// and where a call can write one out.
+func (f *frame) inheritDefaults() {
+	defaults, module := model.Find(f.reader.module.Inputs(), "defaults"), f.children["module."+model.Label]
+	if defaults == nil || module == nil || filepath.Base(f.dir.Path) != "many" || !model.IsGenerated(f.dir.Files[0].Bytes) {
+		return
+	}
+	for _, variable := range module.declared {
+		key := model.Find(defaults.Fields, variable.Name)
+		if key != nil && key.Shape == model.Plain && variable.Field.NotNull && variable.Field.HasDefault() {
+			key.Value, key.NotNull = variable.Field.Value, true
+		}
+	}
 }
 
 // field describes an optional value of a type. fallback is its default, or cty.NilVal.

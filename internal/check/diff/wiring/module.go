@@ -42,13 +42,14 @@ type Module struct {
 	terms map[*model.Field]*term.Term
 }
 
-// Resource is a resource, a data source, an ephemeral resource, or a call of a module that is not local.
+// Resource is a resource, a data source, an ephemeral resource, a provider block, or a call of a module that is
+// not local.
 type Resource struct {
 	// Address has no keys.
 	Address addrs.Address
 	// Type is the resource's type with its mode, or the source of the call.
 	Type string
-	// HasState is false for a data source or an ephemeral resource.
+	// HasState is set for a resource and for a call.
 	HasState bool
 	// Repeats has an entry for each step of the Address.
 	Repeats []Repeat
@@ -122,6 +123,7 @@ func read(table *term.Table, folder Folder) (*Module, hcl.Diagnostics) {
 	r := &reader{table: table, module: m, diags: diags, deepDefaults: map[*model.Field]cty.Value{}}
 	root := r.enter(dir, nil, nil, nil)
 	m.Variables = root.declared
+	root.inheritDefaults()
 	for _, variable := range m.Variables {
 		root.variables[variable.Name] = r.input(variable.Field)
 	}

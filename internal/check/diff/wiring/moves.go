@@ -98,10 +98,29 @@ func (c *Call) Moves(pair *Pair) (moves []addrs.Move, areKnown bool) {
 		}
 		isImplied := pair.isImplied(m.New.Moves) && from.Last().Key+to.Last().Key == addrs.Index(0)
 		if from = m.Moved(from); !slices.Equal(from, to) && !isImplied {
-			moves = append(moves, addrs.Move{From: from, To: to})
+			moves = append(moves, addrs.Move{From: from, To: m.startOfChain(to)})
 		}
 	}
 	return moves, true
+}
+
+// startOfChain gives the address from which the new module's moved blocks lead to another. Terraform refuses two
+// moves that end at one address.
+func (m *Mapping) startOfChain(end addrs.Address) addrs.Address {
+	for range m.New.Moves {
+		for _, move := range m.New.Moves {
+			// The move of a called module holds in each instance of the call.
+			shared := min(len(move.From), len(end)) - 1
+			if shared >= 0 && move.To.Last() == end.Last() && slices.Equal(move.To.WithoutKeys(), end.WithoutKeys()) {
+				if slices.Equal(move.From[:shared], move.To[:shared]) {
+					end = end[:shared].Join(move.From[shared:])
+				} else {
+					end = move.From
+				}
+			}
+		}
+	}
+	return end
 }
 
 // ends cuts a pair down to what a move must name. That is the call around it, if nothing changes inside. A last step

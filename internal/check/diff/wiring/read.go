@@ -62,6 +62,14 @@ func (r *reader) enter(dir *load.Dir, address addrs.Address, caller *frame, argu
 	for _, resource := range dir.Resources {
 		f.declare(resource.Address(), &resource.Block)
 	}
+	for _, provider := range dir.BlocksOf("provider", "name") {
+		block := &load.Block{
+			File: provider.File, Name: provider.Labels[0], DefRange: provider.DefRange,
+			Attributes: load.Attributes(provider.Body), Syntax: provider.Syntax,
+		}
+		alias, _ := block.Literal("alias")
+		f.declare(strings.TrimSuffix("provider."+block.Name+"."+alias, "."), block)
+	}
 	for _, output := range dir.Outputs {
 		f.declare("output."+output.Name, output)
 	}

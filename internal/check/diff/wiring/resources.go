@@ -102,7 +102,7 @@ func (f *frame) resource(address string) *Resource {
 	resource := &Resource{
 		Address: f.address.Join(addrs.Address{step}), Repeats: append(f.repeats(), repeat), Range: first.DefRange,
 		Type:     strings.TrimSuffix(address, "."+first.Name),
-		HasState: !strings.HasPrefix(address, "data.") && !strings.HasPrefix(address, "ephemeral."),
+		HasState: !slices.Contains([]string{"data", "ephemeral", "provider"}, strings.Split(address, ".")[0]),
 	}
 	if step.IsCall() {
 		resource.Type = locate.Path(f.dir.Source(first).Text)

@@ -41,7 +41,7 @@ func Call(m *wiring.Mapping, in *refs.Module, call *load.Block, allowChanges boo
 		place := hcl.RangeBetween(call.Syntax.OpenBraceRange, call.Syntax.CloseBraceRange)
 		body := text.body(call.Syntax, arguments)
 		if code, isChanged := (&carrier{outcome: o, place: call.DefRange}).root(body); isChanged {
-			return []edit.Edit{edit.Replace(place, edit.WithLineEnd(code, edit.LineEnd(call.File, call.Syntax)))}
+			return []edit.Edit{edit.Replace(place, edit.WithLineEnd(edit.Format(code), edit.LineEnd(call.File, call.Syntax)))}
 		}
 		return nil
 	}

@@ -140,7 +140,18 @@ func (o *outcome) judge(arguments cty.Value, place hcl.Range) (moves []addrs.Mov
 		}
 	}
 	for _, start := range slices.Sorted(maps.Keys(byStart)) {
-		moves = append(moves, byStart[start])
+		// Terraform moves a call first, and then what is inside it.
+		move := byStart[start]
+		for size := 1; size < len(move.From); size++ {
+			for _, call := range []addrs.Address{move.From[:size], move.From[:size].WithKey(addrs.NoKey)} {
+				if inside, isMoved := byStart[call.String()].Apply(byStart[start].From); isMoved {
+					move.From = inside
+				}
+			}
+		}
+		if !slices.Equal(move.From, move.To) {
+			moves = append(moves, move)
+		}
 	}
 	return moves
 }

@@ -182,7 +182,7 @@ func (b *batch) checkUpgrade() {
 	texts := map[string]string{}
 	for name, one := range b.trialOf {
 		if left[name] == "" {
-			texts[name] = b.dir.Read("live/"+name+".tf")
+			texts[name] = b.dir.Read("live/" + name + ".tf")
 		}
 		if one.isLossless {
 			b.tally.lossless++
@@ -198,4 +198,3 @@ func (b *batch) checkUpgrade() {
 		b.t.Errorf("the plan has more than moves for %s\n%s\n%s", b.describe(name), texts[name], problem)
 	}
 }
-

@@ -31,6 +31,7 @@ var operators = map[string]*hclsyntax.Operation{
 //	where     the rounds that meet a condition
 //	sorted    rounds in the order of a key
 //	nested    rounds inside rounds
+//	again     a collection, in a loop inside another loop over it
 func (b *Table) Call(name string, args ...*Term) *Term {
 	if simpler := b.choose(name, args); simpler != nil {
 		return simpler
@@ -103,7 +104,7 @@ func (b *Table) conditional(condition, yes, no *Term) *Term {
 	case condition.Name == "false" && condition.Op == Primitive:
 		return no
 	case condition.IsCall("!"):
-		return b.conditional(condition.Args[0], no, yes)
+		return b.Call("?:", condition.Args[0], no, yes)
 	case condition == b.Call("==", no, b.Null):
 		return b.Call("default", no, yes)
 	case !condition.IsCall("empty") || !isSingle(condition.Args[0]):
@@ -198,7 +199,8 @@ func (b *Table) template(parts []*Term) *Term {
 	var joined []*Term
 	for _, part := range parts {
 		pieces := []*Term{part}
-		if part.IsCall("template") {
+		// Locals that each repeat the last would otherwise double the parts.
+		if part.IsCall("template") && len(part.Args) < 100 {
 			pieces = part.Args
 		}
 		for _, piece := range pieces {

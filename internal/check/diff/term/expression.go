@@ -21,6 +21,8 @@ type Scope struct {
 	outer *Scope
 	name  string
 	value *Term
+	// rounds is those of the innermost repetition, or nil.
+	rounds *Term
 }
 
 const splatItem = "*"
@@ -32,10 +34,33 @@ func (s *Scope) With(name string, value *Term) *Scope {
 	return &inner
 }
 
+// In notes the rounds that a scope from With is for.
+func (s *Scope) In(rounds *Term) *Scope {
+	for rounds.IsCall("where") {
+		rounds = rounds.Args[0]
+	}
+	s.rounds = rounds
+	return s
+}
+
+// Collection gives the term of what a loop runs over. Inside a loop over the same, it is marked, or the two loops'
+// elements would be one term.
+func (s *Scope) Collection(expr hcl.Expression) *Term {
+	collection := s.Of(expr)
+	rounds := new(Scope).In(s.Table.Rounds(collection)).rounds
+	for outer := s; outer != nil && !s.Table.AtMostOnce(rounds); outer = outer.outer {
+		if outer.rounds == rounds {
+			return s.Table.Call("again", collection)
+		}
+	}
+	return collection
+}
+
 // Iterating adds each, or the iterator of a dynamic block.
 func (s *Scope) Iterating(name string, collection *Term) *Scope {
 	b := s.Table
-	return s.With(name, b.Object(map[string]*Term{"key": b.Key(collection), "value": b.Element(collection)}))
+	iterator := b.Object(map[string]*Term{"key": b.Key(collection), "value": b.Element(collection)})
+	return s.With(name, iterator).In(b.Rounds(collection))
 }
 
 func (s *Scope) find(name string) *Term {
@@ -138,12 +163,13 @@ func (s *Scope) traverse(t *Term, steps hcl.Traversal) *Term {
 }
 
 func (s *Scope) loop(expr *hclsyntax.ForExpr) *Term {
-	b, collection := s.Table, s.Of(expr.CollExpr)
+	b, collection := s.Table, s.Collection(expr.CollExpr)
 	if unrolled := s.unroll(expr, collection); unrolled != nil {
 		return unrolled
 	}
 	inner := s.With(expr.KeyVar, b.Key(collection)).With(expr.ValVar, b.Element(collection))
 	rounds := b.Rounds(collection)
+	inner.In(rounds)
 	if expr.KeyExpr == nil {
 		rounds = b.RoundsInOrder(collection)
 	}

@@ -298,8 +298,7 @@ func (b *Table) Same(x, y *Term) bool {
 	if x == y {
 		return true
 	}
-	// Text that is made of an object spells its nulls out.
-	if x.Op != y.Op || x.Name != y.Name || x.Op == Call && strings.HasSuffix(x.Name, "encode") {
+	if x.Op != y.Op || x.Name != y.Name || x.seesNulls(y) {
 		return false
 	}
 	same, isKnown := b.same[[2]*Term{x, y}]
@@ -318,6 +317,21 @@ func (b *Table) Same(x, y *Term) bool {
 	}
 	b.same[[2]*Term{x, y}] = same
 	return same
+}
+
+// seesNulls reports whether a function or a loop would notice a null attribute that only one of two terms gives it.
+func (t *Term) seesNulls(other *Term) bool {
+	handsOn := slices.Contains([]string{"?:", "default", "try", "coalesce", "[*]"}, t.Name)
+	if t.Op != Call && t.Op != Rounds || handsOn {
+		return false
+	}
+	for i, arg := range t.Args[:min(len(t.Args), len(other.Args))] {
+		// A null in the first argument of merge overrides nothing.
+		if arg != other.Args[i] && arg.Op == Object && (t.Name != "merge" || i > 0) {
+			return true
+		}
+	}
+	return strings.HasSuffix(t.Name, "encode")
 }
 
 // operands collects those of a chain of one operator, whose order does not matter.

@@ -185,7 +185,7 @@ func constantOf(b *term.Table, t *term.Term, values []cty.Value) (constant *term
 		case t.Op == term.Input, !value.IsKnown():
 		case len(elementsOf(t.Field, value)) == 0:
 			own = b.Never
-		case t.Field.Shape == model.Object:
+		case t.Field.Shape == model.Object, t.Single && len(elementsOf(t.Field, value)) == 1:
 			own = b.Once
 		}
 		if own == nil || constant != nil && own != constant {

@@ -55,7 +55,8 @@ func (f *frame) repeat(address string) (Repeat, *term.Scope) {
 	}
 	if count := attributes["count"]; count != nil {
 		rounds, index := b.Count(read(count))
-		return Repeat{"count", rounds, index}, f.scope.With("count", b.Object(map[string]*term.Term{"index": index}))
+		scope := f.scope.With("count", b.Object(map[string]*term.Term{"index": index})).In(rounds)
+		return Repeat{"count", rounds, index}, scope
 	}
 	if forEach := attributes["for_each"]; forEach != nil {
 		collection := read(forEach)
@@ -152,7 +153,7 @@ func blocksOf(scope *term.Scope, blocks []*hclsyntax.Block) map[string]*term.Ter
 		}
 		rounds, inner := b.Once, scope
 		if forEach := block.Body.Attributes["for_each"]; block.Type == "dynamic" && forEach != nil {
-			iterator, collection := name, scope.Of(forEach.Expr)
+			iterator, collection := name, scope.Collection(forEach.Expr)
 			if named := block.Body.Attributes["iterator"]; named != nil {
 				iterator = hcl.ExprAsKeyword(named.Expr)
 			}

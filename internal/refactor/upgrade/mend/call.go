@@ -175,7 +175,7 @@ func Inputs(
 				body.items = append(body.items, item{name: field.Name, key: field.Name, value: elsewhere, isElsewhere: true})
 			}
 		}
-		code, isChanged := (&carrier{outcome: o, place: place}).root(body)
+		code, isChanged := (&carrier{outcome: o, place: place, isUnit: true}).root(body)
 		if isChanged && !isListed {
 			o.refuse(Input, place, "a key of its inputs is computed; write it out")
 		}

@@ -2,6 +2,7 @@ package mend
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -9,6 +10,7 @@ import (
 	"tfmodgen/internal/check/diff/term"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -19,6 +21,8 @@ import (
 type carrier struct {
 	*outcome
 	place hcl.Range
+	// isUnit is set for Terragrunt, which passes inputs through the environment.
+	isUnit bool
 	// loops counts the for expressions around the code in hand.
 	loops int
 }
@@ -37,11 +41,23 @@ func (c *carrier) root(body object) (code string, isChanged bool) {
 			c.refuse(Input, c.place, "%s has to change, and is not written in these inputs", written.name)
 		}
 	}
+	for _, key := range scope.keys {
+		if c.isUnit && key.note == nil && !key.isElsewhere && c.isUntyped(key.field) && !strings.HasPrefix(key.code, `"`) {
+			c.refuse(Input, c.place, "%s needs the value %s, which Terragrunt would pass as a string; give the variable a type",
+				key.key, key.code)
+		}
+	}
 	if lost := edit.LostComments(body.original, code, "\n"); lost != "" {
 		body.layout.Closing += lost
 		code = scope.print()
 	}
 	return code, code != body.original
+}
+
+func (c *carrier) isUntyped(now *model.Field) bool {
+	return now != nil && slices.ContainsFunc(c.mapping.New.Dir.Variables, func(variable *load.Block) bool {
+		return variable.Name == now.Name && variable.Attributes["type"] == nil
+	})
 }
 
 // keys carries over what an object has, and the defaults that it can no longer leave out.

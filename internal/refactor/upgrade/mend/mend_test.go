@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/check/diff/wiring"
 	"tfmodgen/internal/refactor/edit"
@@ -41,6 +43,23 @@ func TestCall(t *testing.T) {
 			assert.Equal(t, code(got), code(again), "a second run changes the calls")
 		})
 	}
+}
+
+func TestInputs(t *testing.T) {
+	module := func(variable string) wiring.Folder {
+		code := "variable \"size\" {\n" + variable + "\n}\nresource \"acme_web\" \"this\" { size = var.size }\n"
+		return wiring.Folder{Files: fstest.MapFS{"main.tf": {Data: []byte(code)}}, Path: "."}
+	}
+	file, _ := load.Parse("terragrunt.hcl", []byte("# A unit.\r\n"))
+
+	typed, _ := wiring.Compare(module("type = number\ndefault = 1"), module("type = number\ndefault = 2"), nil)
+	result, refusal := Inputs(typed, file, nil, cty.EmptyObjectVal, false)
+	require.Nil(t, refusal)
+	assert.Equal(t, "# A unit.\r\n\r\ninputs = {\r\n  size = 1\r\n}\r\n", edit.Apply(file.Bytes, 0, len(file.Bytes), result.Arguments(nil)))
+
+	untyped, _ := wiring.Compare(module("default = 1"), module("default = 2"), nil)
+	_, refusal = Inputs(untyped, file, nil, cty.EmptyObjectVal, false)
+	assert.Contains(t, refusal.Detail, "give the variable a type")
 }
 
 func mendAll(t *testing.T, mapping *wiring.Mapping, dir string) string {

@@ -38,6 +38,38 @@ provider "random" {
   include = ["random_password"]
 }
 
+# A schema does not tell what the API server needs. With --docs these values would come from the provider's pages.
+
+module "kubernetes_deployment_v1" {
+  example = {
+    "metadata.name"                 = "hello"
+    "spec.selector.match_labels"    = { app = "hello" }
+    "spec.template.metadata.labels" = { app = "hello" }
+    "spec.template.spec.container"  = [{ name = "hello", image = "nginx:1.27", port = [{ container_port = 80 }] }]
+  }
+}
+
+module "kubernetes_horizontal_pod_autoscaler" {
+  example = { "metadata.name" = "hello", "spec.scale_target_ref.name" = "hello" }
+}
+
+module "kubernetes_service_v1" {
+  kind    = "resource"
+  example = { "metadata.name" = "hello", spec = { selector = { app = "hello" }, port = [{ port = 80 }] } }
+}
+
+module "kubernetes_ingress_v1" {
+  kind = "resource"
+  example = {
+    "metadata.name"                = "hello"
+    "spec.default_backend.service" = { name = "hello", port = { number = 80 } }
+  }
+}
+
+module "kubernetes_role_binding_v1" {
+  example = { "role_ref.kind" = "ClusterRole", "role_ref.name" = "view", "subject.name" = "jane" }
+}
+
 blueprint "app" {}
 
 blueprint "kubernetes_tenant" {}

@@ -2,6 +2,7 @@ package examples
 
 import (
 	"path"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,9 +12,9 @@ import (
 	"tfmodgen/test/rig"
 )
 
-func TestCommittedExamplesPlan(t *testing.T) {
-	t.Parallel()
-	examples, err := verify.Find(rig.Path("modules"))
+// examplesIn gives the verdict that each example of the library in dir must get.
+func examplesIn(t *testing.T, dir string) map[string]string {
+	examples, err := verify.Find(filepath.Join(dir, "modules"))
 	require.NoError(t, err)
 	want := map[string]string{}
 	for _, example := range examples {
@@ -22,5 +23,11 @@ func TestCommittedExamplesPlan(t *testing.T) {
 			want[path.Join(example.Module, example.Name)] = "SKIP"
 		}
 	}
-	require.Equal(t, want, verdicts(rig.Terratest(t, committedLibrary(t, nil), rig.Env(t)).OK(t)))
+	return want
+}
+
+func TestCommittedExamplesPlan(t *testing.T) {
+	t.Parallel()
+	dir := committedLibrary(t, nil)
+	require.Equal(t, examplesIn(t, dir), verdicts(rig.Terratest(t, dir, rig.Env(t)).OK(t)))
 }

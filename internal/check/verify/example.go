@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tfmodgen/internal/terraform/load"
 )
@@ -35,26 +34,19 @@ func Find(root string) ([]Example, error) {
 	if err != nil {
 		return nil, err
 	}
+	dirs, err := load.Dirs(top)
 	var examples []Example
-	err = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-		switch dir := filepath.Dir(path); {
-		case err != nil:
-			return err
-		case entry.IsDir() && path != top && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
-		case entry.IsDir() || !load.IsConfig(entry.Name()) || filepath.Base(filepath.Dir(dir)) != "examples":
-			return nil
-		default:
-			module, err := filepath.Rel(top, filepath.Dir(filepath.Dir(dir)))
+	for _, dir := range dirs {
+		if filepath.Base(filepath.Dir(dir)) == "examples" {
+			module, _ := filepath.Rel(top, filepath.Dir(filepath.Dir(dir))) // both are absolute
 			examples = append(examples, Example{Module: filepath.ToSlash(module), Name: filepath.Base(dir), Dir: dir})
-			return err
 		}
-	})
+	}
 	if err == nil && len(examples) == 0 {
 		err = fmt.Errorf("there is no example under %s: verify looks for MODULE/examples/NAME/*.tf; run gen first, or name another folder", root)
 	}
 	slices.SortFunc(examples, func(a, b Example) int { return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Name, b.Name)) })
-	return slices.Compact(examples), err
+	return examples, err
 }
 
 // Shard is one of several equal parts of the work. The zero Shard is all of it.

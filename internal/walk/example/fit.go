@@ -80,14 +80,16 @@ func (f *fitter) object(field *model.Field, value cty.Value) cty.Value {
 
 func (f *fitter) plain(field *model.Field, value cty.Value) cty.Value {
 	words := 0
-	value, _ = cty.Transform(value, func(_ cty.Path, part cty.Value) (cty.Value, error) {
+	holdsStrings := field.Type.IsCollectionType() && field.Type.ElementType() == cty.String
+	value, _ = cty.Transform(value, func(path cty.Path, part cty.Value) (cty.Value, error) {
+		if holdsStrings && len(path) == 1 && (!part.IsKnown() || part.RawEquals(cty.StringVal(anyWord))) {
+			words++
+			return cty.StringVal(sample.Nth(maker{}.sample(field).AsValueSlice()[0].AsString(), words-1)), nil
+		}
 		if part.Type() != cty.String || !part.IsKnown() || part.IsNull() || !strings.Contains(part.AsString(), anyWord) {
 			return part, nil
 		}
 		words++
-		if part.AsString() == anyWord && (field.Type.IsListType() || field.Type.IsSetType()) {
-			return cty.StringVal(sample.Nth(maker{}.sampleString(field), words-1)), nil
-		}
 		return cty.StringVal(strings.ReplaceAll(part.AsString(), anyWord, sample.Word)), nil
 	})
 	converted, err := convert.Convert(value, field.Type)

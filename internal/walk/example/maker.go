@@ -167,23 +167,32 @@ func (e maker) inside(field *model.Field) maker {
 
 func (e maker) object(field *model.Field, given, suggested cty.Value) cty.Value {
 	e = e.inside(field)
+	isFresh := given == cty.NilVal && suggested == cty.NilVal
 	members := map[string]cty.Value{}
 	for _, inner := range field.Fields {
 		innerGiven := memberOf(given, inner.Name)
 		if innerGiven == cty.NilVal {
 			innerGiven = inner.Example
 		}
+		place := sample.Place{Type: e.typeName, Name: inner.Name}
+		if isFresh && place.IsCustomary() && e.isOpen(inner) {
+			innerGiven = madeUp
+		}
 		if value := e.value(inner, innerGiven, memberOf(suggested, inner.Name)); value != cty.NilVal {
 			members[inner.Name] = value
 		}
 	}
 	name := model.Find(field.Fields, "name")
-	isBare := len(members) == 0 && given == cty.NilVal && suggested == cty.NilVal
-	if isBare && name != nil && name.IsInput() && name.Shape == model.Plain && !name.IsSettled() &&
-		name.Binding.Written == nil && e.learned[name] == cty.NilVal && !e.excluded[name] {
+	if isFresh && len(members) == 0 && name != nil && name.Shape == model.Plain && e.isOpen(name) {
 		members[name.Name] = e.sample(name)
 	}
 	return cty.ObjectVal(members)
+}
+
+// isOpen reports whether nothing has decided if an input is set.
+func (e maker) isOpen(field *model.Field) bool {
+	return field.IsInput() && !field.IsSettled() && field.Binding.Written == nil && e.learned[field] == cty.NilVal &&
+		!e.excluded[field]
 }
 
 // memberOf gives cty.NilVal if the value is no object with that key.

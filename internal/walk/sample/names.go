@@ -40,7 +40,7 @@ var stringsByEnding = map[string]string{
 	"mac_address": "00:00:5e:00:53:01",
 	"uuid":        UUID, "guid": UUID, "tenant_id": UUID, "subscription_id": UUID, "principal_id": UUID, "object_id": UUID,
 	"json": object, "policy_document": object, "policy_data": object, "assume_role_policy": object, "resource_policy": object,
-	"yaml": "example: true", "xml": "<example/>", "base64": "ZXhhbXBsZQ==",
+	"yaml": "example: true", "xml": "<example/>", "base64": "ZXhhbXBsZQ==", "binary_data": "ZXhhbXBsZQ==",
 	"url": url, "uri": url, "issuer": url,
 	"email": email, "email_address": email,
 	"domain": domain, "domain_name": domain, "dns_name": domain, "hostname": domain, "host_name": domain, "host": domain, "fqdn": domain,

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -59,6 +60,15 @@ func (p Place) String() string {
 		}
 	}
 	return String(p.Name)
+}
+
+// customary holds, for each provider, the names that its schemas call optional and its service does not.
+var customary = map[string][]string{"kubernetes": {"api_version", "container", "image"}}
+
+// IsCustomary reports whether a person would set the input whenever they write the object around it.
+func (p Place) IsCustomary() bool {
+	provider, _, _ := strings.Cut(p.Type, "_")
+	return slices.Contains(customary[provider], p.Name)
 }
 
 // computedStrings are for attributes that other values are built from, such as the parts of an ARN.

@@ -54,12 +54,10 @@ module "kubernetes_horizontal_pod_autoscaler" {
 }
 
 module "kubernetes_service_v1" {
-  kind    = "resource"
   example = { "metadata.name" = "hello", spec = { selector = { app = "hello" }, port = [{ port = 80 }] } }
 }
 
 module "kubernetes_ingress_v1" {
-  kind = "resource"
   example = {
     "metadata.name"                = "hello"
     "spec.default_backend.service" = { name = "hello", port = { number = 80 } }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 )
@@ -63,8 +62,6 @@ var (
 	condition        = regexp.MustCompile(`^(When|If) `)
 	entryNames       = regexp.MustCompile("^" + codeSpan + "(( ?[,/] ?| or | and )" + codeSpan + ")*")
 	listIndex        = regexp.MustCompile(`\[[^\]]*\]|\.(\d+|[#*])`)
-
-	markdown = goldmark.DefaultParser()
 )
 
 func parsePage(source string) *page {

@@ -100,3 +100,19 @@ func TestAmended(t *testing.T) {
 func TestNumbersInSkipsIndexesAndTheEcho(t *testing.T) {
 	assert.Equal(t, []string{"60", "900"}, NumbersIn("expected rule.0.period to be in the range (60 - 900), got 1")[:2])
 }
+
+func TestPlaceGoesByProviderAndParent(t *testing.T) {
+	for place, want := range map[Place]string{
+		{Type: "azurerm_key_vault", Name: "location"}:                "westeurope",
+		{Type: "google_storage_bucket", Name: "location"}:            "us-central1",
+		{Type: "other_thing", Name: "location"}:                      "example",
+		{Type: "other_thing", Name: "image"}:                         "nginx:1.27",
+		{Type: "aws_lb", Name: "subnet_ids"}:                         "subnet-0123456789abcdef0",
+		{Type: "aws_thing", Name: "restart_policy"}:                  "example",
+		{Type: "kubernetes_thing", Parent: "target", Name: "kind"}:   "Deployment",
+		{Type: "kubernetes_thing", Parent: "subject", Name: "kind"}:  "User",
+		{Type: "kubernetes_thing", Parent: "x", Name: "api_version"}: "apps/v1",
+	} {
+		assert.Equal(t, want, place.String(), place.Type+" "+place.Name)
+	}
+}

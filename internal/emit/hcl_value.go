@@ -156,9 +156,9 @@ func withDocuments(value cty.Value) cty.Value {
 			elements[i] = withDocuments(element)
 		}
 		return cty.TupleVal(elements)
-	case value.Type() == cty.String && (strings.HasPrefix(value.AsString(), `{"`) || strings.HasPrefix(value.AsString(), "[{")):
-		document := tfexpr.Call("jsondecode", []cty.Value{value})
-		if tfexpr.Call("jsonencode", []cty.Value{document}).RawEquals(value) {
+	case value.Type() == cty.String:
+		document := tfexpr.DecodeDocument(value.AsString())
+		if document != cty.NilVal && tfexpr.EncodeDocument(document).RawEquals(value) {
 			return document.Mark("jsonencode")
 		}
 	}

@@ -109,6 +109,8 @@ type Resource struct {
 	Results []*Output
 	// Suggested holds values to start the example from, by field name: as a rule, those of the provider's page.
 	Suggested map[string]cty.Value
+	// PlainExample holds the arguments of the plain module's example, if a blueprint may draw on them but need not.
+	PlainExample map[string]cty.Value
 	Member
 }
 

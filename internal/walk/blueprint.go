@@ -168,6 +168,7 @@ func (b *blueprintBuilder) addParts(blocks []*config.Module) {
 		}
 		p := &part{resource: resource.module.Resource, plain: resource, rules: rules}
 		p.resource.Label, p.resource.Written, p.resource.Instances = written.Name, written, b.instancesOf(written)
+		b.softenTypeExample(p)
 		b.addPreconditions(p, blocks)
 		b.keepUnwritten(p)
 		b.overlayResource(p)

@@ -267,11 +267,11 @@ variable "resource_quota" {
       labels        = optional(map(string))
     }), {})
     spec = optional(object({
-      scopes = optional(set(string))
+      scopes = optional(set(string)) # Allowed values: `BestEffort`, `NotBestEffort`, `NotTerminating`, `PriorityClass`, `Terminating`.
       scope_selector = optional(object({
         match_expression = optional(list(object({
-          operator   = string
-          scope_name = string
+          operator   = string # Allowed values: `DoesNotExist`, `Exists`, `In`, `NotIn`.
+          scope_name = string # Allowed values: `BestEffort`, `NotBestEffort`, `NotTerminating`, `PriorityClass`, `Terminating`.
           values     = optional(set(string))
         })), [])
       }))

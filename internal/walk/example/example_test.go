@@ -168,6 +168,17 @@ func TestOwnExamplesFeedTheTest(t *testing.T) {
 	}, asserted)
 }
 
+func TestABlueprintsOwnExampleWinsOverThatOfAType(t *testing.T) {
+	const rule = `module "acme_bucket" { example = { name = "typed", "log.target" = "t" } }`
+	files := map[string]string{"main.tf": primary + `resource "acme_bucket" "extra" { count = var.extra == null ? 0 : 1 }`}
+	assert.Equal(t, "extra={log={target='t'} name='typed'}", spell(buildBlueprint(t, rule, files).Example))
+
+	files["blueprint.hcl"] = `example = { password = "mine" }`
+	module := buildBlueprint(t, rule, files)
+	assert.Equal(t, "password='mine'", spell(module.Example))
+	assert.Equal(t, "extra={name='typed'} password='mine'", spell(module.CompleteExamples[0].Arguments))
+}
+
 func bucket(lines string) string { return "resource \"acme_bucket\" \"a\" {\n" + lines + "\n}\n" }
 
 func TestFromPage(t *testing.T) {
@@ -183,6 +194,7 @@ func TestFromPage(t *testing.T) {
 		{"a variable's default", []string{`variable "v" { default = "near" }` + "\n" + bucket(`name = "${var.v}-1"`)}, "name='near-1'"},
 		{"a reference", []string{bucket(`name = "${aws_vpc.a[0].id}/${x_y.z.name}"`)}, "name='vpc-0123456789abcdef0/example'"},
 		{"a file", []string{bucket("name = \"a\"\ntags = { key = file(\"k\") }")}, "name='a' tags={key='example'}"},
+		{"jsonencode", []string{bucket("name = jsonencode({ A = x_y.z.name })")}, `name='{\'A\':\'example\'}'`},
 		{"a document", []string{bucket("name = <<X\n{ \"b\": 1,\n \"a\": 2 }\nX")}, `name='{\'a\':2,\'b\':1}'`},
 		{
 			"the first that fits",
@@ -210,7 +222,7 @@ func TestWhatWinsOverThePage(t *testing.T) {
 	}{
 		{name: "nothing", want: "log={target='t'} name='page'"},
 		{name: "example", rules: `example = { name = "mine" }`, want: "log={target='t'} name='mine'"},
-		{name: "fixed", rules: `fixed = { "log.target" = "f" }`, want: "log={} name='page'"},
+		{name: "fixed", rules: `fixed = { "log.target" = "f" }`, want: "name='page'"},
 		{name: "a default", rules: `defaults = { name = "d" }`, want: "log={target='t'}"},
 		{name: "hide", rules: `hide = ["log"]`, want: "name='example'"},
 		{name: "a validation", rules: fmt.Sprintf(validation, `var.name == "v"`), want: "log={target='t'} name='v'"},

@@ -92,6 +92,11 @@ func (f *fitter) plain(field *model.Field, value cty.Value) cty.Value {
 		words++
 		return cty.StringVal(strings.ReplaceAll(part.AsString(), anyWord, sample.Word)), nil
 	})
+	// Converting may spell a number out, or make one of a string.
+	if !tfexpr.IsFinite(value) {
+		f.isUnfit = true
+		return cty.NilVal
+	}
 	converted, err := convert.Convert(value, field.Type)
 	switch {
 	case !value.IsWhollyKnown(), err != nil && words > 0:

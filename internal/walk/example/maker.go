@@ -50,6 +50,7 @@ func makerFor(m *model.Module) maker {
 		}
 		e.learn(resource, &learned)
 		e.suggest(resource, nil, resource.Suggested, m.Blueprint != nil)
+		e.suggest(resource, nil, fitting(resource.Fields, resource.PlainExample), true)
 	}
 	return e
 }

@@ -87,12 +87,8 @@ func compactJSON(_ cty.Path, value cty.Value) (cty.Value, error) {
 	if value.Type() != cty.String || value.IsNull() {
 		return value, nil
 	}
-	decoded := tfexpr.Call("jsondecode", []cty.Value{value})
-	if !decoded.IsKnown() || decoded.IsNull() || decoded.Type().IsPrimitiveType() {
-		return value, nil
-	}
-	if compact := tfexpr.Call("jsonencode", []cty.Value{decoded}); compact.IsKnown() {
-		return compact, nil
+	if document := tfexpr.DecodeDocument(value.AsString()); document != cty.NilVal {
+		return tfexpr.EncodeDocument(document), nil
 	}
 	return value, nil
 }

@@ -62,6 +62,13 @@ func (v variator) variations(field *model.Field, present cty.Value) (candidates 
 		return nil
 	}
 	if field.Shape == model.Plain {
+		// Without a type, the default tells best what the code expects.
+		if field.Type == cty.DynamicPseudoType && field.HasDefault() && field.Value.Type().IsPrimitiveType() {
+			return v.plainVariations(field.Value.Type())
+		}
+		if field.Type == cty.DynamicPseudoType && field.HasDefault() && field.Value.Type().IsTupleType() {
+			return v.plainVariations(cty.List(cty.String))
+		}
 		return append([]cty.Value{v.maker.value(field, madeUp, cty.NilVal)}, v.plainVariations(field.Type)...)
 	}
 	if !hasObjects(field, present) {
@@ -88,6 +95,11 @@ func (v variator) plainVariations(ty cty.Type) (candidates []cty.Value) {
 	switch {
 	case ty == cty.Bool:
 		return []cty.Value{cty.True, cty.False}
+	case ty == cty.DynamicPseudoType:
+		for _, guess := range []cty.Type{cty.Bool, cty.String, cty.Number} {
+			candidates = append(candidates, v.plainVariations(guess)...)
+		}
+		return append(candidates, sampleValue("", cty.Map(cty.String)), sampleValue("", cty.List(cty.String)))
 	case ty.IsListType() || ty.IsSetType():
 		for _, element := range v.plainVariations(ty.ElementType()) {
 			candidates = append(candidates, cty.TupleVal([]cty.Value{element}))

@@ -147,7 +147,10 @@ func (r *reader) value(expr hcl.Expression) cty.Value {
 			}
 		}
 		return cty.ObjectVal(members)
-	default:
-		return r.scope.Value(expr)
+	case *hclsyntax.FunctionCallExpr:
+		if expr.Name == "jsonencode" && len(expr.Args) == 1 {
+			return tfexpr.EncodeDocument(r.value(expr.Args[0]))
+		}
 	}
+	return r.scope.Value(expr)
 }

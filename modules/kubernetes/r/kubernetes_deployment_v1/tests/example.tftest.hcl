@@ -6,22 +6,53 @@ run "example" {
   command = plan
 
   variables {
-    metadata = { name = "example" }
+    metadata = { name = "hello" }
     spec = {
+      selector = {
+        match_labels = { app = "hello" }
+      }
       template = {
-        metadata = { name = "example" }
-        spec     = {}
+        metadata = {
+          labels = { app = "hello" }
+        }
+        spec = {
+          container = [{
+            image = "nginx:1.27"
+            name  = "hello"
+            port  = [{ container_port = 80 }]
+          }]
+        }
       }
     }
   }
 
   assert {
-    condition     = kubernetes_deployment_v1.this.metadata[0].name == "example"
+    condition     = kubernetes_deployment_v1.this.metadata[0].name == "hello"
     error_message = "The example's metadata.name does not reach kubernetes_deployment_v1.this."
   }
 
   assert {
-    condition     = kubernetes_deployment_v1.this.spec[0].template[0].metadata[0].name == "example"
-    error_message = "The example's spec.template.metadata.name does not reach kubernetes_deployment_v1.this."
+    condition     = kubernetes_deployment_v1.this.spec[0].selector[0].match_labels["app"] == "hello"
+    error_message = "The example's spec.selector.match_labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].metadata[0].labels["app"] == "hello"
+    error_message = "The example's spec.template.metadata.labels does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].spec[0].container[0].image == "nginx:1.27"
+    error_message = "The example's spec.template.spec.container.image does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].spec[0].container[0].name == "hello"
+    error_message = "The example's spec.template.spec.container.name does not reach kubernetes_deployment_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_deployment_v1.this.spec[0].template[0].spec[0].container[0].port[0].container_port == 80
+    error_message = "The example's spec.template.spec.container.port.container_port does not reach kubernetes_deployment_v1.this."
   }
 }

@@ -6,15 +6,19 @@ run "example" {
   command = plan
 
   variables {
-    metadata = { name = "example" }
+    metadata = { name = "hello" }
     spec = {
-      max_replicas     = 3
-      scale_target_ref = { kind = "Deployment", name = "example" }
+      max_replicas = 3
+      scale_target_ref = {
+        api_version = "apps/v1"
+        kind        = "Deployment"
+        name        = "hello"
+      }
     }
   }
 
   assert {
-    condition     = kubernetes_horizontal_pod_autoscaler.this.metadata[0].name == "example"
+    condition     = kubernetes_horizontal_pod_autoscaler.this.metadata[0].name == "hello"
     error_message = "The example's metadata.name does not reach kubernetes_horizontal_pod_autoscaler.this."
   }
 
@@ -24,12 +28,17 @@ run "example" {
   }
 
   assert {
+    condition     = kubernetes_horizontal_pod_autoscaler.this.spec[0].scale_target_ref[0].api_version == "apps/v1"
+    error_message = "The example's spec.scale_target_ref.api_version does not reach kubernetes_horizontal_pod_autoscaler.this."
+  }
+
+  assert {
     condition     = kubernetes_horizontal_pod_autoscaler.this.spec[0].scale_target_ref[0].kind == "Deployment"
     error_message = "The example's spec.scale_target_ref.kind does not reach kubernetes_horizontal_pod_autoscaler.this."
   }
 
   assert {
-    condition     = kubernetes_horizontal_pod_autoscaler.this.spec[0].scale_target_ref[0].name == "example"
+    condition     = kubernetes_horizontal_pod_autoscaler.this.spec[0].scale_target_ref[0].name == "hello"
     error_message = "The example's spec.scale_target_ref.name does not reach kubernetes_horizontal_pod_autoscaler.this."
   }
 }

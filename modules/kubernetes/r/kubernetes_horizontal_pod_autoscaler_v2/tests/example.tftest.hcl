@@ -8,8 +8,12 @@ run "example" {
   variables {
     metadata = { name = "example" }
     spec = {
-      max_replicas     = 3
-      scale_target_ref = { kind = "Deployment", name = "example" }
+      max_replicas = 3
+      scale_target_ref = {
+        api_version = "apps/v1"
+        kind        = "Deployment"
+        name        = "example"
+      }
     }
   }
 
@@ -21,6 +25,11 @@ run "example" {
   assert {
     condition     = kubernetes_horizontal_pod_autoscaler_v2.this.spec[0].max_replicas == 3
     error_message = "The example's spec.max_replicas does not reach kubernetes_horizontal_pod_autoscaler_v2.this."
+  }
+
+  assert {
+    condition     = kubernetes_horizontal_pod_autoscaler_v2.this.spec[0].scale_target_ref[0].api_version == "apps/v1"
+    error_message = "The example's spec.scale_target_ref.api_version does not reach kubernetes_horizontal_pod_autoscaler_v2.this."
   }
 
   assert {

@@ -6,12 +6,29 @@ run "example" {
   command = plan
 
   variables {
-    metadata = { name = "example" }
-    spec     = {}
+    metadata = { name = "hello" }
+    spec = {
+      default_backend = {
+        service = {
+          name = "hello"
+          port = { number = 80 }
+        }
+      }
+    }
   }
 
   assert {
-    condition     = kubernetes_ingress_v1.this.metadata[0].name == "example"
+    condition     = kubernetes_ingress_v1.this.metadata[0].name == "hello"
     error_message = "The example's metadata.name does not reach kubernetes_ingress_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_ingress_v1.this.spec[0].default_backend[0].service[0].name == "hello"
+    error_message = "The example's spec.default_backend.service.name does not reach kubernetes_ingress_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_ingress_v1.this.spec[0].default_backend[0].service[0].port[0].number == 80
+    error_message = "The example's spec.default_backend.service.port.number does not reach kubernetes_ingress_v1.this."
   }
 }

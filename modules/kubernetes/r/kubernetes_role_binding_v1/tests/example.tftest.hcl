@@ -7,11 +7,11 @@ run "example" {
 
   variables {
     metadata = { name = "example" }
-    subject  = [{ kind = "User", name = "example" }]
+    subject  = [{ kind = "User", name = "jane" }]
     role_ref = {
       api_group = "rbac.authorization.k8s.io"
       kind      = "ClusterRole"
-      name      = "example"
+      name      = "view"
     }
   }
 
@@ -31,7 +31,7 @@ run "example" {
   }
 
   assert {
-    condition     = kubernetes_role_binding_v1.this.role_ref[0].name == "example"
+    condition     = kubernetes_role_binding_v1.this.role_ref[0].name == "view"
     error_message = "The example's role_ref.name does not reach kubernetes_role_binding_v1.this."
   }
 
@@ -41,7 +41,7 @@ run "example" {
   }
 
   assert {
-    condition     = kubernetes_role_binding_v1.this.subject[0].name == "example"
+    condition     = kubernetes_role_binding_v1.this.subject[0].name == "jane"
     error_message = "The example's subject.name does not reach kubernetes_role_binding_v1.this."
   }
 }

@@ -6,12 +6,25 @@ run "example" {
   command = plan
 
   variables {
-    metadata = { name = "example" }
-    spec     = {}
+    metadata = { name = "hello" }
+    spec = {
+      port     = [{ port = 80 }]
+      selector = { app = "hello" }
+    }
   }
 
   assert {
-    condition     = kubernetes_service_v1.this.metadata[0].name == "example"
+    condition     = kubernetes_service_v1.this.metadata[0].name == "hello"
     error_message = "The example's metadata.name does not reach kubernetes_service_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.this.spec[0].port[0].port == 80
+    error_message = "The example's spec.port.port does not reach kubernetes_service_v1.this."
+  }
+
+  assert {
+    condition     = kubernetes_service_v1.this.spec[0].selector["app"] == "hello"
+    error_message = "The example's spec.selector does not reach kubernetes_service_v1.this."
   }
 }

@@ -14,11 +14,22 @@ terraform {
 module "kubernetes_deployment_v1" {
   source = "../.."
 
-  metadata = { name = "example" }
+  metadata = { name = "hello" }
   spec = {
+    selector = {
+      match_labels = { app = "hello" }
+    }
     template = {
-      metadata = { name = "example" }
-      spec     = {}
+      metadata = {
+        labels = { app = "hello" }
+      }
+      spec = {
+        container = [{
+          image = "nginx:1.27"
+          name  = "hello"
+          port  = [{ container_port = 80 }]
+        }]
+      }
     }
   }
 }

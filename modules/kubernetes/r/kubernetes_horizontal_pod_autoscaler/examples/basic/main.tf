@@ -14,10 +14,14 @@ terraform {
 module "kubernetes_horizontal_pod_autoscaler" {
   source = "../.."
 
-  metadata = { name = "example" }
+  metadata = { name = "hello" }
   spec = {
-    max_replicas     = 3
-    scale_target_ref = { kind = "Deployment", name = "example" }
+    max_replicas = 3
+    scale_target_ref = {
+      api_version = "apps/v1"
+      kind        = "Deployment"
+      name        = "hello"
+    }
   }
 }
 

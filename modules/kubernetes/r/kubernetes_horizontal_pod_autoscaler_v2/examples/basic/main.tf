@@ -16,8 +16,12 @@ module "kubernetes_horizontal_pod_autoscaler_v2" {
 
   metadata = { name = "example" }
   spec = {
-    max_replicas     = 3
-    scale_target_ref = { kind = "Deployment", name = "example" }
+    max_replicas = 3
+    scale_target_ref = {
+      api_version = "apps/v1"
+      kind        = "Deployment"
+      name        = "example"
+    }
   }
 }
 

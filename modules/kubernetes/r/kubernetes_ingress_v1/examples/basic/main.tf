@@ -14,8 +14,15 @@ terraform {
 module "kubernetes_ingress_v1" {
   source = "../.."
 
-  metadata = { name = "example" }
-  spec     = {}
+  metadata = { name = "hello" }
+  spec = {
+    default_backend = {
+      service = {
+        name = "hello"
+        port = { number = 80 }
+      }
+    }
+  }
 }
 
 output "id" {

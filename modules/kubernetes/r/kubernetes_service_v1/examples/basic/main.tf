@@ -14,8 +14,11 @@ terraform {
 module "kubernetes_service_v1" {
   source = "../.."
 
-  metadata = { name = "example" }
-  spec     = {}
+  metadata = { name = "hello" }
+  spec = {
+    port     = [{ port = 80 }]
+    selector = { app = "hello" }
+  }
 }
 
 output "id" {

@@ -12,24 +12,19 @@ import (
 	"tfmodgen/test/rig"
 )
 
-var (
-	hclBlock      = regexp.MustCompile("(?s)```hcl\n(.*?)```")
-	librarySource = regexp.MustCompile(`"\./(?:demo|modules)/([\w/]+)"`)
-)
+var librarySource = regexp.MustCompile(`"\./(?:demo|modules)/([\w/]+)"`)
 
 // readmeCalls makes an example of each block in the README that calls a committed module.
 func readmeCalls(t *testing.T) map[string]string {
-	readme, err := os.ReadFile(rig.Path("README.md"))
-	require.NoError(t, err)
 	files := map[string]string{}
-	for _, block := range hclBlock.FindAllStringSubmatch(string(readme), -1) {
-		source := librarySource.FindStringSubmatch(block[1])
+	for _, block := range fencedCode(t, "README.md", "hcl") {
+		source := librarySource.FindStringSubmatch(block)
 		if source == nil {
 			continue
 		}
 		if _, err := os.Stat(rig.Path("modules", source[1])); err == nil {
 			name := fmt.Sprintf("modules/readme/examples/call%d/main.tf", len(files)+1)
-			files[name] = librarySource.ReplaceAllString(block[1], `"../../../$1"`)
+			files[name] = librarySource.ReplaceAllString(block, `"../../../$1"`)
 		}
 	}
 	require.NotEmpty(t, files, "the README calls no committed module")

@@ -19,6 +19,16 @@ func Terratest(t testing.TB, dir string, env map[string]string, args ...string) 
 	if _, err := os.Stat(filepath.Join(dir, "test", "go.mod")); err != nil {
 		Tfmodgen(t, dir, "init", "--terratest").OK(t)
 	}
+	env = WithGo(t, env)
+	if env["TFMODGEN_APPLY"] != "" {
+		args = append([]string{"-timeout=0"}, args...)
+	}
+	return Run(t, Command(filepath.Join(dir, "test"), env, "go", append([]string{"test", "./...", "-v"}, args...)...))
+}
+
+// WithGo adds what a go command needs to a copy of an environment.
+func WithGo(t testing.TB, env map[string]string) map[string]string {
+	t.Helper()
 	// env moves HOME, and Go's caches and settings would move with it.
 	env = maps.Clone(env)
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOENV"} {
@@ -26,8 +36,5 @@ func Terratest(t testing.TB, dir string, env map[string]string, args ...string) 
 		require.NoError(t, err)
 		env[name] = strings.TrimSpace(string(value))
 	}
-	if env["TFMODGEN_APPLY"] != "" {
-		args = append([]string{"-timeout=0"}, args...)
-	}
-	return Run(t, Command(filepath.Join(dir, "test"), env, "go", append([]string{"test", "./...", "-v"}, args...)...))
+	return env
 }

@@ -108,22 +108,62 @@ func TestSweepKubernetes(t *testing.T) {
 	w := rig.NewWorkdir(t, rig.Terraform, cluster.Env(t))
 	generate(w, "kubernetes", "3.1.0", "TFMODGEN_KUBERNETES_PAGES", types)
 
-	refusals, served := map[string]string{}, 0
 	// Each goes alone, so that none finds what another has made.
-	for _, name := range types {
-		refusal, isRefused := apply(w, "kubernetes", cluster.Provider(), []string{name}, time.Minute)[name]
-		w.Run("destroy", "-auto-approve", "-refresh=false")
-		require.NoError(t, os.RemoveAll(filepath.Join(w.Dir, "terraform.tfstate")))
-		if strings.Contains(refusal, "the server could not find the requested resource") {
-			t.Logf("not served: %s", name)
-			continue
+	applyEach := func(types []string) map[string]string {
+		refusals := map[string]string{}
+		for _, name := range types {
+			maps.Copy(refusals, apply(w, "kubernetes", cluster.Provider(), []string{name}, time.Minute))
+			w.Run("destroy", "-auto-approve", "-refresh=false")
+			require.NoError(t, os.RemoveAll(filepath.Join(w.Dir, "terraform.tfstate")))
 		}
-		if served++; isRefused {
-			refusals[name] = refusal
-		}
+		return refusals
 	}
-	require.GreaterOrEqual(t, logShare(t, refusals, served), 0.85)
+	refusals, served := applyEach(types), len(types)
+	maps.DeleteFunc(refusals, func(name, refusal string) bool {
+		isUnserved := strings.Contains(refusal, "the server could not find the requested resource")
+		if isUnserved {
+			t.Logf("not served: %s", name)
+			served--
+		}
+		return isUnserved
+	})
+	t.Log("On an empty server:")
+	logShare(t, refusals, served)
+
+	objects := rig.NewWorkdir(t, rig.Terraform, cluster.Env(t))
+	objects.Write("main.tf", cluster.Provider()+editedObjects)
+	objects.Apply()
+	t.Log("With the objects that some examples edit:")
+	require.GreaterOrEqual(t, logShare(t, applyEach(slices.Sorted(maps.Keys(refusals))), served), 0.85)
 }
+
+// editedObjects are for the types that make nothing, and only edit an object that exists. Their pages name these.
+const editedObjects = `
+resource "kubernetes_config_map_v1" "this" {
+  metadata { name = "my-config" }
+}
+resource "kubernetes_secret_v1" "this" {
+  metadata { name = "my-secret" }
+}
+resource "kubernetes_manifest" "node" {
+  manifest = { apiVersion = "v1", kind = "Node", metadata = { name = "my-node.my-cluster.k8s.local" } }
+}
+resource "kubernetes_deployment_v1" "this" {
+  metadata { name = "nginx-deployment" }
+  spec {
+    selector { match_labels = { app = "nginx" } }
+    template {
+      metadata { labels = { app = "nginx" } }
+      spec {
+        container {
+          name  = "nginx"
+          image = "nginx:1.27"
+        }
+      }
+    }
+  }
+}
+`
 
 // everydayTypes are applied a group at a time, each on an empty mock, so that no example finds a parent
 // that another has made.

@@ -1,7 +1,12 @@
 package rig
 
 import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/base64"
 	"encoding/json"
+	"encoding/pem"
 	"fmt"
 	"net/http"
 	"path"
@@ -16,6 +21,7 @@ type kubernetesObject struct {
 		Generation                         int
 	}
 	Spec struct {
+		Type     string
 		Replicas int
 		Hard     json.RawMessage
 	}
@@ -23,13 +29,15 @@ type kubernetesObject struct {
 
 // statuses gives, for each collection, the status that the provider waits for.
 var statuses = map[string]func(kubernetesObject) string{
-	"/apis/apps/v1/deployments":      rolledOut,
-	"/apis/apps/v1/statefulsets":     rolledOut,
-	"/api/v1/replicationcontrollers": rolledOut,
-	"/api/v1/pods":                   func(kubernetesObject) string { return `{"phase": "Running"}` },
-	"/api/v1/persistentvolumes":      func(kubernetesObject) string { return `{"phase": "Available"}` },
-	"/api/v1/persistentvolumeclaims": func(kubernetesObject) string { return `{"phase": "Bound"}` },
-	"/api/v1/resourcequotas":         func(o kubernetesObject) string { return fmt.Sprintf(`{"hard": %s}`, o.Spec.Hard) },
+	"/apis/apps/v1/deployments":                               rolledOut,
+	"/apis/apps/v1/statefulsets":                              rolledOut,
+	"/api/v1/replicationcontrollers":                          rolledOut,
+	"/api/v1/services":                                        balanced,
+	"/apis/certificates.k8s.io/v1/certificatesigningrequests": signed,
+	"/api/v1/pods":                                            func(kubernetesObject) string { return `{"phase": "Running"}` },
+	"/api/v1/persistentvolumes":                               func(kubernetesObject) string { return `{"phase": "Available"}` },
+	"/api/v1/persistentvolumeclaims":                          func(kubernetesObject) string { return `{"phase": "Bound"}` },
+	"/api/v1/resourcequotas":                                  func(o kubernetesObject) string { return fmt.Sprintf(`{"hard": %s}`, o.Spec.Hard) },
 }
 
 func rolledOut(o kubernetesObject) string {
@@ -37,8 +45,25 @@ func rolledOut(o kubernetesObject) string {
 		"availableReplicas": %[2]d, "fullyLabeledReplicas": %[2]d}`, o.Metadata.Generation, o.Spec.Replicas)
 }
 
+func balanced(o kubernetesObject) string {
+	if o.Spec.Type != "LoadBalancer" {
+		return "{}"
+	}
+	return `{"loadBalancer": {"ingress": [{"ip": "192.0.2.1"}]}}`
+}
+
+// signed gives a certificate that has nothing to do with the request. The server only parses it.
+func signed(kubernetesObject) string {
+	public, private, _ := ed25519.GenerateKey(nil) // it fails only with a reader of one's own
+	template := &x509.Certificate{}
+	der, _ := x509.CreateCertificate(rand.Reader, template, template, public, private)
+	text := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})
+	return fmt.Sprintf(`{"certificate": %q}`, base64.StdEncoding.EncodeToString(text))
+}
+
 // RunControllers stands in for a cluster's controllers until the test ends, so that code written for a real cluster
-// applies unchanged: it reports workloads as ready, and lets a deleted namespace go. No pod is run.
+// applies unchanged: it reports workloads as ready, signs requests, gives a load balancer an address and the default
+// namespace its account, and lets a deleted namespace go. No pod is run.
 func (k Kubernetes) RunControllers(t testing.TB) {
 	go func() {
 		for t.Context().Err() == nil {
@@ -60,6 +85,8 @@ func (k Kubernetes) reconcile() {
 			_, _, _ = k.send(http.MethodPatch, address, `{"status": `+status(object)+`}`)
 		}
 	}
+	account := `{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default"}}`
+	_, _, _ = k.send(http.MethodPost, "/api/v1/namespaces/default/serviceaccounts", account)
 	for _, namespace := range k.list("/api/v1/namespaces") {
 		if name := namespace.Metadata.Name; namespace.Metadata.DeletionTimestamp != "" {
 			finalized := fmt.Sprintf(`{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": %q}}`, name)

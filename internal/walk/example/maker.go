@@ -175,11 +175,11 @@ func (e maker) object(field *model.Field, given, suggested cty.Value) cty.Value 
 		if innerGiven == cty.NilVal {
 			innerGiven = inner.Example
 		}
-		place := sample.Place{Type: e.typeName, Name: inner.Name}
-		if isFresh && place.IsCustomary() && e.isOpen(inner) {
+		innerSuggested := memberOf(suggested, inner.Name)
+		if given == cty.NilVal && innerSuggested == cty.NilVal && e.isCustomary(field, inner) {
 			innerGiven = madeUp
 		}
-		if value := e.value(inner, innerGiven, memberOf(suggested, inner.Name)); value != cty.NilVal {
+		if value := e.value(inner, innerGiven, innerSuggested); value != cty.NilVal {
 			members[inner.Name] = value
 		}
 	}
@@ -188,6 +188,11 @@ func (e maker) object(field *model.Field, given, suggested cty.Value) cty.Value 
 		members[name.Name] = e.sample(name)
 	}
 	return cty.ObjectVal(members)
+}
+
+func (e maker) isCustomary(object, field *model.Field) bool {
+	place := sample.Place{Type: e.typeName, Name: field.Name}
+	return place.IsCustomary(func(sibling string) bool { return model.Find(object.Fields, sibling) != nil }) && e.isOpen(field)
 }
 
 // isOpen reports whether nothing has decided if an input is set.

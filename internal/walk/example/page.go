@@ -8,6 +8,7 @@ import (
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
+	"tfmodgen/internal/walk/sample"
 )
 
 // FromPage gives the values of the first block of the resource's type, in the code on its page, that fits the schema
@@ -24,7 +25,7 @@ func FromPage(resource *model.Resource, snippets []string) map[string]cty.Value 
 				continue
 			}
 			fit := &fitter{yields: true}
-			values := fit.members(resource.Fields, reader.body(block.Body, true))
+			values := fit.members(resource.Fields, reader.body(block.Body, resource.Type, true))
 			if completed := completePage(resource, values); !fit.isUnfit && completed != nil {
 				return completed
 			}
@@ -34,18 +35,22 @@ func FromPage(resource *model.Resource, snippets []string) map[string]cty.Value 
 }
 
 // body gives a block's arguments, and a list for each type of nested block.
-func (r *reader) body(body *hclsyntax.Body, isTop bool) map[string]cty.Value {
+func (r *reader) body(body *hclsyntax.Body, typeName string, isTop bool) map[string]cty.Value {
 	members := map[string]cty.Value{}
 	isMeta := func(name string) bool { return isTop && addrs.ResourceMeta(name) != addrs.NotMeta }
 	for name, attribute := range body.Attributes {
-		if !isMeta(name) {
+		switch {
+		case isMeta(name):
+		case sample.Place{Type: typeName, Name: name}.NamesPrerequisite():
+			members[name] = madeUp
+		default:
 			members[name] = r.value(attribute.Expr)
 		}
 	}
 	blocks := map[string][]cty.Value{}
 	for _, block := range body.Blocks {
 		if !isMeta(block.Type) {
-			blocks[block.Type] = append(blocks[block.Type], cty.ObjectVal(r.body(block.Body, false)))
+			blocks[block.Type] = append(blocks[block.Type], cty.ObjectVal(r.body(block.Body, typeName, false)))
 		}
 	}
 	for name, objects := range blocks {

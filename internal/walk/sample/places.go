@@ -2,7 +2,7 @@ package sample
 
 import (
 	"cmp"
-	"slices"
+	"regexp"
 	"strings"
 )
 
@@ -47,6 +47,7 @@ var vocabularies = map[string]map[string]string{
 		"^kind": "Deployment", "^api_version": "apps/v1", "^namespace": "default", "^schedule": "0 * * * *",
 		"^verb": "get", "^resource": "pods", "^api_group": "apps", "^access_mode": "ReadWriteOnce",
 		"^policy_type": "Ingress", "^path": "/", "subject_kind": "User",
+		"namespace_name": "default", "service_account_name": "default",
 	},
 }
 
@@ -62,21 +63,32 @@ func (p Place) String() string {
 	return String(p.Name)
 }
 
-// customary holds, for each provider, the names that its schemas call optional and its service does not.
-var customary = map[string][]string{"kubernetes": {"api_version", "container", "image"}}
+// customary holds, for each provider, the names that its schemas call optional and its service does not,
+// each with a name that must stand beside it.
+var customary = map[string]map[string]string{
+	"kubernetes": {"api_version": "kind", "container": "init_container", "image": "name"},
+}
 
 // IsCustomary reports whether a person would set the input whenever they write the object around it.
-func (p Place) IsCustomary() bool {
+func (p Place) IsCustomary(hasSibling func(name string) bool) bool {
 	provider, _, _ := strings.Cut(p.Type, "_")
-	return slices.Contains(customary[provider], p.Name)
+	sibling := customary[provider][p.Name]
+	return sibling != "" && hasSibling(sibling)
 }
+
+// NamesPrerequisite reports whether the input names something that must exist, and of which String knows one that does.
+func (p Place) NamesPrerequisite() bool {
+	return p.Name == "namespace" && strings.HasPrefix(p.Type, "kubernetes_")
+}
+
+var versionSuffix = regexp.MustCompile(`_v\d+$`)
 
 // computedStrings are for attributes that other values are built from, such as the parts of an ARN.
 var computedStrings = map[string]string{"partition": "aws", "dns_suffix": "amazonaws.com", "self_link": url + "/example"}
 
 // Attribute gives a string that a provider might compute for an attribute of a type.
 func Attribute(typeName, name string) string {
-	provider, thing, _ := strings.Cut(typeName, "_")
+	provider, thing, _ := strings.Cut(versionSuffix.ReplaceAllString(typeName, ""), "_")
 	place := Place{Type: typeName, Name: name}
 	switch {
 	case name == "arn":

@@ -94,6 +94,6 @@ func TestConfigureKeepsTheFileAsItIsSaved(t *testing.T) {
 		"out = \"a\"":     "out = \"a\"\n\nblueprint \"b\" {\n}\n",
 		"out = \"a\"\r\n": "out = \"a\"\r\n\r\nblueprint \"b\" {\r\n}\r\n",
 	} {
-		assert.Equal(t, want, string(Configure([]byte(src), "b", nil)))
+		assert.Equal(t, want, string(Configure([]byte(src), nil, []BlueprintBlock{{Name: "b"}})))
 	}
 }

@@ -78,6 +78,46 @@ module "uploads" {
   }
 }
 
+# Partners deliver files to a data lake over SFTP, from one address.
+module "lake" {
+  source = "../.."
+
+  name                = "acmelake"
+  location            = azurerm_resource_group.uploads.location
+  resource_group_name = azurerm_resource_group.uploads.name
+  is_hns_enabled      = true
+  sftp_enabled        = true
+  filesystems         = { curated = {} }
+  containers          = { inbox = {} }
+
+  public_network_access_enabled = true
+  network_rules                 = { ip_rules = ["203.0.113.0/24"] }
+
+  local_users = {
+    partner = {
+      ssh_password_enabled = true
+      permission_scope     = [{ service = "blob", resource_name = "inbox", permissions = { create = true, write = true } }]
+    }
+  }
+}
+
+# A status page that anyone may read, with a table and a queue behind it.
+module "status" {
+  source = "../.."
+
+  name                = "acmestatus"
+  location            = azurerm_resource_group.uploads.location
+  resource_group_name = azurerm_resource_group.uploads.name
+  website             = { index_document = "index.html" }
+  tables              = { incidents = {} }
+  queues              = { updates = {} }
+  queue_service       = { logging = { version = "1.0", read = false, write = true, delete = true } }
+
+  public_network_access_enabled = true
+  network_rules                 = { default_action = "Allow" }
+  shared_access_key_enabled     = true # the provider manages tables with the key
+}
+
 output "container_id" {
   value = module.uploads.containers["incoming"].id
 }

@@ -95,6 +95,27 @@ module "vault" {
   }
 }
 
+# A vault for software that still expects access policies.
+module "certificates" {
+  source = "../.."
+
+  name                = "acme-certificates"
+  location            = azurerm_resource_group.secrets.location
+  resource_group_name = azurerm_resource_group.secrets.name
+  contacts            = [{ email = "security@example.com" }]
+
+  public_network_access_enabled = true
+  network_acls                  = { ip_rules = ["203.0.113.0/24"] }
+  rbac_authorization_enabled    = false
+
+  access_policies = {
+    terraform = {
+      object_id               = data.azurerm_client_config.current.object_id
+      certificate_permissions = ["Get", "List", "ManageContacts"]
+    }
+  }
+}
+
 output "storage_key_id" {
   value = module.vault.keys["storage"].versionless_id
 }

@@ -23,6 +23,10 @@ module "uploads" {
     "roles/storage.objectCreator" = { members = ["serviceAccount:web@acme-data.iam.gserviceaccount.com"] }
   }
 
+  iam_members = {
+    audit = { role = "roles/storage.objectViewer", member = "group:audit@example.com" }
+  }
+
   folders = { invoices = {} }
   folder_iam = {
     finance = {
@@ -32,7 +36,16 @@ module "uploads" {
     }
   }
 
-  objects = { "robots.txt" = { content = "User-agent: *\nDisallow: /\n" } }
+  folder_iam_members = {
+    scanner = {
+      managed_folder = "invoices"
+      role           = "roles/storage.objectCreator"
+      member         = "serviceAccount:scanner@acme-data.iam.gserviceaccount.com"
+    }
+  }
+
+  tag_bindings = { production = { tag_value = "tagValues/123456789012" } }
+  objects      = { "robots.txt" = { content = "User-agent: *\nDisallow: /\n" } }
 
   # Each new object is announced on a topic of the bucket's name.
   topic        = {}

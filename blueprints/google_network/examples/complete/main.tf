@@ -43,9 +43,29 @@ module "network" {
   subnet_iam = {
     shop = { subnetwork = "apps", role = "roles/compute.networkUser", members = ["group:shop@example.com"] }
   }
+  subnet_iam_members = {
+    batch = { subnetwork = "batch", role = "roles/compute.networkUser", member = "group:data@example.com" }
+  }
+
+  # Traffic from the batch machines goes through a firewall appliance.
+  policy_routes = {
+    inspect = { filter = { src_range = "10.1.0.0/16" }, next_hop_ilb_ip = "10.0.0.20" }
+  }
 
   # Cloud SQL gets its private addresses from this range.
-  service_ranges = { sql = { address = "10.16.0.0", prefix_length = 16 } }
+  service_ranges  = { sql = { address = "10.16.0.0", prefix_length = 16 } }
+  service_routes  = { export_custom_routes = true, import_custom_routes = false }
+  service_domains = { internal = { dns_suffix = "internal.example.com." } }
+
+  # Other services connect through Private Service Connect.
+  attachments = { pipelines = { subnetworks = ["batch"], producer_accept_lists = ["acme-data"] } }
+  connection_policies = {
+    redis = {
+      location      = "europe-west1"
+      service_class = "gcp-memorystore-redis"
+      psc_config    = { subnetworks = ["apps"] }
+    }
+  }
 }
 
 output "subnet_ids" {

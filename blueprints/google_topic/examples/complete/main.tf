@@ -22,9 +22,17 @@ module "orders" {
     "roles/pubsub.publisher" = { members = ["serviceAccount:checkout@acme-shop.iam.gserviceaccount.com"] }
   }
 
+  iam_members = {
+    support = { role = "roles/pubsub.viewer", member = "group:support@example.com" }
+  }
+
   subscriptions = {
     billing = { ack_deadline_seconds = 60, dead_letter_policy = { max_delivery_attempts = 10 } }
     mail    = { push_config = { push_endpoint = "https://mail.example.com/orders" } }
+  }
+
+  subscription_iam = {
+    mail = { subscription = "mail", role = "roles/pubsub.editor", members = ["group:mail@example.com"] }
   }
 
   subscription_iam_members = {

@@ -22,7 +22,7 @@ resource "aws_s3_bucket_server_side_encryption_configuration" "encryption" {
   rule {
     apply_server_side_encryption_by_default {
       sse_algorithm     = local.algorithm
-      kms_master_key_id = local.algorithm == "AES256" ? null : coalesce(var.kms_key_id, "alias/aws/s3")
+      kms_master_key_id = local.algorithm == "AES256" ? var.kms_key_id : coalesce(var.kms_key_id, "alias/aws/s3")
     }
   }
 }
@@ -106,6 +106,13 @@ resource "aws_s3_bucket_request_payment_configuration" "request_payment" {
 resource "aws_s3_bucket_website_configuration" "website" {
   count  = var.website == null ? 0 : 1
   bucket = aws_s3_bucket.this.id
+
+  lifecycle {
+    precondition {
+      condition     = !var.tls_only
+      error_message = "A website endpoint has no TLS, so the policy would deny every visitor. Set tls_only = false."
+    }
+  }
 }
 
 # A bucket can have many of these. An entry's key is its name, unless it gives one.

@@ -3,7 +3,7 @@ output "name" {
   value       = aws_s3_bucket.this.bucket
 }
 
-# Services check the policy when they are pointed at a bucket. `name` cannot wait for it, since statements may read that.
+# A service checks the policy when it is pointed at a bucket. `name` cannot wait for that, as statements may read it.
 output "log_destination" {
   description = "The bucket's name, once `log_services` may write to it."
   value       = aws_s3_bucket.this.bucket

@@ -31,7 +31,9 @@ data "aws_iam_policy_document" "document" {
       condition {
         test     = statement.value.is_s3 ? "StringEquals" : "ArnLike"
         variable = statement.value.is_s3 ? "aws:SourceAccount" : "aws:SourceArn"
-        values   = [format(statement.value.is_s3 ? "%s" : "arn:*:*:*:%s:*", data.aws_caller_identity.current[0].account_id)]
+        values = [
+          format(statement.value.is_s3 ? "%s" : "arn:*:*:*:%s:*", data.aws_caller_identity.current[0].account_id),
+        ]
       }
     }
   }

@@ -13,7 +13,7 @@ variable "manage_public_access" {
 }
 
 variable "manage_encryption" {
-  description = "Whether the module sets the default encryption. Without it, S3 encrypts with its own keys."
+  description = "Whether the module sets the default encryption. If not, S3 uses its own keys, whatever `kms_key_id` says."
   type        = bool
   default     = true
   nullable    = false

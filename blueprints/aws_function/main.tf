@@ -50,11 +50,11 @@ resource "aws_lambda_provisioned_concurrency_config" "provisioned_concurrency" {
   depends_on    = [aws_lambda_alias.aliases]
 }
 
-# Sources that Lambda reads itself: queues and streams.
+# Sources that Lambda reads itself: queues and streams. It checks at once that the role may read them.
 resource "aws_lambda_event_source_mapping" "event_sources" {
   for_each      = var.event_sources
   function_name = join(":", compact([aws_lambda_function.this.arn, each.value.qualifier]))
-  depends_on    = [aws_lambda_alias.aliases]
+  depends_on    = [aws_lambda_alias.aliases, module.execution_role]
 }
 
 # Services and accounts that invoke the function.
@@ -79,7 +79,7 @@ resource "aws_lambda_function_url" "url" {
 resource "aws_lambda_function_event_invoke_config" "async" {
   count         = var.async == null ? 0 : 1
   function_name = aws_lambda_function.this.function_name
-  depends_on    = [aws_lambda_alias.aliases]
+  depends_on    = [aws_lambda_alias.aliases, module.execution_role]
 }
 
 resource "aws_lambda_function_recursion_config" "recursion" {

@@ -18,6 +18,7 @@ locals {
       "kinesis:ListShards", "kinesis:SubscribeToShard",
     ]
   }
+  log_actions = ["logs:CreateLogStream", "logs:PutLogEvents"]
   send_actions = {
     sqs    = ["sqs:SendMessage"]
     sns    = ["sns:Publish"]
@@ -35,12 +36,15 @@ locals {
 
   runtime_access = concat(
     [{
-      Action   = compact(["logs:CreateLogStream", "logs:PutLogEvents", var.create_log_group ? "" : "logs:CreateLogGroup"])
+      Action   = var.create_log_group ? local.log_actions : concat(local.log_actions, ["logs:CreateLogGroup"])
       Resource = "arn:*:logs:*:*:log-group:${local.log_group}:*"
     }],
     [for arn in local.sources : { Action = lookup(local.read_actions, split(":", arn)[2], []), Resource = arn }],
     [for arn in local.destinations : { Action = lookup(local.send_actions, split(":", arn)[2], []), Resource = arn }],
-    [for _ in var.tracing_config[*] : { Action = ["xray:PutTraceSegments", "xray:PutTelemetryRecords"], Resource = "*" }],
+    [for _ in var.tracing_config[*] : {
+      Action   = ["xray:PutTraceSegments", "xray:PutTelemetryRecords"]
+      Resource = "*"
+    }],
     [for _ in var.vpc_config[*] : {
       Action = [
         "ec2:AssignPrivateIpAddresses", "ec2:CreateNetworkInterface", "ec2:DeleteNetworkInterface",
@@ -61,7 +65,4 @@ resource "aws_iam_role_policy" "runtime_access" {
     Version   = "2012-10-17"
     Statement = [for access in local.runtime_access : merge(access, { Effect = "Allow" }) if length(access.Action) > 0]
   })
-
-  # The function waits for this policy, and so for all of the role's own.
-  depends_on = [module.execution_role]
 }

@@ -1,7 +1,8 @@
 locals {
   # KMS rotates only symmetric keys whose material it holds itself.
   can_rotate = (
-    coalesce(var.customer_master_key_spec, "SYMMETRIC_DEFAULT") == "SYMMETRIC_DEFAULT" && var.custom_key_store_id == null
+    coalesce(var.customer_master_key_spec, "SYMMETRIC_DEFAULT") == "SYMMETRIC_DEFAULT" &&
+    var.custom_key_store_id == null
   )
 }
 

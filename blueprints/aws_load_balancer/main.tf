@@ -3,6 +3,13 @@ resource "aws_lb" "this" {
 
   # Only an application load balancer reads headers.
   drop_invalid_header_fields = var.load_balancer_type == "application" ? var.drop_invalid_header_fields : null
+
+  lifecycle {
+    precondition {
+      condition     = local.has_security_group || length(var.clients) == 0
+      error_message = "clients has no effect without the module's own security group."
+    }
+  }
 }
 
 resource "aws_lb_target_group" "target_groups" {
@@ -17,7 +24,11 @@ resource "aws_lb_target_group" "target_groups" {
 
 # A function must allow the load balancer before it can be a target.
 resource "aws_lambda_permission" "function_permissions" {
-  for_each      = { for key, target in var.targets : key => target.target_id if var.target_groups[target.target_group].target_type == "lambda" }
+  for_each = {
+    for key, target in var.targets : key => target.target_id
+    if var.target_groups[target.target_group].target_type == "lambda"
+  }
+
   function_name = regex(":function:([^:]+)", each.value)[0]
   qualifier     = regex(":function:[^:]+(?::(.+))?$", each.value)[0]
   action        = "lambda:InvokeFunction"

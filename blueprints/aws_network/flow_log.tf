@@ -20,7 +20,8 @@ resource "aws_flow_log" "flow_log" {
 resource "aws_cloudwatch_log_group" "flow_log_group" {
   count = local.logs_here ? 1 : 0
   name = (
-    var.flow_log_group.name_prefix != null ? null : coalesce(var.flow_log_group.name, "/aws/vpc-flow-log/${aws_vpc.this.id}")
+    var.flow_log_group.name_prefix != null ? null :
+    coalesce(var.flow_log_group.name, "/aws/vpc-flow-log/${aws_vpc.this.id}")
   )
 }
 

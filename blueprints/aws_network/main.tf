@@ -8,16 +8,24 @@ resource "aws_vpc_ipv4_cidr_block_association" "more_cidr_blocks" {
 }
 
 locals {
+  # A tier with no ranges takes them from an IPAM pool, in every zone.
+  zone_counts = {
+    for tier, settings in var.subnets :
+    tier => length(coalescelist(settings.cidr_blocks, settings.ipv6_prefixes, var.zones, [null]))
+  }
+
   # A tier has one subnet in each zone. The keys, such as "private-eu-west-1a", stay when a tier or a zone is added.
   subnets = merge([
     for tier, settings in var.subnets : {
-      for index, zone in slice(var.zones, 0, max(length(settings.cidr_blocks), length(settings.ipv6_prefixes))) :
+      for index, zone in var.zones :
       "${tier}-${zone}" => merge(settings, { tier = tier, zone = zone, index = index })
+      if index < local.zone_counts[tier]
     }
   ]...)
   subnet_ids = {
     for tier in keys(var.subnets) : tier => [
-      for zone in var.zones : aws_subnet.subnets["${tier}-${zone}"].id if contains(keys(local.subnets), "${tier}-${zone}")
+      for zone in var.zones : aws_subnet.subnets["${tier}-${zone}"].id
+      if contains(keys(local.subnets), "${tier}-${zone}")
     ]
   }
 }
@@ -30,7 +38,9 @@ resource "aws_subnet" "subnets" {
   availability_zone_id = can(regex("-az\\d+$", each.value.zone)) ? each.value.zone : null
   cidr_block           = length(each.value.cidr_blocks) == 0 ? null : each.value.cidr_blocks[each.value.index]
   ipv6_cidr_block = length(each.value.ipv6_prefixes) == 0 ? null : cidrsubnet(
-    aws_vpc.this.ipv6_cidr_block, 64 - split("/", aws_vpc.this.ipv6_cidr_block)[1], each.value.ipv6_prefixes[each.value.index],
+    aws_vpc.this.ipv6_cidr_block,
+    64 - split("/", aws_vpc.this.ipv6_cidr_block)[1],
+    each.value.ipv6_prefixes[each.value.index],
   )
   tags       = merge(var.tags, { Name = "${var.name}-${each.key}" }, each.value.tags)
   depends_on = [aws_vpc_ipv4_cidr_block_association.more_cidr_blocks]
@@ -38,10 +48,8 @@ resource "aws_subnet" "subnets" {
 
 # AWS gives a new VPC a security group that allows traffic. Managed with no rules, it allows none.
 resource "aws_default_security_group" "default_security_group" {
-  count   = var.manage_default_security_group ? 1 : 0
-  vpc_id  = aws_vpc.this.id
-  ingress = var.default_security_group.ingress
-  egress  = var.default_security_group.egress
+  count  = var.manage_default_security_group ? 1 : 0
+  vpc_id = aws_vpc.this.id
 }
 
 resource "aws_default_network_acl" "default_acl" {

@@ -1,6 +1,7 @@
 locals {
   public       = { for key, subnet in local.subnets : key => subnet if subnet.route == "internet" }
   private      = { for key, subnet in local.subnets : key => subnet if subnet.route == "nat" }
+  connected    = merge(local.public, local.private)
   public_tiers = [for tier, settings in var.subnets : tier if settings.route == "internet"]
 
   # A gateway in each zone keeps the other zones connected when one fails.
@@ -11,6 +12,7 @@ locals {
 resource "aws_internet_gateway" "internet_gateway" {
   count  = length(local.public) > 0 ? 1 : 0
   vpc_id = aws_vpc.this.id
+  tags   = merge(var.tags, { Name = var.name }, var.internet_gateway.tags)
 }
 
 resource "aws_egress_only_internet_gateway" "ipv6_gateway" {
@@ -27,13 +29,14 @@ resource "aws_nat_gateway" "nat_gateways" {
   for_each      = local.nat_zones
   subnet_id     = aws_subnet.subnets["${coalesce(var.nat_tier, local.public_tiers...)}-${each.key}"].id
   allocation_id = merge({ for zone, ip in aws_eip.nat_addresses : zone => ip.id }, var.nat_allocation_ids)[each.key]
+  tags          = merge(var.tags, { Name = "${var.name}-${each.key}" }, var.nat_gateways.tags)
   depends_on    = [aws_internet_gateway.internet_gateway]
 
   lifecycle {
     # Otherwise a new public tier could replace the gateways.
     precondition {
       condition     = var.nat_tier == null ? length(local.public_tiers) == 1 : contains(local.public_tiers, var.nat_tier)
-      error_message = "NAT gateways need one tier with route = \"internet\". If there are several, name it in nat_tier."
+      error_message = "NAT gateways need one tier with route = \"internet\". Of several, name it in nat_tier."
     }
   }
 }
@@ -55,7 +58,10 @@ resource "aws_route_table_association" "associations" {
 }
 
 resource "aws_route" "to_internet" {
-  for_each               = { for key, subnet in merge(local.public, local.private) : key => subnet.route if length(subnet.cidr_blocks) > 0 }
+  for_each = {
+    for key, subnet in local.connected : key => subnet.route if subnet.ipv6_native != true
+  }
+
   route_table_id         = aws_route_table.route_tables[each.key].id
   destination_cidr_block = "0.0.0.0/0"
   gateway_id             = each.value == "internet" ? aws_internet_gateway.internet_gateway[0].id : null
@@ -63,7 +69,10 @@ resource "aws_route" "to_internet" {
 }
 
 resource "aws_route" "to_ipv6_internet" {
-  for_each                    = { for key, subnet in merge(local.public, local.private) : key => subnet.route if length(subnet.ipv6_prefixes) > 0 }
+  for_each = {
+    for key, subnet in local.connected : key => subnet.route if length(subnet.ipv6_prefixes) > 0
+  }
+
   route_table_id              = aws_route_table.route_tables[each.key].id
   destination_ipv6_cidr_block = "::/0"
   gateway_id                  = each.value == "internet" ? aws_internet_gateway.internet_gateway[0].id : null
@@ -72,7 +81,10 @@ resource "aws_route" "to_ipv6_internet" {
 
 # DNS64 answers with addresses in this range, which only a NAT gateway can translate.
 resource "aws_route" "to_nat64" {
-  for_each                    = { for key, zone in local.nat_zone_of : key => zone if local.subnets[key].enable_dns64 == true }
+  for_each = {
+    for key, zone in local.nat_zone_of : key => zone if local.subnets[key].enable_dns64 == true
+  }
+
   route_table_id              = aws_route_table.route_tables[each.key].id
   destination_ipv6_cidr_block = "64:ff9b::/96"
   nat_gateway_id              = aws_nat_gateway.nat_gateways[each.value].id
@@ -82,7 +94,8 @@ resource "aws_route" "to_nat64" {
 resource "aws_route" "routes" {
   for_each = merge([
     for name, route in var.routes : {
-      for key, subnet in local.subnets : "${name}-${key}" => merge(route, { subnet = key }) if contains(route.tiers, subnet.tier)
+      for key, subnet in local.subnets : "${name}-${key}" => merge(route, { subnet = key })
+      if contains(route.tiers, subnet.tier)
     }
   ]...)
   route_table_id = aws_route_table.route_tables[each.value.subnet].id
@@ -111,5 +124,7 @@ resource "aws_vpn_gateway_attachment" "vpn_attachment" {
 resource "aws_vpn_gateway_route_propagation" "vpn_routes" {
   for_each       = toset([for key, subnet in local.subnets : key if subnet.vpn_routes])
   route_table_id = aws_route_table.route_tables[each.key].id
-  vpn_gateway_id = one(concat(aws_vpn_gateway.vpn_gateway[*].id, aws_vpn_gateway_attachment.vpn_attachment[*].vpn_gateway_id))
+  vpn_gateway_id = one(concat(
+    aws_vpn_gateway.vpn_gateway[*].id, aws_vpn_gateway_attachment.vpn_attachment[*].vpn_gateway_id,
+  ))
 }

@@ -16,7 +16,7 @@ resource "aws_iam_role" "this" {
   lifecycle {
     precondition {
       condition     = local.has_trust || var.assume_role_policy != null
-      error_message = "Say who may assume the role: set trusted_services, trusted_arns, trusted_oidc or trust_statements."
+      error_message = "Say who may assume the role: trusted_services, trusted_arns, trusted_oidc or trust_statements."
     }
   }
 }

@@ -2,6 +2,13 @@
 resource "aws_secretsmanager_secret" "this" {
   # Only the resource below can refuse a public policy.
   policy = null
+
+  lifecycle {
+    precondition {
+      condition     = var.value != null || var.secret_string_wo == null
+      error_message = "To write secret_string_wo, set value = { secret_string_wo_version = 1 } too."
+    }
+  }
 }
 
 # With secret_string_wo, the value is in neither the plan nor the state.

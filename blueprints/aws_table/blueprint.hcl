@@ -3,6 +3,13 @@ open    = ["data.aws_iam_policy_document.document"]
 require = ["policy.json"]
 example = { hash_key = "id", attribute = [{ name = "id", type = "S" }] }
 
+# DynamoDB refuses these kinds of scaling.
+hide = [
+  "scaling_policies.predictive_scaling_policy_configuration",
+  "scaling_policies.step_scaling_policy_configuration",
+  "scaling_policies.target_tracking_scaling_policy_configuration.customized_metric_specification",
+]
+
 defaults = {
   billing_mode                     = "PAY_PER_REQUEST"
   "point_in_time_recovery.enabled" = true

@@ -42,7 +42,7 @@ resource "aws_appautoscaling_target" "autoscaling" {
   )
 }
 
-# DynamoDB scales only by tracking one of its own two metrics, so a policy has no other settings.
+# DynamoDB scales only by tracking one of its own two metrics.
 resource "aws_appautoscaling_policy" "scaling_policies" {
   for_each           = aws_appautoscaling_target.autoscaling
   name               = "${aws_dynamodb_table.this.name}-${each.key}"

@@ -20,6 +20,10 @@ data "aws_caller_identity" "current" {
 }
 
 locals {
+  account_arn = one([
+    for caller in data.aws_caller_identity.current : replace(caller.arn, "/:(iam|sts)::(\\d+):.*/", ":iam::$2:root")
+  ])
+
   # Alarms may publish without a statement, as they may to any topic of their account.
   publishing_services = distinct(flatten(["cloudwatch.amazonaws.com", [
     for statement in var.statements : [
@@ -38,7 +42,7 @@ resource "aws_kms_key" "key" {
       {
         Sid       = "Account"
         Effect    = "Allow"
-        Principal = { AWS = replace(data.aws_caller_identity.current[0].arn, "/:(iam|sts)::(\\d+):.*/", ":iam::$2:root") }
+        Principal = { AWS = local.account_arn }
         Action    = "kms:*"
         Resource  = "*"
       },

@@ -132,11 +132,11 @@ func (e *Engine) providerName(ctx context.Context, block *config.Provider) strin
 
 // checkFit goes by the block's version. If the block has a dump, it also builds the blueprint from that.
 func (e *Engine) checkFit(ctx context.Context, entry *catalog.Entry, needed catalog.Requirement, block *config.Provider) error {
-	wayOut := fmt.Sprintf("Nothing was added. Change the block to version %s, or add one with that version and another label",
-		needed.Tested)
 	if !needed.Accepts(block.Version) {
-		return fmt.Errorf("%s needs %s %s, and provider %q at %s:%d has version %s. %s",
-			entry.Name, needed.Source, needed.Fits, block.Name, block.Range.Filename, block.Range.Start.Line, block.Version, wayOut)
+		return fmt.Errorf("%s needs %s %s, and provider %q at %s:%d has version %s. Nothing was added. "+
+			"Change the block to version %s, or write a second one with that version and another label",
+			entry.Name, needed.Source, needed.Fits, block.Name, block.Range.Filename, block.Range.Start.Line, block.Version,
+			needed.Tested)
 	}
 	if block.Schema == "" {
 		return nil
@@ -147,7 +147,8 @@ func (e *Engine) checkFit(ctx context.Context, entry *catalog.Entry, needed cata
 	}
 	err = buildFromCatalog(entry.Name, providers)
 	if diags, isMisfit := errors.AsType[hcl.Diagnostics](err); isMisfit {
-		return fmt.Errorf("%s does not fit the schema in %s: %s %s", entry.Name, block.Schema, diags[0].Detail, wayOut)
+		return fmt.Errorf("%s does not fit the schema in %s: %s Nothing was added. It is tested with version %s and no min_terraform",
+			entry.Name, block.Schema, diags[0].Detail, needed.Tested)
 	}
 	return err
 }

@@ -18,7 +18,7 @@ import (
 // Entry is one blueprint of the catalog.
 type Entry struct {
 	Name string
-	// Summary is the first paragraph of its README.
+	// Summary is the first sentence of its README.
 	Summary   string
 	Providers []Requirement
 	// Calls names the blueprints that it calls itself.
@@ -48,7 +48,7 @@ func Read(name string) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry := &Entry{Name: name, Summary: firstParagraph(string(readme)), Providers: requirementsOf(code)}
+	entry := &Entry{Name: name, Summary: firstSentence(string(readme)), Providers: requirementsOf(code)}
 	for _, call := range code.Calls {
 		called, isSibling := strings.CutPrefix(code.Source(call).Text, "../")
 		if isSibling && !slices.Contains(entry.Calls, called) {
@@ -58,9 +58,10 @@ func Read(name string) (*Entry, error) {
 	return entry, nil
 }
 
-func firstParagraph(text string) string {
+func firstSentence(text string) string {
 	paragraph, _, _ := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n")
-	return strings.Join(strings.Fields(paragraph), " ")
+	sentence, _, _ := strings.Cut(strings.Join(strings.Fields(paragraph), " ")+" ", ". ")
+	return sentence + "."
 }
 
 // WithCalled reads the named blueprints, and after them all that they call. It lists each once.

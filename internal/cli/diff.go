@@ -57,7 +57,8 @@ Exits 2 if any change is breaking.`,
 	flags.StringVar(&f.since, "since", "", "compare the library in this Git `revision` with the working tree")
 	flags.StringVar(&f.options.Out, "out", "",
 		"the library's `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
-	flags.StringArrayVar(&f.callers, "callers", nil, "point at the calls in and below this `directory` that will break (repeatable)")
+	flags.StringArrayVar(&f.callers, "callers", nil,
+		"point at the calls in and below this `directory` that will break (repeatable)")
 	flags.StringVar(&f.libraryVersion, "library-version", "", "the library's current `version`, to suggest the next")
 	flags.BoolVar(&f.breakingOnly, "breaking", false, "list only the breaking changes")
 	flags.BoolVar(&f.requireChecked, "require-checked", false, "exit 2 if a call under --callers could not be checked")
@@ -135,5 +136,6 @@ func (a *app) diff(ctx context.Context, f *diffFlags, args []string) error {
 		changes.FindCallers(found, libraries...)
 	}
 	options := report.DiffOptions{Old: oldSide, New: newSide, LibraryVersion: current, BreakingOnly: f.breakingOnly}
-	return findings(changes.Breaking() > 0 || f.requireChecked && len(changes.Calls.Unchecked) > 0, a.Diff(changes, options, format))
+	return findings(changes.Breaking() > 0 || f.requireChecked && len(changes.Calls.Unchecked) > 0,
+		a.Diff(changes, options, format))
 }

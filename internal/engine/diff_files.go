@@ -46,7 +46,9 @@ func LibraryAt(ctx context.Context, dir, revision string) (library wiring.Folder
 }
 
 // DiffSince compares the library in a Git revision with the one in the working tree.
-func (e *Engine) DiffSince(ctx context.Context, revision string, selection Selection, callers []string) (*diff.Report, error) {
+func (e *Engine) DiffSince(
+	ctx context.Context, revision string, selection Selection, callers []string,
+) (*diff.Report, error) {
 	old, done, err := LibraryAt(ctx, e.LibraryDir(), revision)
 	if err != nil {
 		return nil, err
@@ -56,7 +58,9 @@ func (e *Engine) DiffSince(ctx context.Context, revision string, selection Selec
 }
 
 // DiffFolders compares two libraries on disk.
-func (e *Engine) DiffFolders(ctx context.Context, old, now string, selection Selection, callers []string) (*diff.Report, error) {
+func (e *Engine) DiffFolders(
+	ctx context.Context, old, now string, selection Selection, callers []string,
+) (*diff.Report, error) {
 	return e.diffFiles(ctx, wiring.Folder{Files: load.Disk, Path: filepath.Clean(old)}, now, selection, callers)
 }
 

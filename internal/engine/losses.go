@@ -50,7 +50,8 @@ func describeLoss(loss wiring.Loss, source string) string {
 		return fmt.Sprintf("The instances of %s in %s get other keys, which only the callers know.\n"+
 			"They need moved blocks of their own, which tfmodgen upgrade writes.\n", old.Address, source)
 	}
-	text := fmt.Sprintf("%s seems to have become %s. If so, add this to %s:\n", loss.Moves[0].From, loss.Moves[0].To, source)
+	text := fmt.Sprintf("%s seems to have become %s. If so, add this to %s:\n", loss.Moves[0].From, loss.Moves[0].To,
+		source)
 	for _, move := range loss.Moves {
 		text += fmt.Sprintf("\nmoved {\n  from = %s\n  to   = %s\n}\n", move.From, move.To)
 	}

@@ -28,13 +28,16 @@ var (
 	words   = []string{`"x"`, `"y"`, `"z"`}
 	types   = []*resourceType{
 		{name: "random_pet", arguments: []argument{keepers, {"length", false, []string{"1", "3"}}, {"prefix", false, words}}},
-		{name: "random_id", arguments: []argument{keepers, {"byte_length", true, []string{"2", "4"}}, {"prefix", false, words}}},
+		{name: "random_id", arguments: []argument{keepers, {"byte_length", true, []string{"2", "4"}},
+			{"prefix", false, words}}},
 		{name: "random_integer", arguments: []argument{
 			{"min", true, []string{"1", "2"}}, {"max", true, []string{"8", "9"}}, {"seed", false, words},
 		}},
-		{name: "random_shuffle", arguments: []argument{{"input", true, []string{`["a", "b"]`, `["c"]`}}, {"seed", false, words}}},
+		{name: "random_shuffle", arguments: []argument{{"input", true, []string{`["a", "b"]`, `["c"]`}},
+			{"seed", false, words}}},
 		// The house rules of a batch are for this one.
-		{name: "random_string", arguments: []argument{{"length", true, []string{"6", "7"}}, {"upper", false, []string{"true", "false"}}}},
+		{name: "random_string", arguments: []argument{{"length", true, []string{"6", "7"}},
+			{"upper", false, []string{"true", "false"}}}},
 		{name: "tls_cert_request", always: privateKey(), arguments: []argument{
 			{"dns_names", false, []string{`["a.test"]`, `["b.test"]`}},
 			{"subject", false, []string{`[{ common_name = "a" }]`, `[{ common_name = "b", country = "NZ" }]`}},
@@ -178,7 +181,8 @@ func (b *blueprint) files(files map[string]string) (blocks string) {
 			case s.demanded:
 				demanded = append(demanded, fmt.Sprintf("%q", path))
 			case s.forbidden != "":
-				fmt.Fprintf(&settings, "validation %q {\n  condition = var.%s != %s\n  error_message = \"No.\"\n}\n", path, path, s.forbidden)
+				fmt.Fprintf(&settings, "validation %q {\n  condition = var.%s != %s\n  error_message = \"No.\"\n}\n", path, path,
+					s.forbidden)
 			}
 		}
 		code.WriteString("}\n")

@@ -48,8 +48,8 @@ func (r *maker) call(name string, b *blueprint) string {
 			reads = append(reads, "try("+read+".id, null)")
 		}
 	}
-	return string(hclwrite.Format(fmt.Appendf(nil, "%smodule %q {\nsource = \"../modules/%s\"\n%s\n%s}\n\noutput %[2]q {\nvalue = [%[6]s]\n}\n",
-		c.others, name, b.name, header, body, strings.Join(reads, ", "))))
+	const file = "%smodule %q {\nsource = \"../modules/%s\"\n%s\n%s}\n\noutput %[2]q {\nvalue = [%[6]s]\n}\n"
+	return string(hclwrite.Format(fmt.Appendf(nil, file, c.others, name, b.name, header, body, strings.Join(reads, ", "))))
 }
 
 // handedOn may put a value into a local, or into a variable of its type.
@@ -62,7 +62,8 @@ func (c *caller) handedOn(value string) string {
 	case 2:
 		expr, _ := tfexpr.Parse(value)
 		known, _ := expr.Value(nil)
-		c.others += fmt.Sprintf("variable %q {\ntype = %s\ndefault = %s\n}\n\n", name, typeexpr.TypeString(known.Type()), value)
+		c.others += fmt.Sprintf("variable %q {\ntype = %s\ndefault = %s\n}\n\n", name, typeexpr.TypeString(known.Type()),
+			value)
 		return "var." + name
 	}
 	return value

@@ -32,7 +32,8 @@ func repeat(from, to repetition) func(*maker, *blueprint, *member, *setting) boo
 }
 
 // decide is an edit of one argument, for which applies holds.
-func decide(applies func(*setting) bool, change func(*maker, *setting)) func(*maker, *blueprint, *member, *setting) bool {
+func decide(applies func(*setting) bool, change func(*maker, *setting)) func(*maker, *blueprint, *member,
+	*setting) bool {
 	return func(r *maker, _ *blueprint, m *member, s *setting) bool {
 		if s == nil || !applies(s) || m.of.name == "random_string" {
 			return false
@@ -85,7 +86,9 @@ var edits = []edit{
 	{"make a member optional", true, repeat(once, optional)},
 	{"repeat a member", true, repeat(once, keyed)},
 	{"repeat an optional member", true, repeat(optional, keyed)},
-	{"change a default", true, decide(hasDefault, func(r *maker, s *setting) { s.fallback = r.other(s.values, s.fallback) })},
+	{"change a default", true, decide(hasDefault, func(r *maker, s *setting) {
+		s.fallback = r.other(s.values, s.fallback)
+	})},
 	{"drop a default", true, decide(hasDefault, func(_ *maker, s *setting) { s.fallback = "" })},
 	{"open an argument", true, decide(isWritten, func(_ *maker, s *setting) { s.written = "" })},
 	{"add an optional member", true, func(r *maker, b *blueprint, _ *member, _ *setting) bool {
@@ -99,7 +102,9 @@ var edits = []edit{
 	{"hide an input", false, decide(isOptional, func(_ *maker, s *setting) { s.hidden = true })},
 	{"require an input", false, decide(isOptional, func(_ *maker, s *setting) { s.demanded = true })},
 	{"write an argument", false, decide(isOptional, func(r *maker, s *setting) { s.written = pick(r, s.values) })},
-	{"write another value", false, decide(isWritten, func(r *maker, s *setting) { s.written = r.other(s.values, s.written) })},
+	{"write another value", false, decide(isWritten, func(r *maker, s *setting) {
+		s.written = r.other(s.values, s.written)
+	})},
 	{"add a validation", false, func(r *maker, b *blueprint, m *member, s *setting) bool {
 		if m != b.members[0] || !s.isPlain() || s.name == "keepers" || s.name == "input" {
 			return false

@@ -3,6 +3,7 @@
 package releases
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -21,7 +22,7 @@ func TestMain(m *testing.M) { rig.Main(m) }
 
 func TestRandomEdits(t *testing.T) { runBatches(t, 1, 16) }
 
-// tally counts calls, but for cases and stopped.
+// tally counts cases, those at which gen stopped, and then calls.
 type tally struct {
 	cases, stopped                int
 	calls, broken, missed, alarms int
@@ -29,13 +30,15 @@ type tally struct {
 }
 
 func runBatches(t *testing.T, batches, cases int) {
-	first, _ := strconv.ParseUint(os.Getenv("TFMODGEN_SEED"), 10, 64)
-	providers := fmt.Sprintf("provider \"random\" {\n  schema = %q\n  include = []\n}\nprovider \"tls\" {\n  schema = %q\n  include = []\n}\n",
-		rig.Path("schemas", "random-3.9.0.json.gz"), rig.Dump(t, "tls", "4.3.0"))
+	first, err := strconv.ParseUint(cmp.Or(os.Getenv("TFMODGEN_SEED"), "1"), 10, 32)
+	require.NoError(t, err, "TFMODGEN_SEED must be a whole number")
+	const provider = "provider %q {\n  schema = %q\n  include = []\n}\n"
+	providers := fmt.Sprintf(provider, "random", rig.Path("schemas", "random-3.9.0.json.gz")) +
+		fmt.Sprintf(provider, "tls", rig.Dump(t, "tls", "4.3.0"))
 	var total tally
 	for seed := first; seed < first+uint64(batches); seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			tool := []string{rig.Terraform, rig.OpenTofu}[seed%2]
+			tool := []string{rig.OpenTofu, rig.Terraform}[seed%2]
 			b := &batch{t: t, tally: &total, providers: providers, dir: rig.NewWorkdir(t, tool, rig.Env(t))}
 			b.run(&maker{Rand: rand.New(rand.NewPCG(seed, 22))}, cases)
 		})

@@ -113,7 +113,9 @@ func (o *ownCode) resources(ctx context.Context, before, after *model.Module) er
 			return err
 		}
 		root := wholeOf(&model.Module{Resource: old}, Code)
-		o.addEach(address, func(c *comparison) { c.docs(root, old.Docs, now.Docs) }, func(*Change) []hit { return []hit{{resource.Written.DefRange, true}} })
+		o.addEach(address, func(c *comparison) { c.docs(root, old.Docs, now.Docs) }, func(*Change) []hit {
+			return []hit{{resource.Written.DefRange, true}}
+		})
 		o.body(root, address, resource.Written.Syntax.Body, old.Fields, now.Fields)
 		reader := use{Call: &calls.Call{Reads: o.code.Reads[address], Repeated: resource.Instances != model.One}}
 		o.addEach(address, func(c *comparison) { c.outputFields(root, old.Fields, now.Fields) }, reader.outputHits)
@@ -141,7 +143,10 @@ func (o *ownCode) body(root place, path string, body *hclsyntax.Body, old, now [
 		at := root.into(name, before)
 		if attribute := body.Attributes[name]; attribute != nil {
 			writer := use{Call: o.code.Argument(attribute.AsHCLAttribute())}
-			o.addEach(path, func(c *comparison) { c.input(at, variablePair{&model.Variable{}, &model.Variable{}}, before, after) }, writer.inputHits)
+			o.addEach(path, func(c *comparison) {
+				c.input(at, variablePair{&model.Variable{}, &model.Variable{}}, before,
+					after)
+			}, writer.inputHits)
 		}
 		var blocks []hit
 		plain := 0
@@ -155,7 +160,8 @@ func (o *ownCode) body(root place, path string, body *hclsyntax.Body, old, now [
 		}
 		o.addEach(path, func(c *comparison) { c.docs(at, before.Docs, after.Docs) }, func(*Change) []hit { return blocks })
 		if most := after.MaxItems; most > 0 && most != before.MaxItems && (plain > most || plain < len(blocks)) {
-			o.add(path, &Change{Path: name, Effect: LimitsTightened, Breaking: true, Message: fmt.Sprintf("now takes at most %d", most)},
+			o.add(path, &Change{Path: name, Effect: LimitsTightened, Breaking: true,
+				Message: fmt.Sprintf("now takes at most %d", most)},
 				[]hit{{blocks[len(blocks)-1].place, plain > most}})
 		}
 	})

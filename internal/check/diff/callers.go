@@ -92,9 +92,12 @@ func (r *Report) FindCallers(found *calls.Found, libraries ...string) {
 		}
 		rank := map[bool]int{true: 0, false: 1}
 		slices.SortFunc(change.Callers, func(a, b Caller) int {
-			return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Call, b.Call), rank[a.Certain]-rank[b.Certain], a.Column-b.Column)
+			return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Call, b.Call),
+				rank[a.Certain]-rank[b.Certain], a.Column-b.Column)
 		})
-		change.Callers = slices.CompactFunc(change.Callers, func(a, b Caller) bool { return a.File == b.File && a.Line == b.Line && a.Call == b.Call })
+		change.Callers = slices.CompactFunc(change.Callers, func(a, b Caller) bool {
+			return a.File == b.File && a.Line == b.Line && a.Call == b.Call
+		})
 	}
 }
 

@@ -16,7 +16,8 @@ type passed struct {
 	hit
 }
 
-// attribute steps into objects. An object that cannot be seen into gives an unknown value that is not certain to be there.
+// attribute steps into objects. An object that cannot be seen into gives an unknown value that is not certain to be
+// there.
 func attribute(objects []passed, name string) (found []passed) {
 	for _, object := range objects {
 		for _, shape := range object.value {
@@ -83,7 +84,8 @@ func (u *use) inputHits(change *Change) []hit {
 	var hits []hit
 	for _, given := range attribute(objects, name) {
 		// Terraform refuses an unknown argument even if it is null, but drops an unknown key.
-		refused := (change.Effect == Removed || change.Effect == Renamed) && len(names) == 1 && !u.many && u.Form == calls.ModuleBlock
+		refused := (change.Effect == Removed || change.Effect == Renamed) && len(names) == 1 && !u.many &&
+			u.Form == calls.ModuleBlock
 		// Null is a value like another where it overrides a default.
 		field := change.at.fields[len(names)-1]
 		overrides := change.at.module.mapping != nil && field.HasDefault() && !field.NotNull

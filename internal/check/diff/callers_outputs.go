@@ -70,7 +70,8 @@ func (c *Change) breaksRead(steps []string) (breaks, certain bool) {
 	case calls.EachElement:
 		return true, c.after.Nesting == model.Object
 	case calls.AnyElement:
-		return true, c.Effect == ShapeChanged || c.after.Nesting != model.Plain || !c.after.Type.IsListType() && !c.after.Type.IsMapType()
+		return true, c.Effect == ShapeChanged || c.after.Nesting != model.Plain ||
+			!c.after.Type.IsListType() && !c.after.Type.IsMapType()
 	}
 	return true, c.Effect == ShapeChanged || isSequence
 }

@@ -95,7 +95,8 @@ func modulesIn(library wiring.Folder, options FileOptions) (modules []*stored, e
 		relative, _ := filepath.Rel(library.Path, folder)
 		dir := filepath.ToSlash(relative)
 		top, _, _ := strings.Cut(dir, "/")
-		m := &stored{subject: subject{dir: dir, name: dir, kind: HandWrittenKind}, folder: wiring.Folder{Files: library.Files, Path: folder}}
+		m := &stored{subject: subject{dir: dir, name: dir, kind: HandWrittenKind},
+			folder: wiring.Folder{Files: library.Files, Path: folder}}
 		switch parent := generated[path.Dir(dir)]; {
 		case parent != nil && path.Base(dir) == "many":
 			m.kind, m.name, m.isMany = parent.kind, parent.name, true

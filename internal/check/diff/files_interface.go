@@ -78,7 +78,8 @@ func (w wired) inputs() {
 
 func (w wired) input(at place, old, now *model.Field) {
 	m, newPath := w.mapping, w.mapping.New.Path(now)
-	in := variablePair{named(m.Old.Variables, variableName, at.names[0]), named(m.New.Variables, variableName, newPath[0].Name)}
+	in := variablePair{named(m.Old.Variables, variableName, at.names[0]),
+		named(m.New.Variables, variableName, newPath[0].Name)}
 	if len(at.names) == 1 {
 		w.c.ephemerality(at, in)
 	}
@@ -196,7 +197,8 @@ func (w wired) conditions() {
 	}
 	for _, condition := range w.mapping.Added {
 		start := "has a new condition"
-		if i := slices.IndexFunc(dropped, func(old wiring.Condition) bool { return old.Subject == condition.Subject }); i >= 0 {
+		if i := slices.IndexFunc(dropped,
+			func(old wiring.Condition) bool { return old.Subject == condition.Subject }); i >= 0 {
 			start, dropped = "has another condition", slices.Delete(dropped, i, i+1)
 		}
 		change := w.c.add(placeOf(condition), nil, ValidationChanged, true, message(start, condition))

@@ -11,7 +11,7 @@ type variablePair struct{ old, now *model.Variable }
 
 func (c *comparison) variables(old, now *model.Module) {
 	root := wholeOf(old, Input)
-	pair(old.Variables, now.Variables, func(v *model.Variable) string { return v.Name }, func(name string, before, after *model.Variable) {
+	pair(old.Variables, now.Variables, variableName, func(name string, before, after *model.Variable) {
 		switch {
 		case before == nil:
 			c.inputAdded(root.into(name, nil), after.Field, after.Required())
@@ -57,7 +57,8 @@ func (c *comparison) inputRemoved(at place, remains *model.Field) {
 	c.add(at, nil, Removed, true, message)
 }
 
-// isRequired is false for the objects that lead to a companion's write-only leaves, whatever they are in the main variable.
+// isRequired is false for the objects that lead to a companion's write-only leaves, whatever they are in the main
+// variable.
 func isRequired(variable *model.Variable, field *model.Field) bool {
 	return field.Role == model.Required && (!variable.IsCompanion || field.NestedWriteOnly)
 }
@@ -95,8 +96,10 @@ func (c *comparison) inputItself(at place, in variablePair, old, now *model.Fiel
 	}
 
 	if old.Shape == model.Plain || now.Shape == model.Plain {
-		if before, after := describe(old, old.Shape), describe(now, now.Shape); old.Shape != now.Shape || !old.Type.Equals(now.Type) {
-			accepts := now.Shape == model.Plain && (now.Type.Equals(anyType) || old.Shape == model.Plain && converts(old.Type, now.Type))
+		if before, after := describe(old, old.Shape), describe(now, now.Shape); old.Shape != now.Shape ||
+			!old.Type.Equals(now.Type) {
+			accepts := now.Shape == model.Plain &&
+				(now.Type.Equals(anyType) || old.Shape == model.Plain && converts(old.Type, now.Type))
 			c.add(at, now, TypeChanged, !accepts, changed(before, after))
 		}
 		return
@@ -108,7 +111,8 @@ func (c *comparison) inputItself(at place, in variablePair, old, now *model.Fiel
 	}
 }
 
-// limits reports only those that got tighter. Looser ones say little: a nested attribute's limits are not in the schema.
+// limits reports only those that got tighter. Looser ones say little: a nested attribute's limits are not in the
+// schema.
 func (c *comparison) limits(at place, old, now *model.Field) {
 	// A minimum of one is how a block is required.
 	if now.MinItems > max(old.MinItems, 1) {

@@ -86,7 +86,8 @@ func (c *comparison) output(at place, old, now *model.Field) {
 	}
 	if old.Nesting == model.Plain || now.Nesting == model.Plain {
 		if old.Nesting != now.Nesting || !old.Type.Equals(now.Type) {
-			reads := now.Nesting == model.Plain && (now.Type.Equals(anyType) || old.Nesting == model.Plain && extends(old.Type, now.Type))
+			reads := now.Nesting == model.Plain &&
+				(now.Type.Equals(anyType) || old.Nesting == model.Plain && extends(old.Type, now.Type))
 			c.add(at, now, TypeChanged, !reads, changed(describe(old, old.Nesting), describe(now, now.Nesting)))
 		}
 		return

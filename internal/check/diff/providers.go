@@ -74,7 +74,9 @@ func allowedBy(constraint, other string) (allowed []*version.Version) {
 
 func overlap(a, b string) bool {
 	others := allowedBy(b, a)
-	return slices.ContainsFunc(allowedBy(a, b), func(v *version.Version) bool { return slices.ContainsFunc(others, v.Equal) })
+	return slices.ContainsFunc(allowedBy(a, b), func(v *version.Version) bool {
+		return slices.ContainsFunc(others, v.Equal)
+	})
 }
 
 // dropsMajor reports whether the new constraint allows no release of some major version that the old one allowed.

@@ -10,7 +10,8 @@ import (
 var anyType = cty.DynamicPseudoType
 
 var shapeNames = map[model.Shape]string{
-	model.Object: "one object", model.List: "a list of objects", model.Set: "a set of objects", model.Map: "a map of objects",
+	model.Object: "one object", model.List: "a list of objects", model.Set: "a set of objects",
+	model.Map: "a map of objects",
 }
 
 func describe(field *model.Field, shape model.Shape) string {
@@ -36,7 +37,8 @@ func converts(old, now cty.Type) bool {
 // extends reports whether every expression that read the old type gives the same on the new one.
 func extends(old, now cty.Type) bool {
 	if old.IsCollectionType() && now.IsCollectionType() {
-		return old.IsMapType() == now.IsMapType() && old.IsSetType() == now.IsSetType() && extends(old.ElementType(), now.ElementType())
+		return old.IsMapType() == now.IsMapType() && old.IsSetType() == now.IsSetType() &&
+			extends(old.ElementType(), now.ElementType())
 	}
 	return now.Equals(anyType) || keepsAttributes(old, now, extends)
 }

@@ -42,15 +42,18 @@ type DiffOptions struct {
 // Diff prints what an upgrade changes.
 func (p Printer) Diff(changes *diff.Report, options DiffOptions, format Format) error {
 	report := diffReport{
-		FormatVersion: 1, Old: options.Old, New: options.New, Breaking: changes.Breaking(), Compatible: len(changes.Changes) - changes.Breaking(),
-		Bump: changes.Bump, MajorUpgrade: changes.MajorUpgrade, Changes: changes.Changes,
+		FormatVersion: 1, Old: options.Old, New: options.New, Breaking: changes.Breaking(),
+		Compatible: len(changes.Changes) - changes.Breaking(),
+		Bump:       changes.Bump, MajorUpgrade: changes.MajorUpgrade, Changes: changes.Changes,
 	}
 	report.Compared = "schemas"
 	if changes.FromFiles {
 		report.Compared, report.hasGenerated = "files", changes.HasGenerated
 	}
 	if found := changes.Calls; found != nil {
-		report.Calls = newCoverage(found.Checked, found.Unchecked, func(locate.Origin) string { return "the changes from OLD on only" })
+		report.Calls = newCoverage(found.Checked, found.Unchecked, func(locate.Origin) string {
+			return "the changes from OLD on only"
+		})
 	}
 	if options.LibraryVersion != nil {
 		report.NextVersion = changes.Bump.Next(options.LibraryVersion)
@@ -81,7 +84,9 @@ func (r diffReport) rows() []diffRow {
 	counts := map[int]int{}
 	for _, change := range r.Changes {
 		if change.Part == diff.Provider {
-			i := slices.IndexFunc(providers, func(row diffRow) bool { return row.Path == change.Path && row.Message == change.Message })
+			i := slices.IndexFunc(providers, func(row diffRow) bool {
+				return row.Path == change.Path && row.Message == change.Message
+			})
 			if i < 0 {
 				providers = append(providers, diffRow{*change, string(change.Part)})
 				continue
@@ -91,7 +96,8 @@ func (r diffReport) rows() []diffRow {
 			providers[i].Callers = slices.Concat(providers[i].Callers, change.Callers)
 			continue
 		}
-		if n := len(rows) - 1; n >= 0 && rows[n].Part == diff.Input && change.Part == diff.Output && rows[n].Module == change.Module &&
+		if n := len(rows) - 1; n >= 0 && rows[n].Part == diff.Input && change.Part == diff.Output &&
+			rows[n].Module == change.Module &&
 			rows[n].Path == change.Path && rows[n].Message == change.Message && rows[n].Breaking == change.Breaking {
 			rows[n].parts, rows[n].Callers = "input, output", slices.Concat(rows[n].Callers, change.Callers)
 			continue
@@ -124,11 +130,13 @@ func (r diffReport) summary() []string {
 		for _, isCertain := range certain {
 			tally[isCertain]++
 		}
-		lines = append(lines, fmt.Sprintf("%s will break, and %d more may.", english.Count(tally[true], "call"), tally[false]),
+		lines = append(lines, fmt.Sprintf("%s will break, and %d more may.", english.Count(tally[true], "call"),
+			tally[false]),
 			fmt.Sprintf("Checked %s of the library%s.", english.Count(r.Calls.Checked, "call"), r.Calls.uncheckedClause()))
 	}
 	if r.MajorUpgrade {
-		lines = append(lines, "To upgrade in stages, add a second provider block with another label and the new version to tfmodgen.hcl: callers then move to its folder one by one.")
+		lines = append(lines, "To upgrade in stages, add a second provider block with another label and the new version to "+
+			"tfmodgen.hcl: callers then move to its folder one by one.")
 	}
 	switch {
 	case r.Bump == diff.None && r.Compared == "schemas":
@@ -171,7 +179,8 @@ func (r diffReport) text() string {
 		}
 		lines = append(lines, fmt.Sprintf("  %-8s  %s: %s", mark, strings.TrimSpace(row.parts+" "+row.Path), row.Message))
 		for _, caller := range row.Callers {
-			lines = append(lines, fmt.Sprintf("              %s:%d: %s %s", caller.File, caller.Line, verdict(true, caller.Place), caller.Call))
+			lines = append(lines, fmt.Sprintf("              %s:%d: %s %s", caller.File, caller.Line,
+				verdict(true, caller.Place), caller.Call))
 		}
 		for _, place := range row.Places {
 			lines = append(lines, fmt.Sprintf("              %s:%d: %s", place.File, place.Line, verdict(row.Breaking, place)))
@@ -208,10 +217,12 @@ func (r diffReport) markdown() string {
 		cells := fmt.Sprintf("%s | %s | %s |\n", markdownCode(row.Module), field, markdownText.Replace(row.Message))
 		for _, caller := range row.Callers {
 			place := markdownCode(fmt.Sprintf("%s:%d", caller.File, caller.Line))
-			called = append(called, fmt.Sprintf("| %s | %s %s | %s", place, verdict(true, caller.Place), markdownCode(caller.Call), cells))
+			called = append(called, fmt.Sprintf("| %s | %s %s | %s", place, verdict(true, caller.Place),
+				markdownCode(caller.Call), cells))
 		}
 		for _, place := range row.Places {
-			code = append(code, fmt.Sprintf("| %s | %s | %s", markdownCode(fmt.Sprintf("%s:%d", place.File, place.Line)), verdict(row.Breaking, place), cells))
+			code = append(code, fmt.Sprintf("| %s | %s | %s", markdownCode(fmt.Sprintf("%s:%d", place.File, place.Line)),
+				verdict(row.Breaking, place), cells))
 		}
 		if row.Breaking {
 			breaking = append(breaking, "| "+cells)
@@ -221,7 +232,8 @@ func (r diffReport) markdown() string {
 	}
 	const columns = "| Module | Part | Change |\n|---|---|---|\n"
 	markdownTable(&page, "### Blueprints to change\n\n| Place | Effect | Module | Part | Change |\n|---|---|---|---|---|\n", code, "")
-	markdownTable(&page, "### Calls to change\n\n| Place | Call | Module | Part | Change |\n|---|---|---|---|---|\n", called, "")
+	markdownTable(&page, "### Calls to change\n\n| Place | Call | Module | Part | Change |\n|---|---|---|---|---|\n",
+		called, "")
 	markdownTable(&page, "### Calls not checked in full\n\n", notes, "")
 	markdownTable(&page, "### Breaking changes\n\n"+columns, breaking, "")
 	markdownTable(&page, "<details><summary>Compatible changes</summary>\n\n"+columns, compatible, "\n</details>\n")
@@ -235,7 +247,8 @@ func markdownTable(page *strings.Builder, head string, rows []string, foot strin
 	page.WriteString("\n" + head)
 	for i, row := range rows {
 		if page.Len()+len(row) > markdownBudget {
-			fmt.Fprintf(page, "\n%s left out, to fit a pull request comment. The text and JSON formats list all.\n", english.Count(len(rows)-i, "row"))
+			fmt.Fprintf(page, "\n%s left out, to fit a pull request comment. The text and JSON formats list all.\n",
+				english.Count(len(rows)-i, "row"))
 			break
 		}
 		page.WriteString(row)
@@ -244,7 +257,8 @@ func markdownTable(page *strings.Builder, head string, rows []string, foot strin
 }
 
 var markdownText = strings.NewReplacer(
-	`\`, `\\`, "|", `\|`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "~", `\~`, "$", `\$`, "<", "&lt;", "&", "&amp;", "@", "@&#8203;", "\n", " ", "\r", " ")
+	`\`, `\\`, "|", `\|`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "~", `\~`, "$", `\$`, "<", "&lt;", "&", "&amp;",
+	"@", "@&#8203;", "\n", " ", "\r", " ")
 
 // markdownCode makes a code span that is safe in a table's cell.
 func markdownCode(text string) string {

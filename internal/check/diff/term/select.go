@@ -78,7 +78,8 @@ func (b *Table) Index(t, key *Term) *Term {
 			return t.Args[i]
 		}
 		return b.failure()
-	case t.Op == Tuple && len(t.Args) == 2 && key == b.Call("?:", b.Call("==", t.Args[0], b.Null), b.number(1), b.number(0)):
+	case t.Op == Tuple && len(t.Args) == 2 &&
+		key == b.Call("?:", b.Call("==", t.Args[0], b.Null), b.number(1), b.number(0)):
 		// A many/ folder chooses between an item's value and its default so.
 		return b.Call("default", t.Args[0], t.Args[1])
 	case t.IsCall("concat") && len(t.Args) == 2 && t.Args[0].isList() && t.Args[1] == b.Once && key.Name == "0":

@@ -113,7 +113,8 @@ func strangers(t *term.Term, own, other *Module) (found []*model.Field) {
 		path := own.Path(field)
 		shared, isShared := model.Resolve(inputs, path.String())
 		// A key in an input that had no type may have been there all along.
-		if !isShared && (len(shared) == 0 || shared.Last().Shape != model.Plain) && !slices.Contains(found, path[len(shared)]) {
+		if !isShared && (len(shared) == 0 || shared.Last().Shape != model.Plain) &&
+			!slices.Contains(found, path[len(shared)]) {
 			found = append(found, path[len(shared)])
 		}
 	}

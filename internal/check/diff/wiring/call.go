@@ -231,7 +231,8 @@ func (c *Call) replace(t *term.Term) *term.Term {
 			return known(c.element.key)
 		case isOwn && t.Op == term.Element:
 			return known(c.element.value)
-		case (t.Op == term.Position || t.Op == term.Loop || t.IsCall("size")) && slices.Contains(t.Args[0].Fields(), c.within):
+		case (t.Op == term.Position || t.Op == term.Loop || t.IsCall("size")) &&
+			slices.Contains(t.Args[0].Fields(), c.within):
 			// These are about the other elements too.
 			return t
 		}

@@ -107,7 +107,8 @@ func (m *Mapping) IsOfInputs(d *Difference) bool {
 	isRequired := func(t *term.Term) bool {
 		return t.Op == term.Input && t.Field.Role == model.Required && m.Inputs.To[t.Field] == nil
 	}
-	return m.table.Same(unset(d.Old), unset(d.New)) || isRequired(d.New) && d.Old.IsNull() || isRequired(d.Old) && d.New.IsNull()
+	return m.table.Same(unset(d.Old), unset(d.New)) || isRequired(d.New) && d.Old.IsNull() ||
+		isRequired(d.Old) && d.New.IsNull()
 }
 
 // IsAlways reports whether rounds are exactly one, whatever the call passes.

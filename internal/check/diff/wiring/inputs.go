@@ -42,7 +42,8 @@ func (r *reader) variablesOf(dir *load.Dir) (variables []*model.Variable) {
 // and where a call can write one out.
 func (f *frame) inheritDefaults() {
 	defaults, module := model.Find(f.reader.module.Inputs(), "defaults"), f.children["module."+model.Label]
-	if defaults == nil || module == nil || filepath.Base(f.dir.Path) != "many" || !model.IsGenerated(f.dir.Files[0].Bytes) {
+	if defaults == nil || module == nil || filepath.Base(f.dir.Path) != "many" ||
+		!model.IsGenerated(f.dir.Files[0].Bytes) {
 		return
 	}
 	for _, variable := range module.declared {

@@ -23,7 +23,8 @@ type Mapping struct {
 	// list, or an old Input.
 	Keys        map[*model.Field]*term.Term
 	Differences []*Difference
-	// Dropped holds the conditions that only the old module has, and Added those that only the new one has and that can fail.
+	// Dropped holds the conditions that only the old module has, and Added those that only the new one has and that can
+	// fail.
 	Dropped, Added []Condition
 
 	table *term.Table
@@ -207,7 +208,8 @@ func (m *Mapping) ofNew(t *term.Term) *term.Term {
 	return b.Leaf(term.Term{Op: term.Input, Field: old})
 }
 
-// untyped gives a new input as a part of an old one that had no typed objects, such as one of type any. Else it gives nil.
+// untyped gives a new input as a part of an old one that had no typed objects, such as one of type any. Else it
+// gives nil.
 func (m *Mapping) untyped(field *model.Field) *term.Term {
 	b, parent := m.table, m.New.Parent(field)
 	switch old := m.Inputs.From[field]; {

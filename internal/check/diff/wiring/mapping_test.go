@@ -72,7 +72,8 @@ func TestTemplatesAndProvidersAreCode(t *testing.T) {
 	const code = `resource "acme_web" "this" { x = file("${path.module}/x.txt") }`
 	assert.Empty(t, compare(t, folderOf(code, "x.txt", "a\n"), folderOf(code, "x.txt", "a\r\n")).Differences)
 	assert.Len(t, compare(t, folderOf(code, "x.txt", "a"), folderOf(code, "x.txt", "b")).Differences, 1)
-	assert.Len(t, compare(t, folderOf(`provider "acme" { zone = 1 }`), folderOf(`provider "acme" { zone = 2 }`)).Differences, 1)
+	assert.Len(t, compare(t, folderOf(`provider "acme" { zone = 1 }`),
+		folderOf(`provider "acme" { zone = 2 }`)).Differences, 1)
 }
 
 func TestLosses(t *testing.T) {

@@ -75,7 +75,7 @@ func pairResources(old, now *Module, successors map[string]string) (pairs []*Pai
 // follow gives the block that the moves take the old resource to.
 func (p *Pair) follow(moves []addrs.Move, declared map[string]*Resource) addrs.Address {
 	address := p.Old.Address
-	for range len(moves) {
+	for range moves {
 		before := address
 		for _, move := range moves {
 			blocks := addrs.Move{From: move.From.WithoutKeys(), To: move.To.WithoutKeys()}

@@ -121,9 +121,10 @@ func (f *frame) resource(address string) *Resource {
 		if block.Syntax == nil {
 			continue
 		}
-		maps.Copy(body, blocksOf(scope, slices.DeleteFunc(slices.Clone(block.Syntax.Body.Blocks), func(inner *hclsyntax.Block) bool {
-			return addrs.ResourceMeta(inner.Type) == addrs.MetaBlock && inner.Type != "_"
-		})))
+		maps.Copy(body, blocksOf(scope,
+			slices.DeleteFunc(slices.Clone(block.Syntax.Body.Blocks), func(inner *hclsyntax.Block) bool {
+				return addrs.ResourceMeta(inner.Type) == addrs.MetaBlock && inner.Type != "_"
+			})))
 		for _, lifecycle := range nested(block.Syntax, "lifecycle") {
 			f.readConditions(lifecycle, Condition{Subject: address}, scope, resource.Repeats)
 			if ignored := lifecycle.Body.Attributes["ignore_changes"]; ignored != nil {

@@ -107,7 +107,8 @@ func (c *carrier) changesKeys(old *model.Field) bool {
 	m := c.mapping
 	return slices.ContainsFunc(old.Fields, func(key *model.Field) bool {
 		now := m.Inputs.To[key]
-		return now == nil || m.IsRenamed(m.Inputs, key) || c.changesUnset(key) || c.changesInside(key) || !key.Type.Equals(now.Type) && key.Fields == nil
+		return now == nil || m.IsRenamed(m.Inputs, key) || c.changesUnset(key) || c.changesInside(key) ||
+			!key.Type.Equals(now.Type) && key.Fields == nil
 	}) || slices.ContainsFunc(m.Inputs.To[old].Fields, func(key *model.Field) bool {
 		if from := m.Inputs.From[key]; from != nil {
 			return m.Old.Parent(from) != old
@@ -123,7 +124,8 @@ func (c *carrier) isWanted(now *model.Field) bool {
 
 func (c *carrier) carry(scope *node, old *model.Field, written item) {
 	m, now, v := c.mapping, c.mapping.Inputs.To[old], written.value
-	leaf := &node{field: now, code: v.code, note: written.note, isDefault: written.isDefault, isElsewhere: written.isElsewhere}
+	leaf := &node{field: now, code: v.code, note: written.note, isDefault: written.isDefault,
+		isElsewhere: written.isElsewhere}
 	if now != nil && now.Name == old.Name {
 		leaf.key = written.key
 	}
@@ -168,7 +170,8 @@ func (c *carrier) null(old, now *model.Field) string {
 	case now.NotNull && !old.NotNull && now.Shape == model.Plain:
 		c.change(c.place, "%s was null, and now gets its default", c.mapping.Old.Path(old))
 		return ""
-	case now.NotNull && !old.NotNull, c.mapping.IsRenamed(c.mapping.Inputs, old) && now.Role != model.Required && !now.HasDefault():
+	case now.NotNull && !old.NotNull,
+		c.mapping.IsRenamed(c.mapping.Inputs, old) && now.Role != model.Required && !now.HasDefault():
 		return ""
 	}
 	return "null"
@@ -204,7 +207,8 @@ func (c *carrier) object(scope *node, old *model.Field, v value, at *node) {
 	}
 	if at.field != nil {
 		at.from, at.isObject = &parts, true
-		at.isOptional = at.isDefault && !c.mapping.DefaultChanges(old) && at.field.Role != model.Required && at.field.Shape == model.Object
+		at.isOptional = at.isDefault && !c.mapping.DefaultChanges(old) && at.field.Role != model.Required &&
+			at.field.Shape == model.Object
 		if at != scope {
 			c.put(scope, at)
 		}
@@ -236,7 +240,8 @@ func (c *carrier) put(scope, n *node) {
 		n.keys = there.keys
 		*there = *n
 	case !n.isDefault:
-		c.refuse(Input, c.place, "values have moved into %s, which is not written as one object; move them by hand", path[:start+1])
+		c.refuse(Input, c.place, "values have moved into %s, which is not written as one object; move them by hand",
+			path[:start+1])
 	}
 }
 

@@ -32,7 +32,8 @@ func TestCall(t *testing.T) {
 			dir := t.TempDir()
 			require.NoError(t, txtar.Write(archive, dir))
 			files := os.DirFS(dir)
-			mapping, diags := wiring.Compare(wiring.Folder{Files: files, Path: "old"}, wiring.Folder{Files: files, Path: "new"}, nil)
+			mapping, diags := wiring.Compare(wiring.Folder{Files: files, Path: "old"}, wiring.Folder{Files: files, Path: "new"},
+				nil)
 			require.Empty(t, diags)
 			got := mendAll(t, mapping, filepath.Join(dir, "live"))
 			assert.Equal(t, string(archive.Files[len(archive.Files)-1].Data), got)
@@ -55,7 +56,8 @@ func TestInputs(t *testing.T) {
 	typed, _ := wiring.Compare(module("type = number\ndefault = 1"), module("type = number\ndefault = 2"), nil)
 	result, refusal := Inputs(typed, file, nil, cty.EmptyObjectVal, false)
 	require.Nil(t, refusal)
-	assert.Equal(t, "# A unit.\r\n\r\ninputs = {\r\n  size = 1\r\n}\r\n", edit.Apply(file.Bytes, 0, len(file.Bytes), result.Arguments(nil)))
+	assert.Equal(t, "# A unit.\r\n\r\ninputs = {\r\n  size = 1\r\n}\r\n",
+		edit.Apply(file.Bytes, 0, len(file.Bytes), result.Arguments(nil)))
 
 	untyped, _ := wiring.Compare(module("default = 1"), module("default = 2"), nil)
 	_, refusal = Inputs(untyped, file, nil, cty.EmptyObjectVal, false)

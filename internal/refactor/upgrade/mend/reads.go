@@ -96,7 +96,8 @@ func (o *outcome) whole(fields []*model.Field, place hcl.Range) {
 	model.Visit(fields, func(old *model.Field, _ model.Path) bool {
 		switch {
 		case o.isChanged(old):
-			o.change(place, "the output %s is gone or has another name or shape, and is handed on as part of an object", m.Old.Path(old))
+			o.change(place, "the output %s is gone or has another name or shape, and is handed on as part of an object",
+				m.Old.Path(old))
 		case m.ReadsOther(old):
 			o.change(place, "the output %s has another value", m.Old.Path(old))
 		}

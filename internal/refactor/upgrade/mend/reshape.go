@@ -23,7 +23,8 @@ func (c *carrier) reshaped(old *model.Field, v value) string {
 	switch {
 	case v.isNull():
 		return c.null(old, now)
-	case isConditional && tfexpr.IsEmpty(conditional.FalseResult) && (old.Shape != model.Object || tfexpr.IsNull(conditional.FalseResult)):
+	case isConditional && tfexpr.IsEmpty(conditional.FalseResult) &&
+		(old.Shape != model.Object || tfexpr.IsNull(conditional.FalseResult)):
 		on, off := v.source.value(conditional.TrueResult, v.known), v.source.value(conditional.FalseResult, nil)
 		if yes, no := c.reshaped(old, on), c.reshaped(old, off); yes != on.code || no != off.code {
 			return v.source.text(conditional.Condition.Range()) + " ? " + yes + " : " + no
@@ -31,9 +32,10 @@ func (c *carrier) reshaped(old *model.Field, v value) string {
 		return v.code
 	case old.Shape == model.Object && (isLiteral || !v.mayBeNull()):
 		return c.wrapped(now, value{code: c.element(old, v, "")}, &parts)
-	case old.Shape != model.Object && now.Shape == model.Object && slices.ContainsFunc(v.known, func(known cty.Value) bool {
-		return len(wiring.Elements(old, known)) > 1
-	}):
+	case old.Shape != model.Object && now.Shape == model.Object &&
+		slices.ContainsFunc(v.known, func(known cty.Value) bool {
+			return len(wiring.Elements(old, known)) > 1
+		}):
 		c.refuseInput(old, "is now one object, and the call passes several; decide which stays")
 		return v.code
 	case isLiteral:
@@ -89,7 +91,8 @@ func (c *carrier) newKey(now *model.Field, element *object, position string) str
 		return strconv.Quote(code)
 	}
 	if code == "" {
-		c.refuse(Input, c.place, "%s is now a map, whose keys cannot be derived; choose them by hand", c.mapping.New.Path(now))
+		c.refuse(Input, c.place, "%s is now a map, whose keys cannot be derived; choose them by hand",
+			c.mapping.New.Path(now))
 	}
 	if _, err := strconv.Unquote(code); err == nil {
 		return code

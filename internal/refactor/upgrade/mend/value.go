@@ -111,12 +111,14 @@ type object struct {
 
 func (s *source) body(block *hclsyntax.Block, known []cty.Value) object {
 	nodes, notes, layout := edit.NotesIn(s.bytes, block)
-	body := object{layout: layout, isBlock: true, original: s.text(hcl.RangeBetween(block.OpenBraceRange, block.CloseBraceRange))}
+	body := object{layout: layout, isBlock: true,
+		original: s.text(hcl.RangeBetween(block.OpenBraceRange, block.CloseBraceRange))}
 	for i, node := range nodes {
 		one := item{value: value{code: s.text(node.Range())}, note: notes[i], isOther: true}
 		if attribute, ok := node.(*hclsyntax.Attribute); ok && addrs.CallMeta(attribute.Name) != addrs.MetaArgument {
 			name := attribute.Name
-			one = item{name: name, key: name, value: s.value(attribute.Expr, value{known: known}.attribute(name)), note: notes[i]}
+			one = item{name: name, key: name, value: s.value(attribute.Expr, value{known: known}.attribute(name)),
+				note: notes[i]}
 		}
 		body.items = append(body.items, one)
 	}
@@ -148,7 +150,8 @@ func (v value) literal() (parts object, isLiteral bool) {
 				element, _ := hcl.Index(list, cty.NumberIntVal(int64(i)), nil)
 				known = append(known, element)
 			}
-			parts.items, places = append(parts.items, item{value: v.source.value(written, known)}), append(places, written.Range())
+			parts.items, places = append(parts.items, item{value: v.source.value(written, known)}),
+				append(places, written.Range())
 		}
 	default:
 		return parts, false

@@ -33,6 +33,9 @@ writes to the state.
 
 With --into, resources that are wired as a blueprint's are become one call of it.
 
+An import block whose target does not exist gets a call too. Terraform generates
+the configuration, and plans decide what can be left out of it.
+
 ` + sourcesHelp,
 		Example: `  tfmodgen adopt                          # show the diff for all resources
   tfmodgen adopt --write 'aws_s3_bucket.*'

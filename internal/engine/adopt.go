@@ -16,9 +16,11 @@ import (
 	"tfmodgen/internal/emit"
 	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt"
+	"tfmodgen/internal/refactor/adopt/imports"
 	"tfmodgen/internal/refactor/prove"
 	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/refs"
+	"tfmodgen/internal/walk"
 )
 
 // AdoptJob says what to adopt. Its Selection's globs are of addresses.
@@ -36,10 +38,14 @@ type AdoptJob struct {
 type Adoption struct {
 	*Engine
 	AdoptJob
-	Dir      string // the first of Dirs
-	Result   *adopt.Result
+	Dir    string // the first of Dirs
+	Result *adopt.Result
+	// Imports holds, for each root, the resources that were written for its import blocks.
+	Imports  []*imports.Result
 	Warnings []string
 	Outcome  refactor.Outcome
+
+	schemas *walk.Request
 }
 
 // Adopt turns the directories' resources into module calls, in memory or with Write on disk.
@@ -50,14 +56,20 @@ func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (*Adoption, error) {
 	if err != nil {
 		return nil, err
 	}
-	if run.Outcome, err = driver.Run(ctx, func() (*refactor.Rewrite, error) { return run.read(ctx) }); err != nil {
+	run.Outcome, err = driver.Run(ctx, func() (*refactor.Rewrite, error) { return run.read(ctx, &driver) })
+	if err != nil {
 		return nil, err
+	}
+	if proof := run.Outcome.Proof; proof != nil && proof.Method == prove.Plan {
+		for _, result := range run.Imports {
+			proof.Imports += result.Pending
+		}
 	}
 	run.Warnings = slices.Concat(run.Warnings, run.Result.Warnings, run.unlistedWarnings())
 	return run, nil
 }
 
-func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
+func (run *Adoption) read(ctx context.Context, driver *refactor.Driver) (*refactor.Rewrite, error) {
 	if err := run.checkInto(); err != nil {
 		return nil, err
 	}
@@ -68,7 +80,11 @@ func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
 	if slices.ContainsFunc(run.Selection.Globs, namesCalls) {
 		return run.readCalls(ctx, tree)
 	}
-	if run.Result, err = run.plan(ctx, tree); err != nil || len(run.Result.Adopted) == 0 {
+	if tree, err = run.writeImports(ctx, driver, tree); err != nil {
+		return nil, err
+	}
+	run.Result, err = run.plan(ctx, tree)
+	if err != nil || len(run.Result.Adopted) == 0 && run.importChanges() == nil {
 		return nil, err
 	}
 	if err := run.checkModules(ctx, run.job(run.Result.Modules, emit.Generated)); err != nil {
@@ -82,7 +98,7 @@ func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
 	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(tree), Parts: parts, Initialised: run.readsDir(run.Source)}
 	rewrite.Draft = func(_ context.Context, putBack map[int]refactor.Refusal) (_ refactor.Draft, err error) {
 		run.Result = whole
-		if len(putBack) > 0 {
+		if len(putBack) > 0 && len(whole.Adopted) > 0 {
 			run.Result, err = whole.Without(func(a adopt.Adopted) *refactor.Refusal {
 				if why, isPutBack := putBack[partOf[callKey(a)]]; isPutBack {
 					return &refactor.Refusal{Reason: why.Reason, Place: a.Place, Detail: why.Detail}
@@ -95,6 +111,7 @@ func (run *Adoption) read(ctx context.Context) (*refactor.Rewrite, error) {
 		}
 		return refactor.Draft{Changes: run.Result.Changes, Modules: new(run.job(run.Result.Modules, emit.Generated))}, nil
 	}
+	run.afterImports(rewrite)
 	return rewrite, nil
 }
 
@@ -135,18 +152,31 @@ func (run *Adoption) warn(text string) { run.Warnings = append(run.Warnings, tex
 
 func (run *Adoption) options(ctx context.Context, tree *refs.Tree) (options adopt.Options, err error) {
 	options = adopt.Options{Out: run.Out, MovedFile: run.Rewriting.MovedFile, LibrarySource: run.Config.LibrarySource}
-	options.Exclude, options.AllowChanges = run.Selection.Exclude, run.AllowChanges
-	options.Request, err = run.treeRequest(ctx, tree, run.Source, Selection{SingleBlocks: run.Selection.SingleBlocks})
+	options.Exclude, options.AllowChanges, options.Imported = run.Selection.Exclude, run.AllowChanges, run.imported()
+	options.Request, err = run.request(ctx, tree)
 	if err != nil {
 		return options, err
 	}
-	options.Into = slices.DeleteFunc(slices.Clone(options.Request.Blueprints), func(b *blueprint.Folder) bool { return !slices.Contains(run.Into, b.Name) })
+	isUnasked := func(b *blueprint.Folder) bool { return !slices.Contains(run.Into, b.Name) }
+	options.Into = slices.DeleteFunc(slices.Clone(options.Request.Blueprints), isUnasked)
 	options.DefaultRegistry = sync.OnceValues(func() (string, error) { return run.CLI.DefaultRegistry(ctx, run.Dir) })
 	// With a saved schema there need be no Terraform, unless one is named.
 	if options.Terraform, err = run.CLI.ProgramVersion(ctx, run.Dir); err != nil && run.CLI.Path != "" {
 		return options, err
 	}
 	return options, nil
+}
+
+// request reads the schemas once.
+func (run *Adoption) request(ctx context.Context, tree *refs.Tree) (walk.Request, error) {
+	if run.schemas == nil {
+		request, err := run.treeRequest(ctx, tree, run.Source, Selection{SingleBlocks: run.Selection.SingleBlocks})
+		if err != nil {
+			return request, err
+		}
+		run.schemas = &request
+	}
+	return *run.schemas, nil
 }
 
 func (run *Adoption) checkInto() error {
@@ -156,7 +186,8 @@ func (run *Adoption) checkInto() error {
 	}
 	for _, name := range run.Into {
 		if !slices.Contains(names, name) {
-			return fmt.Errorf("--into: %s has no blueprint %q.%s", config.FileName, name, cmp.Or(suggest.Sentence(name, names), " Add a blueprint block for it."))
+			advice := cmp.Or(suggest.Sentence(name, names), " Add a blueprint block for it.")
+			return fmt.Errorf("--into: %s has no blueprint %q.%s", config.FileName, name, advice)
 		}
 	}
 	return nil

@@ -26,6 +26,9 @@ type Driver struct {
 	Dirs         []string
 	Options      Options
 	Status, Warn func(string)
+
+	// files is set while Run writes.
+	files *edit.Transaction
 }
 
 // Outcome is what the driver wrote, or would write.
@@ -37,12 +40,13 @@ type Outcome struct {
 
 // Run calls read, which reads the files and works out the rewrite, and may give nil if there is nothing to do.
 // With Write, Run then keeps as much of it as passes the check. After an error every file is as it was.
-func (d Driver) Run(ctx context.Context, read func() (*Rewrite, error)) (outcome Outcome, err error) {
+func (d *Driver) Run(ctx context.Context, read func() (*Rewrite, error)) (outcome Outcome, err error) {
 	var files *edit.Transaction
 	if d.Options.Write {
 		if files, err = d.begin(); err != nil {
 			return outcome, err
 		}
+		d.files = files
 		defer func() { err = errors.Join(err, files.Close()) }()
 	} else if err := edit.CheckSettled(d.Dirs...); err != nil {
 		return outcome, err
@@ -56,14 +60,30 @@ func (d Driver) Run(ctx context.Context, read func() (*Rewrite, error)) (outcome
 		return Outcome{Changes: draft.Changes}, err
 	}
 	d.CLI.Variables = rewrite.Variables
-	w := &writer{driver: d, rewrite: rewrite, files: files}
+	w := &writer{driver: *d, rewrite: rewrite, files: files}
 	if outcome, err = w.writeChecked(ctx); err != nil {
 		return Outcome{}, errors.Join(err, w.giveUp(ctx))
 	}
 	return outcome, files.Commit()
 }
 
-func (d Driver) begin() (*edit.Transaction, error) {
+// Try is for the function that Run reads with. It makes the files hold the changes only while run runs, also in a
+// preview. If the program is killed meanwhile, the next run with Write puts them back.
+func (d *Driver) Try(changes []edit.Change, run func() error) (err error) {
+	files := d.files
+	if files == nil {
+		if files, err = d.begin(); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, files.Close()) }()
+	}
+	if err := files.Write(changes); err != nil {
+		return err
+	}
+	return errors.Join(run(), files.Write(nil))
+}
+
+func (d *Driver) begin() (*edit.Transaction, error) {
 	files, err := edit.Begin(d.Dirs...)
 	if err == nil && len(files.Recovered) > 0 {
 		d.Warn(fmt.Sprintf("put back %s that a killed run had rewritten; "+
@@ -73,7 +93,7 @@ func (d Driver) begin() (*edit.Transaction, error) {
 	return files, err
 }
 
-func (d Driver) method() prove.Method {
+func (d *Driver) method() prove.Method {
 	if d.Options.Prove {
 		return prove.Plan
 	}

@@ -95,6 +95,14 @@ func (k Kubernetes) Get(t testing.TB, path string) (int, string) {
 	return status, body
 }
 
+// Create makes an object, given as JSON, in a collection such as /api/v1/namespaces.
+func (k Kubernetes) Create(t testing.TB, collection, object string) {
+	t.Helper()
+	status, body, err := k.send(http.MethodPost, collection, object)
+	require.NoError(t, err)
+	require.Equal(t, http.StatusCreated, status, body)
+}
+
 func (k Kubernetes) serves(path string) bool {
 	status, _, err := k.send(http.MethodGet, path, "")
 	return err == nil && status == http.StatusOK

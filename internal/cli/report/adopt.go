@@ -2,23 +2,28 @@ package report
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"tfmodgen/internal/base/english"
 	"tfmodgen/internal/engine"
 	"tfmodgen/internal/refactor"
+	"tfmodgen/internal/refactor/adopt"
+	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/terraform/addrs"
 )
 
 // adoptReport is the JSON form of a run.
 type adoptReport struct {
-	Dir        string            `json:"dir"`
-	Out        string            `json:"out"`
-	Adopted    []adoptedResource `json:"adopted"`
-	Left       []leftResource    `json:"left"`
-	NotGrouped []notGrouped      `json:"not_grouped"`
-	Changes    []allowedChange   `json:"changes"`
-	Modules    []string          `json:"modules"`
-	Shared     rewriteReport     `json:",embed"`
+	Dir        string             `json:"dir"`
+	Out        string             `json:"out"`
+	Adopted    []adoptedResource  `json:"adopted"`
+	Imported   []importedResource `json:"imported"`
+	Left       []leftResource     `json:"left"`
+	NotGrouped []notGrouped       `json:"not_grouped"`
+	Changes    []allowedChange    `json:"changes"`
+	Modules    []string           `json:"modules"`
+	Shared     rewriteReport      `json:",embed"`
 }
 
 type adoptedResource struct {
@@ -29,6 +34,12 @@ type adoptedResource struct {
 	Source        string       `json:"source"`
 	Moves         []addrs.Move `json:"moves"`
 	KeysFromState bool         `json:"keys_from_state"`
+}
+
+type importedResource struct {
+	Address        string   `json:"address"`
+	GeneratedLines int      `json:"generated_lines"`
+	Variables      []string `json:"variables"`
 }
 
 type leftResource struct {
@@ -59,7 +70,17 @@ func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
 		report.Adopted = append(report.Adopted,
 			adoptedResource{r.Address, r.Place.Filename, r.Place.Start.Line, r.Call, r.Source, r.Moves, r.KeysFromState})
 	}
-	for _, r := range result.Left {
+	left, differences := slices.Clone(result.Left), slices.Clone(result.Differences)
+	for _, imports := range run.Imports {
+		for _, r := range imports.Taken {
+			report.Imported = append(report.Imported, importedResource{r.Address, r.GeneratedLines, r.Variables})
+		}
+		for _, r := range imports.Left {
+			left = append(left, adopt.Left{Address: r.Address, Refusal: r.Refusal})
+		}
+		differences = append(differences, imports.Differences...)
+	}
+	for _, r := range left {
 		report.Left = append(report.Left, leftResource{r.Address, shared.leave(r.Address, r.Refusal), r.Config, r.Blueprint})
 	}
 	for _, r := range result.NotGrouped {
@@ -67,7 +88,7 @@ func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
 		report.NotGrouped = append(report.NotGrouped, notGrouped{r.Address, r.Blueprint, why})
 		shared.remark(r.Place, "%s does not go into %s (%s): %s", r.Address, r.Blueprint, r.Reason, r.Detail)
 	}
-	for _, d := range result.Differences {
+	for _, d := range differences {
 		report.Changes = append(report.Changes, allowedChange{d.Address, d.Place.Filename, d.Place.Start.Line, d.Detail})
 		shared.remark(d.Place, "%s changes: %s", d.Address, d.Detail)
 	}
@@ -87,6 +108,10 @@ func (p Printer) Adopt(run *engine.Adoption, asJSON bool) error {
 	t := tally{verb: "adopt", past: "Adopted", noun: "resource", done: len(report.Adopted)}
 	t.written = fmt.Sprintf("%s, and %s in %s",
 		english.Count(len(report.Shared.Files), "file"), english.Count(len(report.Modules), "module"), report.Out)
+	t.notes = importNotes(report)
+	if t.done == 0 && len(report.Imported) > 0 {
+		t.headline = "No resource becomes a call."
+	}
 	if len(report.Changes) > 0 {
 		t.notes = append(t.notes, fmt.Sprintf("Allowed %s, which the plan will show beside the moves. Read it before you apply.",
 			english.Count(len(report.Changes), "change")))
@@ -96,4 +121,22 @@ func (p Printer) Adopt(run *engine.Adoption, asJSON bool) error {
 			"Security scanners miss findings behind modules; scan the copy that tfmodgen inline --to DIR writes.")
 	}
 	return printRewrite(p, report, report.Shared, t, asJSON)
+}
+
+func importNotes(report adoptReport) (notes []string) {
+	var variables []string
+	for _, r := range report.Imported {
+		variables = append(variables, r.Variables...)
+	}
+	if count := len(report.Imported); count > 0 {
+		notes = append(notes, "The code of "+english.Count(count, "resource")+" comes from what the provider has read.")
+	}
+	if variables != nil {
+		notes = append(notes, "No secret was written down. Before you plan, give these variables their present values: "+
+			strings.Join(variables, ", ")+".")
+	}
+	if report.Shared.LeftByReason[call.Import] > 0 {
+		notes = append(notes, "Terraform cannot plan until you mend or remove the import blocks that stay.")
+	}
+	return notes
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/config/blueprint"
@@ -51,6 +52,18 @@ type Options struct {
 	Exclude []config.Glob
 	// AllowChanges also takes what a blueprint or a house rule would change or add to.
 	AllowChanges bool
+	// Imported holds the resources whose blocks have been made for import blocks.
+	Imported map[ResourceIn]Import
+}
+
+// ResourceIn names a resource in one of a run's directories.
+type ResourceIn struct{ Dir, Address string }
+
+// Import is what a plan has shown of a resource that may be in no state yet.
+type Import struct {
+	Values cty.Value
+	// HasFailed is set if the resource cannot be imported, and is reported as such already.
+	HasFailed bool
 }
 
 // Result is what adoption would do.

@@ -74,6 +74,7 @@ func (r *run) judgeDirectory(ctx context.Context, selection Selected) (candidate
 	}
 	for _, resource := range selection.Resources {
 		switch m := members[resource.Address()]; {
+		case m == nil && r.options.Imported[ResourceIn{dir.Path, resource.Address()}].HasFailed:
 		case m == nil:
 			c := r.newCandidate(dir, resource)
 			c.refusal = c.judge()
@@ -105,6 +106,9 @@ func (r *run) storedValues(dir *refs.Module) func(address string) []cty.Value {
 	return func(address string) []cty.Value {
 		if _, isRead := known[address]; !isRead {
 			known[address] = dir.StoredValues(address)
+			if imported, isImported := r.options.Imported[ResourceIn{dir.Path, address}]; isImported && !imported.HasFailed {
+				known[address] = append(known[address], imported.Values)
+			}
 		}
 		return known[address]
 	}
@@ -141,6 +145,8 @@ func (c *candidate) checkGroupable() *refactor.Refusal {
 	switch {
 	case config.AnyMatches(c.run.options.Exclude, c.address):
 		return c.refuse(call.Excluded, "--exclude names it")
+	case c.run.options.Imported[ResourceIn{c.dir.Path, c.address}].HasFailed:
+		return c.refuse(call.Import, "it cannot be imported")
 	case c.dir.Shared[c.resource.File] != "" || slices.ContainsFunc(c.dir.Uses[c.address], isShared):
 		return c.refuse(call.FrozenFile, "it is named in a file that several directories share, and groups are formed in one")
 	}

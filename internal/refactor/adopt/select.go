@@ -7,6 +7,7 @@ import (
 
 	"tfmodgen/internal/base/suggest"
 	"tfmodgen/internal/config"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
 )
@@ -32,6 +33,11 @@ func Select(tree *refs.Tree, globs, exclude []config.Glob) (selected []Selected,
 				if (len(globs) == 0 || config.AnyMatches(globs, address)) && !config.AnyMatches(exclude, address) {
 					selection.Resources = append(selection.Resources, resource)
 				}
+			}
+		}
+		for _, block := range m.BlocksOf("import") {
+			if to := load.Attributes(block.Body)["to"]; to != nil {
+				addresses = append(addresses, addrs.OfExpr(to.Expr, block.File.Bytes).First().Block)
 			}
 		}
 		if len(selection.Resources) > 0 {

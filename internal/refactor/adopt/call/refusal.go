@@ -25,6 +25,7 @@ const (
 	Invalid            refactor.Reason = "validate"
 	HiddenName         refactor.Reason = "hidden_name"
 	Differs            refactor.Reason = "differs"
+	Import             refactor.Reason = "import"
 	Excluded           refactor.Reason = "excluded"
 	NotPublished       refactor.Reason = "not_published"
 )

@@ -53,6 +53,7 @@ type role struct {
 	// output is nil for the primary, and if the module leaves it out. plainOutput, if set, is the same less the secrets.
 	output, plainOutput *model.Output
 	reads               reads
+	links               []link
 	// neighbours are the roles that it reads, or that read it.
 	neighbours []*role
 	// hasRival is set if another role has the same type.
@@ -165,6 +166,7 @@ func (b *Blueprint) addRole(resource *model.Resource) {
 		resource: resource, address: resource.Reference(), view: new(*b.module),
 		reads: readsOf(written.Syntax, b.localExprs), repetition: refs.Repetition(&written.Block),
 	}
+	r.links = b.linksIn(written.Syntax.Body, "")
 	r.view.Resource = new(*resource)
 	if resource != b.module.Resource {
 		r.view.Outputs, r.view.AllOutputs = nil, ""

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/provider/schema"
 	"tfmodgen/internal/refactor"
@@ -197,7 +195,7 @@ func (s *search) wiredAs(r *role, found *roster) iter.Seq[*block] {
 						return
 					}
 				}
-				for _, b := range s.naming(m, r, outgoing) {
+				for _, b := range s.naming(m, r) {
 					if s.isFree(b, r, found) && !yield(b) {
 						return
 					}
@@ -222,42 +220,6 @@ func (s *search) isShared(b, member *block, found *roster) bool {
 	return b.resource.Kind == "resource" && slices.ContainsFunc(s.readers[b.address], func(reader *block) bool {
 		return reader.resource.Type == member.resource.Type && found.at[reader.address] == nil
 	})
-}
-
-// naming lists the blocks that have no reference to a member, and give its name or id where the role has one.
-func (s *search) naming(m *Member, r *role, arguments []string) (blocks []*block) {
-	for _, argument := range slices.Sorted(slices.Values(arguments)) {
-		written := r.resource.Written.Attributes[argument]
-		if written == nil || m.repetition != nil || !m.role.isManaged() {
-			continue
-		}
-		if _, diags := hcl.AbsTraversalForExpr(written.Expr); diags.HasErrors() {
-			continue
-		}
-		for _, attribute := range []string{"name", argument, "id", "arn"} {
-			form := s.options.matcher().Normal(parsedCode(m.Resource.Address() + "." + attribute).Expr)
-			blocks = append(blocks, s.withValue(r.resource.Type, argument)[form]...)
-		}
-	}
-	provider := call.ProviderConfiguration(m.Resource)
-	return slices.DeleteFunc(blocks, func(b *block) bool { return call.ProviderConfiguration(b.resource) != provider })
-}
-
-// withValue leaves out a block whose argument reads a resource. That one is wired to what it reads.
-func (s *search) withValue(typeName, argument string) map[string][]*block {
-	key := [2]string{typeName, argument}
-	if s.byValue[key] == nil {
-		s.byValue[key] = map[string][]*block{}
-		for _, b := range s.byType[typeName] {
-			readsBlock := slices.ContainsFunc(b.reads[argument], func(address string) bool { return s.blocks[address] != nil })
-			if given := b.resource.Attributes[argument]; given != nil && !readsBlock {
-				form := s.options.matcher().Normal(given.Expr)
-				s.byValue[key][form] = append(s.byValue[key][form], b)
-			}
-		}
-		delete(s.byValue[key], "")
-	}
-	return s.byValue[key]
 }
 
 // readsIn reports whether b reads another block in one of the arguments. A for_each on either side stands for any

@@ -110,18 +110,11 @@ func (o *Options) argumentAt(resource *load.Resource, path hcl.Traversal) hcl.Ex
 		return nil
 	}
 	fields, _ := o.Secrets.Fields(o.Dir.ProviderSource(resource.ProviderName()), resource)
-	along, body := call.FieldsAlong(fields, path), resource.Syntax.Body
+	along := call.FieldsAlong(fields, path)
 	if along == nil || along.Last().Type != cty.String || along.Last().Sensitive {
 		return nil
 	}
-	for _, outer := range along[:len(along)-1] {
-		blocks := blocksNamed(body, outer.Name)
-		if len(blocks) != 1 || blocks[0].Type == "dynamic" {
-			return nil
-		}
-		body = blocks[0].Body
-	}
-	argument := body.Attributes[along.Last().Name]
+	argument := argumentIn(resource.Syntax.Body, strings.Split(along.String(), "."))
 	if argument == nil || tfexpr.CallsFunction(argument.Expr, tfexpr.Impure) {
 		return nil
 	}

@@ -22,7 +22,8 @@ var (
 			`@B ? @P : @P`, `@B ? @P : @P`, `lookup(@M, "a", @P)`, `lookup(@M, "z", @P)`, `coalesce(@P, @P)`, `try(@P, @P)`,
 			`"x${@P}"`, `"${@P}${@P}"`, `@L[0]`, `@M.a`, `@M["b"]`, `try(@M.c, @P)`, `element(@L, 1)`, `one(@L)`, `join("-", @L)`,
 			`jsonencode(@A)`, `format("%v", @A)`, `format("%#v", @P)`, `upper(@P)`, `tostring(@P)`, `sensitive(@P)`,
-			`nonsensitive(@P)`, `[@P, @P][@B ? 0 : 1]`, `"%{for v in @L}${v},%{endfor}"`, `@B`, `@N`,
+			`nonsensitive(@P)`, `try(upper(@P), @P)`, `try(tobool(@P), @P)`, `coalesce(null, @P)`, `trimsuffix(@P, "7")`,
+			`[@P, @P][@B ? 0 : 1]`, `"%{for v in @L}${v},%{endfor}"`, `@B`, `@N`,
 		},
 		"B": {
 			`@A == @A`, `@P == @P`, `@L == @L`, `@M != @M`, `@A == null`, `@P != null`, `@B && @B`, `@B || @B`, `!@B`,
@@ -34,11 +35,12 @@ var (
 			`toset(@L)`, `tolist(@L)`, `distinct(@L)`, `compact(@L)`, `sort(@L)`, `reverse(@L)`, `setunion(@L, @L)`,
 			`coalescelist(@L, @L)`, `coalesce(@L, @L)`, `@L[*]`, `@P[*]`, `@M[*].a`, `[for v in @L : v]`, `[for k, v in @L : k]`,
 			`[for v in @M : jsonencode(v)]`, `[for v in @L : "x${v}" if v != @P]`, `try(@L, @L)`, `sensitive(@L)`,
+			`try(jsondecode(@A), @L)`, `[for v in @L : v if @B]`, `slice(@L, 0, 1)`,
 		},
 		"M": {
 			`{ a = @P, b = @P }`, `{ a = @A }`, `@B ? @M : @M`, `@B ? @M : {}`, `@B ? null : @M`, `merge(@M, @M)`, `tomap(@M)`,
 			`coalesce(@M, @M)`, `{ for k, v in @M : k => v }`, `{ for k, v in @M : k => v if v != @P }`, `one([@M])`,
-			`{ for v in @L : v => @P }`, `try(@M, @M)`, `sensitive(@M)`,
+			`{ for v in @L : v => @P }`, `try(@M, @M)`, `sensitive(@M)`, `merge(@M, {})`, `zipmap(["a"], [@P])`,
 		},
 	}
 )

@@ -49,6 +49,7 @@ func TestCallsOfAnyModuleGoIntoABlueprint(t *testing.T) {
 	assert.Equal(t, len(moves), strings.Count(code, "moved {"))
 	assert.Contains(t, code, "# The main server.\nmodule \"web\" {")
 	assert.Contains(t, code, "upper(var.team) # shouted")
+	assert.Contains(t, code, "depends_on = [module.web]")
 	require.Equal(t, len(moves), w.RequireOnlyMoves())
 
 	// The blueprint's separator would replace this one, which no flag allows.

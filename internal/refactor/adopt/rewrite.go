@@ -47,9 +47,15 @@ func referenceEdits(adopted []*candidate) map[*hclsyntax.Block][]edit.Edit {
 		list *hclsyntax.Attribute
 		call string
 	}
-	isAwaited, isMember := map[awaitedCall]bool{}, map[*hclsyntax.Block]bool{}
+	firstUse, isMember := map[awaitedCall]*refs.Use{}, map[*hclsyntax.Block]bool{}
 	for _, c := range adopted {
 		isMember[c.resource.Syntax] = c.member != nil
+		for _, u := range c.dir.Uses[c.address] {
+			item := awaitedCall{u.Attribute, c.name}
+			if first := firstUse[item]; first == nil || u.Expr.SrcRange.Start.Byte < first.Expr.SrcRange.Start.Byte {
+				firstUse[item] = u
+			}
+		}
 	}
 	for _, c := range adopted {
 		uses, waiting := c.dir.Uses[c.address], map[*hclsyntax.Block]bool{}
@@ -61,12 +67,11 @@ func referenceEdits(adopted []*candidate) map[*hclsyntax.Block][]edit.Edit {
 				continue
 			}
 			// Several members of a group are now one thing to wait for. A group's own depends_on is written anew.
-			item := awaitedCall{u.Attribute, c.name}
-			if u.IsMeta("depends_on") && c.member != nil && !isMember[u.Owner] && isAwaited[item] {
+			isFirst := firstUse[awaitedCall{u.Attribute, c.name}] == u
+			if u.IsMeta("depends_on") && c.member != nil && !isMember[u.Owner] && !isFirst {
 				edits[u.Top] = append(edits[u.Top], cutItem(u))
 				continue
 			}
-			isAwaited[item] = true
 			edits[u.Top] = append(edits[u.Top], c.rewriteUse(u)...)
 			// Terraform takes the provider of a target in a module from the call, and refuses one here.
 			if provider := u.Top.Body.Attributes["provider"]; provider != nil && u.IsImportTarget() {

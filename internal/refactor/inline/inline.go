@@ -22,7 +22,8 @@ type Options struct {
 	MovedFile string
 	// Copy is set if only scanners read the result. It then has no moved blocks, and names the call of each resource.
 	Copy *Copy
-	// IsInterim is set if the resources move on at once. The directory's own moved blocks then stay as they are.
+	// IsInterim is set if the resources move on at once, into other modules. They then do without the comments and
+	// the version constraints of the old module, and the directory's own moved blocks stay as they are.
 	IsInterim bool
 }
 

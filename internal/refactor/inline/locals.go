@@ -16,7 +16,7 @@ import (
 
 const (
 	// longestCopied is the longest code of an opaque local that is written out.
-	longestCopied = 40
+	longestCopied = 60
 	// mostCopies bounds the number of locals that are written into one. Without it, locals that each read the last
 	// one twice would double in size with each.
 	mostCopies = 32

@@ -11,6 +11,7 @@ import (
 	"tfmodgen/internal/base/fspath"
 	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor"
+	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/partial"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
@@ -210,11 +211,38 @@ func (in *Inliner) readMembers(m *module) *refactor.Refusal {
 	}
 	for _, one := range m.members {
 		m.memberAt[one.address] = one
-		// One member may hand a secret to another.
-		isSource := one.resource == nil || slices.ContainsFunc(one.fields, (*model.Field).HoldsSensitive)
-		m.makesSecrets = m.makesSecrets || isSource && len(m.members) > 1
 	}
+	m.makesSecrets = m.makesSecrets || len(m.members) > 1 && m.passesSecrets()
 	return nil
+}
+
+// passesSecrets reports whether a local or a member reads something of another member's that may be sensitive.
+func (m *module) passesSecrets() (found bool) {
+	visit := func(node hclsyntax.Node) hcl.Diagnostics {
+		reference, isReference := node.(*hclsyntax.ScopeTraversalExpr)
+		if !isReference {
+			return nil
+		}
+		address, steps := refs.AddressOf(reference.Traversal)
+		if read := m.memberAt[address]; read != nil {
+			names := tfexpr.AttributeNames(reference.Traversal[steps:])
+			found = found || read.resource == nil || slices.ContainsFunc(read.fields, func(field *model.Field) bool {
+				return field.HoldsSensitive() && (len(names) == 0 || names[0] == field.Name)
+			})
+		}
+		return nil
+	}
+	for _, local := range m.locals {
+		_ = hclsyntax.VisitAll(local.Expr.(hclsyntax.Node), visit)
+	}
+	for _, one := range m.members {
+		for _, item := range edit.Items(one.block.Syntax.Body) {
+			if argument, ok := item.(*hclsyntax.Attribute); !ok || argument.Name != "depends_on" {
+				_ = hclsyntax.VisitAll(item, visit)
+			}
+		}
+	}
+	return found
 }
 
 func (in *Inliner) readCall(m *module, call *load.Block) *refactor.Refusal {

@@ -103,7 +103,7 @@ func (e *expansion) localName(m *module, name string, mustDeclare bool) string {
 			source, name, other.Source)
 	case !mustDeclare && sameProvider(dir.ProviderSource(name), source):
 		rule := Rule{wanted.Range, "the version constraint " + tfexpr.Quote(wanted.Version) + " of " + source}
-		if wanted.Version != "" && !slices.Contains(e.rules, rule) {
+		if wanted.Version != "" && !e.pass.options.IsInterim && !slices.Contains(e.rules, rule) {
 			e.rules = append(e.rules, rule)
 		}
 	case len(dir.Providers) > 0 && dir.Frozen[dir.Providers[0].File] != "":

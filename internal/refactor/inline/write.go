@@ -52,8 +52,11 @@ func (i *instance) write(b *block) string {
 		origin := strings.NewReplacer("\n", " ", "\r", " ").Replace(filepath.ToSlash(place(e.call.Block.DefRange)))
 		header.Remarks = "# From " + e.call.Address() + " at " + origin + "\n"
 	}
-	heading = i.heading + heading + strings.ReplaceAll(edit.Heading(m.block.File, m.block.Syntax), "\r", "")
-	return heading + keyword + " " + scope.Body(i.bodyPrinter(b), m.block.Syntax, m.fields, header)
+	header.DropsComments = e.pass.options.IsInterim
+	if !header.DropsComments {
+		heading += strings.ReplaceAll(edit.Heading(m.block.File, m.block.Syntax), "\r", "")
+	}
+	return i.heading + heading + keyword + " " + scope.Body(i.bodyPrinter(b), m.block.Syntax, m.fields, header)
 }
 
 // firstArguments gives the meta-arguments at the top of a new block.

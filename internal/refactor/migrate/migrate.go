@@ -6,15 +6,19 @@ package migrate
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt"
+	"tfmodgen/internal/refactor/adopt/call"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/inline"
 	"tfmodgen/internal/refactor/prove"
 	"tfmodgen/internal/terraform/addrs"
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/refs"
 )
 
@@ -113,7 +117,7 @@ func (job Job) attempt(
 	if a.inlining, err = job.Inliner.Plan(ctx, job.Tree.Modules, job.Calls, refused); err != nil {
 		return nil, err
 	}
-	if a.interim, err = job.reread(a.inlining.Changes); err != nil {
+	if a.interim, err = job.Tree.Reread(job.textsAfter(a.inlining.Changes)); err != nil {
 		return nil, err
 	}
 	for _, inlined := range a.inlining.Inlined {
@@ -132,16 +136,16 @@ func (job Job) attempt(
 	return a, nil
 }
 
-// reread gives the tree after some changes. The other files are as they were first read, since the disk may hold
-// an earlier draft.
-func (job Job) reread(changes []edit.Change) (*refs.Tree, error) {
+// textsAfter gives the tree's files after some changes. It includes those that do not change, since the disk may hold
+// an earlier draft of them.
+func (job Job) textsAfter(changes []edit.Change) map[string][]byte {
 	var unchanged []edit.Change
 	for _, dir := range job.Tree.Modules {
 		for _, file := range dir.Files {
 			unchanged = append(unchanged, edit.Change{Path: file.Path, After: file.Bytes})
 		}
 	}
-	return job.Tree.Reread(edit.Texts(slices.Concat(unchanged, changes)))
+	return edit.Texts(slices.Concat(unchanged, changes))
 }
 
 // selected lists the interim resources, and the names of the old calls that the new ones may take.
@@ -154,8 +158,9 @@ func (a *attempt) selected(renamed map[*inline.Call]bool) (all []adopt.Selected)
 				continue
 			}
 			selected.Resources = append(selected.Resources, resource)
-			if name := m.call().Block.Name; !renamed[m.call()] && !slices.Contains(selected.FreedNames, name) {
-				selected.FreedNames = append(selected.FreedNames, name)
+			isFree := !wasCalled(m.call().In, resource.Name)
+			if isFree || resource.Name == m.call().Block.Name && !renamed[m.call()] {
+				selected.FreedNames = append(selected.FreedNames, resource.Name)
 			}
 		}
 		if len(selected.Resources) > 0 {
@@ -163,6 +168,15 @@ func (a *attempt) selected(renamed map[*inline.Call]bool) (all []adopt.Selected)
 		}
 	}
 	return all
+}
+
+// wasCalled reports whether a directory's files or states know a call of this name.
+func wasCalled(dir *refs.Module, name string) bool {
+	address := "module." + name
+	namesIt := func(move refs.Moved) bool {
+		return move.From.First().Block == address || move.To.First().Block == address
+	}
+	return dir.Blocks[address] != nil || dir.InState(address) || slices.ContainsFunc(dir.Moved, namesIt)
 }
 
 // assignAdopted gives each migration the resources of its own, and those of the user's that join one of its new calls.
@@ -193,31 +207,42 @@ func (job Job) whyStays(a *attempt, m *migration) *refactor.Refusal {
 				m.oldAddress(miss.Address)[1:], miss.Blueprint, a.withOldAddresses(dir, miss.Detail))
 		}
 	}
-	for _, left := range a.adoption.Left {
-		if a.origins[resourceIn{left.Dir, left.Address}] == m && len(m.adopted) == 0 {
-			return refactor.Refuse(left.Reason, at, "its %s cannot be adopted: %s",
-				m.oldAddress(left.Address)[1:], a.withOldAddresses(dir, left.Detail))
-		}
-	}
-	if len(m.adopted) == 0 {
+	first := slices.IndexFunc(a.adoption.Left, func(left adopt.Left) bool {
+		return a.origins[resourceIn{left.Dir, left.Address}] == m
+	})
+	if first < 0 && len(m.adopted) == 0 {
 		return refactor.Refuse(NoResource, at, "it makes no resource; remove it, or take it apart with tfmodgen inline")
 	}
-	return refactor.Refuse(NoPrimary, at, "it makes no resource of the type that the blueprint is built around; "+
-		"name another blueprint, or leave out --into to get plain modules")
+	if first < 0 || len(job.Into) > 0 && a.adoption.Left[first].Reason != call.NotPublished {
+		return refactor.Refuse(NoPrimary, at, "it makes no resource of the type that the blueprint is built around; "+
+			"name another blueprint, or leave out --into to get plain modules")
+	}
+	left := a.adoption.Left[first]
+	// Advice to adopt the resource into a proposed blueprint has to name the call instead.
+	if command, ok := strings.CutSuffix(left.Detail, " "+left.Address); ok && left.Blueprint != nil {
+		left.Detail = command + " " + m.call().Address()
+	}
+	left.Place = at
+	left.Detail = fmt.Sprintf("its %s cannot be adopted: %s", m.oldAddress(left.Address)[1:], a.withOldAddresses(dir, left.Detail))
+	return &left.Refusal
 }
 
 func (job Job) result(a *attempt) (*Result, error) {
 	changes := edit.Compose(a.inlining.Changes, a.adoption.Changes)
-	adopted, err := job.reread(changes)
-	if err != nil {
-		return nil, err
-	}
-	joined, err := a.joinMovedBlocks(adopted).InTree(adopted)
-	if err != nil {
-		return nil, err
+	files := load.Edited(job.textsAfter(changes))
+	for _, before := range job.Tree.Modules {
+		dir, diags := load.ReadFS(files, before.Path)
+		if diags.HasErrors() {
+			return nil, diags
+		}
+		joined, err := a.joinMovedBlocks(dir).Changes(dir)
+		if err != nil {
+			return nil, err
+		}
+		changes = edit.Compose(changes, joined)
 	}
 	result := &Result{Report: a.report(), left: a.inlining.Left}
-	result.Report.Changes = edit.Compose(changes, joined)
+	result.Report.Changes = changes
 	for _, m := range a.migrations {
 		part := m.inlined.Part()
 		for _, one := range m.adopted {

@@ -8,7 +8,7 @@ import (
 	"tfmodgen/internal/refactor/adopt"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/terraform/addrs"
-	"tfmodgen/internal/terraform/refs"
+	"tfmodgen/internal/terraform/load"
 )
 
 // join gives the moves that lead straight from the start of the first moves to the end of the second. It leaves out
@@ -74,35 +74,30 @@ func (a *attempt) movesClash(m *migration) bool {
 	return slices.ContainsFunc(others, func(move addrs.Move) bool { return ends[move.From.WithoutKeys().String()] })
 }
 
-// joinMovedBlocks edits the files after both steps. It removes the moved blocks that lead to or from an adopted
+// joinMovedBlocks edits a directory after both steps. It removes the moved blocks that lead to or from an adopted
 // interim resource, and writes the joined moves in the place of the first that leads from it.
-func (a *attempt) joinMovedBlocks(tree *refs.Tree) edit.Blocks {
-	joined := map[resourceIn][]addrs.Move{}
+func (a *attempt) joinMovedBlocks(dir *load.Dir) edit.Blocks {
+	joined := map[string][]addrs.Move{}
 	for _, m := range a.migrations {
 		for _, adopted := range m.adopted {
-			if m.isInterim(adopted.Address) {
-				joined[resourceIn{adopted.Dir, adopted.Address}] = m.moves(adopted)
+			if adopted.Dir == dir.Path && m.isInterim(adopted.Address) {
+				joined[adopted.Address] = m.moves(adopted)
 			}
 		}
 	}
 	blocks := edit.Blocks{Replaced: map[*hclsyntax.Block]edit.Replacement{}}
-	for _, dir := range tree.Modules {
-		for _, block := range dir.BlocksOf("moved") {
-			if block.Syntax == nil {
-				continue
-			}
-			end := func(name string) resourceIn {
-				if attribute := block.Syntax.Body.Attributes[name]; attribute != nil {
-					return resourceIn{dir.Path, addrs.OfExpr(attribute.Expr, block.File.Bytes).First().Block}
-				}
-				return resourceIn{}
-			}
-			if moves, isJoined := joined[end("from")]; isJoined {
-				blocks.Replaced[block.Syntax] = edit.Replacement{Moves: moves}
-				joined[end("from")] = nil
-			} else if _, isJoined := joined[end("to")]; isJoined {
-				blocks.Replaced[block.Syntax] = edit.Replacement{}
-			}
+	for _, block := range dir.BlocksOf("moved") {
+		ends := load.Attributes(block.Body)
+		if block.Syntax == nil || ends["from"] == nil || ends["to"] == nil {
+			continue
+		}
+		from := addrs.OfExpr(ends["from"].Expr, block.File.Bytes).First().Block
+		to := addrs.OfExpr(ends["to"].Expr, block.File.Bytes).First().Block
+		if moves, isJoined := joined[from]; isJoined {
+			blocks.Replaced[block.Syntax] = edit.Replacement{Moves: moves}
+			joined[from] = nil
+		} else if _, isJoined := joined[to]; isJoined {
+			blocks.Replaced[block.Syntax] = edit.Replacement{}
 		}
 	}
 	return blocks

@@ -16,8 +16,12 @@ import (
 
 // report gives the adoption in terms that the user knows: the old addresses, and the places of the old calls.
 func (a *attempt) report() *adopt.Result {
-	report := &adopt.Result{
-		Modules: a.adoption.Modules, Warnings: slices.Concat(a.inlining.Warnings, a.adoption.Warnings),
+	report := &adopt.Result{Modules: a.adoption.Modules, Warnings: slices.Clone(a.inlining.Warnings)}
+	for _, warning := range a.adoption.Warnings {
+		for _, dir := range a.interim.Modules {
+			warning = a.withOldAddresses(dir.Path, warning)
+		}
+		report.Warnings = append(report.Warnings, warning)
 	}
 	for _, left := range a.inlining.Left {
 		report.Left = append(report.Left,
@@ -32,7 +36,7 @@ func (a *attempt) report() *adopt.Result {
 	}
 	for _, left := range a.adoption.Left {
 		m := a.origins[resourceIn{left.Dir, left.Address}]
-		left.Detail = "it becomes the resource " + left.Address + ", because " + a.withOldAddresses(left.Dir, left.Detail)
+		left.Detail = "it becomes the resource " + left.Address + ", because " + left.Detail
 		left.Address, left.Place = m.oldAddress(left.Address).String(), m.call().Block.DefRange
 		report.Left = append(report.Left, left)
 	}
@@ -80,7 +84,7 @@ func (a *attempt) originAt(place hcl.Range, resource string) *migration {
 	return nil
 }
 
-var resourceAddress = regexp.MustCompile(`(data\.)?[\w-]+\.[\w-]+`)
+var resourceAddress = regexp.MustCompile(`(module\.[\w-]+\.)*(data\.)?[\w-]+\.[\w-]+`)
 
 // withOldAddresses words a message of adopt's without the interim resources, which the user never sees.
 func (a *attempt) withOldAddresses(dir, message string) string {

@@ -27,6 +27,8 @@ type Header struct {
 	Last  []edit.Entry
 	// Enabled, if set, is the code of OpenTofu's argument of that name. It stands in the place of the module's.
 	Enabled string
+	// DropsComments leaves out the comments between the module's arguments and blocks. The caller's stay.
+	DropsComments bool
 }
 
 // Argument is `name = code`, with the comments that the caller has around the terms.
@@ -36,7 +38,10 @@ func Argument(name, code string, from ...Term) edit.Entry {
 
 // Body writes the braces of one of a module's top-level blocks, and all between them. Fields are nil if there is no schema.
 func (s Scope) Body(p Printer, block *hclsyntax.Block, fields []*model.Field, header Header) string {
-	w := writer{takesBlocks: takesBlocks(fields), top: block, lifecycle: LifecycleOf(block), enabled: header.Enabled}
+	w := writer{
+		takesBlocks: takesBlocks(fields), top: block, lifecycle: LifecycleOf(block),
+		enabled: header.Enabled, dropsComments: header.DropsComments,
+	}
 	entries, around := w.entries(s, p, block, fields)
 	entries = arranged(entries)
 	if w.lifecycle == nil && w.enabled != "" {
@@ -111,6 +116,7 @@ type writer struct {
 	// top is the block that is written, and lifecycle is its block of that name, or nil.
 	top, lifecycle *hclsyntax.Block
 	enabled        string
+	dropsComments  bool
 }
 
 // isInHeader reports whether an argument is one that the Header replaces.
@@ -137,13 +143,16 @@ func (w writer) entries(s Scope, p Printer, block *hclsyntax.Block, fields []*mo
 		case *hclsyntax.Block:
 			some = w.block(s, p, item, fields)
 		}
-		if len(some) > 0 {
+		if len(some) > 0 && !w.dropsComments {
 			// The module's blank lines would part what the caller wrote together.
 			some[0].Outer = &edit.Note{Lead: strings.TrimLeft(notes[i].Lead, "\n"), Trail: notes[i].Trail}
 		}
 		entries = append(entries, some...)
 	}
 	around.OneLine = false
+	if w.dropsComments {
+		around = edit.Layout{}
+	}
 	return entries, around
 }
 

@@ -162,8 +162,8 @@ func (p Printer) settle(t Term) Term {
 		c.test = Constant(cty.BoolVal(p.assumed[i].holds))
 	} else if t.write != nil {
 		return t
-	} else if !p.inTry && (is[failure](c.yes) || is[failure](c.no)) {
-		c.test = Constant(cty.BoolVal(is[failure](c.no)))
+	} else if !p.inTry && is[failure](c.yes) != is[failure](c.no) && !p.noticesMark(c.test.Unmarked()) {
+		c.test = Constant(cty.BoolVal(is[failure](c.no))).madeFrom(c.test)
 	}
 	return c.through(p.settle).replacing(t)
 }

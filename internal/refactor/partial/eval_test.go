@@ -95,6 +95,12 @@ func TestResidualCode(t *testing.T) {
 		{"any", `u`, `{ (x) = 1, "a${x}" = 2 }`, `{ (u) = 1, "a${u}" = 2 }`, `["k"]`},
 		{"any", `u[*].a`, `x[0]`, `(u[*].a)[0]`, `[[{ a = [1] }, { a = [2] }]]`},
 		{"any", `u ? [1, "a"] : null`, `flatten([x == null ? [] : x])`, "", `[true, false]`},
+		{"any", `[u]`, `try(jsondecode(x), x)[0]`, `u`, `[1]`},
+		{"any", `"[1]"`, `try(jsondecode(x), x)[0]`, `1`, `[1]`},
+		{"string", `null`, `try(trimsuffix(x, ".fifo"), "")`, `""`, `[1]`},
+		{"string", `"${u}-a"`, `try(trimsuffix(x, ".fifo"), "")`, `trimsuffix("${u}-a", ".fifo")`, `["b"]`},
+		{"string", `"On"`, `try(tobool(x) ? "On" : "Off", x)`, `"On"`, `[1]`},
+		{"any", `u`, `{ for k, v in x : k => [v] if 1 < 2 }`, `{ for k, v in u : k => [v] }`, `[{ a = 1 }]`},
 		{"string", `u`, `coalesce(null, "", x, "b")`, `coalesce(tostring(u), "b")`, `[null, "", "a"]`},
 	} {
 		t.Run(c.module+" of "+c.argument, func(t *testing.T) {

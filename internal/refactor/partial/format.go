@@ -27,8 +27,12 @@ func Call(name string, args ...Term) Term {
 func (p Printer) typed(ty cty.Type, literal text, isSure bool) text {
 	switch {
 	case p.Precision == Types && !isSure && !ty.HasDynamicTypes():
-		// No function converts to a given type in all releases, but a conditional does.
-		return text{"true ? " + literal.within(conditional-1) + " : " + p.within(Constant(example(ty)), primary), conditional}
+		// No function converts to a given type in all releases, but a conditional does. It prefers a list to a set.
+		if ty.IsSetType() && literal.code != "null" {
+			literal = text{code: "toset(" + literal.code + ")"}
+		}
+		other := p.within(Constant(example(ty)), primary)
+		return text{"true ? " + literal.within(conditional-1) + " : " + other, conditional}
 	case ty.IsSetType():
 		return text{code: "toset(" + literal.code + ")"}
 	case p.Precision == Types && ty.IsListType():

@@ -2,6 +2,7 @@ package partial
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -21,7 +22,7 @@ func (s Scope) call(expr *hclsyntax.FunctionCallExpr) Term {
 		t.write = s.withReference(expr, holes)
 	}
 	t.notNull = t.notNull || tfexpr.FunctionIs(name, tfexpr.NeverNull)
-	if t.samples == nil && givesString[name] {
+	if t.samples == nil && (givesString[name] || takesAnyString[name]) {
 		t = t.like(anyString)
 	}
 	switch {
@@ -31,8 +32,11 @@ func (s Scope) call(expr *hclsyntax.FunctionCallExpr) Term {
 		return callersCall(name, args, t)
 	case name == "try":
 		return try(args).notedAs(args...)
-	case name != "can" && slices.ContainsFunc(args, is[failure]):
+	case name != "can" && slices.ContainsFunc(args, is[failure]), refuses(name, args):
 		return failed(t)
+	}
+	if takesAnyString[name] && !slices.ContainsFunc(args, mayNotBeString) {
+		t.fallible = anyFallible(args)
 	}
 	exact := func() Term {
 		return s.computed(t, args, func(operands []hclsyntax.Expression) hclsyntax.Expression {
@@ -62,8 +66,36 @@ func (s Scope) withReference(expr *hclsyntax.FunctionCallExpr, holes []hole) fun
 	}
 }
 
-var givesString = map[string]bool{
-	"format": true, "join": true, "jsonencode": true, "lower": true, "replace": true, "upper": true, "yamlencode": true,
+func setOf(names string) map[string]bool {
+	set := map[string]bool{}
+	for name := range strings.FieldsSeq(names) {
+		set[name] = true
+	}
+	return set
+}
+
+var (
+	takesAnyString = setOf("chomp lower title trim trimprefix trimspace trimsuffix upper")
+	givesString    = setOf("format join jsonencode replace yamlencode")
+)
+
+func mayNotBeString(t Term) bool { return !neverNull(t) || typeOf(t) != cty.String }
+
+// refuses reports whether a function is sure to fail on the kind of an argument: on null, or on a collection where it
+// takes a primitive. Modules use that to ask what they were given, as in try(jsondecode(var.rules), var.rules).
+func refuses(name string, args []Term) bool {
+	function, isKnown := tfexpr.Functions[name]
+	if !isKnown {
+		return false
+	}
+	isCollection := func(ty cty.Type) bool { return ty.IsCollectionType() || isStructural(ty) }
+	for i, parameter := range function.Params() {
+		if i < len(args) && !parameter.AllowNull && !tfexpr.FunctionIs(name, tfexpr.TakesNull) &&
+			(isNullConstant(args[i]) || parameter.Type.IsPrimitiveType() && hasType(args[i], isCollection)) {
+			return true
+		}
+	}
+	return false
 }
 
 // callersCall notes the structure of a call in the caller's code, which keeps its text.
@@ -213,7 +245,9 @@ func merge(args []Term) (Term, bool) {
 		if !ok {
 			t := Call("merge", given...)
 			t.notNull = slices.ContainsFunc(args, neverNull)
-			if len(given) == 1 && t.notNull && !neverNull(given[0]) {
+			if len(given) == 1 && neverNull(given[0]) {
+				t.write = lastResort("merge", given).write
+			} else if len(given) == 1 && t.notNull {
 				t.write = Call("merge", given[0], Object(nil)).write
 			}
 			return t, true
@@ -248,12 +282,23 @@ func coalesce(args []Term) Term {
 		case isString || is[tuple](open(arg)) || is[object](open(arg)):
 			return arg
 		default:
-			t := Call("coalesce", args[i:]...)
-			t.notNull = true
-			return t
+			return lastResort("coalesce", args[i:]).NotNull()
 		}
 	}
 	return failed(Call("coalesce", args...))
+}
+
+// lastResort is a call of a function that gives a lone argument back, unless it fails on it.
+func lastResort(name string, args []Term) Term {
+	call := Call(name, args...)
+	t := call
+	t.write = func(p Printer) text {
+		if len(args) == 1 && !p.inTry && p.Precision < Types {
+			return p.format(args[0])
+		}
+		return p.format(call)
+	}
+	return t
 }
 
 func one(t Term) (Term, bool) {

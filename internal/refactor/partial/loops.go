@@ -173,6 +173,16 @@ func (c comprehension) of(collection Term) Term {
 			return t.notedAs(collection)
 		}
 	}
+	if c.filtered && !mayBeMarked(collection) {
+		// A filter may not depend on the element at all, as in `if var.create`.
+		filter := c.each(Key(c.keyName), Element(collection, c.valueName)).filter
+		if isBool(filter, true) {
+			c.filtered = false
+		} else if isBool(filter, false) && !collection.fallible && neverNull(collection) {
+			empty, _ := c.unroll(nil)
+			return empty
+		}
+	}
 	return c.over(collection)
 }
 

@@ -76,7 +76,7 @@ func keepsElements(t, other Term) bool {
 }
 
 // computed has hcl evaluate an operation if all its operands are static. Otherwise it gives the unfolded term, as it
-// does for a failure, or for a result that has no literal, such as infinity.
+// does for a result that has no literal, such as infinity.
 func (s Scope) computed(unfolded Term, operands []Term, build func([]hclsyntax.Expression) hclsyntax.Expression) Term {
 	if !s.folds() {
 		return unfolded
@@ -89,7 +89,11 @@ func (s Scope) computed(unfolded Term, operands []Term, build func([]hclsyntax.E
 		}
 		literals[i] = &hclsyntax.LiteralValueExpr{Val: value}
 	}
-	value, _ := tfexpr.Evaluate(build(literals), nil)
+	operation := build(literals)
+	value, diags := tfexpr.Evaluate(operation, nil)
+	if _, isCall := operation.(*hclsyntax.FunctionCallExpr); isCall && diags.HasErrors() {
+		return failed(unfolded)
+	}
 	if !value.IsWhollyKnown() || value.Type() == cty.Number && !value.IsNull() && value.AsBigFloat().IsInf() {
 		return unfolded
 	}

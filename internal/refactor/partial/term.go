@@ -150,7 +150,7 @@ func (t Term) WithSecretArguments(secret bool) Term {
 func (r resourceRef) on(code Term) Term {
 	code.shape = r
 	code.secret = func(onWhole bool) bool {
-		mayBeArgument := r.field == nil || r.field.Role != model.ReadOnly
+		mayBeArgument := r.field == nil || r.field.Role != model.ReadOnly && r.field.Name != "id"
 		isResource := r.field == nil && !r.isElement
 		if r.sensitive || r.secretArguments && mayBeArgument && (!isResource || !onWhole) {
 			return true

@@ -62,6 +62,7 @@ var builtIns = map[string]builtIn{
 	"format":          computed(stdlib.FormatFunc, TakesNull|NeverNull),
 	"formatlist":      computed(stdlib.FormatListFunc, TakesNull|NeverNull),
 	"join":            computed(stdlib.JoinFunc, NeverNull),
+	"jsondecode":      computed(stdlib.JSONDecodeFunc, 0),
 	"keys":            computed(stdlib.KeysFunc, NeverNull),
 	"length":          computed(lengthFunction, NeverNull),
 	"lookup":          computed(lookupFunction, TakesNull|SpreadsMarks),

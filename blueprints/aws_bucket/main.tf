@@ -34,9 +34,11 @@ resource "aws_s3_bucket_versioning" "versioning" {
   versioning_configuration {}
 }
 
+# S3 refuses two changes of access at once.
 resource "aws_s3_bucket_ownership_controls" "ownership" {
-  count  = var.ownership == null ? 0 : 1
-  bucket = aws_s3_bucket.this.id
+  count      = var.ownership == null ? 0 : 1
+  bucket     = aws_s3_bucket.this.id
+  depends_on = [aws_s3_bucket_policy.policy, aws_s3_bucket_public_access_block.public_access]
 
   rule {}
 }
@@ -52,7 +54,7 @@ resource "aws_s3_bucket_acl" "access_control" {
 resource "aws_s3_bucket_lifecycle_configuration" "lifecycle_rules" {
   count      = var.lifecycle_rules == null ? 0 : 1
   bucket     = aws_s3_bucket.this.id
-  depends_on = [aws_s3_bucket_versioning.versioning]
+  depends_on = [aws_s3_bucket_versioning.versioning, aws_s3_bucket_replication_configuration.replication]
 }
 
 resource "aws_s3_bucket_object_lock_configuration" "object_lock" {

@@ -171,7 +171,7 @@ func (c *community) tally(r report, made []string) (moved, all int) {
 	return moved, all
 }
 
-func TestSweepCommunityModules(t *testing.T) {
+func TestCommunityModules(t *testing.T) {
 	c := newCommunity(t)
 	made := c.apply()
 	c.w.Write("tfmodgen.hcl", "provider \"aws\" {\nsource = \"hashicorp/aws\"\nversion = \"6.46.0\"\ninclude = []\n}\n")

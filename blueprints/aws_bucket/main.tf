@@ -51,6 +51,7 @@ resource "aws_s3_bucket_acl" "access_control" {
 }
 
 # Rules for old versions, object lock and replication all need versioning to be on first.
+# Replication comes before the rules, so that nothing expires that should have been copied.
 resource "aws_s3_bucket_lifecycle_configuration" "lifecycle_rules" {
   count      = var.lifecycle_rules == null ? 0 : 1
   bucket     = aws_s3_bucket.this.id

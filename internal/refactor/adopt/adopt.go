@@ -6,7 +6,7 @@
 // versions, instances and the references to it), and edits the files.
 //
 // Whether a resource can be adopted never depends on which others are. So each is judged once, and any of them can be
-// put back later. There are two exceptions: a group goes as a whole, and directories that share a file must agree on it.
+// put back later. But a group goes as a whole, and directories that share a file must agree on it.
 package adopt
 
 import (

@@ -20,7 +20,8 @@ import (
 // But depends_on with a call also waits for all that the call depends on. A data source that is read late makes its
 // readers unknown, and they may be replaced. So the resource stays if the data source would wait for more than before.
 
-// checkDeferral refuses a reference from a data source, or in the depends_on of a call that has one, if it would wait for more.
+// checkDeferral refuses a reference from a data source, or in the depends_on of a call that has one,
+// if it would wait for more.
 func (c *candidate) checkDeferral(u *refs.Use) *refactor.Refusal {
 	advice := "if it need not wait at all, let it read the value from a local"
 	if u.IsMeta("depends_on") {

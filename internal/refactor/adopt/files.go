@@ -16,7 +16,8 @@ func (c *candidate) checkFiles() *refactor.Refusal {
 		return c.refuse(call.FrozenFile, "it is declared in %s, which adopt does not rewrite", description)
 	}
 	if at, isPinned := c.dir.Pinned[c.address]; isPinned {
-		return refactor.Refuse(call.FrozenFile, at.Place, "it is named in %s, which adopt does not rewrite", c.dir.Frozen[at.File])
+		return refactor.Refuse(call.FrozenFile, at.Place,
+			"it is named in %s, which adopt does not rewrite", c.dir.Frozen[at.File])
 	}
 	for _, block := range c.dir.Imports[c.address] {
 		if !block.In.InRun {

@@ -28,7 +28,8 @@ func (c *candidate) findInstances() *refactor.Refusal {
 
 // moves gives one move for each instance, since no single moved block can turn a resource's keys into a call's.
 func (c *candidate) moves() []addrs.Move {
-	if _, isImported := c.run.options.Imported[ResourceIn{c.dir.Path, c.address}]; isImported && !c.dir.InState(c.address) {
+	_, isImported := c.run.options.Imported[ResourceIn{c.dir.Path, c.address}]
+	if isImported && !c.dir.InState(c.address) {
 		return nil
 	}
 	moves, keys := slices.Clone(c.instances.Implied), c.instances.Keys

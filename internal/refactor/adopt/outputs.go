@@ -18,7 +18,8 @@ func checkRead(module *model.Module, read hcl.Traversal) *refactor.Refusal {
 	path, place := call.FieldsAlong(module.Fields, read), read[0].SourceRange()
 	switch {
 	case len(path) == 0:
-		return refactor.Refuse(call.NoSchema, place, "%q is read, and the schema has no such attribute; "+call.ReadOwnSchema, name)
+		return refactor.Refuse(call.NoSchema, place,
+			"%q is read, and the schema has no such attribute; "+call.ReadOwnSchema, name)
 	case path[0].Deprecated:
 		return refactor.Refuse(call.NoOutput, place,
 			"%q is read, and has no output because it is deprecated; read what replaces it", name)

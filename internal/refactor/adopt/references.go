@@ -44,7 +44,8 @@ func (c *candidate) checkReferences() *refactor.Refusal {
 		if m := c.member; m != nil {
 			c.viaThis[u] = c.viaThis[u] || !m.IsPrimary()
 			if c.viaThis[u] && m.Output() == nil && c.module.AllOutputs == "" {
-				return refactor.Refuse(call.NoOutput, u.Expr.SrcRange, "it is read, and the blueprint's module has no output for it")
+				return refactor.Refuse(call.NoOutput, u.Expr.SrcRange,
+					"it is read, and the blueprint's module has no output for it")
 			}
 		}
 	}
@@ -73,8 +74,9 @@ func (c *candidate) checkFlow(u *refs.Use) *refactor.Refusal {
 	isSecret := func(o *model.Output) bool { return o.Field.Sensitive }
 	needsSameMarks := f.Spread != nil && !slices.ContainsFunc(c.module.Results, isSecret)
 	if needsSameMarks && holdsSecret {
-		return refactor.Refuse(call.Sensitive, *f.Spread, "this function's result is sensitive through a field that has no output, "+
-			"and would no longer be; give it the attribute, not the resource")
+		return refactor.Refuse(call.Sensitive, *f.Spread,
+			"this function's result is sensitive through a field that has no output, "+
+				"and would no longer be; give it the attribute, not the resource")
 	}
 	c.viaThis[u] = c.viaThis[u] || f.Whole != nil || f.Typed != nil || needsSameMarks && c.module.HasSensitiveOutput()
 	return nil
@@ -85,7 +87,8 @@ func (c *candidate) checkSite(u *refs.Use) *refactor.Refusal {
 	case u.Block.Type == "lifecycle" && u.Attribute.Name == "replace_triggered_by":
 		return refactor.Refuse(call.ReplaceTriggeredBy, place,
 			"replace_triggered_by of %s names it, and cannot name anything in a module", u.OwnerAddress())
-	case u.Owner == c.resource.Syntax && c.member == nil || u.Top.Type == "import" && !u.IsImportTarget() && c.isImportedBy(u.Top):
+	case u.Owner == c.resource.Syntax && c.member == nil,
+		u.Top.Type == "import" && !u.IsImportTarget() && c.isImportedBy(u.Top):
 		return refactor.Refuse(call.Cycle, place, "it refers to itself, and a module's input cannot depend on its own output")
 	case u.Scope.Find("module") != nil:
 		return refactor.Refuse(call.HiddenName, place, `an iterator named "module" would hide the call here; rename it`)

@@ -23,7 +23,8 @@ func (r *run) warnings(adopted []*candidate) (warnings []string) {
 	}
 	for _, m := range r.tree.Modules {
 		if own := byModule[m]; len(own) > 0 {
-			for _, warning := range slices.Concat(callerWarnings(m), validationWarnings(own), versionWarnings(r.versions[m].required, own)) {
+			tooOld := versionWarnings(r.versions[m].required, own)
+			for _, warning := range slices.Concat(callerWarnings(m), validationWarnings(own), tooOld) {
 				if len(r.tree.Modules) > 1 {
 					warning = m.Path + ": " + warning
 				}

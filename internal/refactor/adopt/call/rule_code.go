@@ -98,7 +98,8 @@ func (w *Writer) mergesNothingNew(rule *model.Expression, input hclsyntax.Expres
 	if !isCall || merge.Name != "merge" || merge.ExpandFinal {
 		return false
 	}
-	filled := &hclsyntax.FunctionCallExpr{Name: "merge", Args: slices.Repeat([]hclsyntax.Expression{input}, len(merge.Args))}
+	arguments := slices.Repeat([]hclsyntax.Expression{input}, len(merge.Args))
+	filled := &hclsyntax.FunctionCallExpr{Name: "merge", Args: arguments}
 	for i, argument := range merge.Args {
 		if hcl.ExprAsKeyword(argument) != "input" {
 			value, _ := values.Value(argument)

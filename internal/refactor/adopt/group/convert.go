@@ -18,9 +18,9 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// Terraform converts an input to its variable's type: "00" becomes 0, and a list loses its order in a set. So the user's
-// code enters a pattern inside a marker call wherever its type is not sure to be the variable's. The marker comes off
-// again where the blueprint's code makes the same conversion anyway. One that is left matches no target.
+// Terraform converts an input to its variable's type: "00" becomes 0, and a list loses its order in a set. So the
+// user's code enters a pattern inside a marker call wherever its type is not sure to be the variable's. The marker
+// comes off again where the blueprint's code makes the same conversion anyway. One that is left matches no target.
 const markerPrefix = "tfmodgen_convert_"
 
 // conversion is a type, with the defaults of its optional attributes.
@@ -210,7 +210,8 @@ func (o *Options) typeOf(expr hcl.Expression) cty.Type {
 		}
 		fields, _ := o.Secrets.Fields(o.Dir.ProviderSource(resource.ProviderName()), resource)
 		last, _ := tfexpr.StepName(reference.Traversal[len(reference.Traversal)-1])
-		if path := call.FieldsAlong(fields, rest); path != nil && path.Last().Name == last && path.Last().Shape == model.Plain {
+		path := call.FieldsAlong(fields, rest)
+		if path != nil && path.Last().Name == last && path.Last().Shape == model.Plain {
 			return path.Last().Type
 		}
 	}

@@ -171,7 +171,8 @@ func parameterType(call *hclsyntax.FunctionCallExpr, i int, result cty.Type) cty
 		return result
 	case call.Name == "format":
 		// %v shows the type of a value.
-		if layout := tfexpr.String(call.Args[0]); layout != "" && !strings.Contains(layout, "%v") && !strings.Contains(layout, "#v") {
+		layout := tfexpr.String(call.Args[0])
+		if layout != "" && !strings.Contains(layout, "%v") && !strings.Contains(layout, "#v") {
 			return cty.String
 		}
 	case isKnown && i < len(function.Params()):

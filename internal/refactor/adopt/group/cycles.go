@@ -110,7 +110,8 @@ func (s *search) dependencies(n node) (next []node) {
 	return next
 }
 
-// awaitedBy lists the addresses that a role reads in the generated module. The call's meta-arguments count as variables.
+// awaitedBy lists the addresses that a role reads in the generated module.
+// The call's meta-arguments count as variables.
 func (b *Blueprint) awaitedBy(r *role) []string {
 	addresses := append(r.reads.all(), "var.count", "var.for_each", "var.depends_on")
 	for _, field := range append(slices.Clip(r.resource.Fields), r.resource.Inputs) {

@@ -29,7 +29,8 @@ type roleKey struct {
 }
 
 func (s *solver) isFreeKey(m *Member, key cty.Value) bool {
-	return key.IsKnown() && key.Type() == cty.String && !key.IsNull() && s.keyHolders[roleKey{m.role, key.AsString()}] == nil
+	return key.IsKnown() && key.Type() == cty.String && !key.IsNull() &&
+		s.keyHolders[roleKey{m.role, key.AsString()}] == nil
 }
 
 // nameKeysThatAreRead names the entries that others look up, whose own keys may then follow from those.

@@ -115,7 +115,8 @@ func (s *search) take(g *Group) *refactor.Refusal {
 	for _, m := range g.Resources {
 		delete(s.taken, m.Resource.Address())
 	}
-	return refactor.Refuse(call.Cycle, g.place(), "as one call, it would depend on itself: %s", strings.Join(cycle, " reads "))
+	return refactor.Refuse(call.Cycle, g.place(),
+		"as one call, it would depend on itself: %s", strings.Join(cycle, " reads "))
 }
 
 // propose would rather pass on the result of a user's data source than copy its arguments, since that block stays.

@@ -183,8 +183,8 @@ func (g *Group) checkImpureCalls() *refactor.Refusal {
 	if inCall == inMembers && !isPerInstance || inCall == 0 && len(g.Differences) > 0 {
 		return nil
 	}
-	return refactor.Refuse(call.Differs, g.place(), "it calls a function such as uuid(), which the blueprint would work out "+
-		"more or less often; if one value is meant, put it into a local")
+	return refactor.Refuse(call.Differs, g.place(), "it calls a function such as uuid(), which the blueprint "+
+		"would work out more or less often; if one value is meant, put it into a local")
 }
 
 func impureCalls(block *hclsyntax.Block) (count int) {

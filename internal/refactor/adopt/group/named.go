@@ -48,7 +48,8 @@ func (s *search) naming(m *Member, r *role) (blocks []*block) {
 		}
 		address := m.Resource.Address()
 		exact := tfexpr.Spell(append(hcl.Traversal{hcl.TraverseRoot{Name: address}}, l.attribute...))
-		for _, reference := range []string{exact, address + ".name", address + "." + l.path, address + ".id", address + ".arn"} {
+		guesses := []string{exact, address + ".name", address + "." + l.path, address + ".id", address + ".arn"}
+		for _, reference := range guesses {
 			form := s.options.matcher().Normal(parsedCode(reference).Expr)
 			blocks = append(blocks, s.withValue(r.resource.Type, l.path)[form]...)
 		}

@@ -54,7 +54,8 @@ type equation struct {
 
 // ruledInput gives the slot for the input of a set rule, if the call can pass other code there than the target.
 func (e equation) ruledInput(m *Member) (s slot, ok bool) {
-	if e.written.Expr != nil || e.field == nil || !e.field.IsInput() || e.target.Expr == nil || e.target.Expr.Range().Filename == "" {
+	if e.written.Expr != nil || e.field == nil || !e.field.IsInput() ||
+		e.target.Expr == nil || e.target.Expr.Range().Filename == "" {
 		return s, false
 	}
 	return slot{member: m, field: e.field, place: e.target.Expr.Range()}, true
@@ -163,7 +164,9 @@ func (r *reading) body(
 
 // keepStored is for the arguments that the member leaves out and the module has a default for. It takes those from the
 // fields that would not change: since the state has the default's value, or since the call can pass the state's.
-func (r *reading) keepStored(above string, fields []*model.Field, items []call.Item) (rest []*model.Field, kept []*input) {
+func (r *reading) keepStored(
+	above string, fields []*model.Field, items []call.Item,
+) (rest []*model.Field, kept []*input) {
 	for _, field := range fields {
 		isSet := func(item call.Item) bool {
 			attribute, isAttribute := item.Node.(*hclsyntax.Attribute)
@@ -219,7 +222,8 @@ func (r *reading) writtenField(in *input, given call.FieldItems, both closedBloc
 		}
 		// No flag allows this, as the user's value would be lost.
 		if tfexpr.IsNull(code.Expr) && !tfexpr.IsNull(target.Expr) && field.Binding.Expressions == nil {
-			w.Refuse(call.NoInput, place, "the blueprint keeps %q unset; take it out, or set it through a resource of its own", path)
+			w.Refuse(call.NoInput, place,
+				"the blueprint keeps %q unset; take it out, or set it through a resource of its own", path)
 		}
 		r.equations = append(r.equations, equation{path, field, code, target, r.iterators, place})
 	case in.expr != nil:

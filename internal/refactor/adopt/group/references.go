@@ -61,8 +61,8 @@ func (m *Member) CheckReader(u *refs.Use) *refactor.Refusal {
 			slices.ContainsFunc(dir.FlowOf(other).Reads, isUnknownAtFirst)
 	}
 	if u.IsMeta("depends_on") || !slices.ContainsFunc(dir.UsesIn[u.OwnerAddress()], waitsAnyway) {
-		return refactor.Refuse(call.DeferredRead, u.Expr.SrcRange, "%s would wait for all the call's resources, or for none; "+
-			"let it read the resource's id, with no depends_on", u.OwnerAddress())
+		return refactor.Refuse(call.DeferredRead, u.Expr.SrcRange, "%s would wait for all the call's resources, "+
+			"or for none; let it read the resource's id, with no depends_on", u.OwnerAddress())
 	}
 	warning := u.OwnerAddress() + " still waits for " + address + " to be made, but no longer for an update of it"
 	if !slices.Contains(g.Warnings, warning) {

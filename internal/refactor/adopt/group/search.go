@@ -61,7 +61,8 @@ func (b *block) canPlay(r *role) bool {
 		(wanted.Provider == nil || b.provider == wanted.Provider.Address)
 }
 
-// membersOf fills the roles with the blocks that fit exactly, and then with the best of those that are only wired alike.
+// membersOf fills the roles with the blocks that fit exactly, and then with the best of those that are
+// only wired alike.
 func (s *search) membersOf(b *Blueprint, roles []*role, primary *load.Resource) ([]*Member, *refactor.Refusal) {
 	if r := b.roles[0]; r.repetition != nil && r.resource.Instances != model.AtMostOne {
 		return nil, refactor.Refuse(call.Differs, primary.DefRange,

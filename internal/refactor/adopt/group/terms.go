@@ -374,5 +374,6 @@ func (s *solver) ownTerm(text string) partial.Term {
 		return partial.Constant(value)
 	}
 	keep := func(*hclsyntax.ScopeTraversalExpr) (partial.Term, int) { return partial.Term{}, 0 }
-	return partial.Scope{Source: code.File, Work: s.work, Caller: partial.KnowledgeOf(s.dir), Resolve: keep}.Eval(code.Expr)
+	scope := partial.Scope{Source: code.File, Work: s.work, Caller: partial.KnowledgeOf(s.dir), Resolve: keep}
+	return scope.Eval(code.Expr)
 }

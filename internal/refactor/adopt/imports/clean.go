@@ -33,8 +33,9 @@ func (o *object) mayBeDefault(it *item) bool {
 }
 
 func (o *object) isEmptyBlock(it *item) bool {
-	return it.expr == nil && !slices.ContainsFunc(o.kept(it.inner), func(inner *item) bool { return !o.isEmptyBlock(inner) }) &&
-		it.field != nil && it.field.Role != model.Required
+	holdsMore := func(inner *item) bool { return !o.isEmptyBlock(inner) }
+	return it.expr == nil && it.field != nil && it.field.Role != model.Required &&
+		!slices.ContainsFunc(o.kept(it.inner), holdsMore)
 }
 
 func isZero(value cty.Value) bool {
@@ -46,13 +47,14 @@ func isZero(value cty.Value) bool {
 	case value.CanIterateElements():
 		return value.LengthInt() == 0
 	}
-	return value.RawEquals(cty.False) || value.RawEquals(cty.StringVal("")) || value.Type() == cty.Number && value.Equals(cty.Zero).True()
+	return slices.ContainsFunc([]cty.Value{cty.False, cty.StringVal(""), cty.Zero}, value.RawEquals)
 }
 
 // mayDrop is false for code that the user has put in.
 func (o *object) mayDrop(it *item) bool {
 	isOptional := it.field != nil && (it.field.Role != model.Required || it.expr != nil && it.value.IsNull())
-	return isOptional && !o.choices[it].isNeeded && !o.choices[it].isDropped && (it.expr == nil || it.value.IsWhollyKnown())
+	return isOptional && !o.choices[it].isNeeded && !o.choices[it].isDropped &&
+		(it.expr == nil || it.value.IsWhollyKnown())
 }
 
 // advance takes the next step that drops anything.
@@ -92,8 +94,9 @@ func (o *object) restore(isWanted func(*item) bool) (hasRestored bool) {
 }
 
 var (
-	asksForMore = regexp.MustCompile(`(?i)must be (specified|set|configured)|required|missing|at least (one|\d+ .*block)|insufficient`)
-	words       = regexp.MustCompile(`\w+`)
+	asksForMore = regexp.MustCompile(
+		`(?i)must be (specified|set|configured)|required|missing|at least (one|\d+ .*block)|insufficient`)
+	words = regexp.MustCompile(`\w+`)
 )
 
 // mend answers a provider's errors, which name the arguments that they are about. It reports whether it has.

@@ -182,7 +182,8 @@ func (s *session) errorsByObject(diags []tfcli.Diagnostic, changes []edit.Change
 	addressAt := func(diag tfcli.Diagnostic) string {
 		for _, file := range files {
 			for _, block := range file.Syntax.Blocks {
-				if place := block.Range(); filepath.Base(file.Path) == diag.File && place.Start.Line <= diag.Line && diag.Line <= place.End.Line {
+				place := block.Range()
+				if filepath.Base(file.Path) == diag.File && place.Start.Line <= diag.Line && diag.Line <= place.End.Line {
 					return addressOf(file, block)
 				}
 			}

@@ -283,7 +283,8 @@ func (s *session) finish() (err error) {
 		for _, it := range o.top {
 			if o.choices[it].code != "" {
 				r.Warnings = append(r.Warnings, fmt.Sprintf(
-					"%s has %s = false only so that the import changes nothing; take it out once you have applied", o.address, it.path))
+					"%s has %s = false only so that the import changes nothing; take it out once you have applied",
+					o.address, it.path))
 			}
 		}
 		if len(o.updated) > 0 {

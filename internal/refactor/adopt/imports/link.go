@@ -95,7 +95,8 @@ func (o *object) isReadBy(other *object, isSeen map[*object]bool) bool {
 		return false
 	}
 	isSeen[o] = true
-	return slices.ContainsFunc(o.readers, func(reader *object) bool { return reader == other || reader.isReadBy(other, isSeen) })
+	leadsThere := func(reader *object) bool { return reader == other || reader.isReadBy(other, isSeen) }
+	return slices.ContainsFunc(o.readers, leadsThere)
 }
 
 // literalsIn lists the quoted strings of an expression, less the keys of objects.

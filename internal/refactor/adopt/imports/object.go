@@ -146,7 +146,8 @@ func (r itemReader) block(outer *item, field *model.Field, index int) *item {
 
 func (r itemReader) argument(outer *item, field *model.Field, name string, expr hclsyntax.Expression) (items []*item) {
 	objects := objectsIn(expr)
-	if field != nil && field.Syntax == model.ObjectAttribute && field.Shape == model.List && r.allowsBlocks && objects != nil {
+	isList := field != nil && field.Syntax == model.ObjectAttribute && field.Shape == model.List
+	if isList && r.allowsBlocks && objects != nil {
 		for i, object := range objects {
 			it := r.block(outer, field, i)
 			it.inner = r.attributes(it, field, object)
@@ -230,7 +231,9 @@ func (o *object) write(code *strings.Builder, items []*item) {
 		}
 		return 2
 	}
-	for i, it := range slices.SortedStableFunc(slices.Values(o.kept(items)), func(a, b *item) int { return rank(a) - rank(b) }) {
+	items = o.kept(items)
+	slices.SortStableFunc(items, func(a, b *item) int { return rank(a) - rank(b) })
+	for i, it := range items {
 		if i > 0 && rank(it) == 2 && it.field != nil {
 			code.WriteString("\n")
 		}

@@ -41,7 +41,8 @@ func differencesIn(change *tfcli.Change) (d differences) {
 		}
 		d.replacing = append(d.replacing, strings.Join(names, "."))
 	}
-	d.clear, d.slight = slices.Compact(slices.Sorted(slices.Values(d.clear))), slices.Compact(slices.Sorted(slices.Values(d.slight)))
+	d.clear = slices.Compact(slices.Sorted(slices.Values(d.clear)))
+	d.slight = slices.Compact(slices.Sorted(slices.Values(d.slight)))
 	return d
 }
 
@@ -51,7 +52,7 @@ func (d *differences) compare(path string, before, after, unknown cty.Value) {
 	case unknown.RawEquals(cty.True) || isZero(before) && isZero(after):
 		d.slight = append(d.slight, path)
 	case was.IsObjectType() && now.IsObjectType():
-		names := slices.Concat(slices.Collect(maps.Keys(was.AttributeTypes())), slices.Collect(maps.Keys(now.AttributeTypes())))
+		names := slices.AppendSeq(slices.Collect(maps.Keys(was.AttributeTypes())), maps.Keys(now.AttributeTypes()))
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 			step := cty.GetAttrPath(name)
 			d.compare(strings.TrimPrefix(path+"."+name, "."), partOf(before, step), partOf(after, step), partOf(unknown, step))

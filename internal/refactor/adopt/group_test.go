@@ -139,6 +139,14 @@ func TestGroupsBecomeCalls(t *testing.T) {
 			blueprint: `resource "shop_box" "this" {;lid { name = "a" };lid { name = "b" };}`, settings: `input "more" { adds = "lid" }`,
 			code: `resource "shop_box" "it" {;lid { name = "a" };lid { name = "b" };lid { name = "c" };}`, want: []string{`more = [{ name = "c" }]`},
 		},
+		"an opened block that may be missing": {
+			blueprint: `resource "shop_box" "this" {};resource "shop_box_seal" "seals" {;for_each = var.seals;box = shop_box.this.id;` +
+				`dynamic "wax" {;for_each = each.value.color == null ? [] : ["red"];content { kind = wax.value };};}`,
+			settings: `open = ["shop_box_seal.seals.wax"]`,
+			code: box + `resource "shop_box_seal" "a" { box = shop_box.it.id };` +
+				`resource "shop_box_seal" "b" {;box = shop_box.it.id;color = "x";wax {;kind = "red";grams = 2;};}`,
+			want: []string{`seals = { a = {} b = { color = "x" wax = { grams = 2 } } }`},
+		},
 		"a shared input": {
 			blueprint: `resource "shop_box" "this" {};resource "shop_box" "inner" { name = shop_box.this.id }`, settings: `share = ["tags"]`,
 			code: `variable "t" { type = map(string) };resource "shop_box" "it" { tags = var.t };resource "shop_box" "in" {;name = shop_box.it.id;tags = var.t;}`,
@@ -235,6 +243,18 @@ func TestInputsThatWouldBeConvertedDoNotFit(t *testing.T) {
 		blueprint := `variable "n" { type = ` + test.ty + ` };resource "shop_box" "this" { name = ` + test.written + ` }`
 		code := `variable "v" {};variable "text" { type = string };resource "shop_box" "it" { name = ` + test.code + ` }`
 		assert.Equal(t, test.fits, intoFixture(t, blueprint, "", code).plan(t).NotGrouped == nil, test)
+	}
+}
+
+func TestOpenedBlocksMustAgree(t *testing.T) {
+	const (
+		blueprint = `resource "shop_box" "this" {};resource "shop_box_seal" "seal" {;box = shop_box.this.id;` +
+			`dynamic "wax" {;for_each = ["a", "b"];content { kind = wax.value };};}`
+		settings = `blueprint "parcel" { open = ["shop_box_seal.seal.wax"] }`
+	)
+	for second, fits := range map[string]bool{`kind = "b";grams = 1`: true, `kind = "b";grams = 2`: false, `kind = "c";grams = 1`: false} {
+		code := box + `resource "shop_box_seal" "s" {;box = shop_box.it.id;wax {;kind = "a";grams = 1;};wax {;` + second + `;};}`
+		assert.Equal(t, fits, intoFixture(t, blueprint, settings, code).plan(t).NotGrouped == nil, second)
 	}
 }
 

@@ -106,6 +106,9 @@ func (s *normalizer) operation(expr hcl.Expression) string {
 	case *hclsyntax.FunctionCallExpr:
 		return fmt.Sprintf("%s(%s %t)", expr.Name, s.all(expr.Args...), expr.ExpandFinal)
 	case *hclsyntax.ConditionalExpr:
+		if taken := s.branchOf(expr); taken != nil {
+			return s.normal(taken)
+		}
 		return "if<" + s.all(expr.Condition, expr.TrueResult, expr.FalseResult) + ">"
 	case *hclsyntax.BinaryOpExpr:
 		return fmt.Sprintf("%p<%s>", expr.Op, s.all(expr.LHS, expr.RHS))
@@ -127,6 +130,18 @@ func (s *normalizer) operation(expr hcl.Expression) string {
 	}
 	s.gaveUp = true
 	return ""
+}
+
+// branchOf decides a choice between a value and null, if it tests for null a reference that stands for a string.
+func (s *normalizer) branchOf(choice *hclsyntax.ConditionalExpr) hcl.Expression {
+	test, isTest := tfexpr.Unwrap(choice.Condition).(*hclsyntax.BinaryOpExpr)
+	if !isTest || !tfexpr.IsNull(test.RHS) || !tfexpr.IsNull(choice.TrueResult) && !tfexpr.IsNull(choice.FalseResult) ||
+		!strings.HasPrefix(s.normal(test.LHS), `"`) {
+		return nil
+	}
+	return map[*hclsyntax.Operation]hcl.Expression{
+		hclsyntax.OpNotEqual: choice.TrueResult, hclsyntax.OpEqual: choice.FalseResult,
+	}[test.Op]
 }
 
 func (s *normalizer) all(exprs ...hclsyntax.Expression) string {

@@ -102,7 +102,7 @@ func (s *solver) isSame(m *Member, e equation) bool {
 	}
 	if fallback, isCall := pattern.(*hclsyntax.FunctionCallExpr); isCall && e.field != nil && !fallback.ExpandFinal {
 		isFirst := len(fallback.Args) == 1 || len(fallback.Args) > 1 && s.isNeverEmpty(m, e.path, e.field, target)
-		if fallback.Name == "coalesce" && isFirst {
+		if fallback.Name == "coalesce" && isFirst && !s.matcher(m).Same(pattern, target) {
 			pattern = fallback.Args[0]
 		}
 	}
@@ -165,7 +165,16 @@ func (s *solver) makesNone(r *role) bool {
 	repetition := s.term(nil, r.absence())
 	pairs, isListed := partial.Pairs(repetition)
 	count, isNumber := partial.StaticInt(repetition)
-	return isListed && len(pairs) == 0 || isNumber && count == 0
+	if isListed || isNumber {
+		return len(pairs) == 0 && count == 0
+	}
+	// The partial evaluator leaves some functions to Terraform, even of known values.
+	code := s.pattern(nil, r.absence())
+	if code == nil {
+		return false
+	}
+	value := s.dir.Value(code)
+	return value.IsKnown() && !value.IsNull() && value.CanIterateElements() && value.LengthInt() == 0
 }
 
 // expand adds to a member's equations those that depend on the inputs so far: for its number of instances, and for the
@@ -197,6 +206,9 @@ func (s *solver) expand(m *Member) *reading {
 // has a partner, and how many of the user's are left.
 func (s *solver) pairBlocks(r *reading, c closedBlocks) (left int, isPaired bool) {
 	m, own, bodies := r.member, c.own, c.field.Binding.Written.Bodies
+	if c.field.IsOpened() {
+		bodies = slices.Concat([][]*model.Field{c.field.Fields}, bodies)
+	}
 	// next pairs the user's next block with the written one at i, whose iterator has the given value.
 	next := func(i int, isDynamic bool, iterator partial.Term) bool {
 		if len(own) == 0 || (own[0].Type == "dynamic") != isDynamic || i >= len(bodies) {
@@ -211,10 +223,16 @@ func (s *solver) pairBlocks(r *reading, c closedBlocks) (left int, isPaired bool
 		if c.written[i].Type == "dynamic" {
 			r.iterators[refs.IteratorName(c.written[i])] = iterator
 		}
-		if content != nil {
-			r.body(c.path+".", bodies[i], tfexpr.BlockContent(c.written[i]), content, c.place)
+		if content == nil {
+			return false
 		}
-		return content != nil
+		inputs := r.body(c.path+".", bodies[i], tfexpr.BlockContent(c.written[i]), content, c.place)
+		if !c.field.IsOpened() || i > 0 {
+			return true
+		}
+		// Every block that the opened one makes gets the same inputs.
+		passed := m.reading.byField[c.field]
+		return passed != nil && openText(inputs) == openText(passed.inner)
 	}
 	for i, written := range c.written {
 		forEach := written.Body.Attributes["for_each"]

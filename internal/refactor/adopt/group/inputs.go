@@ -37,7 +37,8 @@ func (w *inputWriter) entryOf(m *Member, in *input) (entry call.Entry, writeOnly
 	case field.IsOpened():
 		value := w.object(m, field, in.inner)
 		entry.Value, writeOnly = value.Plain, value.WriteOnly
-		isPassed = hasKeys(value.Plain) || field.Role == model.Required
+		isPassed = hasKeys(value.Plain) || field.Role == model.Required ||
+			field.Binding.Written.IsRepeated && !field.HasDefault() && !in.isAbsent
 	case field.Binding.Written != nil:
 		entry.Value = w.solver.valueOf(m, in, w.codeAt)
 		isPassed = entry.Value != ""

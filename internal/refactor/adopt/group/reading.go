@@ -2,6 +2,7 @@ package group
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -38,6 +39,8 @@ type input struct {
 	expr hclsyntax.Expression
 	// inner holds the inputs of a block that the blueprint writes once.
 	inner []*input
+	// isAbsent is set if the member has no such block, and the blueprint need not make one.
+	isAbsent bool
 }
 
 // equation says that the module's code for an argument has to give the value that the resource has.
@@ -228,8 +231,8 @@ func (r *reading) writtenField(in *input, given call.FieldItems, both closedBloc
 		r.equations = append(r.equations, equation{path, field, code, target, r.iterators, place})
 	case in.expr != nil:
 		w.Refuse(call.Differs, place, "the blueprint writes %q as a block", path)
-	case field.IsOpened() && len(both.written) > 0 && (len(both.written) > 1 || both.written[0].Type == "dynamic"):
-		w.Refuse(call.Differs, place, "the blueprint repeats the %q block and opens it, which adopt does not work out", path)
+	case field.IsOpened() && field.Binding.Written.IsRepeated:
+		r.openedAmongOthers(in, both, inner)
 	case !field.IsOpened():
 		r.closed = append(r.closed, both)
 	case both.own == nil:
@@ -243,6 +246,33 @@ func (r *reading) writtenField(in *input, given call.FieldItems, both closedBloc
 	default:
 		in.inner = r.body(path+".", field.Fields, inner, both.own[0], place)
 	}
+}
+
+// openedAmongOthers is for a block that the blueprint repeats, and whose first one takes inputs. Those come from the
+// user's first block. All that the blueprint writes in them is compared as for closed blocks.
+func (r *reading) openedAmongOthers(in *input, both closedBlocks, written *hclsyntax.Body) {
+	equations, closed := r.equations, r.closed
+	switch in.isAbsent = len(both.own) == 0; {
+	case in.isAbsent:
+	case both.own[0].Type == "dynamic":
+		r.writer.Refuse(call.Differs, both.place,
+			"the blueprint takes one object for its %q blocks, which a dynamic block does not give; write them out", both.path)
+	default:
+		in.inner = r.body(both.path+".", in.field.Fields, written, both.own[0], both.place)
+	}
+	r.equations, r.closed = equations, append(closed, both)
+}
+
+// openText gives the code of the inputs that the blueprint hands on as they are, to compare two blocks by.
+func openText(inputs []*input) string {
+	var parts []string
+	for _, in := range inputs {
+		if in.field != nil && in.field.IsInput() && !isSlot(in.field) {
+			parts = append(parts, in.field.Name+"="+withoutComments(in.entry.Value+in.writeOnly)+openText(in.inner))
+		}
+	}
+	slices.Sort(parts)
+	return "{" + strings.Join(parts, ",") + "}"
 }
 
 // lifecycle requires the blueprint to have the resource's conditions and triggers too.

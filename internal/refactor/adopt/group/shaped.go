@@ -164,7 +164,7 @@ func (m *Member) setFurther(options *Options, further map[*model.Field]int) {
 
 // furtherCount gives the number of the user's blocks of a field that go into the input for further ones.
 func (m *Member) furtherCount(field *model.Field, own []*hclsyntax.Block) int {
-	if field.Binding.Written.Further != nil && field.IsOpened() {
+	if field.Binding.Written.Further != nil && field.IsOpened() && !field.Binding.Written.IsRepeated {
 		return max(0, len(own)-1)
 	}
 	return m.further[field]

@@ -305,7 +305,7 @@ func (s *solver) inputTerm(m *Member, input *model.Field) partial.Term {
 	m = holder
 	in := m.reading.byField[field]
 	switch at := (slot{member: m, field: field}); {
-	case in == nil:
+	case in == nil || in.isAbsent:
 		return notPassed(field)
 	case field.IsOpened():
 		return s.objectTerm(m, input.Fields)

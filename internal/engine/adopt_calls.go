@@ -31,7 +31,8 @@ func (run *Adoption) readCalls(ctx context.Context, tree *refs.Tree) (*refactor.
 	if run.Result = whole.Report; len(whole.Calls) == 0 {
 		return nil, nil
 	}
-	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(tree), Parts: whole.Parts, Initialised: run.readsDir(run.Source)}
+	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(tree), Parts: whole.Parts}
+	rewrite.Initialised = run.readsDir(run.Source)
 	rewrite.Draft = func(ctx context.Context, putBack map[int]refactor.Refusal) (_ refactor.Draft, err error) {
 		result := whole
 		if len(putBack) > 0 {
@@ -40,7 +41,8 @@ func (run *Adoption) readCalls(ctx context.Context, tree *refs.Tree) (*refactor.
 			}
 		}
 		run.Result = result.Report
-		return refactor.Draft{Changes: run.Result.Changes, Modules: new(run.job(run.Result.Modules, emit.Generated))}, nil
+		modules := run.job(run.Result.Modules, emit.Generated)
+		return refactor.Draft{Changes: run.Result.Changes, Modules: &modules}, nil
 	}
 	return rewrite, nil
 }
@@ -58,10 +60,11 @@ func pullingOnce(pull func(dir string) ([]refs.State, error)) func(dir string) (
 
 func (run *Adoption) migration(ctx context.Context, tree *refs.Tree) (job migrate.Job, err error) {
 	if slices.ContainsFunc(run.Selection.Globs, func(glob config.Glob) bool { return !namesCalls(glob) }) {
-		return job, errors.New("a run adopts either resources or module calls; name the resources in a run of their own")
+		return job, errors.New("a run adopts either resources or module calls; name each kind in a run of its own")
 	}
 	job = migrate.Job{Tree: tree, Into: run.Into}
-	if job.Calls, err = inline.FindOthers(tree, run.finderOf(tree), run.Selection.Globs, run.Selection.Exclude); err != nil {
+	job.Calls, err = inline.FindOthers(tree, run.finderOf(tree), run.Selection.Globs, run.Selection.Exclude)
+	if err != nil {
 		return job, err
 	}
 	if tree.States, err = run.stateSource(ctx, run.Scope, run.warn); err != nil {

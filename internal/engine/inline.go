@@ -49,7 +49,8 @@ func (e *Engine) Inline(ctx context.Context, job InlineJob) (*Inlining, error) {
 	run := &Inlining{Engine: e, InlineJob: job}
 	if job.To != "" {
 		if job.Rewriting.Write || job.Rewriting.MovedFile != "" || len(job.States) > 0 {
-			return nil, errors.New("--to writes only a copy, with no moved blocks, so it cannot go with --write, --moved-file or --state")
+			return nil, errors.New("--to writes only a copy, with no moved blocks, " +
+				"so it cannot go with --write, --moved-file or --state")
 		}
 		if _, err := inline.CheckTarget(job.To); err != nil {
 			return nil, err
@@ -113,7 +114,8 @@ func (run *Inlining) read(ctx context.Context) (err error) {
 	run.NotEntered = inline.NotEntered(run.tree, finder)
 	run.options.MovedFile = run.Rewriting.MovedFile
 	if run.To == "" {
-		run.tree.States, err = run.stateSource(ctx, run.Scope, func(text string) { run.Warnings = append(run.Warnings, text) })
+		warn := func(text string) { run.Warnings = append(run.Warnings, text) }
+		run.tree.States, err = run.stateSource(ctx, run.Scope, warn)
 	}
 	if err != nil || len(run.selected) == 0 {
 		return err
@@ -149,7 +151,8 @@ func (run *Inlining) writeCopy() (err error) {
 	run.Warnings = append(run.Warnings, run.options.Copy.Remote...)
 	run.Copied, err = run.options.Copy.Write(run.Result.Changes, run.To)
 	if leftOut := run.options.Copy.LeftOut; len(leftOut) > 0 {
-		run.Warnings = append(run.Warnings, "not in the copy, as no code names them: "+english.SomeOf(leftOut)+"; --files GLOB adds any that the scan needs")
+		run.Warnings = append(run.Warnings, "not in the copy, as no code names them: "+english.SomeOf(leftOut)+
+			"; --files GLOB adds any that the scan needs")
 	}
 	return err
 }

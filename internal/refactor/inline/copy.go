@@ -93,8 +93,8 @@ func (c *Copy) keepCalls(p *pass) {
 		switch {
 		case p.byAddress["module."+call.Name] != nil || source.Text == "":
 		case source.Dir == "":
-			c.Remote = append(c.Remote,
-				fmt.Sprintf("%s: module.%s is not local, so the copy holds only its call", place(call.DefRange), call.Name))
+			c.Remote = append(c.Remote, fmt.Sprintf("%s: module.%s is not local, so the copy holds only its call",
+				place(call.DefRange), call.Name))
 		case hasFiles(source.Dir):
 			c.addModule(source.Dir)
 			from, to := c.placeOf(fspath.Real(p.dir.Path)), c.placeOf(fspath.Real(source.Dir))

@@ -38,7 +38,8 @@ func (c *Copy) files(changes []edit.Change, to string) (map[string]fspath.File, 
 		files[filepath.ToSlash(c.placeOf(path))] = file
 	}
 	for _, change := range changes {
-		name := filepath.ToSlash(filepath.Join(c.placeOf(fspath.Real(filepath.Dir(change.Path))), filepath.Base(change.Path)))
+		dir := c.placeOf(fspath.Real(filepath.Dir(change.Path)))
+		name := filepath.ToSlash(filepath.Join(dir, filepath.Base(change.Path)))
 		files[name] = fspath.File{Content: change.After, Mode: files[name].Mode | 0o600}
 	}
 	return files, nil
@@ -92,7 +93,8 @@ func (c *Copy) checkPaths(list *needed.List, to string) error {
 		}
 		if file := needed.FirstCandidate(list.LeftOut(path.Target, isExpected), path.Target); file != "" {
 			return tfexpr.ErrorAt(path.Place, "Cannot tell which files are needed",
-				"This path could mean any file in the folder, such as %s. Name those that it reads with --files GLOB, or pass --files '' if the scan needs none.", file)
+				"This path could mean any file in the folder, such as %s. "+
+					"Name those that it reads with --files GLOB, or pass --files '' if the scan needs none.", file)
 		}
 	}
 	return nil

@@ -34,7 +34,8 @@ type marker struct {
 func CheckTarget(dir string) (written []string, err error) {
 	entries, err := os.ReadDir(dir)
 	// A kill may have left the first marker half written.
-	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), "."+MarkerName) })
+	isHalfWritten := func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), "."+MarkerName) }
+	entries = slices.DeleteFunc(entries, isHalfWritten)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
 		return nil, nil
 	} else if err != nil {
@@ -42,11 +43,13 @@ func CheckTarget(dir string) (written []string, err error) {
 	}
 	text, err := os.ReadFile(filepath.Join(dir, MarkerName))
 	if err != nil {
-		return nil, fmt.Errorf("nothing was written, because %s has files that inline --to did not write; name a new or empty folder", dir)
+		return nil, fmt.Errorf("nothing was written, because %s has files that inline --to did not write; "+
+			"name a new or empty folder", dir)
 	}
 	var m marker
 	if json.Unmarshal(text, &m) != nil || m.Version != markerVersion {
-		return nil, fmt.Errorf("%s is damaged, or from a newer tfmodgen; delete the folder, or name another", filepath.Join(dir, MarkerName))
+		return nil, fmt.Errorf("%s is damaged, or from a newer tfmodgen; delete the folder, or name another",
+			filepath.Join(dir, MarkerName))
 	}
 	return m.Files, nil
 }
@@ -78,7 +81,8 @@ func (c *Copy) Write(changes []edit.Change, dir string) (names []string, err err
 	for _, name := range names {
 		if _, isOurs := slices.BinarySearch(written, name); !isOurs {
 			if _, err := root.Lstat(name); err == nil {
-				return nil, fmt.Errorf("nothing was written, because inline --to did not write %s; remove it, or name another folder", filepath.Join(dir, name))
+				return nil, fmt.Errorf("nothing was written, because inline --to did not write %s; "+
+					"remove it, or name another folder", filepath.Join(dir, name))
 			}
 		}
 	}
@@ -95,7 +99,10 @@ func (c *Copy) Write(changes []edit.Change, dir string) (names []string, err err
 		}
 	}
 	for _, name := range slices.Concat([]string{gitignoreName}, names) {
-		if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, files[name].Content, files[name].Mode)); err != nil {
+		if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			return nil, err
+		}
+		if err := root.WriteFile(name, files[name].Content, files[name].Mode); err != nil {
 			return nil, err
 		}
 	}

@@ -74,13 +74,16 @@ func (e *expansion) checkFiles() {
 	isShared := func(file *load.File) bool { return dir.Shared[file] != "" }
 	switch pin, isPinned := dir.Pinned[address]; {
 	case isPinned:
-		e.refuse(FrozenFile, pin.Place, "it is declared or named in %s, which inline does not rewrite", dir.Frozen[pin.File])
+		e.refuse(FrozenFile, pin.Place,
+			"it is declared or named in %s, which inline does not rewrite", dir.Frozen[pin.File])
 	case e.pass.options.Copy != nil:
 	case isShared(e.call.Block.File),
 		slices.ContainsFunc(dir.Uses[address], func(u *refs.Use) bool { return isShared(u.File) }):
-		e.refuse(FrozenFile, hcl.Range{}, "it is declared or named in a file that several directories share through links")
+		e.refuse(FrozenFile, hcl.Range{},
+			"it is declared or named in a file that several directories share through links")
 	case len(dir.Imports[address]) > 0:
-		e.refuse(Import, dir.Imports[address][0].Target, "a caller imports into it; apply that, and remove the import block")
+		e.refuse(Import, dir.Imports[address][0].Target,
+			"a caller imports into it; apply that, and remove the import block")
 	}
 }
 

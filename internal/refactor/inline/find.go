@@ -57,7 +57,9 @@ func (c *Call) isNamedBy(glob config.Glob) bool {
 
 // Find lists the tree's calls of generated modules, with any other call that a glob names in full. Those that match
 // a glob are selected, or all if there is none. The notes name the calls that it cannot tell about.
-func Find(tree *refs.Tree, finder *locate.Finder, globs []config.Glob) (all, selected []*Call, notes []string, err error) {
+func Find(
+	tree *refs.Tree, finder *locate.Finder, globs []config.Glob,
+) (all, selected []*Call, notes []string, err error) {
 	var names []string
 	for _, dir := range tree.Modules {
 		for _, block := range dir.Calls {
@@ -72,14 +74,16 @@ func Find(tree *refs.Tree, finder *locate.Finder, globs []config.Glob) (all, sel
 				}
 			case !hasFiles(c.found.Dir):
 				notes = append(notes, fmt.Sprintf("%s: %s was not read, as its module is not on disk; "+
-					"if it is of the library, run terraform init or set library_source", place(block.DefRange), c.Address()))
+					"if it is of the library, run terraform init or set library_source",
+					place(block.DefRange), c.Address()))
 			}
 		}
 	}
 	for _, glob := range globs {
 		if !slices.ContainsFunc(all, func(c *Call) bool { return c.matches(glob) }) {
-			return nil, nil, nil, fmt.Errorf("no call of a generated module matches %q; a glob is matched against NAME "+
-				"and module.NAME, and the call of any other module must be named in full.%s",
+			return nil, nil, nil, fmt.Errorf("no call of a generated module matches %q; "+
+				"a glob is matched against NAME and module.NAME, "+
+				"and the call of any other module must be named in full.%s",
 				glob.Pattern, suggest.Sentence(glob.Pattern, names))
 		}
 	}

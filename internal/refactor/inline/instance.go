@@ -49,7 +49,8 @@ type instanceKey struct {
 func (e *expansion) newInstance(m *module, call *load.Block, scope partial.Scope, key instanceKey) *instance {
 	return &instance{
 		expansion: e, module: m, call: call, argument: scope.Arguments(call.Syntax), name: call.Name, key: key,
-		values: map[string]*partial.Term{}, repetitions: map[*member]partial.Repetition{}, nested: map[*block]*instance{},
+		values: map[string]*partial.Term{}, repetitions: map[*member]partial.Repetition{},
+		nested: map[*block]*instance{},
 	}
 }
 
@@ -202,7 +203,8 @@ func (e *expansion) relativePath(at hcl.Range, dir string) string {
 		from, to = layout.placeOf(from), layout.placeOf(to)
 	} else if e.call.found.Origin != locate.LocalPath {
 		e.refuse(ModuleFiles, at,
-			"its module uses files of its own, which are gone with the call; copy the module here, and call it by its path")
+			"its module uses files of its own, which are gone with the call; "+
+				"copy the module here, and call it by its path")
 	}
 	relative, err := filepath.Rel(from, to)
 	if err != nil {
@@ -300,7 +302,8 @@ func (i *instance) inside(b *block) (scope partial.Scope, heading string) {
 	case b.form == kept:
 		over, element := partial.Iteration(i.repetitionOf(m).Value)
 		key = partial.Key("each.key")
-		return repeating(scope, m.repetition, key, element(key, b.eachValue.On(partial.Element(over, "each.value")))), ""
+		value := b.eachValue.On(partial.Element(over, "each.value"))
+		return repeating(scope, m.repetition, key, element(key, value)), ""
 	default:
 		value := i.repetitionOf(m).At(key)
 		return repeating(scope, m.repetition, key, value), partial.Comments(value)

@@ -39,7 +39,8 @@ func (i *instance) local(local *load.Local) partial.Term {
 		return i.inLocal(address, local.Name, t, value).WithoutSamples()
 	case i.expansion.repetition == nil && t.IsOpaque() && isLong():
 		// Few readers tell a list from a tuple, and the code is plainer without the conversions that they need.
-		return t.Under(partial.Values, func() partial.Term { return i.declare(address, local.Name, partial.Values, value) })
+		declare := func() partial.Term { return i.declare(address, local.Name, partial.Values, value) }
+		return t.Under(partial.Values, declare)
 	}
 	return t
 }
@@ -66,7 +67,8 @@ func (i *instance) declare(address, name string, precision partial.Precision, va
 		if e.repetition == nil {
 			t = e.ifEnabled(value(i), partial.Null)
 		} else {
-			t = partial.Instances(e.instances(), e.repetition.Name == "for_each", func(key, each partial.Term) partial.Term {
+			isKeyed := e.repetition.Name == "for_each"
+			t = partial.Instances(e.instances(), isKeyed, func(key, each partial.Term) partial.Term {
 				return value(e.instance(instanceKey{key: key, value: each}).at(i.path))
 			})
 		}
@@ -128,7 +130,8 @@ func (m *module) evaluatesOnce(variable string) bool {
 
 func readsOf(variable string, code hclsyntax.Node) (count int) {
 	_ = hclsyntax.VisitAll(code, func(node hclsyntax.Node) hcl.Diagnostics {
-		if read, ok := node.(*hclsyntax.ScopeTraversalExpr); ok && tfexpr.Referenced(read.Traversal, "var") == variable {
+		read, isReference := node.(*hclsyntax.ScopeTraversalExpr)
+		if isReference && tfexpr.Referenced(read.Traversal, "var") == variable {
 			count++
 		}
 		return nil

@@ -128,7 +128,8 @@ func (m *module) readFiles() *refactor.Refusal {
 				m.rules = append(m.rules, Rule{block.DefRange(), "check " + tfexpr.Quote(block.Labels[0])})
 			default:
 				return refactor.Refuse(Unsupported, block.DefRange(),
-					"its module has a %s block, which cannot be carried over; move that block to the caller", block.Type)
+					"its module has a %s block, which cannot be carried over; move that block to the caller",
+					block.Type)
 			}
 		}
 	}
@@ -159,7 +160,8 @@ func (m *module) readVariables() *refactor.Refusal {
 	for _, block := range m.dir.Variables {
 		v, diags := load.DecodeVariable(block.Name, block.Attributes)
 		if diags.HasErrors() {
-			return refactor.Refuse(Invalid, block.DefRange, "its module's variable %q cannot be read: %s", v.Name, diags.Error())
+			return refactor.Refuse(Invalid, block.DefRange,
+				"its module's variable %q cannot be read: %s", v.Name, diags.Error())
 		}
 		m.variables[v.Name] = v
 		m.makesSecrets = m.makesSecrets || v.Sensitive && !v.Required() && !v.Default.IsNull()

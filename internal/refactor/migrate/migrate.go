@@ -223,7 +223,8 @@ func (job Job) whyStays(a *attempt, m *migration) *refactor.Refusal {
 		left.Detail = command + " " + m.call().Address()
 	}
 	left.Place = at
-	left.Detail = fmt.Sprintf("its %s cannot be adopted: %s", m.oldAddress(left.Address)[1:], a.withOldAddresses(dir, left.Detail))
+	left.Detail = fmt.Sprintf("its %s cannot be adopted: %s",
+		m.oldAddress(left.Address)[1:], a.withOldAddresses(dir, left.Detail))
 	return &left.Refusal
 }
 

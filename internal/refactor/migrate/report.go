@@ -61,7 +61,8 @@ func (m *migration) addAdopted(report *adopt.Result) {
 		}
 		report.Adopted = append(report.Adopted, adopted)
 		if inBlueprint >= 0 && adopted.Blueprint == "" {
-			why := refactor.Refuse(NoMember, at, "it fits no member, and becomes %s, a call of its plain module", adopted.Call)
+			why := refactor.Refuse(NoMember, at,
+				"it fits no member, and becomes %s, a call of its plain module", adopted.Call)
 			report.NotGrouped = append(report.NotGrouped,
 				group.Miss{Address: adopted.Address, Blueprint: m.adopted[inBlueprint].Blueprint, Refusal: *why})
 		}

@@ -100,8 +100,11 @@ func (c Constraint) attribute(name string, given Term) Term {
 }
 
 func hasDefaults(defaults *typeexpr.Defaults) bool {
-	return defaults != nil &&
-		(len(defaults.DefaultValues) > 0 || slices.ContainsFunc(slices.Collect(maps.Values(defaults.Children)), hasDefaults))
+	if defaults == nil {
+		return false
+	}
+	children := slices.Collect(maps.Values(defaults.Children))
+	return len(defaults.DefaultValues) > 0 || slices.ContainsFunc(children, hasDefaults)
 }
 
 // holds reports whether a type, or any type inside it, passes a test.

@@ -51,7 +51,8 @@ func (d defaulting) format(p Printer, value Term) text {
 	test := p.within(isNull, conditional-1)
 	isOneType := d.isAlike && p.Precision < Values || p.unifies(value, d.fallback) && findOneType(value, d.fallback)
 	if isOneType && !p.noticesMark(value) {
-		return text{test + " ? " + p.within(d.fallback, conditional) + " : " + p.within(value, conditional), conditional}
+		yes, no := p.within(d.fallback, conditional), p.within(value, conditional)
+		return text{test + " ? " + yes + " : " + no, conditional}
 	}
 	if p.Precision < Types && isEmpty(d.fallback) && is[object](open(d.fallback)) && !p.noticesMark(value) {
 		return p.format(Call("merge", value, Object(nil)))

@@ -5,6 +5,9 @@
 // replace it with something simpler, as `true ? a : b` with `a`. A term is static if its whole value is known, and
 // opaque if only its code is. A mark is Terraform's note that a value is sensitive.
 //
+// A term's shape is what is known of its structure, and its samples are values like those that it can have. A term
+// is fallible if Terraform may fail to evaluate it, so that a try around it has to stay.
+//
 // Terraform converts values in many places, and three rules keep those conversions:
 //
 //   - An operation on static terms is evaluated by hcl and cty, which convert as Terraform does.

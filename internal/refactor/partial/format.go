@@ -136,7 +136,8 @@ func (v view) format(p Printer) text {
 		p.Precision = max(p.Precision, Values)
 	}
 	element := v.to.element()
-	if element.ty == cty.DynamicPseudoType || !hasDefaults(element.defaults) && typeOf(Element(from, "")).Equals(element.ty) {
+	isConverted := !hasDefaults(element.defaults) && typeOf(Element(from, "")).Equals(element.ty)
+	if isConverted || element.ty == cty.DynamicPseudoType {
 		return p.typed(ty, p.format(from), false)
 	}
 	each := Term{shape: loop{
@@ -213,9 +214,8 @@ func (c choice) format(p Printer) text {
 		}
 		return text{"!" + p.at(Loose).within(positive, splat), unary}
 	}
-	if inner, ok := c.test.shape.(choice); ok && !c.test.marked && isBool(inner.yes, true) && isBool(inner.no, false) &&
-		c.test.write == nil {
-		c.test = inner.test
+	if p.Precision == Loose && isBool(c.yes, true) && isBool(c.no, false) {
+		return p.format(c.test)
 	}
 	isConditional := c.isConditionalFor(p)
 	if isConditional && !findOneType(c.yes, c.no) {

@@ -96,7 +96,8 @@ func merged(samples []cty.Value) cty.Value {
 		return samples[0]
 	}
 	typed := slices.DeleteFunc(slices.Clone(samples), isUntypedNull)
-	if len(typed) == 0 || slices.ContainsFunc(typed, func(v cty.Value) bool { return !v.Type().Equals(typed[0].Type()) }) {
+	isUnlike := func(v cty.Value) bool { return !v.Type().Equals(typed[0].Type()) }
+	if len(typed) == 0 || slices.ContainsFunc(typed, isUnlike) {
 		return cty.DynamicVal
 	}
 	return cty.UnknownVal(typed[0].Type())
@@ -110,7 +111,8 @@ func typeOf(t Term) cty.Type { return merged(samplesOf(t)).Type() }
 // hasType reports whether every value that the term can have is null or passes the test.
 func hasType(t Term, test func(cty.Type) bool) bool {
 	samples := samplesOf(t)
-	return samples != nil && !slices.ContainsFunc(samples, func(v cty.Value) bool { return !v.IsNull() && !test(v.Type()) })
+	fails := func(v cty.Value) bool { return !v.IsNull() && !test(v.Type()) }
+	return samples != nil && !slices.ContainsFunc(samples, fails)
 }
 
 func isSequence(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() }

@@ -37,10 +37,12 @@ func (s Scope) conditional(expr *hclsyntax.ConditionalExpr) Term {
 		case *hclsyntax.TemplateExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ConditionalExpr:
 			return false
 		}
-		return is[failure](branch) || isBareNull(branch) && (!isNullConstant(folded) || isBareNull(yes) && isBareNull(no))
+		// A null that is taken gets the type of the other branch, if that has one.
+		getsType := isNullConstant(folded) && (!isBareNull(yes) || !isBareNull(no))
+		return is[failure](branch) || isBareNull(branch) && !getsType
 	}
-	ty := typeOf(yes)
-	if !isUntyped(yes, expr.TrueResult) && !isUntyped(no, expr.FalseResult) && (!ty.IsPrimitiveType() || ty != typeOf(no)) {
+	areAlike := typeOf(yes).IsPrimitiveType() && typeOf(yes).Equals(typeOf(no))
+	if !areAlike && !isUntyped(yes, expr.TrueResult) && !isUntyped(no, expr.FalseResult) {
 		exact = s.computed(exact, []Term{test, yes, no}, func(operands []hclsyntax.Expression) hclsyntax.Expression {
 			return &hclsyntax.ConditionalExpr{Condition: operands[0], TrueResult: operands[1], FalseResult: operands[2]}
 		})
@@ -106,7 +108,8 @@ func (s Scope) binary(expr *hclsyntax.BinaryOpExpr) Term {
 	if level == equality && !isBareNull(left) && !isBareNull(right) {
 		precision = Types
 	}
-	exact := s.opaque(expr, level, hole{expr.LHS, left.at(precision), level}, hole{expr.RHS, right.at(precision), level - 1})
+	exact := s.opaque(expr, level,
+		hole{expr.LHS, left.at(precision), level}, hole{expr.RHS, right.at(precision), level - 1})
 	exact.fallible = level != equality || left.fallible || right.fallible
 	exact = exact.like(cty.UnknownVal(expr.Op.Type).RefineNotNull())
 	if !s.folds() {
@@ -127,7 +130,8 @@ func (s Scope) binary(expr *hclsyntax.BinaryOpExpr) Term {
 	}
 	// The result has every mark from inside the operands, and a test for null that stays has them by itself.
 	_, isNegated := negated(folded)
-	staysTest := level == equality && (is[nullTest](folded) || isNegated) && !is[maybeMarked](left) && !is[maybeMarked](right)
+	lostMark := is[maybeMarked](left) || is[maybeMarked](right)
+	staysTest := level == equality && (is[nullTest](folded) || isNegated) && !lostMark
 	return keepingMarks(folded.madeFrom(left, right), exact, !staysTest && mayHoldMark(exact))
 }
 
@@ -161,7 +165,8 @@ func foldBinary(op *hclsyntax.Operation, left, right Term) (Term, bool) {
 
 func (s Scope) unary(expr *hclsyntax.UnaryOpExpr) Term {
 	operand := s.Eval(expr.Val)
-	t := s.opaque(expr, unary, hole{expr.Val, operand.at(Loose), unary}).like(cty.UnknownVal(expr.Op.Type).RefineNotNull())
+	t := s.opaque(expr, unary, hole{expr.Val, operand.at(Loose), unary})
+	t = t.like(cty.UnknownVal(expr.Op.Type).RefineNotNull())
 	if s.folds() && expr.Op == hclsyntax.OpLogicalNot {
 		return keepingMarks(not(IgnoringMarks(operand)).madeFrom(operand), t, is[maybeMarked](operand))
 	}

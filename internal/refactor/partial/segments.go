@@ -53,7 +53,8 @@ func split(p Printer, collection Term) (segments []segment, ok bool) {
 	}
 	if pairs, ok := Pairs(collection); ok {
 		for _, pair := range pairs {
-			segments = append(segments, segment{key: &pair.Key, element: func(_, _ Term) Term { return pair.Value }, note: pair.Value.note})
+			element := func(_, _ Term) Term { return pair.Value }
+			segments = append(segments, segment{key: &pair.Key, element: element, note: pair.Value.note})
 		}
 		return segments, true
 	}
@@ -100,7 +101,8 @@ func (c choice) split(p Printer) (segments []segment, ok bool) {
 	return segments, true
 }
 
-// splitFiltered moves a loop's filter into the collection, which keeps the key and the value that the loop's body reads.
+// splitFiltered moves a loop's filter into its collection, so that a dynamic block can iterate over that. It reports
+// false if the loop's body reads the key, which filtering would change.
 func (l loop) splitFiltered() ([]segment, bool) {
 	var key Demand
 	Printer{}.format(l.each(key.On(Key(l.keyName)), Element(l.over, l.valueName)).value)

@@ -29,7 +29,8 @@ func (s Scope) template(expr *hclsyntax.TemplateExpr) Term {
 	t := s.opaque(expr, primary, holes...).like(anyString).withPrinter(func(p Printer) Printer {
 		for _, name := range iterators {
 			if slices.Contains(p.Bound, name) {
-				p.Work.Fail(fmt.Errorf("%s: the template's iterator %q would hide another; rename it", expr.SrcRange, name))
+				p.Work.Fail(fmt.Errorf("%s: the template's iterator %q would hide another; rename it",
+					expr.SrcRange, name))
 			}
 		}
 		return p.at(Text)

@@ -7,9 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor/edit"
-	"tfmodgen/internal/terraform/tfexpr"
 )
 
 // Term is an expression, with what is known of its value.
@@ -90,22 +88,6 @@ type (
 	view converted
 )
 
-// resourceRef is a reference to a resource, or to a value in one.
-type resourceRef struct {
-	fields []*model.Field
-	// collection is set for all the instances of a resource, or all the blocks of one type.
-	collection bool
-	// isElement is set for a value that has neither a field nor a resource's address.
-	isElement bool
-	// sensitive is set if the provider marks the value.
-	sensitive bool
-	// secretArguments is set if the resource's arguments may be sensitive, which they stay when they are read.
-	secretArguments bool
-	// owner is the object of which this is the field.
-	owner *Term
-	field *model.Field
-}
-
 // Null is the word null.
 var Null = Constant(cty.NullVal(cty.DynamicPseudoType))
 
@@ -127,37 +109,6 @@ func Key(reference string) Term {
 	key := Code(reference)
 	key.notNull = true
 	return key
-}
-
-// Resource is a reference to a resource with these fields. With a repetition, "count" or "for_each", it is a
-// reference to all the instances.
-func Resource(address string, fields []*model.Field, repetition string) Term {
-	resource := resourceRef{fields: fields, collection: repetition != ""}.on(Key(address))
-	if repetition == "for_each" {
-		return resource.like(cty.UnknownVal(cty.Map(cty.DynamicPseudoType)))
-	}
-	return resource
-}
-
-// WithSecretArguments says whether a Resource's arguments may be sensitive.
-func (t Term) WithSecretArguments(secret bool) Term {
-	ref := t.shape.(resourceRef)
-	ref.secretArguments = secret
-	return ref.on(t)
-}
-
-// on makes the reference the shape of some code.
-func (r resourceRef) on(code Term) Term {
-	code.shape = r
-	code.secret = func(onWhole bool) bool {
-		mayBeArgument := r.field == nil || r.field.Role != model.ReadOnly && r.field.Name != "id"
-		isResource := r.field == nil && !r.isElement
-		if r.sensitive || r.secretArguments && mayBeArgument && (!isResource || !onWhole) {
-			return true
-		}
-		return !onWhole && slices.ContainsFunc(r.fields, (*model.Field).HoldsSensitive)
-	}
-	return code
 }
 
 // Tuple is a list of terms.
@@ -310,98 +261,4 @@ func (t Term) replacing(old Term) Term {
 	}
 	t.marked = t.marked || old.marked
 	return t
-}
-
-func isNullConstant(t Term) bool {
-	switch s := t.shape.(type) {
-	case converted:
-		return isNullConstant(s.from)
-	case approximate:
-		return isNullConstant(s.folded)
-	case constant:
-		return s.value.IsNull()
-	}
-	return false
-}
-
-// Static gives the term's value if it is wholly known, and has no mark.
-func Static(t Term) (value cty.Value, ok bool) {
-	if t.marked {
-		return cty.NilVal, false
-	}
-	switch s := t.shape.(type) {
-	case constant:
-		return s.value, true
-	case approximate:
-		return Static(s.exact)
-	case converted:
-		if value, ok = Static(s.from); ok {
-			return s.to.apply(value)
-		}
-	case tuple:
-		values, ok := allStatic(s.items)
-		if ok && s.isSet && len(values) > 0 {
-			return cty.SetVal(values), true
-		} else if ok {
-			return cty.TupleVal(values), true
-		}
-	case object:
-		values := make(map[string]cty.Value, len(s.items))
-		for name, item := range s.items {
-			if values[name], ok = Static(item); !ok {
-				return cty.NilVal, false
-			}
-		}
-		return cty.ObjectVal(values), true
-	}
-	return cty.NilVal, false
-}
-
-func allStatic(terms []Term) (values []cty.Value, ok bool) {
-	values = make([]cty.Value, len(terms))
-	for i, t := range terms {
-		if values[i], ok = Static(t); !ok {
-			return nil, false
-		}
-	}
-	return values, true
-}
-
-// open gives the form of a term that shows its outermost structure. That form does not tell a list from a tuple,
-// nor a map from an object.
-func open(t Term) Term {
-	switch s := t.shape.(type) {
-	case converted:
-		return s.to.push(s.from).replacing(t)
-	case approximate:
-		if opened, ok := s.open(); ok {
-			return opened.replacing(t)
-		}
-	case record:
-		items := make(map[string]Term, len(s.names))
-		for _, name := range s.names {
-			items[name] = s.item(name)
-		}
-		return Term{shape: object{names: s.names, items: items}}.replacing(t)
-	case constant:
-		if !s.value.IsNull() && s.value.CanIterateElements() {
-			return expand(s.value).replacing(t)
-		}
-	}
-	return t
-}
-
-func expand(collection cty.Value) Term {
-	if tfexpr.IsMapping(collection) {
-		items := map[string]Term{}
-		for key, element := range collection.Elements() {
-			items[key.AsString()] = Constant(element)
-		}
-		return Object(items)
-	}
-	list := tuple{isSet: collection.Type().IsSetType(), layout: edit.Layout{OneLine: true}}
-	for _, element := range collection.Elements() {
-		list.items = append(list.items, Constant(element))
-	}
-	return Term{shape: list}
 }

@@ -136,7 +136,8 @@ func (s search) behind(u *refs.Use) bool {
 
 // behindVariable looks at the declaration, and then at what each caller passes.
 func (s search) behindVariable(name string, asWhole bool) bool {
-	if slices.ContainsFunc(s.dir.Variables, func(v *load.Block) bool { return v.Name == name && isDeclaredSensitive(v) }) {
+	isSensitive := func(v *load.Block) bool { return v.Name == name && isDeclaredSensitive(v) }
+	if slices.ContainsFunc(s.dir.Variables, isSensitive) {
 		return true
 	}
 	return slices.ContainsFunc(s.dir.Callers, func(call refs.Call) bool {

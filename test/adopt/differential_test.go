@@ -34,6 +34,9 @@ var places = []struct{ kind, valid, code string }{
 	{"P", "tostring(@)", `resource "random_pet" "NAME" { keepers = { a = @ } }`},
 	{"M", "[for v in values(@) : tostring(v)]", `resource "random_pet" "NAME" { keepers = @ }`},
 	{"L", `join("", @)`, `resource "random_shuffle" "NAME" { input = @ }`},
+	// A plan's JSON does not tell a list from a tuple, nor a map from an object, but == does.
+	{"L", "[for v in @ : v]", `resource "random_pet" "NAME" { prefix = @ == [for v in @ : v] }`},
+	{"M", "keys(@)", `resource "random_pet" "NAME" { prefix = @ == { for k, v in @ : k => v } }`},
 	{"A", "@", `output "NAME" { value = @ }`},
 	{"A", "@", "locals { NAME = @ }\noutput \"NAME\" { value = [local.NAME, local.NAME == local.NAME] }"},
 	{"L", `join("", @)`, "output \"NAME\" {\ntype = set(string)\nvalue = @\n}"},

@@ -41,6 +41,7 @@ var (
 			`{ a = @P, b = @P }`, `{ a = @A }`, `@B ? @M : @M`, `@B ? @M : {}`, `@B ? null : @M`, `merge(@M, @M)`, `tomap(@M)`,
 			`coalesce(@M, @M)`, `{ for k, v in @M : k => v }`, `{ for k, v in @M : k => v if v != @P }`, `one([@M])`,
 			`{ for v in @L : v => @P }`, `try(@M, @M)`, `sensitive(@M)`, `merge(@M, {})`, `zipmap(["a"], [@P])`,
+			`merge([@M, @M]...)`,
 		},
 	}
 )

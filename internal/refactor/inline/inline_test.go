@@ -71,6 +71,11 @@ func TestNewCode(t *testing.T) {
 			want:  resource("a", "for_each = { for key, value in range(1) : key => value if var.on }"),
 			moves: []string{`module.a[0].terraform_data.this[0] terraform_data.a["0"]`},
 		},
+		"scanners can follow the entries of a local": {
+			root:   "locals { m = { k = { v = 1 } } }\n" + call("count = 1\nx = local.m"),
+			module: x + resource("this", "for_each = { for k, v in var.x : k => v }\ninput = each.value.v"),
+			want:   "locals { m = { k = { v = 1 } } }" + resource("a_k", "count = 1\ninput = local.m.k.v"),
+		},
 		"a name that is taken": {
 			root: resource("a", "") + call(""), module: resource("this", "input = 1"),
 			want: resource("a", "") + resource("a_2", "input = 1"),

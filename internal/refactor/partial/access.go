@@ -96,7 +96,7 @@ func stepInto(t, key Term, dotted bool) Term {
 		}
 	case loop:
 		if s.parallel || s.mapsInstances() {
-			return s.each(key, Index(s.over, key)).value
+			return s.each(key, step(s.over, key, dotted && !is[resourceRef](s.over))).value
 		}
 	case chain:
 		if list, ok := s.beforeNull(); ok && name == "0" {

@@ -40,10 +40,6 @@ func unified(folded, exact Term, operands ...Term) Term {
 	if mixesSets(types) {
 		return exact
 	}
-	isOther := func(ty cty.Type) bool { return !ty.Equals(cty.String) }
-	if neverNull(folded) && !slices.ContainsFunc(types, isOther) && !slices.ContainsFunc(operands, is[approximate]) {
-		return folded.like(anyString)
-	}
 	return approximately(folded, exact, Text)
 }
 

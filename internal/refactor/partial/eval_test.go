@@ -101,6 +101,8 @@ func TestResidualCode(t *testing.T) {
 		{"string", `"${u}-a"`, `try(trimsuffix(x, ".fifo"), "")`, `trimsuffix("${u}-a", ".fifo")`, `["b"]`},
 		{"string", `"On"`, `try(tobool(x) ? "On" : "Off", x)`, `"On"`, `[1]`},
 		{"any", `u`, `{ for k, v in x : k => [v] if 1 < 2 }`, `{ for k, v in u : k => [v] }`, `[{ a = 1 }]`},
+		{"any", `[]`, `merge(x...)`, `{}`, `[1]`},
+		{"any", `[{ a = u }, { b = 2 }]`, `merge(x...).a`, `u`, `[1]`},
 		{"string", `u`, `coalesce(null, "", x, "b")`, `coalesce(tostring(u), "b")`, `[null, "", "a"]`},
 	} {
 		t.Run(c.module+" of "+c.argument, func(t *testing.T) {

@@ -9,6 +9,9 @@ import (
 
 // foldCall works out the functions whose result follows from the structure of their arguments.
 func foldCall(name string, args []Term, exact func() Term) (Term, bool) {
+	if len(args) == 0 {
+		return Term{}, false
+	}
 	switch first := args[0]; name {
 	case "sensitive":
 		return first.Marked(), true
@@ -44,15 +47,23 @@ func foldCall(name string, args []Term, exact func() Term) (Term, bool) {
 		}
 	case "coalesce":
 		// This and one make their whole result sensitive if anything in an argument is.
-		if !mayHoldMark(Tuple(args...)) {
-			return unified(coalesce(args), exact(), args...), true
+		if mayHoldMark(Tuple(args...)) {
+			break
 		}
+		if areStrings(args) {
+			return coalesce(args).like(anyString), true
+		}
+		return unified(coalesce(args), exact(), args...), true
 	case "one":
 		if t, ok := one(first); ok && (typeOf(t).IsPrimitiveType() || !mayHoldMark(first)) {
 			return t, true
 		}
 	}
 	return Term{}, false
+}
+
+func areStrings(terms []Term) bool {
+	return !slices.ContainsFunc(terms, func(t Term) bool { return !isBareNull(t) && typeOf(t) != cty.String })
 }
 
 // concatenated gives the result of concat, which converts its arguments to one type only if all of them are lists.

@@ -21,21 +21,28 @@ func (s Scope) call(expr *hclsyntax.FunctionCallExpr) Term {
 	if tfexpr.FunctionIs(name, tfexpr.TakesReference) && len(args) > 0 {
 		t.write = s.namingFirst(expr, holes)
 	}
+	isExpanded := expr.ExpandFinal
+	if last := len(args) - 1; isExpanded && s.folds() && name != "try" && name != "can" {
+		if list, ok := open(args[last]).shape.(tuple); ok && !mayBeMarked(args[last]) && !args[last].fallible {
+			args, isExpanded = slices.Concat(args[:last], list.items), false
+			t = Call(name, args...)
+		}
+	}
 	t.notNull = t.notNull || tfexpr.FunctionIs(name, tfexpr.NeverNull)
 	if t.samples == nil && (givesString[name] || takesAnyString[name]) {
 		t = t.like(anyString)
 	}
 	switch {
-	case expr.ExpandFinal || len(args) == 0:
+	case isExpanded || len(args) == 0 && !s.folds():
 		return t
 	case !s.folds():
 		return callersCall(name, args, t)
-	case name == "try":
+	case name == "try" && len(args) > 0:
 		return try(args).notedAs(args...)
 	case name != "can" && slices.ContainsFunc(args, is[failure]), refuses(name, args):
 		return failed(t)
 	}
-	if takesAnyString[name] && !slices.ContainsFunc(args, mayNotBeString) {
+	if takesAnyString[name] && len(args) > 0 && !slices.ContainsFunc(args, mayNotBeString) {
 		t.fallible = anyFallible(args)
 	}
 	exact := func() Term {

@@ -5,8 +5,6 @@ package blueprints_test
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -76,11 +74,8 @@ func TestSweepPublicModules(t *testing.T) {
 	}
 }
 
-// mockedGoogle sends every request to a server that has nothing. A plan of new resources needs no answer.
 func mockedGoogle(t *testing.T, version string) cloud {
 	t.Helper()
-	server := httptest.NewServer(http.NotFoundHandler())
-	t.Cleanup(server.Close)
 	// Modules require google-beta even where no resource uses it, so google's own plugin stands in.
 	mirror, release := t.TempDir(), filepath.Join(version, runtime.GOOS+"_"+runtime.GOARCH)
 	plugins, _ := filepath.Glob(filepath.Join(rig.Plugins(), "registry.terraform.io/hashicorp/google", release, "terraform-provider-*"))
@@ -89,10 +84,7 @@ func mockedGoogle(t *testing.T, version string) cloud {
 	require.NoError(t, os.MkdirAll(standIn, 0o755))
 	require.NoError(t, os.WriteFile(filepath.Join(standIn, "terraform-provider-google-beta"), fmt.Appendf(nil, "#!/bin/sh\nexec %q\n", plugins[0]), 0o755))
 
-	env := rig.Env(t, mirror)
-	env["HTTP_PROXY"], env["HTTPS_PROXY"], env["GCE_METADATA_HOST"] = server.URL, server.URL, server.Listener.Addr().String()
-	env["NO_PROXY"], env["no_proxy"] = "", ""
-	return cloud{version, rig.Dump(t, "google", version), "provider \"google\" {\n  access_token = \"dummy\"\n}\n", env}
+	return cloud{version, rig.Dump(t, "google", version), rig.GoogleProvider, rig.GoogleEnv(t, mirror)}
 }
 
 // callExamples writes a root that calls the examples of both sides, and returns how many each side has.

@@ -1,5 +1,6 @@
 terraform {
   required_providers {
-    azurerm = { source = "hashicorp/azurerm", version = ">= 4.60, < 5.0" }
+    # The oldest release that this is tested with. Early 4.x releases lack arguments that it uses.
+    azurerm = { source = "hashicorp/azurerm", version = ">= 4.74, < 5.0" }
   }
 }

@@ -1,6 +1,12 @@
 share   = ["tags"]
 example = { handler = "index.handler", runtime = "python3.13", s3_bucket = "artifacts", s3_key = "worker.zip" }
 
+# Each output slows every plan, so members that are only wiring have none.
+outputs = [
+  "id", "arn", "invoke_arn", "qualified_arn", "version", "aliases", "event_sources", "execution_role", "logs",
+  "own_layers", "url",
+]
+
 defaults = {
   "execution_role.trusted_services" = ["lambda.amazonaws.com"]
   "logging_config.log_format"       = "Text"

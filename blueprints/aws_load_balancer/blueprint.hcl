@@ -1,6 +1,9 @@
 share   = ["tags"]
 example = { subnets = ["subnet-0123456789abcdef0", "subnet-0123456789abcdef1"] }
 
+# Each output slows every plan, so members that are only wiring have none.
+outputs = ["id", "arn", "arn_suffix", "dns_name", "zone_id", "listeners", "records", "security_group", "target_groups"]
+
 defaults = {
   load_balancer_type                     = "application"
   internal                               = true

@@ -3,6 +3,12 @@ share = ["tags"]
 # These members are only wiring. A route of any other kind goes into `routes`.
 hide = ["associations", "dhcp_association", "to_internet", "to_ipv6_internet", "to_nat64", "vpn_routes"]
 
+# Each output slows every plan, so members that are only wiring have none.
+outputs = [
+  "id", "arn", "acls", "cache_groups", "customer_gateways", "database_groups", "flow_log_group", "internet_gateway",
+  "nat_gateways", "redshift_groups", "subnets", "vpn_gateway",
+]
+
 defaults = {
   enable_dns_hostnames               = true
   "default_security_group.ingress"   = []

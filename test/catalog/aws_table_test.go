@@ -13,7 +13,8 @@ func TestSweepTableAWS(t *testing.T) {
 	moto := rig.StartMoto(t)
 	env := moto.Env(t)
 	env["TF_CLI_CONFIG_FILE"] = rig.Env(t, mirrors...)["TF_CLI_CONFIG_FILE"]
-	compare(t, cloud{provider: "aws", env: env, settings: moto.Provider()}, awsComparisons)
+	aws := cloud{provider: "aws", env: env, settings: moto.Provider(), lone: `resource "aws_sqs_queue" "lone" {}`}
+	compare(t, aws, awsComparisons)
 }
 
 const (

@@ -53,6 +53,8 @@ type cloud struct {
 	settings string
 	// mocks holds the mock_provider blocks for that. By default there is one, for the provider.
 	mocks string
+	// lone is one resource, whose plan shows how much of each figure is the provider's start. It may be "".
+	lone string
 }
 
 // measures is one side of a row.
@@ -110,6 +112,11 @@ func compare(t *testing.T, c cloud, rows []comparison) {
 		ourTotal.add(row.blueprint, ours)
 		theirTotal.add(row.blueprint, theirs)
 	}
+	t.Run("start", func(t *testing.T) {
+		if c.lone != "" {
+			t.Logf("one resource alone takes %.1f s", c.plan(t, t.TempDir(), c.lone).Seconds())
+		}
+	})
 	t.Log("\n" + strings.Join(append(table, tableRow("All "+c.provider, ourTotal, theirTotal)), "\n"))
 }
 
@@ -231,16 +238,20 @@ func countFindings(t *testing.T, findings []rig.Misconfiguration, folder string)
 
 var plannedResources = regexp.MustCompile(`Plan: ([1-9]\d*) to add`)
 
-// timePlan gives the processor time of Terraform and its providers.
 func (c cloud) timePlan(t *testing.T, module string, calls calls) time.Duration {
-	dir := t.TempDir()
-	code := fmt.Sprintf("terraform {\nrequired_providers {\n%s = { source = %q }\n}\n}\n%s",
-		c.provider, blueprints.Providers[c.provider].Source, c.settings)
+	dir, code := t.TempDir(), ""
 	for i := range plannedCalls {
 		name := fmt.Sprint("call", i)
 		code += call(calls.everyday, name) + strings.ReplaceAll(calls.beside, "NAME", name) + "\n"
 	}
-	writeRoot(t, dir, module, code)
+	writeRoot(t, dir, module, "")
+	return c.plan(t, dir, code)
+}
+
+// plan gives the processor time of Terraform and its providers.
+func (c cloud) plan(t *testing.T, dir, code string) time.Duration {
+	rig.Write(t, dir, map[string]string{"main.tf": fmt.Sprintf("terraform {\nrequired_providers {\n%s = { source = %q }\n}\n}\n%s\n%s",
+		c.provider, blueprints.Providers[c.provider].Source, c.settings, code)})
 	args := []string{"plan", "-no-color"}
 	if c.settings == "" {
 		args = []string{"test", "-no-color", "-verbose"}
@@ -252,6 +263,6 @@ func (c cloud) timePlan(t *testing.T, module string, calls calls) time.Duration 
 	planned := plannedResources.FindStringSubmatch(rig.Run(t, plan).OK(t).Stdout)
 	require.NotNil(t, planned)
 	spent := plan.ProcessState.UserTime() + plan.ProcessState.SystemTime()
-	t.Logf("%s: %s resources in %.1f s", filepath.Base(module), planned[1], spent.Seconds())
+	t.Logf("%s resources in %.1f s", planned[1], spent.Seconds())
 	return spent
 }

@@ -30,6 +30,7 @@ type kubernetesObject struct {
 // statuses gives, for each collection, the status that the provider waits for.
 var statuses = map[string]func(kubernetesObject) string{
 	"/apis/apps/v1/deployments":                               rolledOut,
+	"/apis/apps/v1/daemonsets":                                observed,
 	"/apis/apps/v1/statefulsets":                              rolledOut,
 	"/api/v1/replicationcontrollers":                          rolledOut,
 	"/api/v1/services":                                        balanced,
@@ -43,6 +44,10 @@ var statuses = map[string]func(kubernetesObject) string{
 func rolledOut(o kubernetesObject) string {
 	return fmt.Sprintf(`{"observedGeneration": %d, "replicas": %[2]d, "updatedReplicas": %[2]d, "readyReplicas": %[2]d,
 		"availableReplicas": %[2]d, "fullyLabeledReplicas": %[2]d}`, o.Metadata.Generation, o.Spec.Replicas)
+}
+
+func observed(o kubernetesObject) string {
+	return fmt.Sprintf(`{"observedGeneration": %d}`, o.Metadata.Generation)
 }
 
 func balanced(o kubernetesObject) string {

@@ -47,13 +47,13 @@ resource "fussy_role" "heir" { parent_arn = fussy_role.role.arn }`,
 			}
 			gen()
 			before := p.verify("--terraform", tool)
-			require.Equal(t, 2, before.Failed)
+			require.Equal(t, 3, before.Failed)
 			require.Len(t, before.of(t, "wired").Problems, 1, "the mock's ARN is to pass")
 			assert.Equal(t, "colour", before.of(t, "wired").Problems[0].Input)
 			assert.Equal(t, "mood", before.of(t, "fussy/r/fussy_sleepy").Problems[0].Input)
 
 			assert.Contains(t, gen("--learn"), "Probed 2 of 2 modules; examples that pass: 2,")
-			assert.Equal(t, 2, p.verify("--terraform", tool).Planned)
+			assert.Equal(t, 3, p.verify("--terraform", tool).Planned)
 			assert.Contains(t, gen("--learn"), "Probed 0 of 2")
 			gen("--check")
 			p.tool(tool, "-chdir=modules/wired", "init").OK(t)

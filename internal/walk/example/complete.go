@@ -134,18 +134,33 @@ func (c *completer) fillMaps(example *model.Example) {
 		instances, _ := e.instances(&resource.Written.Block)
 		isUnsure[resource.Inputs] = len(instances) == 0
 	}
-	members := c.madeBy(example.Arguments)
+	var empty []*model.Variable
 	for _, variable := range c.code.module.Variables {
-		field, value := variable.Field, e.passed(variable.Name)
+		field := variable.Field
 		isMap := field.Shape == model.Map || field.Shape == model.Plain && field.Type.IsMapType()
-		if variable.IsCompanion || !isUnsure[field] && (!isMap || variable.Declaration == nil) ||
-			!value.IsKnown() || !value.IsNull() && (!value.CanIterateElements() || value.LengthInt() > 0) {
-			continue
+		isWanted := isUnsure[field] || isMap && variable.Declaration != nil
+		if isWanted && !variable.IsCompanion && isEmpty(e.passed(variable.Name)) && !c.isElsewhere(variable) {
+			empty = append(empty, variable)
 		}
-		next := with(example.Arguments, variable, c.vary.maker.value(field, madeUp, cty.NilVal))
-		if c.obstacle(c.code.evaluate(next), members) == nil && !c.isElsewhere(variable) {
-			example.Arguments = next
-		}
+	}
+	c.fill(example, empty, c.madeBy(example.Arguments))
+}
+
+func isEmpty(value cty.Value) bool {
+	return value.IsNull() || value.IsKnown() && value.CanIterateElements() && value.LengthInt() == 0
+}
+
+// fill gives a value to those of the variables with which the members are still made, by halves as place does.
+func (c *completer) fill(example *model.Example, variables []*model.Variable, members []string) {
+	next := example.Arguments
+	for _, variable := range variables {
+		next = with(next, variable, c.vary.maker.value(variable.Field, madeUp, cty.NilVal))
+	}
+	if len(variables) > 0 && c.obstacle(c.code.evaluate(next), members) == nil {
+		example.Arguments = next
+	} else if half := len(variables) / 2; half > 0 {
+		c.fill(example, variables[:half], members)
+		c.fill(example, variables[half:], members)
 	}
 }
 

@@ -18,12 +18,17 @@ const mostTrials = 400
 // search looks for the call that has no obstacle and differs least from start. An obstacle is an expression that
 // must come out otherwise, so each step changes one of the inputs behind the first one. It gives nil if it finds none.
 func (v variator) search(code *code, start arguments, obstacle func(*evaluation) hcl.Expression) arguments {
-	queue := []arguments{start}
+	type trial struct {
+		arguments arguments
+		changed   []*model.Variable
+	}
+	queue := []trial{{arguments: start}}
 	isQueued := map[string]bool{}
 	for i := 0; i < len(queue); i++ {
-		expr := obstacle(code.evaluate(queue[i]))
+		present := queue[i].arguments
+		expr := obstacle(code.evaluate(present))
 		if expr == nil {
-			return queue[i]
+			return present
 		}
 		exprs := code.behind(expr)
 		v.clues = cluesIn(exprs)
@@ -31,11 +36,12 @@ func (v variator) search(code *code, start arguments, obstacle func(*evaluation)
 			if len(queue) >= mostTrials {
 				break
 			}
-			for _, value := range append(v.variations(variable.Field, queue[i][variable.Name]), v.switchedOff(variable)...) {
-				next := with(queue[i], variable, value)
-				if key := spellChanges(start, next); key != "" && !isQueued[key] {
+			changed := append(slices.Clip(queue[i].changed), variable)
+			for _, value := range append(v.variations(variable.Field, present[variable.Name]), v.switchedOff(variable)...) {
+				next := with(present, variable, value)
+				if key := spell(next, changed); !isQueued[key] {
 					isQueued[key] = true
-					queue = append(queue, next)
+					queue = append(queue, trial{next, changed})
 				}
 			}
 		}
@@ -51,17 +57,15 @@ func (v variator) switchedOff(variable *model.Variable) []cty.Value {
 	return nil
 }
 
-func spellChanges(from, to arguments) string {
-	changed := arguments{}
-	for name, value := range to {
-		if old, isSet := from[name]; !isSet || !old.RawEquals(value) {
-			changed[name] = value
+// spell writes out the values of some variables.
+func spell(given arguments, variables []*model.Variable) string {
+	values := arguments{}
+	for _, variable := range variables {
+		if value, isSet := given[variable.Name]; isSet {
+			values[variable.Name] = value
 		}
 	}
-	if len(changed) == 0 {
-		return ""
-	}
-	return tfexpr.Literal(cty.ObjectVal(changed))
+	return tfexpr.Literal(cty.ObjectVal(values))
 }
 
 // mendFaults sets the optional inputs without which a blueprint's code fails, such as one side of a coalesce.

@@ -38,7 +38,7 @@ func TestKubernetesWithNoNetwork(t *testing.T) {
 	p.Tfmodgen(kubernetes()...).OK(t)
 	plain := p.offline("verify", "modules/kubernetes/r/kubernetes_role_binding_v1")
 	assert.Equal(t, 2, plain.Code)
-	assert.Contains(t, plain.Stdout, `role_ref.kind: expected role_ref.0.kind to be one of ["Role" "ClusterRole"], got example`)
+	assert.Contains(t, plain.Stdout, `role_ref.kind: expected role_ref.0.kind to be one of ["Role" "ClusterRole"], got Deployment`)
 
 	assert.Contains(t, p.offline(kubernetes("--learn")...).OK(t).Stderr, "Probed 96 of 96 modules; examples that pass: 96,")
 	learned := p.SnapshotAll()

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -14,6 +13,7 @@ import (
 	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/edit"
 	"tfmodgen/internal/refactor/upgrade/mend"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/calls"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
@@ -97,7 +97,8 @@ func (u *Upgrade) findBlocks() (found []*caller) {
 		}
 		for _, block := range in.Calls {
 			source := in.Source(block)
-			c := &caller{name: "module." + block.Name, place: block.DefRange, file: block.File, in: in, block: block}
+			name := addrs.CallBlock(block.Name)
+			c := &caller{name: name, place: block.DefRange, file: block.File, in: in, block: block}
 			c.source, c.found = source.Text, finder.Call(in.Path, block.Name, source.Text, source.Version)
 			if in.Blocks[c.name] != block || !u.isOfLibrary(c, library) {
 				continue
@@ -130,10 +131,4 @@ func blockNamed(file *load.File, keyword string, labels ...string) *hclsyntax.Bl
 		}
 	}
 	return nil
-}
-
-// typeOf gives the resource type in a block's address.
-func typeOf(block string) string {
-	name, _, _ := strings.Cut(block, ".")
-	return name
 }

@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -82,7 +83,10 @@ func (u *Upgrade) changeSource(c *caller, newDir string) *refactor.Refusal {
 		return refactor.Refuse(Source, c.place, "it names %s, which is later than the %s of library_source; raise that",
 			pin.Version, library.Version())
 	}
-	const byHand = "change it there, and run upgrade with --since and the revision that it names now"
+	byHand := "change it there, and move its objects by hand"
+	if pin != nil && pin.OtherVersion {
+		byHand = "change the version there, and run upgrade again with --since " + cmp.Or(pin.Version, "REVISION")
+	}
 	if c.sourceExpr == nil {
 		return refactor.Refuse(Source, c.place, "its source is in a file that is shared or cannot be rewritten; %s", byHand)
 	}

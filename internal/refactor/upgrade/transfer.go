@@ -39,13 +39,13 @@ func (t transfer) blocks() []string {
 
 // ChangesType reports whether a move leads to a resource of another type.
 func ChangesType(move addrs.Move) bool {
-	return typeOf(move.From.Last().Block) != typeOf(move.To.Last().Block)
+	return move.From.Last().Type() != move.To.Last().Type()
 }
 
 func (u *Upgrade) transferOf(c *caller) (t transfer, refusal *refactor.Refusal) {
 	var byImport []addrs.Move
 	for _, move := range c.mended.Moves {
-		if !ChangesType(move) || !u.byImport[typeOf(move.To.Last().Block)] {
+		if !ChangesType(move) || !u.byImport[move.To.Last().Type()] {
 			t.moves = append(t.moves, move)
 			continue
 		}

@@ -17,6 +17,12 @@ type Step struct {
 
 func (s Step) String() string { return s.Block + s.Key.String() }
 
+// Type gives the type of a managed resource. For any other block it gives its keyword, such as module.
+func (s Step) Type() string {
+	first, _, _ := strings.Cut(s.Block, ".")
+	return first
+}
+
 // IsCall reports whether the block is a module call.
 func (s Step) IsCall() bool { return strings.HasPrefix(s.Block, "module.") }
 
@@ -27,8 +33,11 @@ type Address []Step
 // Instance gives the address of one step.
 func Instance(block string, key Key) Address { return Address{{block, key}} }
 
+// CallBlock spells the Block of a module call.
+func CallBlock(name string) string { return "module." + name }
+
 // Call gives the address of a module call.
-func Call(name string) Address { return Instance("module."+name, NoKey) }
+func Call(name string) Address { return Instance(CallBlock(name), NoKey) }
 
 // Equal reports whether two addresses are the same.
 func (a Address) Equal(other Address) bool { return slices.Equal(a, other) }

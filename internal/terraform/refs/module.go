@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 )
@@ -116,7 +117,7 @@ func (m *Module) declare() (diags hcl.Diagnostics) {
 		}
 	}
 	for _, call := range m.Calls {
-		add("module."+call.Name, call)
+		add(addrs.CallBlock(call.Name), call)
 	}
 	for _, variable := range m.Variables {
 		add("var."+variable.Name, variable)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"tfmodgen/internal/base/fspath"
+	"tfmodgen/internal/terraform/addrs"
 	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/locate"
 )
@@ -46,7 +47,8 @@ type Call struct {
 
 // UsesInArgument lists the references in one argument of the call.
 func (c Call) UsesInArgument(name string) []*Use {
-	return slices.DeleteFunc(slices.Clone(c.In.UsesIn["module."+c.Name]), func(u *Use) bool { return !u.IsMeta(name) })
+	uses := slices.Clone(c.In.UsesIn[addrs.CallBlock(c.Name)])
+	return slices.DeleteFunc(uses, func(u *Use) bool { return !u.IsMeta(name) })
 }
 
 // Load reads the directories, their local children, and the directories nearby that call any of them.
@@ -193,7 +195,7 @@ func (m *Module) localChild(call *load.Block) string {
 func (m *Module) linkChildren() {
 	for _, call := range m.Calls {
 		if child := m.tree.byPath[m.localChild(call)]; child != nil {
-			m.children["module."+call.Name] = child
+			m.children[addrs.CallBlock(call.Name)] = child
 			child.Callers = append(child.Callers, Call{m, call})
 		}
 	}

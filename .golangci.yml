@@ -125,6 +125,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # staticcheck does not know this option of the JSON library yet.
+      - linters: [staticcheck]
+        text: unknown `embed` tag option
 formatters:
   enable:
     - gofmt

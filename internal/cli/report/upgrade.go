@@ -50,11 +50,19 @@ func (p Printer) Upgrade(run *engine.Upgrading, asJSON bool) error {
 			shared.remark(c.Place, "%s changes: %s", c.Name, change)
 		}
 	}
+	var behind []string
 	for _, c := range run.Result.Left {
+		remarks := shared.remarks
 		report.Left = append(report.Left, leftCall{c.Name, shared.leave(c.Name, c.Refusal)})
-		if c.InPlace && shared.Proof.Method == prove.Plan {
-			shared.Proof.NotPlanned = append(shared.Proof.NotPlanned, c.Name+" with the new library")
+		if c.Refusal.Reason == upgrade.NotSelected {
+			shared.remarks = remarks // Their count is enough.
 		}
+		if c.InPlace {
+			behind = append(behind, c.Name)
+		}
+	}
+	if len(behind) > 0 && shared.Proof.Method == prove.Plan {
+		shared.Proof.NotPlanned = append(shared.Proof.NotPlanned, english.SomeOf(behind)+" with the new library")
 	}
 	report.Shared = shared
 	t := tally{verb: "upgrade", past: "Upgraded", noun: "call", done: len(report.Upgraded)}

@@ -44,6 +44,8 @@ type blueprintBuilder struct {
 	nullTests []trace.Read
 	// rejectsNull holds the written expressions that must give a value.
 	rejectsNull map[hcl.Range]bool
+	// inputBlocks holds those that have been carried out.
+	inputBlocks []*config.Input
 	// moved holds the fields whose inputs an input block has put elsewhere.
 	moved []*model.Field
 	// ruledValues holds the written arguments for which there is a house rule.

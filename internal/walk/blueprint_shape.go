@@ -21,6 +21,10 @@ import (
 // shapeInputs carries out the input blocks that make an input, in their order.
 func (b *blueprintBuilder) shapeInputs() {
 	for _, input := range b.blueprint.Inputs {
+		if b.isLeftOut(input) {
+			continue
+		}
+		b.inputBlocks = append(b.inputBlocks, input)
 		if !input.IsNew() {
 			continue
 		}
@@ -47,6 +51,18 @@ func (b *blueprintBuilder) shapeInputs() {
 			b.fail(rule.Range, "Input was moved", "Name it by its new path, %q.", path.AsInput())
 		}
 	}
+}
+
+// isLeftOut reports whether an input block is for a field that the module cannot have, as under min_terraform.
+func (b *blueprintBuilder) isLeftOut(input *config.Input) bool {
+	first, rest, _ := strings.Cut(cmp.Or(input.From, input.Adds, &config.Rule{Path: input.Path}).Path, ".")
+	top := b.base.root(first)
+	if top == nil {
+		return false
+	}
+	path, _ := model.Resolve(top.field.Fields, rest)
+	path = append(path, top.field)
+	return slices.ContainsFunc(path, func(field *model.Field) bool { return field.Inexpressible })
 }
 
 // inputPath follows a dotted path, and goes on at the new place of whatever has been moved.
@@ -308,7 +324,7 @@ func (b *blueprintBuilder) addBlocks(input *config.Input, above model.Path, name
 		return
 	}
 	// The input has the path of the written blocks, so their field, which would else be no input, stands for it.
-	added.Binding = path.Last().Binding
+	added.Name, added.Binding = further.Name, path.Last().Binding
 	*path.Last() = added
 	further.Role, further.Binding.From = model.Derived, place
 	b.moved = append(b.moved, further)
@@ -378,7 +394,7 @@ func isStatedWhole(field *model.Field) bool {
 
 // describeInputs gives inputs the descriptions and defaults of their input blocks. A rule for the same path wins.
 func (b *blueprintBuilder) describeInputs(own *houseRules) {
-	for _, input := range b.blueprint.Inputs {
+	for _, input := range b.inputBlocks {
 		path, found := b.inputPath(&config.Rule{Path: input.Path, Range: input.Range})
 		if !found {
 			continue
@@ -401,7 +417,7 @@ func (b *blueprintBuilder) describeInputs(own *houseRules) {
 
 // checkMovedReads refuses a moved input that would have no effect.
 func (b *blueprintBuilder) checkMovedReads() {
-	for _, input := range b.blueprint.Inputs {
+	for _, input := range b.inputBlocks {
 		for _, field := range b.moved {
 			moved := field.Binding.From
 			if moved.String() == input.Path && isClosed(field) && b.reads[moved.Last()] == nil {

@@ -3,7 +3,6 @@ package walk
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -83,9 +82,10 @@ func (b *blueprintBuilder) sharedInput(rule *config.Rule) model.Path {
 
 // followersOf finds a shared input in one member. A block that the blueprint writes is shared field by field.
 func (b *blueprintBuilder) followersOf(p *part, source model.Path, rule *config.Rule) (followers []follower) {
-	target := p.resource.Lookup(source.String())
+	// A moved input is the same argument as before, whatever else has its new name.
+	target := p.resource.Lookup(b.pathBeforeMoves(source))
 	if target == nil {
-		target = p.resource.Lookup(b.pathBeforeMoves(source))
+		target = p.resource.Lookup(source.String())
 	}
 	if target == nil || !source.IsInput() || slices.Equal(target.AsInput(), source) {
 		return nil
@@ -130,7 +130,7 @@ func (b *blueprintBuilder) canFollow(p *part, target model.Path) bool {
 		return false
 	default:
 		// The keys of a written map win, so further ones take nothing away from the blueprint.
-		return field.IsInput() || isPlainMap(field)
+		return target.AsInput().Last().IsInput() || isPlainMap(field)
 	}
 }
 
@@ -176,7 +176,7 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 		return
 	}
 	value := b.referenceTo(f.source)
-	if written := to.Binding.Written; written != nil && strings.Contains(written.String(), value) {
+	if written := to.Binding.Written; written != nil && readsWhole(written.Expr, value) {
 		return // the blueprint has done it by hand
 	}
 	hasOwnValue := input.IsInput() || to.Binding.Written != nil || model.IsPresent(input.Value)
@@ -195,7 +195,8 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 		value = "length(input[*]) > 0 ? input : " + value
 	default:
 		// Unlike no blocks, an empty list is a value of the member's own.
-		value = "can(length(input)) ? input : " + value
+		// The comparison must not take a mark from a secret element.
+		value = "nonsensitive(sensitive(input != null)) ? input : " + value
 	}
 	to.Binding.Expressions = slices.Insert(to.Binding.Expressions, 0, generatedExpression(value))
 	if from.HoldsSensitive() {
@@ -215,6 +216,11 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 	for _, outer := range f.target[:len(f.target)-1] {
 		outer.Binding.HoldsExpression = true
 	}
+}
+
+// readsWhole reports whether an expression has the reference, and not just a longer one that starts like it.
+func readsWhole(expr hcl.Expression, reference string) bool {
+	return slices.ContainsFunc(expr.Variables(), func(read hcl.Traversal) bool { return tfexpr.Spell(read) == reference })
 }
 
 func takesValueOf(to, from *model.Field) bool {

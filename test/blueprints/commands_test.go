@@ -97,6 +97,16 @@ func TestComposedArchivePlansAsItsModule(t *testing.T) {
 	assert.Equal(t, planned, plannedBy(t, &plan, `many.module.this["a"]`))
 }
 
+func TestComposedModulesAreInlined(t *testing.T) {
+	library := composedLibrary(t)
+	live := library.In("live")
+	live.Apply()
+	library.Tfmodgen("inline", "--dir", "live", "--write").OK(t)
+	assert.NotContains(t, live.Read("main.tf"), `module "`)
+	live.Run("init").OK(t)
+	assert.Equal(t, 9, live.RequireOnlyMoves())
+}
+
 func TestComposedChangesReachTheCallersInDiff(t *testing.T) {
 	library := composedLibrary(t)
 	library.Commit("v1")

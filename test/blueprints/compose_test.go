@@ -155,7 +155,8 @@ func TestInputBlocksShapeTheInterface(t *testing.T) {
 		},
 		planCase{
 			name: "added", code: service,
-			settings: `input "main" { from = "task" };input "image" { from = "main.image" };` +
+			// min_terraform takes key_wo away, and its input block with it.
+			settings: `input "key" { from = "task.key_wo" };input "main" { from = "task" };input "image" { from = "main.image" };` +
 				`input "sidecars" { adds = "task" };input "main.ports" { adds = "task.port" };input "rule.days" { from = "rule.expiry.days" }`,
 			call: `image = "web";main = { ports = [{ number = 443 }] };sidecars = [{ name = "log" }, { name = "proxy", image = "p" }];` +
 				`rule = [{ days = 1 }, { days = 2, host = "h" }]`,
@@ -201,6 +202,12 @@ func TestInputBlocksShapeTheInterface(t *testing.T) {
 			name: "shared", settings: `input "labels" { from = "tags" };input "alarm_labels" { from = "alarm.tags" };share = ["labels"]`,
 			code: queue + `resource "sky_alarm" "alarm" { group = "a" }`, call: `labels = { a = "1" };alarm_labels = { b = "2" }`,
 			want: map[string]string{"sky_queue.this": "{group:g,tags:{a:1}}", "sky_alarm.alarm": "{group:a,tags:{a:1,b:2}}"},
+		},
+		planCase{
+			name: "similar_name", settings: `input "tags_of_alarm" { from = "alarm.tags" };share = ["tags"]`,
+			code: queue + `resource "sky_alarm" "alarm" {;group = "a";tags = merge(var.tags_of_alarm, { c = "3" });}`,
+			call: `tags = { a = "1" };tags_of_alarm = { b = "2" }`,
+			want: map[string]string{"sky_queue.this": "{group:g,tags:{a:1}}", "sky_alarm.alarm": "{group:a,tags:{a:1,b:2,c:3}}"},
 		},
 		planCase{
 			name: "opened", settings: `open = ["data.sky_image.image"]`, call: `image = { name = "base" }`,

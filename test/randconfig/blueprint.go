@@ -1,6 +1,7 @@
 package randconfig
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -21,6 +22,8 @@ type Blueprint struct {
 	resources []blueprintResource
 	rules     Rules
 	options   Options
+	// shared names the primary's attributes that are in `share`.
+	shared []string
 }
 
 type blueprintResource struct {
@@ -28,6 +31,12 @@ type blueprintResource struct {
 	label      string
 	repetition repetition
 	choices    []choice
+	// call is set for a call of another blueprint, which has no type and no choices.
+	call *blueprintCall
+}
+
+func (r blueprintResource) isKeyed() bool {
+	return r.repetition == mapOfNone || r.repetition == mapOfTwo
 }
 
 type repetition int
@@ -49,6 +58,7 @@ type choice struct {
 	// firstOnly leaves the value out of a map's second entry.
 	firstOnly bool
 	inside    []choice // of an opened block
+	shaping
 }
 
 type giver int
@@ -59,6 +69,7 @@ const (
 	read          // passed, and written as an expression that reads the input
 	opened
 	ruled // a set rule takes the input away
+	typed // passed as a new key of the member, which the blueprint reads
 )
 
 // NewBlueprint makes a blueprint whose primary has the first type. With one type and no name, nothing
@@ -69,13 +80,17 @@ func NewBlueprint(name string, types []dump.Type, rules Rules, seed uint64, opti
 	for i, t := range types {
 		resource := blueprintResource{typ: t, label: "this"}
 		if i > 0 {
-			resource.label, resource.repetition = fmt.Sprint("m", i), []repetition{once, optionalMade, optionalNotMade, forcedOptional, twice, mapOfNone, mapOfTwo, mapOfTwo}[random.IntN(8)]
+			resource.label, resource.repetition = fmt.Sprint("m", i), anyRepetition(random)
 		}
-		chooser := chooser{random: random, isPlain: name == "", mayRead: !mayBeUntyped(dump.BlockType(t.Block)), rules: rules[t.Name]}
+		chooser := chooser{random: random, isPlain: name == "", mayRead: !mayBeUntyped(dump.BlockType(t.Block)), rules: rules.of(t)}
 		resource.choices = chooser.choose(New(t, random.Uint64(), options).body, true)
 		b.resources = append(b.resources, resource)
 	}
 	return b
+}
+
+func anyRepetition(random *rand.Rand) repetition {
+	return []repetition{once, optionalMade, optionalNotMade, forcedOptional, twice, mapOfNone, mapOfTwo, mapOfTwo}[random.IntN(8)]
 }
 
 type chooser struct {
@@ -129,40 +144,82 @@ func onceOf(m member, body *value) member {
 	return m
 }
 
-// writtenPart is the body in the blueprint. inputOf spells the reference to an input.
-func writtenPart(choices []choice, inputOf func(name string) string) *value {
+// withBodies gives other bodies to the blocks of one name.
+func withBodies(m member, first *value, rest []member) member {
+	m = onceOf(m, first)
+	m.value.members = append(m.value.members, rest...)
+	return m
+}
+
+// writtenPart is the body in the blueprint. inputOf spells the reference to the input of an argument or a block there,
+// and newInput that to one which an input block makes.
+func writtenPart(choices []choice, inputOf func(name string) string, newInput func(choice) string) *value {
 	body := &value{form: object}
 	for _, c := range choices {
+		input := inputOf(c.name)
+		if c.newName != "" {
+			input = newInput(c)
+		}
 		switch c.giver {
 		case written:
 			body.members = append(body.members, c.member)
-		case read:
-			body.members = append(body.members, member{name: c.name, value: &value{text: "[" + inputOf(c.name) + "][0]"}})
+		case read, typed:
+			body.members = append(body.members, member{name: c.name, value: &value{text: "[" + input + "][0]"}})
 		case opened:
-			body.members = append(body.members, onceOf(c.member, writtenPart(c.inside, func(name string) string { return inputOf(c.name) + "." + name })))
+			first := writtenPart(c.inside, func(name string) string { return input + "." + name }, newInput)
+			body.members = append(body.members, withBodies(c.member, first, c.value.members[1:]))
 		}
 	}
 	return body
 }
 
-// instance gives one instance's whole body, and the part of it that the call passes.
-func instance(choices []choice, isFirst bool) (whole, given *value) {
-	whole, given = &value{form: object}, &value{form: object}
+// bodies is one instance, as the raw block has it and as a call passes it.
+type bodies struct {
+	whole, given *value
+	// moved holds what is passed under a name that an input block gives, and keys what is passed as a new key.
+	moved, keys []member
+}
+
+func instance(choices []choice, isFirst bool) bodies {
+	b := bodies{whole: &value{form: object}, given: &value{form: object}}
 	for _, c := range choices {
+		c.isDynamic = false
+		whole, given := c.member, c.member
 		switch {
 		case c.giver == written || c.giver == ruled:
-			whole.members = append(whole.members, c.member)
+			given.value = nil
 		case c.giver == opened:
-			wholeInside, givenInside := instance(c.inside, isFirst)
-			whole.members = append(whole.members, onceOf(c.member, wholeInside))
-			if c.opened = true; len(givenInside.members) > 0 {
-				given.members = append(given.members, onceOf(c.member, givenInside))
+			inside := instance(c.inside, isFirst)
+			whole, b.moved = withBodies(c.member, inside.whole, c.value.members[1:]), append(b.moved, inside.moved...)
+			if given.opened, given.value = true, nil; len(inside.given.members) > 0 {
+				given = onceOf(given, inside.given)
 			}
-		case isFirst || !c.firstOnly:
-			whole.members, given.members = append(whole.members, c.member), append(given.members, c.member)
+		case !isFirst && c.firstOnly:
+			continue
+		case c.hasDefault:
+			given.value = null()
+		}
+		if c.added != nil {
+			whole = withBodies(whole, whole.value.members[0].value, slices.Concat(whole.value.members[1:], c.added))
+			added := member{name: cmp.Or(c.addedName, c.name), block: c.block, value: &value{form: sequence, members: c.added}}
+			if c.addedName == "" {
+				given = added
+			} else {
+				b.moved = append(b.moved, added)
+			}
+		}
+		b.whole.members = append(b.whole.members, whole)
+		switch given.name = cmp.Or(c.newName, c.name); {
+		case given.value == nil:
+		case c.giver == typed:
+			b.keys = append(b.keys, given)
+		case c.newName != "":
+			b.moved = append(b.moved, given)
+		default:
+			b.given.members = append(b.given.members, given)
 		}
 	}
-	return whole, given
+	return b
 }
 
 // Code is the blueprint's main.tf, less its terraform block.
@@ -185,7 +242,17 @@ func (b Blueprint) Code() string {
 		default:
 			meta, variable = "for_each = "+variable+"\n", "each.value"
 		}
-		out.WriteString(Config{r.typ, writtenPart(r.choices, inputOf)}.block(r.label, meta))
+		newInput := func(c choice) string {
+			if r.isKeyed() || c.giver == typed {
+				return variable + "." + c.newName
+			}
+			return "var." + c.newName
+		}
+		if r.call != nil {
+			out.WriteString(r.call.code(r.label, meta))
+		} else {
+			out.WriteString(Config{r.typ, writtenPart(r.choices, inputOf, newInput)}.block(r.label, meta))
+		}
 	}
 	if out.WriteString(Prelude); b.options.Ephemeral {
 		out.WriteString(EphemeralPrelude)
@@ -195,60 +262,120 @@ func (b Blueprint) Code() string {
 
 // Call calls the module at source.
 func (b Blueprint) Call(label, source string, style Style) string {
-	_, given := instance(b.resources[0].choices, true)
-	arguments := Config{b.resources[0].typ, given}.arguments(style)
-	for _, r := range b.resources[1:] {
-		_, first := instance(r.choices, true)
-		_, second := instance(r.choices, false)
-		switch {
-		case r.repetition == mapOfTwo:
-			arguments = append(arguments, argumentsFor(r.label, member{value: &value{form: object, members: []member{{name: "a", value: first}, {name: "b", value: second}}}}, style)...)
-		case r.repetition == optionalNotMade || r.repetition == mapOfNone:
-		case r.repetition == optionalMade || len(first.members) > 0:
-			arguments = append(arguments, argumentsFor(r.label, onceOf(member{opened: true}, first), style)...)
-		}
+	var arguments []member
+	for _, m := range b.arguments(true) {
+		arguments = append(arguments, argumentsFor(m.name, m, style)...)
 	}
 	return call(label, source, arguments)
 }
 
-// Instance is one resource that a call of a blueprint makes.
+// arguments gives a call's values, by the names of the variables. Write-only ones are still in their objects.
+func (b Blueprint) arguments(isFirst bool) (arguments []member) {
+	primary := instance(b.resources[0].choices, isFirst)
+	for _, m := range primary.given.members {
+		m.name = variableName(b.resources[0].typ, m.name)
+		arguments = append(arguments, m)
+	}
+	arguments = append(arguments, primary.moved...)
+	for _, r := range b.resources[1:] {
+		first, moved := r.entry(true)
+		arguments = append(arguments, moved...)
+		switch {
+		case r.repetition == mapOfTwo:
+			second, _ := r.entry(false)
+			entries := &value{form: object, members: []member{{name: "a", value: first}, {name: "b", value: second}}}
+			arguments = append(arguments, member{name: r.label, value: entries})
+		case r.repetition == optionalNotMade || r.repetition == mapOfNone:
+		case r.repetition == optionalMade || len(first.members) > 0:
+			arguments = append(arguments, onceOf(member{name: r.label, opened: true}, first))
+		}
+	}
+	return arguments
+}
+
+// entry gives the object for one instance of a member, and what is moved from there to the top level.
+func (r blueprintResource) entry(isFirst bool) (entry *value, moved []member) {
+	passed := instance(r.choices, isFirst)
+	if r.call != nil {
+		passed = r.call.passed(isFirst)
+	}
+	entry = &value{form: object, members: slices.Concat(passed.given.members, passed.keys)}
+	if r.isKeyed() {
+		entry.members = append(entry.members, passed.moved...)
+		return entry, nil
+	}
+	return entry, passed.moved
+}
+
+// Instance is one resource or data source that a call of a blueprint makes.
 type Instance struct {
 	Type dump.Type
-	// Label is the resource's in the blueprint, and Key the instance's as JSON has it, or "".
-	Label, Key string
-	config     Config
+	// Name joins the label and the key of each call on the way, and then the block's own: m1a, or m20this.
+	Name string
+	// outputs leads from the module's outputs to the instance's attributes.
+	outputs []outputStep
+	config  Config
 }
+
+// outputStep is an output, and what picks one instance from it: "", "[0]" or ".a".
+type outputStep struct{ name, index string }
 
 // Raw writes the instance as a block of its own, with the rules worked in.
 func (i Instance) Raw(call string) string { return i.config.Raw(i.RawLabel(call)) }
 
 // RawLabel tells the call, the resource and the instance.
-func (i Instance) RawLabel(call string) string { return call + Separator + i.Label + i.Key }
+func (i Instance) RawLabel(call string) string { return call + Separator + i.Name }
+
+var instanceKeys = map[repetition][]string{
+	once: {""}, optionalMade: {"0"}, forcedOptional: {"0"}, twice: {"0", "1"}, mapOfTwo: {"a", "b"},
+}
 
 // Instances lists what a call makes, the primary first.
-func (b Blueprint) Instances() (instances []Instance) {
-	for _, r := range b.resources {
-		keys := map[repetition][]string{once: {""}, optionalMade: {"0"}, forcedOptional: {"0"}, twice: {"0", "1"}, mapOfTwo: {"a", "b"}}[r.repetition]
-		for _, key := range keys {
-			whole, _ := instance(r.choices, key != "b")
-			instances = append(instances, Instance{r.typ, r.label, key, b.rules.applied(Config{r.typ, whole})})
+func (b Blueprint) Instances() []Instance { return b.instances(true, nil) }
+
+// instances takes the values that a calling blueprint shares.
+func (b Blueprint) instances(isFirst bool, inherited []member) (instances []Instance) {
+	primary := b.resources[0].withShared(instance(b.resources[0].choices, isFirst).whole, inherited)
+	shared := slices.DeleteFunc(slices.Clone(primary.members), func(m member) bool {
+		return !slices.Contains(b.shared, m.name) || m.value.text == null().text
+	})
+	_, all := Outputs(b.resources[0].typ)
+	instances = []Instance{b.instanceOf(b.resources[0], primary, "", outputStep{name: all})}
+	for _, r := range b.resources[1:] {
+		for _, key := range instanceKeys[r.repetition] {
+			step := outputStep{r.label, map[repetition]string{twice: "[" + key + "]", mapOfTwo: "." + key}[r.repetition]}
+			if r.call == nil {
+				whole := r.withShared(instance(r.choices, key != "b").whole, shared)
+				instances = append(instances, b.instanceOf(r, whole, key, step))
+				continue
+			}
+			for _, inner := range r.call.blueprint.instances(key != "b", r.call.reached(shared)) {
+				inner.Name, inner.outputs = r.label+key+inner.Name, append([]outputStep{step}, inner.outputs...)
+				instances = append(instances, inner)
+			}
 		}
 	}
 	return instances
 }
 
-// Output reads an instance from the outputs of a call.
+func (b Blueprint) instanceOf(r blueprintResource, whole *value, key string, step outputStep) Instance {
+	return Instance{Type: r.typ, Name: r.label + key, outputs: []outputStep{step}, config: b.rules.applied(Config{r.typ, whole})}
+}
+
+// Output reads an instance from the outputs of a call. A member's secrets are not in it.
 func (b Blueprint) Output(call string, i Instance) string {
-	if _, all := Outputs(i.Type); i.Label == "this" {
-		return "module." + call + "." + all
+	output := "module." + call
+	for _, step := range i.outputs {
+		output += "." + step.name + step.index
 	}
-	output := "module." + call + "." + i.Label
-	switch b.resources[slices.IndexFunc(b.resources, func(r blueprintResource) bool { return r.label == i.Label })].repetition {
-	case twice:
-		return output + "[" + i.Key + "]"
-	case mapOfTwo:
-		return output + "." + i.Key
-	default:
-		return output
+	return output
+}
+
+// OutputWithSecrets reads NAME_sensitive, wherever there is one.
+func (b Blueprint) OutputWithSecrets(call string, i Instance) string {
+	output := "module." + call
+	for _, step := range i.outputs {
+		output = fmt.Sprintf(`[for o in [%s] : lookup(o, "%s_sensitive", o.%[2]s)][0]%s`, output, step.name, step.index)
 	}
+	return output
 }

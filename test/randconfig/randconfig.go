@@ -76,6 +76,7 @@ type member struct {
 	block     *tfjson.SchemaBlockType // set if value is a sequence of bodies
 	attribute *tfjson.SchemaAttribute // set for an attribute of a block
 	opened    bool                    // a block that a blueprint writes once, or a member: an object in every style
+	isDynamic bool                    // blocks that a blueprint writes as dynamic ones of one element
 	writeOnly bool
 	rawOnly   bool // a null that the module's caller leaves out
 }

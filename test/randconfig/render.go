@@ -55,7 +55,7 @@ func writeBody(out *strings.Builder, members []member) {
 			continue
 		}
 		opening, closing := m.name+" {\n", "}\n"
-		if m.value.otherwise != "" || !hclsyntax.ValidIdentifier(m.name) { // No static block can say this.
+		if m.isDynamic || m.value.otherwise != "" || !hclsyntax.ValidIdentifier(m.name) { // No static block can say this.
 			once := "[0]"
 			if m.value.otherwise != "" {
 				once = unknownTrue + " ? [0] : []"

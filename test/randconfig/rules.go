@@ -50,6 +50,14 @@ func NewRules(types []dump.Type, seed uint64) Rules {
 	return rules
 }
 
+// of gives a type's rules. A data source has none, even if a resource of its name has.
+func (r Rules) of(t dump.Type) map[string]string {
+	if t.Kind != dump.Resource {
+		return nil
+	}
+	return r[t.Name]
+}
+
 // addCandidates keeps a rule that always gives a value out of single blocks, which it would bring into being.
 func addCandidates(candidates map[string]string, random *rand.Rand, block *tfjson.SchemaBlock, above string, mayAlwaysSet bool) {
 	for _, name := range slices.Sorted(maps.Keys(block.Attributes)) {
@@ -86,7 +94,7 @@ func (r Rules) String() string {
 
 // applied is the configuration that a person would write to follow the rules.
 func (r Rules) applied(c Config) Config {
-	for _, path := range slices.Sorted(maps.Keys(r[c.Type.Name])) {
+	for _, path := range slices.Sorted(maps.Keys(r.of(c.Type))) {
 		c.body = wrapped(c.body, strings.Split(path, "."), r[c.Type.Name][path])
 	}
 	return c

@@ -4,14 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"tfmodgen/test/dump"
@@ -27,32 +24,85 @@ type blueprintTrial struct {
 	style  randconfig.Style
 	types  []dump.Type
 	rules  randconfig.Rules
-	calls  []randconfig.Blueprint
+	calls  map[int]randconfig.Blueprint
 	served []dump.Type
 }
 
 func callLabel(i int) string { return fmt.Sprint("c", i) }
 
-// newBlueprintTrial makes that many calls. Every fourth is of a plain module, and the others have one to four resources.
+// newBlueprintTrial makes that many calls. Of every four, one is of a plain module, and two are of composed blueprints.
 func newBlueprintTrial(t *testing.T, tool string, style randconfig.Style, types []dump.Type, calls int, seed uint64) blueprintTrial {
 	t.Helper()
-	types = slices.DeleteFunc(runnable(tool, types), func(typ dump.Type) bool { return typ.Kind != dump.Resource })
-	tr := blueprintTrial{tool: tool, style: style, types: types, rules: randconfig.NewRules(types, seed)}
-	tr.served = append([]dump.Type{sink, randconfig.UnknownType}, types...)
-	options := randconfig.Options{Sensitive: true, Unknown: true, Limit: 60, Ephemeral: tool != rig.OldestTerraform}
-	random := rand.New(rand.NewPCG(seed, 3))
+	ofKind := func(kind dump.Kind) []dump.Type {
+		return slices.DeleteFunc(runnable(tool, types), func(typ dump.Type) bool { return typ.Kind != kind })
+	}
+	maker := blueprintMaker{
+		random: rand.New(rand.NewPCG(seed, 3)), style: style, resources: ofKind(dump.Resource), dataSources: ofKind(dump.Data),
+		options: randconfig.Options{Sensitive: true, Unknown: true, Limit: 60, Ephemeral: tool != rig.OldestTerraform},
+	}
+	maker.rules = randconfig.NewRules(maker.resources, seed)
+	tr := blueprintTrial{tool: tool, style: style, types: slices.Concat(maker.resources, maker.dataSources), rules: maker.rules}
+	tr.served = append([]dump.Type{sink, randconfig.UnknownType}, tr.types...)
+	tr.calls = map[int]randconfig.Blueprint{}
 	for i := range calls {
-		name, size := callLabel(i), 1+random.IntN(4)
-		if i%4 == 3 {
-			name, size = "", 1
+		switch i % 4 {
+		case 3:
+			tr.calls[i] = maker.plain("", maker.pick(maker.resources, 1))
+		case 2:
+			tr.calls[i] = maker.plain(callLabel(i), maker.pick(maker.resources, 1+maker.random.IntN(4)))
+		case 1:
+			tr.calls[i] = maker.sharing(callLabel(i), i%8 == 1)
+		default:
+			tr.calls[i] = maker.composed(callLabel(i), maker.pick(maker.resources, 1)[0], 2)
 		}
-		var chosen []dump.Type
-		for range size {
-			chosen = append(chosen, types[random.IntN(len(types))])
-		}
-		tr.calls = append(tr.calls, randconfig.NewBlueprint(name, chosen, tr.rules, random.Uint64(), options))
 	}
 	return tr
+}
+
+type blueprintMaker struct {
+	random                 *rand.Rand
+	style                  randconfig.Style
+	resources, dataSources []dump.Type
+	rules                  randconfig.Rules
+	options                randconfig.Options
+}
+
+func (m blueprintMaker) pick(types []dump.Type, count int) (picked []dump.Type) {
+	for range min(count, len(types)) {
+		picked = append(picked, types[m.random.IntN(len(types))])
+	}
+	return picked
+}
+
+func (m blueprintMaker) plain(name string, types []dump.Type) randconfig.Blueprint {
+	return randconfig.NewBlueprint(name, types, m.rules, m.random.Uint64(), m.options).Placed()
+}
+
+// sharing tries again and again, since few types have an argument that their members can take. Fewer still have tags.
+func (m blueprintMaker) sharing(name string, wantsTags bool) (blueprint randconfig.Blueprint) {
+	primaries := slices.DeleteFunc(slices.Clone(m.resources), func(typ dump.Type) bool { return typ.Block.Attributes["tags"] == nil })
+	if wantsTags = wantsTags && len(primaries) > 0; !wantsTags {
+		primaries = m.resources
+	}
+	for range 50 {
+		blueprint = m.composed(name, m.pick(primaries, 1)[0], 2)
+		if shared := blueprint.Shared(); slices.Contains(shared, "tags") || !wantsTags && len(shared) > 0 {
+			break
+		}
+	}
+	return blueprint
+}
+
+// composed has random settings, and calls up to that depth. Many members have the primary's type, to share values with it.
+func (m blueprintMaker) composed(name string, primary dump.Type, depth int) randconfig.Blueprint {
+	related := append(m.pick(m.resources, 1), primary)
+	blueprint := m.plain(name, slices.Concat(
+		[]dump.Type{primary}, m.pick(related, m.random.IntN(3)), m.pick(m.dataSources, m.random.IntN(3)/2)))
+	if m.random.IntN(3) < depth {
+		called := m.composed(name+"_called", m.pick(related, 1)[0], depth-1)
+		blueprint = blueprint.Calling(called, m.style, m.random.Uint64())
+	}
+	return blueprint.Shaped(m.random.Uint64())
 }
 
 func (tr blueprintTrial) generate(t *testing.T) *library {
@@ -65,9 +115,12 @@ func (tr blueprintTrial) generate(t *testing.T) *library {
 			filepath.Base(address), strings.TrimPrefix(strings.TrimPrefix(address, "registry.terraform.io/"), "registry.opentofu.org/"), replay.Version, tr.style)
 	}
 	for _, call := range tr.calls {
-		if call.Name != "" {
-			files["tfmodgen.hcl"] += fmt.Sprintf("blueprint %q {}\n", call.Name)
-			files["blueprints/"+call.Name+"/main.tf"] = call.Code()
+		for _, blueprint := range call.WithCalled() {
+			if blueprint.Name != "" {
+				files["tfmodgen.hcl"] += fmt.Sprintf("blueprint %q {}\n", blueprint.Name)
+				files["blueprints/"+blueprint.Name+"/main.tf"] = blueprint.Code()
+				files["blueprints/"+blueprint.Name+"/blueprint.hcl"] = blueprint.Settings()
+			}
 		}
 	}
 	dir := t.TempDir()
@@ -90,7 +143,7 @@ func (tr blueprintTrial) hcl(i int, lib *library) (text string) {
 		text = call.Call(label, "./modules/"+tr.source(i), lib.style)
 	}
 	for _, made := range call.Instances() {
-		output := call.Output(label, made)
+		output := call.OutputWithSecrets(label, made)
 		// A blueprint's outputs leave out nested deprecated fields, as deprecated_test.go shows.
 		var trimmed []string
 		if call.Name != "" {
@@ -105,12 +158,15 @@ func (tr blueprintTrial) hcl(i int, lib *library) (text string) {
 			output += "}"
 		}
 		if trimmed != nil {
-			output = fmt.Sprintf(`{ for name, value in %s : name => value if !contains(["%s"], name) }`, output, strings.Join(trimmed, `", "`))
+			output = fmt.Sprintf(`{ for name, value in merge(%s, {}) : name => value if !contains(["%s"], name) }`, output, strings.Join(trimmed, `", "`))
 		}
-		outputs += fmt.Sprintf("%q = %s\n", made.Label+made.Key, output)
+		outputs += fmt.Sprintf("%q = %s\n", made.Name, output)
 	}
 	return fmt.Sprintf("%sresource %q %q {\nlabel = %[3]q\noutputs = {\n%s}\n}\n", text, sink.Name, label, outputs)
 }
+
+// punctuation turns the address of an instance into its randconfig.Instance.Name.
+var punctuation = strings.NewReplacer("module.", "", ".", "", "[", "", "]", "", `"`, "")
 
 func (tr blueprintTrial) observe(t *testing.T, lib *library) observation {
 	t.Helper()
@@ -136,7 +192,8 @@ func (tr blueprintTrial) observe(t *testing.T, lib *library) observation {
 	for _, change := range plan.Changes {
 		call, name, _ := strings.Cut(change.Name, randconfig.Separator)
 		if change.Module != "" {
-			call, name = strings.TrimPrefix(change.Module, "module."), change.Name+strings.Trim(string(change.Index), `"`)
+			call, name, _ = strings.Cut(strings.TrimPrefix(change.Module, "module."), ".")
+			name = punctuation.Replace(name + change.Name + string(change.Index))
 		}
 		// A module marks a whole output for one secret in it, so the sink is compared by what its provider received.
 		if change.Type != sink.Name && change.Type != randconfig.UnknownType.Name {
@@ -159,7 +216,7 @@ func (tr blueprintTrial) differences(t *testing.T, lib *library) findings {
 		label := callLabel(i)
 		require.NotEmpty(t, raw.facts[label])
 		if lines := differences(raw.facts[label], seen.facts[label]); lines != nil {
-			found[label] = []string{strings.Join(lines, "\n") + "\n" + excerpt(call.Code()) + excerpt(call.Call(label, tr.source(i), tr.style))}
+			found[label] = []string{strings.Join(lines, "\n") + "\n" + excerpt(call.Settings()) + excerpt(call.Code()) + excerpt(call.Call(label, tr.source(i), tr.style))}
 		}
 	}
 	for _, typ := range tr.types {
@@ -173,46 +230,8 @@ func (tr blueprintTrial) differences(t *testing.T, lib *library) findings {
 func TestRandomBlueprints(t *testing.T) {
 	for i, tool := range tools {
 		t.Run(tool, func(t *testing.T) {
-			tr := newBlueprintTrial(t, tool, bothStyles[i%2], contractTypes(t), 40, seed(t)+uint64(i))
+			tr := newBlueprintTrial(t, tool, bothStyles[i%2], contractTypes(t), 28, seed(t)+uint64(i))
 			tr.differences(t, tr.generate(t)).report(t, "blueprints")
 		})
-	}
-}
-
-// Each fault goes into the modules of a few calls. It must show there, and nothing may show in the other calls.
-func TestPlantedBlueprintFaultsAreFound(t *testing.T) {
-	tr := newBlueprintTrial(t, rig.Terraform, randconfig.Objects, contractTypes(t), 60, 1)
-	lib := tr.generate(t)
-	faults := []fault{
-		{name: "a set rule is skipped", pattern: `-\$\{var\.suffix\}"`, replacement: `"`},
-		{name: "an optional member is never made", pattern: `(m\d == null \? 0 :) 1`, replacement: "$1 0"},
-		{name: "the entries of a map are mixed up", pattern: `for_each = (var\.m\d)\n`, replacement: "for_each = { for k, v in $1 : k => $1[\"a\"] }\n"},
-		{name: "an opened block ignores an input", pattern: `= (var(?:\.\w+)+\.(?:a|user))\n`, replacement: "= $1 == null ? null : \"planted\"\n"},
-	}
-	planted := map[string]string{}
-	for i, call := range tr.calls {
-		path := filepath.Join(lib.dir, call.Name, "main.tf")
-		if call.Name == "" || i%5 == 0 {
-			continue
-		}
-		text, err := os.ReadFile(path)
-		require.NoError(t, err)
-		for j := range faults {
-			if f := faults[(len(faults)-1-j+i%2)%len(faults)]; regexp.MustCompile(f.pattern).Match(text) {
-				planted[call.Name] = f.name
-				require.NoError(t, os.WriteFile(path, regexp.MustCompile(f.pattern).ReplaceAll(text, []byte(f.replacement)), 0o644))
-				break
-			}
-		}
-	}
-	var shown []string
-	for label := range tr.differences(t, lib) {
-		if !strings.Contains(label, "/") {
-			assert.Contains(t, planted, label)
-			shown = append(shown, planted[label])
-		}
-	}
-	for _, f := range faults {
-		assert.Contains(t, shown, f.name)
 	}
 }

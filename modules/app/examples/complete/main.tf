@@ -4,7 +4,7 @@ terraform {
   required_providers {
     kubernetes = {
       source  = "hashicorp/kubernetes"
-      version = ">= 3.1.0, < 4.0.0"
+      version = ">= 2.37"
     }
   }
 }

@@ -5,7 +5,9 @@ package catalog_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -42,6 +44,33 @@ func TestSweepAWS(t *testing.T) {
 		}
 	})
 
+	t.Run("refused", func(t *testing.T) {
+		result := rig.Run(t, planCommand(t, moto, dir, "aws_refused"))
+		require.NotZero(t, result.Code)
+		said := strings.Join(strings.Fields(result.Stderr), " ")
+		for _, message := range []string{
+			"Set tls_only = false", "set create_key = false", "Say who may assume", "To write secret_string_wo",
+			"Set role together with", "add them to yours", "clients has no effect", "Name a zone", "must be a key of subnets",
+			"NAT gateways need one tier",
+		} {
+			assert.Contains(t, said, message)
+		}
+	})
+
+	t.Run("switched", func(t *testing.T) {
+		plan := rig.Run(t, planCommand(t, moto, dir, "aws_switched")).OK(t).Stdout
+		made := map[string]int{}
+		for _, match := range regexp.MustCompile(`# module\.(\w+)\S+ will be created`).FindAllStringSubmatch(plan, -1) {
+			made[match[1]]++
+		}
+		assert.Equal(t, map[string]int{
+			"bucket": 1, "bucket_json": 4, "queue": 3, "topic": 1, "signing_key": 1, "table": 1, "function": 1,
+			"self_invoking": 5, "network_balancer": 6, "gateway_balancer": 3, "network": 11,
+		}, made)
+		// Four resources of the bucket, and the function with its log group.
+		assert.Len(t, regexp.MustCompile(`region += "eu-west-1"`).FindAllString(plan, -1), 6)
+	})
+
 	t.Run("apply", func(t *testing.T) {
 		checks, err := os.ReadFile("testdata/aws_checks_test.go")
 		require.NoError(t, err)
@@ -58,4 +87,13 @@ func TestSweepAWS(t *testing.T) {
 		}
 		t.Log(result.Stdout)
 	})
+}
+
+// planCommand copies a folder of testdata into the library, and initialises it.
+func planCommand(t *testing.T, moto rig.Moto, library, folder string) *exec.Cmd {
+	root, terraform := filepath.Join(library, folder), rig.Tool(t, rig.Terraform)
+	require.NoError(t, os.CopyFS(root, os.DirFS(filepath.Join("testdata", folder))))
+	rig.Write(t, root, map[string]string{"provider.tf": moto.Provider()})
+	rig.Run(t, rig.Command(root, moto.Env(t), terraform, "init")).OK(t)
+	return rig.Command(root, moto.Env(t), terraform, "plan", "-no-color")
 }

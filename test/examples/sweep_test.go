@@ -187,14 +187,14 @@ func TestSweepAWS(t *testing.T) {
 		t.Run(fmt.Sprint("group", i+1), func(t *testing.T) {
 			moto := rig.StartMoto(t)
 			group := &rig.Workdir{T: t, Dir: w.Dir, Tool: w.Tool, Env: moto.Env(t)}
-			maps.Copy(refusals, apply(group, "aws", moto.Provider(), types, 3*time.Minute))
+			maps.Copy(refusals, apply(group, "aws", moto.Provider(), types, 2*time.Minute))
 			require.NoError(t, os.RemoveAll(filepath.Join(w.Dir, "terraform.tfstate")))
 		})
 	}
 	logShare(t, refusals, len(all))
 
 	// The test that users get must also apply, plan again and destroy on the mock.
-	if os.Getenv("TFMODGEN_PROGRAM") == "" {
+	t.Run("terratest", func(t *testing.T) {
 		moto := rig.StartMoto(t)
 		w.Write("test/providers/aws.tf", moto.Provider())
 		env := moto.Env(t)
@@ -202,5 +202,5 @@ func TestSweepAWS(t *testing.T) {
 		result := rig.Terratest(t, w.Dir, env, "-run=TestExamples/aws/r/^aws_(iam_role|s3_bucket)$").OK(t)
 		want := map[string]string{"aws/r/aws_iam_role/basic": "PASS", "aws/r/aws_s3_bucket/basic": "PASS"}
 		require.Equal(t, want, verdicts(result))
-	}
+	})
 }

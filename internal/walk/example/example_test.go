@@ -201,6 +201,7 @@ func TestFromPage(t *testing.T) {
 			[]string{"$ terraform import {", bucket("size = 1"), bucket("name = []"), bucket(`acl = "a"`), bucket(`name = "e"`)},
 			"name='e'",
 		},
+		{"one that stands alone", []string{bucket("name = x_y.z.name"), bucket(`name = "alone"`)}, "name='alone'"},
 		{"too many blocks", []string{bucket("log {}\nlog {}")}, ""},
 		{"an infinite number", []string{bucket("name = 1e999999999")}, ""},
 		{"a data source", []string{`data "acme_bucket" "a" { name = "a" }`}, ""},

@@ -1,6 +1,10 @@
 package example
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -11,9 +15,10 @@ import (
 	"tfmodgen/internal/walk/sample"
 )
 
-// FromPage gives the values of the first block of the resource's type, in the code on its page, that fits the schema
-// and sets nothing deprecated. References are replaced by made-up values. It gives nil if there is no such block.
-func FromPage(resource *model.Resource, snippets []string) map[string]cty.Value {
+// FromPage gives the values of a block of the resource's type in the code on its page. It takes the first that fits the
+// schema, sets nothing deprecated and needs no other resource, or else the first that fits. References are replaced by
+// made-up values. It gives nil if no block fits.
+func FromPage(resource *model.Resource, snippets []string) (first map[string]cty.Value) {
 	for _, snippet := range snippets {
 		file, _ := load.Parse("example.tf", []byte(snippet))
 		if file == nil {
@@ -24,14 +29,33 @@ func FromPage(resource *model.Resource, snippets []string) map[string]cty.Value 
 			if block.Type != string(resource.Kind) || len(block.Labels) != 2 || block.Labels[0] != resource.Type {
 				continue
 			}
+			standsAlone := !readsResource(block.Body)
+			if first != nil && !standsAlone {
+				continue
+			}
 			fit := &fitter{yields: true}
-			values := fit.members(resource.Fields, reader.body(block.Body, resource.Type, true))
-			if completed := completePage(resource, values); !fit.isUnfit && completed != nil {
-				return completed
+			values := completePage(resource, fit.members(resource.Fields, reader.body(block.Body, resource.Type, true)))
+			switch {
+			case fit.isUnfit || values == nil:
+			case standsAlone:
+				return values
+			default:
+				first = values
 			}
 		}
 	}
-	return nil
+	return first
+}
+
+// readsResource tells a resource from a data source or a variable by the underscore in its type.
+func readsResource(body *hclsyntax.Body) bool {
+	for name, attribute := range body.Attributes {
+		isResource := func(reference hcl.Traversal) bool { return strings.Contains(reference.RootName(), "_") }
+		if addrs.ResourceMeta(name) == addrs.NotMeta && slices.ContainsFunc(attribute.Expr.Variables(), isResource) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(body.Blocks, func(block *hclsyntax.Block) bool { return readsResource(block.Body) })
 }
 
 // body gives a block's arguments, and a list for each type of nested block.

@@ -19,6 +19,8 @@ type Blueprint struct {
 	DataSources []*Resource
 	// Calls holds the calls of other blueprints.
 	Calls []*Resource
+	// ExampleBlocks holds the types of the resources and data sources that the blueprint's own examples add.
+	ExampleBlocks []*Resource
 	// RuleVariables holds, by name, those that the house rules for its blocks read.
 	RuleVariables map[string]*config.Variable
 	// Requirements holds every provider that the code names, by local name.

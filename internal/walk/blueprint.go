@@ -234,6 +234,7 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 			return
 		}
 	}
+	b.addExampleBlocks()
 	example.Choose(b.module)
 }
 

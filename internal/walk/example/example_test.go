@@ -179,6 +179,19 @@ func TestABlueprintsOwnExampleWinsOverThatOfAType(t *testing.T) {
 	assert.Equal(t, "extra={name='typed'} password='mine'", spell(module.CompleteExamples[0].Arguments))
 }
 
+func TestMocksCoverWhatAnOwnExampleReads(t *testing.T) {
+	module := buildBlueprint(t, "", map[string]string{
+		"main.tf": primary,
+		"examples/logged/main.tf": bucket(`name = "a"`) + `module "b" {
+			  source   = "../.."
+			  password = acme_bucket.a.arn
+			}`,
+	})
+	require.Len(t, module.Mocks, 1)
+	assert.Equal(t, "acme_bucket", module.Mocks[0].Resource.Type)
+	assert.Equal(t, "arn='arn:aws:s3:::example'", spell(module.Mocks[0].Defaults.AsValueMap()))
+}
+
 func bucket(lines string) string { return "resource \"acme_bucket\" \"a\" {\n" + lines + "\n}\n" }
 
 func TestFromPage(t *testing.T) {

@@ -49,6 +49,10 @@ func chooseMocks(m *model.Module) (mocks []model.Mock) {
 	for _, block := range blocks {
 		byType[block.Target] = append(byType[block.Target], block)
 	}
+	for _, block := range m.Blueprint.ExampleBlocks {
+		byType[block.Target] = append(byType[block.Target], block)
+		blocks, isWired[block] = append(blocks, block), true
+	}
 	for _, block := range blocks {
 		alike := byType[block.Target]
 		if block.Kind == schema.Ephemeral || !isWired[block] || alike == nil {

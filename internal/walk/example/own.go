@@ -26,7 +26,7 @@ func writtenCalls(m *model.Module, maker maker) (calls []writtenCall) {
 		if !slices.Contains(written, name) {
 			continue
 		}
-		blocks := blocksOfExample(m, name)
+		blocks := WrittenBlocks(m, name)
 		reader := newReader(blocks)
 		for _, block := range blocks {
 			source := block.Body.Attributes["source"]
@@ -39,8 +39,8 @@ func writtenCalls(m *model.Module, maker maker) (calls []writtenCall) {
 	return calls
 }
 
-// blocksOfExample passes over a file that does not parse, which is for verify to report.
-func blocksOfExample(m *model.Module, name string) (blocks hclsyntax.Blocks) {
+// WrittenBlocks lists the blocks of one of a blueprint's own examples. It passes over a file that does not parse.
+func WrittenBlocks(m *model.Module, name string) (blocks hclsyntax.Blocks) {
 	for _, file := range slices.Sorted(maps.Keys(m.Blueprint.Files)) {
 		if path.Dir(file) != "examples/"+name || !load.IsConfig(path.Base(file)) {
 			continue

@@ -37,6 +37,23 @@ var vocabularies = map[string]map[string]string{
 	"azurerm": {
 		"location": "westeurope", "vm_size": "Standard_B2s", "admin_username": "azureuser",
 		"administrator_login": "azureuser", "^scope": resourceGroup, "resource_group_id": resourceGroup,
+
+		"application_security_group_id": azureID("Network/applicationSecurityGroups"),
+		"container_registry_id":         azureID("ContainerRegistry/registries"),
+		"identity_id":                   azureID("ManagedIdentity/userAssignedIdentities"),
+		"key_vault_id":                  azureID("KeyVault/vaults"),
+		"log_analytics_workspace_id":    azureID("OperationalInsights/workspaces"),
+		"nat_gateway_id":                azureID("Network/natGateways"),
+		"network_interface_id":          azureID("Network/networkInterfaces"),
+		"network_security_group_id":     azureID("Network/networkSecurityGroups"),
+		"private_dns_zone_id":           azureID("Network/privateDnsZones"),
+		"private_endpoint_id":           azureID("Network/privateEndpoints"),
+		"public_ip_address_id":          azureID("Network/publicIPAddresses"),
+		"public_ip_id":                  azureID("Network/publicIPAddresses"),
+		"route_table_id":                azureID("Network/routeTables"),
+		"storage_account_id":            azureID("Storage/storageAccounts"),
+		"subnet_id":                     azureID("Network/virtualNetworks/example/subnets"),
+		"virtual_network_id":            azureID("Network/virtualNetworks"),
 	},
 	"google": {
 		"location": "us-central1", "region": "us-central1", "^zone": "us-central1-a", "machine_type": "e2-small",
@@ -49,6 +66,10 @@ var vocabularies = map[string]map[string]string{
 		"^policy_type": "Ingress", "^path": "/", "subject_kind": "User",
 		"namespace_name": "default", "service_account_name": "default",
 	},
+}
+
+func azureID(collection string) string {
+	return resourceGroup + "/providers/Microsoft." + collection + "/example"
 }
 
 // String gives a string that a person might write there.
@@ -93,9 +114,11 @@ func Attribute(typeName, name string) string {
 	switch {
 	case name == "arn":
 		return ARN(typeName)
+	case provider == "azurerm" && strings.HasPrefix(name, "resource_") && strings.HasSuffix(name, "_id"):
+		return anyAzureID
 	case name == "json" && strings.HasSuffix(thing, "policy_document"):
 		place.Name = "policy_document"
-	case name == "name" && thing == "region", name == "id" && thing == "region":
+	case thing == "region" && (name == "id" || name == "name"):
 		place.Name = thing
 	case name == "id" || name == "name":
 		place.Name = thing + "_" + name

@@ -44,7 +44,10 @@ func (b *body) mock(mock model.Mock) {
 
 // mockProvider writes the mock for one configuration of a provider. The default one has no alias.
 func (r renderer) mockProvider(file *body, requirement model.Requirement, alias string) {
-	mocks := slices.DeleteFunc(slices.Clone(r.Mocks), func(mock model.Mock) bool { return mock.Resource.Provider != requirement.Provider })
+	mocks := slices.DeleteFunc(
+		slices.Clone(r.Mocks),
+		func(mock model.Mock) bool { return mock.Resource.Provider != requirement.Provider },
+	)
 	if alias == "" && len(mocks) == 0 {
 		file.emptyBlock("mock_provider", requirement.Name)
 		return

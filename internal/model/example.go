@@ -58,7 +58,8 @@ func (m *Module) ExampleNames() []string {
 	for _, example := range m.CompleteExamples {
 		names = append(names, example.Name)
 	}
-	return append(names, slices.DeleteFunc(m.WrittenExamples(), func(name string) bool { return name == BasicExample })...)
+	written := slices.DeleteFunc(m.WrittenExamples(), func(name string) bool { return name == BasicExample })
+	return append(names, written...)
 }
 
 // Mock is the values that a mock provider is to give for the type of a block.

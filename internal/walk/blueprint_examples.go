@@ -31,7 +31,11 @@ func (b *blueprintBuilder) addExampleBlocks() {
 				if len(block.Labels) != 2 || requirement.Provider == nil {
 					continue
 				}
-				target := model.Target{Provider: requirement.Provider, Kind: schema.Kind(block.Type), Type: block.Labels[0]}
+				target := model.Target{
+					Provider: requirement.Provider,
+					Kind:     schema.Kind(block.Type),
+					Type:     block.Labels[0],
+				}
 				if isSeen[target] || !target.Provider.Schema.Has(target.Kind, target.Type) {
 					continue
 				}

@@ -85,7 +85,10 @@ func TestLearnRepairsThePagesExample(t *testing.T) {
 	t.Parallel()
 	w := rig.NewWorkdir(t, rig.Terraform, rig.Env(t))
 	page := func(name, code string) {
-		w.Write("docs/resources/"+name+".md", "# random_"+name+"\n\n```hcl\nresource \"random_"+name+"\" \"a\" {\n"+code+"\n}\n```\n")
+		w.Write(
+			"docs/resources/"+name+".md",
+			"# random_"+name+"\n\n```hcl\nresource \"random_"+name+"\" \"a\" {\n"+code+"\n}\n```\n",
+		)
 	}
 	page("pet", `prefix = "from-the-page"`)
 	page("password", "length = -5\noverride_special = \"kept\"")

@@ -67,7 +67,9 @@ func apply(w *rig.Workdir, provider, settings string, types []string, patience t
 		var e event
 		require.NoError(w.T, json.Unmarshal([]byte(line), &e))
 		hasStarted = hasStarted || e.Type == "apply_start"
-		name := typeInPlace.FindStringSubmatch(cmp.Or(e.Hook.Resource.Addr, e.Diagnostic.Address, e.Diagnostic.Range.Filename))
+		name := typeInPlace.FindStringSubmatch(
+			cmp.Or(e.Hook.Resource.Addr, e.Diagnostic.Address, e.Diagnostic.Range.Filename),
+		)
 		switch {
 		case name == nil:
 		case e.Type == "apply_complete":

@@ -29,16 +29,17 @@ type kubernetesObject struct {
 
 // statuses gives, for each collection, the status that the provider waits for.
 var statuses = map[string]func(kubernetesObject) string{
-	"/apis/apps/v1/deployments":                               rolledOut,
-	"/apis/apps/v1/daemonsets":                                observed,
-	"/apis/apps/v1/statefulsets":                              rolledOut,
-	"/api/v1/replicationcontrollers":                          rolledOut,
-	"/api/v1/services":                                        balanced,
+	"/apis/apps/v1/deployments":      rolledOut,
+	"/apis/apps/v1/daemonsets":       observed,
+	"/apis/apps/v1/statefulsets":     rolledOut,
+	"/api/v1/replicationcontrollers": rolledOut,
+	"/api/v1/services":               balanced,
+	"/api/v1/pods":                   func(kubernetesObject) string { return `{"phase": "Running"}` },
+	"/api/v1/persistentvolumes":      func(kubernetesObject) string { return `{"phase": "Available"}` },
+	"/api/v1/persistentvolumeclaims": func(kubernetesObject) string { return `{"phase": "Bound"}` },
+	"/api/v1/resourcequotas":         func(o kubernetesObject) string { return fmt.Sprintf(`{"hard": %s}`, o.Spec.Hard) },
+
 	"/apis/certificates.k8s.io/v1/certificatesigningrequests": signed,
-	"/api/v1/pods":                                            func(kubernetesObject) string { return `{"phase": "Running"}` },
-	"/api/v1/persistentvolumes":                               func(kubernetesObject) string { return `{"phase": "Available"}` },
-	"/api/v1/persistentvolumeclaims":                          func(kubernetesObject) string { return `{"phase": "Bound"}` },
-	"/api/v1/resourcequotas":                                  func(o kubernetesObject) string { return fmt.Sprintf(`{"hard": %s}`, o.Spec.Hard) },
 }
 
 func rolledOut(o kubernetesObject) string {

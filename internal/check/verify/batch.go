@@ -152,12 +152,16 @@ func (c *checker) runOnce(ctx context.Context, batch []*subject, root []byte) ([
 		return diags, len(diags) == 0, err
 	}
 	all, err := c.workspace.MockPlan(ctx, append(root, marker...), kind.mocks)
-	diags := slices.DeleteFunc(slices.Clone(all), func(diag tfcli.Diagnostic) bool { return strings.HasPrefix(diag.Detail, markerMessage) })
+	isMarker := func(diag tfcli.Diagnostic) bool { return strings.HasPrefix(diag.Detail, markerMessage) }
+	diags := slices.DeleteFunc(slices.Clone(all), isMarker)
 	return diags, len(diags) < len(all), err
 }
 
 // blame sorts diagnostics by example. One that could be any of several examples' is unplaced.
-func blame(batch, lines []*subject, diags []tfcli.Diagnostic) (blamed map[*subject][]tfcli.Diagnostic, unplaced []tfcli.Diagnostic) {
+func blame(
+	batch, lines []*subject,
+	diags []tfcli.Diagnostic,
+) (blamed map[*subject][]tfcli.Diagnostic, unplaced []tfcli.Diagnostic) {
 	blamed = map[*subject][]tfcli.Diagnostic{}
 	for _, diag := range diags {
 		if s := owner(batch, lines, diag); s != nil && !diag.IsCrash() {

@@ -14,7 +14,7 @@ import (
 	"tfmodgen/internal/terraform/load"
 )
 
-// cacheLayout is part of each path. It must change whenever verify comes to check more, or a folderSummary to hold more.
+// cacheLayout is part of each path. It must change whenever verify checks more, or a folderSummary holds more.
 const cacheLayout = "v2"
 
 // Cache remembers what folders need and which examples passed, by content. A nil Cache remembers nothing.
@@ -48,14 +48,15 @@ func (c *Cache) summarise(path string) (summary *folderSummary, hash string) {
 	}
 	hash = hashFolder(path)
 	name := filepath.Join("folders", hash+".json")
-	if text, err := os.ReadFile(filepath.Join(c.dir, name)); err == nil && json.Unmarshal(text, &summary) == nil && summary != nil && summary.Providers != nil {
+	text, err := os.ReadFile(filepath.Join(c.dir, name))
+	if err == nil && json.Unmarshal(text, &summary) == nil && summary != nil && summary.Providers != nil {
 		return summary, hash
 	}
 	summary = readFolder(path)
 	if hash == "" || len(summary.problems) > 0 || hashFolder(path) != hash {
 		return summary, ""
 	}
-	text, _ := json.Marshal(summary) // it holds only text and numbers
+	text, _ = json.Marshal(summary) // it holds only text and numbers
 	c.write(name, text)
 	return summary, hash
 }

@@ -43,9 +43,15 @@ func Find(root string) ([]Example, error) {
 		}
 	}
 	if err == nil && len(examples) == 0 {
-		err = fmt.Errorf("there is no example under %s: verify looks for MODULE/examples/NAME/*.tf; run gen first, or name another folder", root)
+		err = fmt.Errorf(
+			"there is no example under %s: verify looks for MODULE/examples/NAME/*.tf; run gen first, or name another folder",
+			root,
+		)
 	}
-	slices.SortFunc(examples, func(a, b Example) int { return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(
+		examples,
+		func(a, b Example) int { return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Name, b.Name)) },
+	)
 	return examples, err
 }
 

@@ -42,7 +42,8 @@ type localCall struct {
 	Source string `json:"source"`
 }
 
-// readFolder must find every provider. A mock attaches only to one that the root names, and any other would be configured for real.
+// readFolder must find every provider. A mock attaches only to one that the root names, and any other would be
+// configured for real.
 func readFolder(path string) *folderSummary {
 	f := &folderSummary{Providers: map[string][]string{}}
 	dir, diags := load.Read(path)
@@ -80,7 +81,10 @@ func readFolder(path string) *folderSummary {
 			f.Calls = append(f.Calls, localCall{"module." + call.Name, source.Text})
 			f.noteOptional(call, "module."+call.Name)
 		default:
-			f.fail(&call.DefRange, fmt.Sprintf("module %q has no local source, and verify downloads no modules", call.Name))
+			f.fail(
+				&call.DefRange,
+				fmt.Sprintf("module %q has no local source, and verify downloads no modules", call.Name),
+			)
 		}
 	}
 	return f
@@ -88,7 +92,8 @@ func readFolder(path string) *folderSummary {
 
 // noteOptional passes over a block that only one of the two programs reads.
 func (f *folderSummary) noteOptional(block *load.Block, address string) {
-	if block.Repetition() != nil && !block.File.IsTofu() && !block.File.Shadowed && !slices.Contains(f.Optional, address) {
+	if block.Repetition() != nil && !block.File.IsTofu() && !block.File.Shadowed &&
+		!slices.Contains(f.Optional, address) {
 		f.Optional = append(f.Optional, address)
 	}
 }

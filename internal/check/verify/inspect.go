@@ -34,7 +34,8 @@ type subject struct {
 	bytes, resources int
 	// mocks holds the example's mock_resource and mock_data blocks.
 	mocks string
-	// content has an entry for each module call: the hash of its folder, or the index in dirs of one that was called before.
+	// content has an entry for each module call: the hash of its folder, or the index in dirs of one that was called
+	// before.
 	content     []string
 	isCacheable bool
 }
@@ -92,7 +93,8 @@ func (s *subject) requirements(versions map[string]string) (requirements []tfcli
 		}
 		constraints := slices.Compact(slices.Sorted(slices.Values(s.constraints[address])))
 		constraints = slices.DeleteFunc(constraints, func(constraint string) bool { return constraint == "" })
-		requirements = append(requirements, tfcli.Requirement{Name: name, Source: address, Constraint: cmp.Or(versions[address], strings.Join(constraints, ", "))})
+		constraint := cmp.Or(versions[address], strings.Join(constraints, ", "))
+		requirements = append(requirements, tfcli.Requirement{Name: name, Source: address, Constraint: constraint})
 	}
 	return requirements
 }

@@ -100,7 +100,8 @@ func linesOf(body *hclsyntax.Body, names []string) (lines []int) {
 		return []int{attribute.SrcRange.Start.Line}
 	}
 	for _, block := range body.Blocks {
-		if content := tfexpr.BlockContent(block); content != nil && len(names) > 1 && tfexpr.BlockName(block) == names[0] {
+		content := tfexpr.BlockContent(block)
+		if content != nil && len(names) > 1 && tfexpr.BlockName(block) == names[0] {
 			lines = append(lines, linesOf(content, names[1:])...)
 		}
 	}
@@ -153,7 +154,8 @@ type inputReader struct {
 	each []string
 }
 
-// pathsAt follows blocks down to a line. It gives the argument or block there, and the first input that this is made from, if any.
+// pathsAt follows blocks down to a line. It gives the argument or block there, and the first input that this is made
+// from, if any.
 func (r inputReader) pathsAt(body *hclsyntax.Body, line int) (argument, input []string) {
 	for _, attribute := range body.Attributes {
 		if spans(attribute.SrcRange, line) {
@@ -247,7 +249,8 @@ func narrow(path, message string, leaves []leaf) string {
 		var paths []string
 		for _, l := range leaves {
 			// An error at a top-level attribute would have had its place.
-			if strings.Contains(l.path, ".") && (path == "" || strings.HasPrefix(l.path, path+".")) && fits(l) && !slices.Contains(paths, l.path) {
+			if strings.Contains(l.path, ".") && (path == "" || strings.HasPrefix(l.path, path+".")) && fits(l) &&
+				!slices.Contains(paths, l.path) {
 				paths = append(paths, l.path)
 			}
 		}

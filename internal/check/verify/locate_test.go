@@ -51,7 +51,10 @@ locals { size = upper(var.measure) }
 		"in a member with for_each":        {19, "too long", "notes.words"},
 		"a constant, by its argument":      {20, "no such font", "font"},
 	} {
-		problems := problemsOf(&subject{result: &Result{Example: Example{Dir: dir}}}, []tfcli.Diagnostic{{File: file, Line: test.line, Summary: test.message}})
+		problems := problemsOf(
+			&subject{result: &Result{Example: Example{Dir: dir}}},
+			[]tfcli.Diagnostic{{File: file, Line: test.line, Summary: test.message}},
+		)
 		assert.Equal(t, test.input, problems[0].Input, name)
 	}
 }

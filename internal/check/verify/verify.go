@@ -49,7 +49,8 @@ type Problem struct {
 	Message string
 	File    string // absolute, or "" if there is no place
 	Line    int
-	// Resource is the address in its module of the block that has the error, or "". Argument is the dotted path in that block.
+	// Resource is the address in its module of the block that has the error, or "". Argument is the dotted path in that
+	// block.
 	Resource, Argument string
 	// isAmongSeveral is set if the example holds more blocks than one, so that a reader must be told which.
 	isAmongSeveral bool

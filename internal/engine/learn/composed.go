@@ -119,7 +119,8 @@ func (c *composer) startPlanner(ctx context.Context) error {
 	}
 	scratch, err := c.CLI.NewWorkspace(ctx, nil, "")
 	if err == nil {
-		c.plans = planner{scratch, verify.NewRunner(verify.Options{CLI: c.CLI, Status: c.Status, Versions: c.versions()})}
+		options := verify.Options{CLI: c.CLI, Status: c.Status, Versions: c.versions()}
+		c.plans = planner{scratch, verify.NewRunner(options)}
 	}
 	return err
 }
@@ -135,7 +136,8 @@ func (c *composer) close() {
 func (c *composer) versions() map[string]string {
 	versions := map[string]string{}
 	for _, provider := range c.providers {
-		if !slices.ContainsFunc(c.providers, func(other *model.Provider) bool { return other != provider && other.Address == provider.Address }) {
+		isNamesake := func(other *model.Provider) bool { return other != provider && other.Address == provider.Address }
+		if !slices.ContainsFunc(c.providers, isNamesake) {
 			versions[provider.Address.String()] = provider.Version
 		}
 	}
@@ -181,7 +183,8 @@ func (c *composer) decide(ctx context.Context, modules []*model.Module) error {
 	if err != nil {
 		return err
 	}
-	return c.keepRepairs(ctx, slices.DeleteFunc(repairs, func(r *callRepair) bool { return len(r.best.diagnostics) > 0 }))
+	hasFailed := func(r *callRepair) bool { return len(r.best.diagnostics) > 0 }
+	return c.keepRepairs(ctx, slices.DeleteFunc(repairs, hasFailed))
 }
 
 // keepRepairs stores the values of each repair with which the module, built anew, plans.

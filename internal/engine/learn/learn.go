@@ -39,7 +39,8 @@ type Result struct {
 	Probed int
 }
 
-// Run probes the modules that have changed or still fail. It saves each provider's hints as it goes, so a run that ends early loses little.
+// Run probes the modules that have changed or still fail. It saves each provider's hints as it goes, so a run that ends
+// early loses little.
 func Run(ctx context.Context, job Job) (*Result, error) {
 	result := &Result{Hints: map[*model.Provider]*hints.File{}}
 	c := &composer{Job: job, learners: map[*model.Provider]*learner{}}
@@ -132,7 +133,10 @@ func (l *learner) choose(modules []*model.Module, retryFailed bool) {
 		}
 		mismatched := module.MismatchedHints
 		if len(mismatched) > 0 || facts.Surveyed != module.InputsFingerprint() || len(module.DoubtedAllowed()) > 0 {
-			maps.DeleteFunc(facts.Example, func(path string, _ cty.Value) bool { return slices.Contains(mismatched, path) })
+			maps.DeleteFunc(
+				facts.Example,
+				func(path string, _ cty.Value) bool { return slices.Contains(mismatched, path) },
+			)
 			facts.Surveyed = ""
 		}
 		if page := module.Described().ExampleFingerprint(); facts.Page != page {
@@ -245,7 +249,8 @@ func (l *learner) dropRefusedPages(ctx context.Context, ask asker) error {
 	return l.repair(ctx, ask, refused)
 }
 
-// findIDs gives an id to the modules whose provider takes one, and repairs their examples from the start, since they may now use it.
+// findIDs gives an id to the modules whose provider takes one, and repairs their examples from the start, since they
+// may now use it.
 func (l *learner) findIDs(ctx context.Context, ask asker) error {
 	asked := slices.DeleteFunc(slices.Clone(l.subjects), func(s *subject) bool { return !s.module.HasImplicitID() })
 	searches := make([]*idSearch, len(asked))

@@ -60,7 +60,8 @@ func (c *composer) repairMocks(ctx context.Context, l *learner, repairs []*mockR
 		return err
 	}
 	for _, r := range repairs {
-		if value := r.best.values[r.argument]; model.IsPresent(value) && value.Type() == cty.String && !value.RawEquals(r.mocked) {
+		value := r.best.values[r.argument]
+		if model.IsPresent(value) && value.Type() == cty.String && !value.RawEquals(r.mocked) {
 			facts := c.factsOf(r.blueprint)
 			if facts.Mocks == nil {
 				facts.Mocks = map[string]string{}

@@ -16,7 +16,12 @@ import (
 )
 
 func requiring(name, source, version string) string {
-	return fmt.Sprintf("terraform {\nrequired_providers {\n%s = { source = %q, version = %q }\n}\n}\n", name, source, version)
+	return fmt.Sprintf(
+		"terraform {\nrequired_providers {\n%s = { source = %q, version = %q }\n}\n}\n",
+		name,
+		source,
+		version,
+	)
 }
 
 func TestSurvey(t *testing.T) {

@@ -170,7 +170,9 @@ func TestOwnExamplesFeedTheTest(t *testing.T) {
 
 func TestABlueprintsOwnExampleWinsOverThatOfAType(t *testing.T) {
 	const rule = `module "acme_bucket" { example = { name = "typed", "log.target" = "t" } }`
-	files := map[string]string{"main.tf": primary + `resource "acme_bucket" "extra" { count = var.extra == null ? 0 : 1 }`}
+	files := map[string]string{
+		"main.tf": primary + `resource "acme_bucket" "extra" { count = var.extra == null ? 0 : 1 }`,
+	}
 	assert.Equal(t, "extra={log={target='t'} name='typed'}", spell(buildBlueprint(t, rule, files).Example))
 
 	files["blueprint.hcl"] = `example = { password = "mine" }`
@@ -249,7 +251,10 @@ func TestWhatWinsOverThePage(t *testing.T) {
 		provider.Hints = &hints.File{Types: map[string]*hints.Type{"r/acme_bucket": &c.hints}}
 		parsed, err := config.Parse([]byte("module \"*\" {\n"+c.rules+"\n}\n"), config.FileName)
 		require.NoError(t, err)
-		module, err := walk.BuildModule(model.Target{Provider: provider, Kind: schema.Resource, Type: "acme_bucket"}, parsed.Modules)
+		module, err := walk.BuildModule(
+			model.Target{Provider: provider, Kind: schema.Resource, Type: "acme_bucket"},
+			parsed.Modules,
+		)
 		require.NoError(t, err)
 		assert.Equal(t, c.want, spell(module.Example), c.name)
 	}

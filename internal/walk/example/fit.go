@@ -86,7 +86,8 @@ func (f *fitter) plain(field *model.Field, value cty.Value) cty.Value {
 			words++
 			return cty.StringVal(sample.Nth(maker{}.sample(field).AsValueSlice()[0].AsString(), words-1)), nil
 		}
-		if part.Type() != cty.String || !part.IsKnown() || part.IsNull() || !strings.Contains(part.AsString(), anyWord) {
+		if part.Type() != cty.String || !part.IsKnown() || part.IsNull() ||
+			!strings.Contains(part.AsString(), anyWord) {
 			return part, nil
 		}
 		words++

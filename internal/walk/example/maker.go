@@ -112,7 +112,8 @@ func (e maker) value(field *model.Field, given, suggested cty.Value) cty.Value {
 	if !model.IsPresent(given) || !given.IsKnown() {
 		given = cty.NilVal
 		// What is added to a default must not take its place.
-		if field.Shape != model.Plain && suggested == cty.NilVal && field.HasDefault() && hasObjects(field, field.Value) {
+		if field.Shape != model.Plain && suggested == cty.NilVal && field.HasDefault() &&
+			hasObjects(field, field.Value) {
 			given = field.Value
 		}
 	}
@@ -145,7 +146,9 @@ func (e maker) objects(field *model.Field, given, suggested cty.Value) cty.Value
 	case given != cty.NilVal:
 		return field.MapObjects(given, func(object cty.Value) cty.Value { return e.object(field, object, cty.NilVal) })
 	case suggested != cty.NilVal:
-		return field.MapObjects(suggested, func(object cty.Value) cty.Value { return e.object(field, cty.NilVal, object) })
+		return field.MapObjects(suggested, func(object cty.Value) cty.Value {
+			return e.object(field, cty.NilVal, object)
+		})
 	case field.Shape == model.Map:
 		return cty.ObjectVal(map[string]cty.Value{sample.Word: e.object(field, cty.NilVal, cty.NilVal)})
 	}
@@ -192,7 +195,8 @@ func (e maker) object(field *model.Field, given, suggested cty.Value) cty.Value 
 
 func (e maker) isCustomary(object, field *model.Field) bool {
 	place := sample.Place{Type: e.typeName, Name: field.Name}
-	return place.IsCustomary(func(sibling string) bool { return model.Find(object.Fields, sibling) != nil }) && e.isOpen(field)
+	hasSibling := func(name string) bool { return model.Find(object.Fields, name) != nil }
+	return place.IsCustomary(hasSibling) && e.isOpen(field)
 }
 
 // isOpen reports whether nothing has decided if an input is set.
@@ -230,7 +234,8 @@ func (e maker) varied(field *model.Field, object cty.Value, n int) (_ cty.Value,
 			case kind == cty.Number:
 				member, isChanged = member.Add(cty.NumberIntVal(int64(n))), true
 			case len(choices) > 1:
-				member, isChanged = cty.StringVal(choices[(slices.Index(choices, member.AsString())+n)%len(choices)]), true
+				next := choices[(slices.Index(choices, member.AsString())+n)%len(choices)]
+				member, isChanged = cty.StringVal(next), true
 			default:
 				next := sample.Nth(member.AsString(), n)
 				member, isChanged = cty.StringVal(next), next != member.AsString()

@@ -23,7 +23,10 @@ func chooseOutputs(m *model.Module) (chosen []*model.Output) {
 			chosen = append(chosen, output)
 		case output.Member == nil && slices.Contains(identifying, output.Name):
 			description := "The " + output.Name + " of the " + m.Type + "."
-			chosen = append(chosen, &model.Output{Name: output.Name, Description: description, Sensitive: output.Sensitive})
+			chosen = append(
+				chosen,
+				&model.Output{Name: output.Name, Description: description, Sensitive: output.Sensitive},
+			)
 		}
 	}
 	if len(chosen) == 0 && m.AllOutputs != "" {

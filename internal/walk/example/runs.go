@@ -15,7 +15,8 @@ import (
 // chooseRuns gives the module's test one run for each call in its examples.
 func chooseRuns(code *code, written []writtenCall) (runs []model.TestRun) {
 	add := func(name string, given arguments) {
-		runs = append(runs, model.TestRun{Name: name, Arguments: given, Assertions: assertionsFor(code.evaluate(given))})
+		assertions := assertionsFor(code.evaluate(given))
+		runs = append(runs, model.TestRun{Name: name, Arguments: given, Assertions: assertions})
 	}
 	add("example", code.module.Example)
 	for _, example := range code.module.CompleteExamples {
@@ -87,7 +88,12 @@ func assertionsFor(e *evaluation) (all []model.Assertion) {
 }
 
 func (e *evaluation) valuesOf(resource *model.Resource, instance instance) []model.Assertion {
-	a := &asserter{evaluation: e, block: resource.Reference(), instance: instance, objects: map[*model.Field]cty.Value{}}
+	a := &asserter{
+		evaluation: e,
+		block:      resource.Reference(),
+		instance:   instance,
+		objects:    map[*model.Field]cty.Value{},
+	}
 	subject := a.block
 	if instance.key != cty.NilVal {
 		subject += "[" + tfexpr.Literal(instance.key) + "]"
@@ -103,7 +109,8 @@ func (e *evaluation) valuesOf(resource *model.Resource, instance instance) []mod
 		if resource.Called == nil {
 			a.assert(field, field.Name, attributeOf(subject, field.Name), given)
 		} else if passed := passedOn(resource.Called, field.Name); passed != nil && passed.Shape == model.Plain {
-			a.assert(passed, field.Name, attributeOf(attributeOf(subject, resource.Called.AllOutputs), passed.Name), given)
+			primary := attributeOf(subject, resource.Called.AllOutputs)
+			a.assert(passed, field.Name, attributeOf(primary, passed.Name), given)
 		}
 	}
 	return a.assertions
@@ -236,7 +243,13 @@ func (a *asserter) assertObject(field *model.Field, argument, subject string, ob
 func (a *asserter) assertPlain(field *model.Field, argument, subject string, value cty.Value) {
 	add := func(subject string, relation model.Relation, value cty.Value) {
 		if value.IsKnown() && !value.IsNull() && value.Type().IsPrimitiveType() {
-			assertion := model.Assertion{Subject: subject, Relation: relation, Value: value, Block: a.block, Argument: argument}
+			assertion := model.Assertion{
+				Subject:  subject,
+				Relation: relation,
+				Value:    value,
+				Block:    a.block,
+				Argument: argument,
+			}
 			a.assertions = append(a.assertions, assertion)
 		}
 	}

@@ -37,7 +37,8 @@ func (v variator) search(code *code, start arguments, obstacle func(*evaluation)
 				break
 			}
 			changed := append(slices.Clip(queue[i].changed), variable)
-			for _, value := range append(v.variations(variable.Field, present[variable.Name]), v.switchedOff(variable)...) {
+			values := append(v.variations(variable.Field, present[variable.Name]), v.switchedOff(variable)...)
+			for _, value := range values {
 				next := with(present, variable, value)
 				if key := spell(next, changed); !isQueued[key] {
 					isQueued[key] = true
@@ -77,7 +78,7 @@ func mendFaults(code *code, maker maker, example arguments) (_ arguments, proble
 			return newFault(e, others)
 		})
 		if mended == nil {
-			return example, faults[0].describe() + " Set the inputs that it needs with example = { … } in the blueprint block"
+			return example, faults[0].describe() + " Set what it needs with example = { … } in the blueprint block"
 		}
 		example = mended
 	}

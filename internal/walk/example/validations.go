@@ -35,7 +35,8 @@ func meetValidations(code *code, maker maker) (problem string) {
 		if i := slices.IndexFunc(candidates, isValid); i >= 0 {
 			m.Example = with(m.Example, variable, candidates[i])
 		} else if problem == "" {
-			problem = variable.Name + " must meet " + broken.ConditionText + "; set it with example = { … } in a module block"
+			problem = variable.Name + " must meet " + broken.ConditionText +
+				"; set it with example = { … } in a module block"
 		}
 	}
 	return problem
@@ -51,7 +52,8 @@ func brokenValidation(variable *model.Variable, valueOf func(name string) cty.Va
 		if validation.SkipNull && isNull(valueOf(variable.Name)) {
 			continue
 		}
-		if result, diags := scope.Evaluate(validation.Condition, nil); diags.HasErrors() || result.RawEquals(cty.False) {
+		result, diags := scope.Evaluate(validation.Condition, nil)
+		if diags.HasErrors() || result.RawEquals(cty.False) {
 			return &variable.Validations[i]
 		}
 	}

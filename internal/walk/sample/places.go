@@ -105,7 +105,11 @@ func (p Place) NamesPrerequisite() bool {
 var versionSuffix = regexp.MustCompile(`_v\d+$`)
 
 // computedStrings are for attributes that other values are built from, such as the parts of an ARN.
-var computedStrings = map[string]string{"partition": "aws", "dns_suffix": "amazonaws.com", "self_link": url + "/example"}
+var computedStrings = map[string]string{
+	"partition":  "aws",
+	"dns_suffix": "amazonaws.com",
+	"self_link":  url + "/example",
+}
 
 // Attribute gives a string that a provider might compute for an attribute of a type.
 func Attribute(typeName, name string) string {

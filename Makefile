@@ -6,7 +6,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 LDFLAGS   := -s -w -X tfmodgen/internal/cli.version=$(VERSION)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-imports sweep-inline sweep-community sweep-scanners sweep-starters sweep-blueprints sweep-catalog catalog-table sweep-publish sweep-examples sweep-upgrades sweep-releases sweep-pages learn-rates bench
+.PHONY: test tools cloud-tools lint generate install dist sweep sweep-adopt sweep-imports sweep-inline sweep-community sweep-scanners sweep-starters sweep-blueprints sweep-catalog catalog-table sweep-publish sweep-examples sweep-upgrades sweep-callers sweep-releases sweep-pages learn-rates bench
 
 # Making certificates for each provider that it starts is a quarter of a short Terraform run.
 test: export TF_DISABLE_PLUGIN_TLS := 1
@@ -82,6 +82,9 @@ sweep-examples: cloud-tools
 
 sweep-upgrades: tools
 	go test -tags sweep -count=1 -timeout 0 -v -run '^TestSweepRandomEdits$$' ./test/releases
+
+sweep-callers: tools
+	go test -tags sweep -count=1 -v -run '^TestSweep' ./test/callers
 
 sweep-releases:
 	go test -tags sweep -count=1 -v -run '^TestSweepPublicReleases$$' ./test/releases

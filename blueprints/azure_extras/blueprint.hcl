@@ -1,5 +1,8 @@
 share = ["location", "resource_group_name", "tags"]
 
+# Each output slows every plan, so only those that callers read are listed. `this` has the other attributes.
+outputs = ["id", "private_endpoints"]
+
 defaults = {
   "diagnostics.enabled_log"    = [{ category_group = "allLogs" }]
   "diagnostics.enabled_metric" = [{ category = "AllMetrics" }]

@@ -3,6 +3,9 @@ share = ["location", "resource_group_name", "tags"]
 # A network has no private endpoints of its own.
 hide = ["extras.private_endpoints", "extras.endpoint_groups", "extras.tags"]
 
+# Each output slows every plan, so only those that callers read are listed. `this` has the other attributes.
+outputs = ["id", "nat_addresses", "nat_gateways", "route_tables", "security_groups", "subnets"]
+
 defaults = {
   # A subnet reaches the internet only through a gateway or a route that you give it.
   "subnets.default_outbound_access_enabled" = false

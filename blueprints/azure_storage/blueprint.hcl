@@ -1,3 +1,10 @@
+# Each output slows every plan, so only those that callers read are listed. `this` has the other attributes.
+outputs = [
+  "id", "primary_blob_endpoint", "primary_dfs_endpoint", "primary_file_endpoint",
+  "primary_queue_endpoint", "primary_table_endpoint", "primary_web_endpoint",
+  "containers", "extras", "filesystems", "local_users_sensitive", "queues", "shares", "tables",
+]
+
 defaults = {
   account_tier             = "Standard"
   account_replication_type = "ZRS"

@@ -7,6 +7,9 @@ hide = [
   "last_extras.tags", "last_extras.diagnostics", "last_extras.private_endpoints", "last_extras.endpoint_groups",
 ]
 
+# Each output slows every plan, so only those that callers read are listed. `this` has the other attributes.
+outputs = ["id", "vault_uri", "extras", "keys", "secrets"]
+
 defaults = {
   sku_name                   = "standard"
   rbac_authorization_enabled = true

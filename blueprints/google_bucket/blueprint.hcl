@@ -1,6 +1,9 @@
 share = ["labels"]
 open  = ["google_storage_bucket.this.encryption"]
 
+# Each output slows every plan, so only those that callers read are listed. `this` has the other attributes.
+outputs = ["id", "url", "self_link", "autokey", "objects", "topic"]
+
 defaults = {
   # Only IAM gives access, and never to everyone.
   uniform_bucket_level_access   = true

@@ -1,3 +1,6 @@
+# Each output slows every plan, so only those that callers read are listed. `this` has the other attributes.
+outputs = ["id", "self_link", "attachments", "internal_ranges", "service_ranges", "subnets"]
+
 defaults = {
   # Automatic subnets take the same ranges in every network, so that no two can be peered.
   auto_create_subnetworks = false

@@ -1,6 +1,9 @@
 share = ["labels", "kms_key_name", "message_storage_policy"]
 open  = ["google_pubsub_topic.this.schema_settings", "google_pubsub_subscription.subscriptions.dead_letter_policy"]
 
+# Each output slows every plan, so only those that callers read are listed. `this` has the other attributes.
+outputs = ["id", "dead_letter", "dead_letter_subscription", "schema", "subscriptions"]
+
 defaults = {
   # Google would delete a subscription, with its messages, after 31 idle days.
   "subscriptions.expiration_policy"            = { ttl = "" }

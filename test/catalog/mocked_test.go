@@ -28,6 +28,13 @@ func sweepMocked(t *testing.T, provider, prefix string) {
 	t.Run("verify", func(t *testing.T) { t.Log(rig.Tfmodgen(t, dir, "verify").OK(t).Stdout) })
 
 	t.Run("read back", func(t *testing.T) {
+		// The blueprints give no outputs for their wiring, so the test asks for all.
+		settings, err := os.ReadFile(filepath.Join(dir, "tfmodgen.hcl"))
+		require.NoError(t, err)
+		withOutputs := strings.ReplaceAll(string(settings), `" {}`, `" { outputs = "read_only" }`)
+		rig.Write(t, dir, map[string]string{"tfmodgen.hcl": withOutputs})
+		rig.Tfmodgen(t, dir, "gen").OK(t)
+
 		root := filepath.Join(dir, "calls")
 		require.NoError(t, os.CopyFS(root, os.DirFS(filepath.Join("testdata", provider))))
 		for _, command := range []string{"init", "test"} {

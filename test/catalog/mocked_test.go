@@ -5,6 +5,7 @@ package catalog_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,7 +32,7 @@ func sweepMocked(t *testing.T, provider, prefix string) {
 		// The blueprints give no outputs for their wiring, so the test asks for all.
 		settings, err := os.ReadFile(filepath.Join(dir, "tfmodgen.hcl"))
 		require.NoError(t, err)
-		withOutputs := strings.ReplaceAll(string(settings), `" {}`, `" { outputs = "read_only" }`)
+		withOutputs := regexp.MustCompile(`\{\s*\}`).ReplaceAllString(string(settings), `{ outputs = "read_only" }`)
 		rig.Write(t, dir, map[string]string{"tfmodgen.hcl": withOutputs})
 		rig.Tfmodgen(t, dir, "gen").OK(t)
 

@@ -171,8 +171,8 @@ var punctuation = strings.NewReplacer("module.", "", ".", "", "[", "", "]", "", 
 func (tr blueprintTrial) observe(t *testing.T, lib *library) observation {
 	t.Helper()
 	r := newRoot(t, tr.tool, replay.Env(t, replay.Install(t, dump.Of(tr.served...))), lib)
-	log := filepath.Join(r.dir, "requests.jsonl")
-	r.env[wire.LogEnv], r.env[wire.EagerEnv] = log, randconfig.UnknownType.Name
+	log := filepath.Join(r.Dir, "requests.jsonl")
+	r.Env[wire.LogEnv], r.Env[wire.EagerEnv] = log, randconfig.UnknownType.Name
 	files := map[string]string{"main.tf": replay.RequiredProviders(tr.served...) + randconfig.Prelude + randconfig.RulesPrelude}
 	if tr.tool != rig.OldestTerraform {
 		files["main.tf"] += randconfig.EphemeralPrelude
@@ -180,13 +180,13 @@ func (tr blueprintTrial) observe(t *testing.T, lib *library) observation {
 	for i := range tr.calls {
 		files[callLabel(i)+".tf"] = tr.hcl(i, lib)
 	}
-	rig.Write(t, r.dir, files)
+	rig.Write(t, r.Dir, files)
 	plan := decodeJSON[struct {
 		Changes []struct {
 			instance
 			Index json.RawMessage
 		} `json:"resource_changes"`
-	}](t, r.run(t, "init", "plan -out=plan", "show -json plan").OK(t).Stdout)
+	}](t, runAll(r, "init", "plan -out=plan", "show -json plan").OK(t).Stdout)
 
 	seen := newObservation()
 	for _, change := range plan.Changes {

@@ -53,17 +53,17 @@ func applyAging(t *testing.T, tool, rules, calls string) (warnings facts, out st
 	file := rig.Path("test", "testdata", "deprecated.json")
 	types := readTypes(t, file)
 	r := newRoot(t, tool, replay.Env(t, replay.Install(t, dump.Of(types...))), nil)
-	rig.Write(t, r.dir, map[string]string{
+	rig.Write(t, r.Dir, map[string]string{
 		"tfmodgen.hcl":            strings.Replace(agingLibrary, "schema.json", file, 1) + rules,
 		"blueprints/pair/main.tf": agingBlueprint,
 		"main.tf":                 replay.RequiredProviders(types...) + calls,
 	})
-	rig.Tfmodgen(t, r.dir, "gen").OK(t)
+	rig.Tfmodgen(t, r.Dir, "gen").OK(t)
 	warnings = facts{}
-	for _, d := range readDiagnostics(t, r.run(t, "init", "apply -json -auto-approve").OK(t).Stdout) {
+	for _, d := range readDiagnostics(t, runAll(r, "init", "apply -json -auto-approve").OK(t).Stdout) {
 		warnings[d.Summary] = placeOf(d)
 	}
-	return warnings, r.run(t, "output -json out").OK(t).Stdout
+	return warnings, runAll(r, "output -json out").OK(t).Stdout
 }
 
 func agingCall(name, source, arguments string) string {
@@ -115,17 +115,17 @@ func TestExposeBringsBackOnlyWhatItNames(t *testing.T) {
 // Terraform marks all that is read from a deprecated type, so its module cannot have outputs with no warning at all.
 func TestDeprecatedTypeWarnsOnce(t *testing.T) {
 	r := newRoot(t, rig.Terraform, rig.Env(t), nil)
-	rig.Write(t, r.dir, map[string]string{"main.tf": `
+	rig.Write(t, r.Dir, map[string]string{"main.tf": `
 module "one" {
   source   = "./modules/kubernetes/r/kubernetes_namespace"
   metadata = { name = "web" }
 }
 output "name" { value = module.one.this.metadata[0].name }
 `})
-	rig.Tfmodgen(t, r.dir, "gen", "--schema", rig.Path("schemas", "kubernetes-3.1.0.json.gz"), "--provider-version", "3.1.0",
+	rig.Tfmodgen(t, r.Dir, "gen", "--schema", rig.Path("schemas", "kubernetes-3.1.0.json.gz"), "--provider-version", "3.1.0",
 		"--kind", "resource", "kubernetes_namespace").OK(t)
 	var summaries []string
-	for _, d := range decodeJSON[tfjson.ValidateOutput](t, r.run(t, "init", "validate -json").OK(t).Stdout).Diagnostics {
+	for _, d := range decodeJSON[tfjson.ValidateOutput](t, runAll(r, "init", "validate -json").OK(t).Stdout).Diagnostics {
 		summaries = append(summaries, d.Summary)
 	}
 	assert.ElementsMatch(t, []string{"Deprecated Resource", deprecatedValue}, summaries)

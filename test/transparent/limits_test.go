@@ -34,12 +34,12 @@ func TestBlocksThatAreUnknownOrSensitiveAsAWhole(t *testing.T) {
 	lib := generate(t, types, randconfig.Objects, replay.Version)
 	served := slices.Concat(types, []dump.Type{randconfig.UnknownType})
 	r := newRoot(t, rig.Terraform, replay.Env(t, replay.Install(t, dump.Of(served...))), &lib)
-	rig.Write(t, r.dir, map[string]string{"main.tf": replay.RequiredProviders(served...) + randconfig.Prelude + wholeValueCalls})
+	rig.Write(t, r.Dir, map[string]string{"main.tf": replay.RequiredProviders(served...) + randconfig.Prelude + wholeValueCalls})
 
-	assert.NotContains(t, r.run(t, "init", "plan -out=plan").OK(t).Stdout, "hush")
+	assert.NotContains(t, runAll(r, "init", "plan -out=plan").OK(t).Stdout, "hush")
 	seen := newObservation()
-	seen.readPlan(t, r.run(t, "show -json plan").OK(t).Stdout)
-	seen.readState(t, r.run(t, "apply plan", "show -json").OK(t).Stdout)
+	seen.readPlan(t, runAll(r, "show -json plan").OK(t).Stdout)
+	seen.readState(t, runAll(r, "apply plan", "show -json").OK(t).Stdout)
 	assert.Subset(t, seen.of("undecided"), facts{
 		"planned contract_blocks unknown.timeouts.create": "true",
 		"planned contract_blocks unknown.timeouts.delete": "true",

@@ -68,29 +68,23 @@ func (s sample) hcl(lib *library, tool string) string {
 
 func rootFile(typ dump.Type) string { return strings.ReplaceAll(typ.Dir(), "/", ".") + ".tf" }
 
-// root is a working directory.
-type root struct {
-	dir, tool string
-	env       map[string]string
-}
-
-func newRoot(t *testing.T, tool string, env map[string]string, lib *library) root {
+func newRoot(t *testing.T, tool string, env map[string]string, lib *library) *rig.Workdir {
 	t.Helper()
 	// Terraform spends about half of its time in the garbage collector by default.
 	env["GOGC"], env["GOMEMLIMIT"] = "400", "6GiB"
-	r := root{t.TempDir(), tool, env}
+	r := rig.NewWorkdir(t, tool, env)
 	if lib != nil {
-		require.NoError(t, os.Symlink(lib.dir, filepath.Join(r.dir, "modules")))
+		require.NoError(t, os.Symlink(lib.dir, filepath.Join(r.Dir, "modules")))
 	}
 	return r
 }
 
-// run runs commands until one fails, and returns the last result.
-func (r root) run(t *testing.T, commands ...string) (result rig.Result) {
-	t.Helper()
+// runAll runs commands until one fails, and returns the last result.
+func runAll(r *rig.Workdir, commands ...string) (result rig.Result) {
+	r.T.Helper()
 	for _, command := range commands {
 		words := strings.Fields(command)
-		result = rig.Run(t, rig.Command(r.dir, r.env, rig.Tool(t, r.tool), slices.Insert(words, 1, "-no-color")...))
+		result = r.Run(slices.Insert(words, 1, "-no-color")...)
 		if result.Code != 0 {
 			break
 		}
@@ -105,11 +99,11 @@ func (tr trial) observe(t *testing.T, lib *library) (observation, findings) {
 	types := typesOf(tr.samples)
 	served := append([]dump.Type{sink, randconfig.UnknownType}, types...)
 	r := newRoot(t, tr.tool, replay.Env(t, replay.Install(t, dump.Of(served...))), lib)
-	log := filepath.Join(r.dir, "requests.jsonl")
-	r.env[wire.LogEnv] = log
+	log := filepath.Join(r.Dir, "requests.jsonl")
+	r.Env[wire.LogEnv] = log
 	if !tr.apply {
 		// With no apply to come, only computed values that are known can tell one output from another.
-		r.env[wire.EagerEnv] = randconfig.UnknownType.Name
+		r.Env[wire.EagerEnv] = randconfig.UnknownType.Name
 	}
 	files := map[string]string{"main.tf": replay.RequiredProviders(served...) + randconfig.Prelude}
 	if tr.tool != rig.OldestTerraform {
@@ -118,15 +112,15 @@ func (tr trial) observe(t *testing.T, lib *library) (observation, findings) {
 	for _, s := range tr.samples {
 		files[rootFile(s.Type)] += s.hcl(lib, tr.tool)
 	}
-	rig.Write(t, r.dir, files)
+	rig.Write(t, r.Dir, files)
 
 	seen, refused := newObservation(), findings{}
 	for {
 		require.NoError(t, os.WriteFile(log, nil, 0o644))
-		result := r.run(t, "init", "plan -json -out=plan")
+		result := runAll(r, "init", "plan -json -out=plan")
 		seen.diagnostics = readDiagnostics(t, result.Stdout)
 		if result.Code == 0 {
-			seen.readPlan(t, r.run(t, "show -json plan").OK(t).Stdout)
+			seen.readPlan(t, runAll(r, "show -json plan").OK(t).Stdout)
 			break
 		}
 		result.Stderr += errorText(seen.diagnostics)
@@ -137,12 +131,12 @@ func (tr trial) observe(t *testing.T, lib *library) (observation, findings) {
 		for _, typ := range types {
 			if blamed[typ.Dir()] != nil {
 				seen.refused[typ.Dir()] = true
-				require.NoError(t, os.Remove(filepath.Join(r.dir, rootFile(typ))))
+				require.NoError(t, os.Remove(filepath.Join(r.Dir, rootFile(typ))))
 			}
 		}
 	}
 	if tr.apply {
-		seen.readState(t, r.run(t, "apply plan", "show -json").OK(t).Stdout)
+		seen.readState(t, runAll(r, "apply plan", "show -json").OK(t).Stdout)
 	}
 	seen.readRequests(t, log, served)
 	if tr.tool == rig.OldestTerraform {

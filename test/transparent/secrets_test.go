@@ -61,14 +61,14 @@ func TestEphemeralValuesReachTheProviderAndNotTheState(t *testing.T) {
 	for _, tool := range []string{rig.Terraform, rig.OpenTofu} {
 		t.Run(tool, func(t *testing.T) {
 			r := newRoot(t, tool, replay.Env(t, replay.Install(t, dump.Of(types...))), &lib)
-			r.env[wire.LogEnv] = r.dir + "/requests.jsonl"
-			rig.Write(t, r.dir, map[string]string{"main.tf": secretCalls})
-			state := r.run(t, "init", "apply -auto-approve", "show -json").OK(t).Stdout
+			r.Env[wire.LogEnv] = r.Dir + "/requests.jsonl"
+			rig.Write(t, r.Dir, map[string]string{"main.tf": secretCalls})
+			state := runAll(r, "init", "apply -auto-approve", "show -json").OK(t).Stdout
 			require.Contains(t, state, "module.nested")
 			assert.NotContains(t, state, "hush")
 
 			seen := newObservation()
-			seen.readRequests(t, r.env[wire.LogEnv], types)
+			seen.readRequests(t, r.Env[wire.LogEnv], types)
 			var received []string
 			for dir, requests := range seen.requests {
 				for _, request := range requests {

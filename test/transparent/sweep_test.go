@@ -142,7 +142,7 @@ func TestSweepValidate(t *testing.T) {
 		for _, batch := range batches(types, 150, 30000) {
 			t.Run(batch[0].Name, func(t *testing.T) {
 				t.Parallel()
-				result := s.callingRoot(t, lib, batch).run(t, "init", "validate")
+				result := runAll(s.callingRoot(t, lib, batch), "init", "validate")
 				refused := blame(result.Stderr, batch)
 				require.Equal(t, result.Code != 0, len(refused) > 0, result.Stderr)
 				for _, typ := range batch {
@@ -159,14 +159,14 @@ func TestSweepValidate(t *testing.T) {
 }
 
 // callingRoot makes a root module for the real provider, with the smallest call of each type's module.
-func (s source) callingRoot(t *testing.T, lib library, types []dump.Type) root {
+func (s source) callingRoot(t *testing.T, lib library, types []dump.Type) *rig.Workdir {
 	t.Helper()
 	r := newRoot(t, rig.Terraform, rig.Env(t), &lib)
 	calls := s.requirement() + randconfig.EphemeralPrelude
-	for _, sample := range samples(t, r.tool, types, minimal) {
+	for _, sample := range samples(t, r.Tool, types, minimal) {
 		calls += sample.Call(sample.label, "./modules/"+sample.Type.Dir(), lib.style)
 	}
-	rig.Write(t, r.dir, map[string]string{"main.tf": calls})
+	rig.Write(t, r.Dir, map[string]string{"main.tf": calls})
 	return r
 }
 

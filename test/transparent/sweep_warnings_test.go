@@ -40,7 +40,7 @@ func TestSweepWarnings(t *testing.T) {
 		for _, batch := range batches(types, 150, 30000) {
 			lib := generateShapes(t, batch, randconfig.Objects, s.version, false)
 			r := s.callingRoot(t, lib, batch)
-			assertNoWarnings(t, batch, decodeJSON[tfjson.ValidateOutput](t, r.run(t, "init", "validate -json").Stdout).Diagnostics)
+			assertNoWarnings(t, batch, decodeJSON[tfjson.ValidateOutput](t, runAll(r, "init", "validate -json").Stdout).Diagnostics)
 		}
 	})
 }

@@ -163,7 +163,7 @@ func (s source) callingRoot(t *testing.T, lib library, types []dump.Type) *rig.W
 	t.Helper()
 	r := newRoot(t, rig.Terraform, rig.Env(t), &lib)
 	calls := s.requirement() + randconfig.EphemeralPrelude
-	for _, sample := range samples(t, r.Tool, types, minimal) {
+	for _, sample := range samples(t, rig.Terraform, types, minimal) {
 		calls += sample.Call(sample.label, "./modules/"+sample.Type.Dir(), lib.style)
 	}
 	rig.Write(t, r.Dir, map[string]string{"main.tf": calls})

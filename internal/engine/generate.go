@@ -34,6 +34,7 @@ func (e *Engine) Generate(ctx context.Context, from Source, selection Selection,
 	if err != nil {
 		return nil, err
 	}
+	request.WithCallers = !mode.Detach
 	run := &Generation{Mode: mode, Out: e.Out}
 	if run.Library, err = request.Build(ctx); err != nil {
 		return nil, err

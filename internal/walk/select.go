@@ -26,6 +26,8 @@ type Request struct {
 	Rules []*config.Module
 	// Blueprints are all those of the configuration. Globs and Exclude choose among them by name.
 	Blueprints []*blueprint.Folder
+	// WithCallers also selects the blueprints that call one which a glob names, since their modules hold a copy of it.
+	WithCallers bool
 	// AllProviders is set when Providers are all that Rules were written for,
 	// so that a rule which matches none of them is a mistake.
 	AllProviders bool
@@ -77,7 +79,10 @@ func (r Request) Select() ([]model.Target, error) {
 func (r Request) SelectBlueprints() []*blueprint.Folder {
 	return slices.DeleteFunc(slices.Clone(r.Blueprints), func(folder *blueprint.Folder) bool {
 		isNamed := slices.ContainsFunc(r.Globs, func(glob config.Glob) bool { return glob.Pattern == folder.Name })
-		return len(r.Globs) > 0 && !config.AnyMatches(r.Globs, folder.Name) || config.AnyMatches(r.Exclude, folder.Name) ||
+		isMatched := func(folder *blueprint.Folder) bool { return config.AnyMatches(r.Globs, folder.Name) }
+		isWanted := len(r.Globs) == 0 || isMatched(folder) ||
+			r.WithCallers && slices.ContainsFunc(folder.WithCalled(), isMatched)
+		return !isWanted || config.AnyMatches(r.Exclude, folder.Name) ||
 			len(r.Kinds) > 0 && !slices.Contains(r.Kinds, schema.Resource) || !r.AllProviders && !isNamed &&
 			!hasSchemasFor(folder, r.Providers)
 	})

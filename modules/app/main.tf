@@ -12,7 +12,7 @@ locals {
   harden = coalesce(var.harden, var.image != null)
 
   # Most programs need to write somewhere, so a read-only root comes with an empty /tmp.
-  needs_tmp = local.harden && !contains(local.container.volume_mount[*].mount_path, "/tmp")
+  needs_tmp = local.harden ? !contains(local.container.volume_mount[*].mount_path, "/tmp") : false
 
   account = var.service_account == null ? local.pod.service_account_name : kubernetes_service_account_v1.service_account[0].metadata[0].name
 }

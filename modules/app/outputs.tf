@@ -2,12 +2,12 @@
 
 output "name" {
   description = "The name of the deployment and of its service."
-  value       = kubernetes_deployment_v1.this.metadata[0].name
+  value       = kubernetes_service_v1.service.metadata[0].name
 }
 
 output "namespace" {
   description = "The namespace of all its objects."
-  value       = kubernetes_deployment_v1.this.metadata[0].namespace
+  value       = kubernetes_service_v1.service.metadata[0].namespace
 }
 
 output "host" {

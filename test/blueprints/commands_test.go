@@ -36,6 +36,22 @@ func replaceIn(w *rig.Workdir, name, old, now string) {
 
 func TestComposedExamplesPlan(t *testing.T) { composedLibrary(t).Tfmodgen("verify").OK(t) }
 
+func TestComposedCopiesAreWrittenWithTheirOriginal(t *testing.T) {
+	library := composedLibrary(t)
+	replaceIn(library, "blueprints/warning/main.tf", "default     = 3", "default     = 4")
+	library.Tfmodgen("gen", "warning").OK(t)
+	library.Tfmodgen("gen", "--check").OK(t)
+	assert.Contains(t, library.Read("modules/outer/modules/warning/main.tf"), "default     = 4")
+}
+
+func TestComposedModulesAreTheSameFromWindowsFiles(t *testing.T) {
+	library := composedLibrary(t)
+	for _, name := range []string{"worker/main.tf", "worker/blueprint.hcl", "warning/main.tf", "warning/blueprint.hcl"} {
+		library.Write("blueprints/"+name, "\ufeff"+strings.ReplaceAll(library.Read("blueprints/"+name), "\n", "\r\n"))
+	}
+	library.Tfmodgen("gen", "--check").OK(t)
+}
+
 func TestComposedModulesAreLinted(t *testing.T) {
 	library := composedLibrary(t)
 	library.Write("blueprints/worker/examples/own/main.tf", lines(`module "w" {;source = "../..";group = "g";days = 1;}`))

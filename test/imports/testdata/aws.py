@@ -4,6 +4,9 @@ import os
 
 import boto3
 
+# The test blanks it, and boto3 would look for a profile with no name.
+os.environ.pop("AWS_PROFILE", None)
+
 
 def client(service):
     return boto3.client(service, endpoint_url=os.environ["AWS_ENDPOINT_URL"], region_name="us-east-1")

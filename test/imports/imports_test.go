@@ -25,8 +25,9 @@ type report struct {
 		GeneratedLines int `json:"generated_lines"`
 		Variables      []string
 	}
-	Left, Changes []struct{ Address, Reason, Message string }
-	Diff          string
+	Left       []struct{ Address, Reason, Message string }
+	NotGrouped []struct{ Address, Message string } `json:"not_grouped"`
+	Diff       string
 }
 
 // adopt also checks that no secret, all of which start with hunter2, is in a message or a file.

@@ -30,6 +30,7 @@ func TestSweepAWS(t *testing.T) {
 	}
 	w.Write("tfmodgen.hcl", `blueprint "`+strings.ReplaceAll(into, ",", "\" {}\nblueprint \"")+`" {}`)
 	result := sweep(w, imports.Stdout, map[string]string{"password_value": "hunter2-parameter"}, "--into", into)
+	assert.Empty(t, result.NotGrouped)
 	inCall := map[string]int{}
 	for _, resource := range result.Adopted {
 		inCall[resource.Call]++

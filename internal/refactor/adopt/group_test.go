@@ -147,6 +147,10 @@ func TestGroupsBecomeCalls(t *testing.T) {
 				`resource "shop_box_seal" "b" {;box = shop_box.it.id;color = "x";wax {;kind = "red";grams = 2;};}`,
 			want: []string{`seals = { a = {} b = { color = "x" wax = { grams = 2 } } }`},
 		},
+		"a choice between two uses of an input": {
+			blueprint: `variable "plain" { default = false };resource "shop_box" "this" { name = var.plain ? var.name : coalesce(var.name, "x") }`,
+			code:      `resource "shop_bag" "b" {};resource "shop_box" "it" { name = shop_bag.b.id }`, want: []string{`parcel" name = module.b.id`},
+		},
 		"a shared input": {
 			blueprint: `resource "shop_box" "this" {};resource "shop_box" "inner" { name = shop_box.this.id }`, settings: `share = ["tags"]`,
 			code: `variable "t" { type = map(string) };resource "shop_box" "it" { tags = var.t };resource "shop_box" "in" {;name = shop_box.it.id;tags = var.t;}`,

@@ -374,6 +374,22 @@ func (s *solver) ownTerm(text string) partial.Term {
 		return partial.Constant(value)
 	}
 	keep := func(*hclsyntax.ScopeTraversalExpr) (partial.Term, int) { return partial.Term{}, 0 }
-	scope := partial.Scope{Source: code.File, Work: s.work, Caller: partial.KnowledgeOf(s.dir), Resolve: keep}
+	scope := partial.Scope{Source: code.File, Work: s.work, Caller: s.knowledgeOf, Resolve: keep}
 	return scope.Eval(code.Expr)
+}
+
+// knowledgeOf adds the types of resources' attributes and of converted inputs to what the directory tells. The partial
+// evaluator decides a conditional only if it knows the types of both branches.
+func (s *solver) knowledgeOf(expr hcl.Expression) (sample cty.Value, notNull bool) {
+	sample, notNull = partial.KnowledgeOf(s.dir)(expr)
+	ty := cty.DynamicPseudoType
+	if c, isMarker := s.conversionIn(expr); isMarker {
+		ty = c.to
+	} else if _, isReference := expr.(*hclsyntax.ScopeTraversalExpr); isReference {
+		ty = s.options.typeOf(expr)
+	}
+	if sample.Type() == cty.DynamicPseudoType && ty.IsPrimitiveType() {
+		return cty.UnknownVal(ty), notNull
+	}
+	return sample, notNull
 }

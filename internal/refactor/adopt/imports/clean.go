@@ -29,7 +29,7 @@ func (o *object) mayBeDefault(it *item) bool {
 	if it.field.Computed {
 		return !strings.Contains(o.resource.Type, "_"+it.path) && slices.ContainsFunc(o.readers, manages)
 	}
-	return it.expr != nil && it.value.Type().IsPrimitiveType() && it.references == nil && o.secrets[it] == nil
+	return it.expr != nil && it.value.IsKnown() && it.value.Type().IsPrimitiveType() && it.references == nil && o.secrets[it] == nil
 }
 
 func (o *object) isEmptyBlock(it *item) bool {
@@ -50,11 +50,11 @@ func isZero(value cty.Value) bool {
 	return slices.ContainsFunc([]cty.Value{cty.False, cty.StringVal(""), cty.Zero}, value.RawEquals)
 }
 
-// mayDrop is false for code that the user has put in.
+// mayDrop is false for a reference, which the user has put in.
 func (o *object) mayDrop(it *item) bool {
 	isOptional := it.field != nil && (it.field.Role != model.Required || it.expr != nil && it.value.IsNull())
 	return isOptional && !o.choices[it].isNeeded && !o.choices[it].isDropped &&
-		(it.expr == nil || it.value.IsWhollyKnown())
+		(it.expr == nil || len(it.expr.Variables()) == 0)
 }
 
 // advance takes the next step that drops anything.

@@ -109,6 +109,16 @@ func TestPlansDecideWhatStays(t *testing.T) {
 	assert.Equal(t, "bad pin (sensitive)", s.quote(tfcli.Diagnostic{Summary: "bad pin 1234"}))
 }
 
+func TestWhatAnotherResourceManagesGoes(t *testing.T) {
+	for companion, want := range map[string]string{"shop_bag_zone.b": ``, "shop_box.b": `zone = jsonencode({ a = 1 })`} {
+		bag, other := newObject(t, "shop_bag.a", `zone = jsonencode({ a = 1 })`), newObject(t, companion, `box = "bag-12345678"`)
+		bag.values = valueOf(map[string]string{"id": "bag-12345678"})
+		link([]*object{bag, other})
+		bag.advance()
+		assert.Equal(t, want, bodyOf(bag))
+	}
+}
+
 func TestOnlyAnUpdateCanBeAllowed(t *testing.T) {
 	for _, test := range []struct {
 		action          string

@@ -78,7 +78,7 @@ func ownerOf(candidates []owner, reader *object, it *item) (found owner, isFound
 	for _, candidate := range candidates {
 		typeName := versionSuffix.ReplaceAllString(candidate.object.resource.Type, "")
 		switch {
-		case candidate.isName && noun != strings.TrimSuffix(lastWord(typeName), "s"):
+		case candidate.isName && (candidate.object == reader || noun != strings.TrimSuffix(lastWord(typeName), "s")):
 		case candidate.object == reader || isFound && candidate.object != found.object:
 			return found, false
 		case !isFound || candidate.attribute == lastWord(it.path):

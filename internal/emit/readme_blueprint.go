@@ -32,7 +32,8 @@ func (r renderer) blueprintIntroduction(p *page) {
 			releases = append(releases, providerRelease(provider.Address.String(), provider.Version))
 		}
 	}
-	p.paragraph("Generated from the blueprint ", code(r.Name()), " and the schema of ", strings.Join(releases, " and "), ". Needs Terraform ", r.RequiredVersion, " or later.")
+	p.paragraph("Generated from the blueprint ", code(r.Name()), " and the schema of ", strings.Join(releases, " and "),
+		". Needs Terraform ", r.RequiredVersion, " or later.")
 }
 
 // blueprintSections writes what a caller needs first, and leaves the rest to the reference page.
@@ -72,7 +73,8 @@ func (r renderer) alwaysSection(p *page) {
 	p.paragraph("## What it always does")
 	for _, resource := range r.WithInputs() {
 		settings := settingsOf(resource)
-		if written := resource.Written.Syntax.Body; len(settings) == 0 && !resource.Lifecycle.IsSet() && !slices.ContainsFunc(written.Blocks, isLifecycle) {
+		if written := resource.Written.Syntax.Body; len(settings) == 0 && !resource.Lifecycle.IsSet() &&
+			!slices.ContainsFunc(written.Blocks, isLifecycle) {
 			continue
 		}
 		p.paragraph(code(resource.Reference()), ":")
@@ -86,7 +88,8 @@ func (r renderer) alwaysSection(p *page) {
 			}
 		}
 		if resource.Lifecycle.IsSet() {
-			p.line("- House rules give it ", code(string(writeHCL(func(file *body) { file.lifecycle(resource.Lifecycle) }))), ".")
+			lifecycle := writeHCL(func(file *body) { file.lifecycle(resource.Lifecycle) })
+			p.line("- House rules give it ", code(string(lifecycle)), ".")
 		}
 	}
 	if locals := r.localSettings(); len(locals) > 0 {
@@ -148,7 +151,8 @@ func whenMade(resource *model.Resource) string {
 			return "for each entry of " + code(resource.Inputs.Name)
 		default:
 			text := oneLine(tfexpr.Text(resource.Written.File.Bytes, repetition.Expr.Range()))
-			if resource.Inputs != nil && slices.Contains([]string{" == null ? 0 : 1", " != null ? 1 : 0"}, strings.TrimPrefix(text, "var."+resource.Inputs.Name)) {
+			tests := []string{" == null ? 0 : 1", " != null ? 1 : 0"}
+			if resource.Inputs != nil && slices.Contains(tests, strings.TrimPrefix(text, "var."+resource.Inputs.Name)) {
 				return "if " + code(resource.Inputs.Name) + " is set"
 			}
 			return "by " + code(name+" = "+text)
@@ -157,7 +161,7 @@ func whenMade(resource *model.Resource) string {
 	return "always"
 }
 
-// wiringDiagram draws an arrow to each block from those that it reads. Addresses are identifiers, so they need no escaping.
+// wiringDiagram draws an arrow to each block from those that it reads. An address needs no escaping.
 func (r renderer) wiringDiagram(p *page) {
 	p.paragraph("## Wiring")
 	p.paragraph("```mermaid\nflowchart LR")
@@ -182,5 +186,6 @@ func (r renderer) wiringDiagram(p *page) {
 		p.line("  ", from, arrow, to)
 	}
 	p.line("```")
-	p.paragraph("An arrow leads to a block from one that it reads or waits for. It is dotted where the resource is optional or repeated.")
+	p.paragraph("An arrow leads to a block from one that it reads or waits for. ",
+		"It is dotted where the resource is optional or repeated.")
 }

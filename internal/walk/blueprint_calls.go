@@ -52,7 +52,11 @@ func (b *blueprintBuilder) addCalls(moduleOf func(*blueprint.Folder) (*model.Mod
 		call.Called = called
 		call.Written = &load.Resource{Block: *block, Kind: string(model.CallKind), Type: folder.Name}
 		call.Instances = b.instancesOf(call.Written)
-		p := &part{resource: call, plain: newBuilder(&model.Module{Resource: call}), rules: newHouseRules(called.Provider)}
+		p := &part{
+			resource: call,
+			plain:    newBuilder(&model.Module{Resource: call}),
+			rules:    newHouseRules(called.Provider),
+		}
 		p.plain.roots = p.plain.nameFields(nil)
 		b.overlayCall(p)
 		p.passRuleVariables()
@@ -108,7 +112,12 @@ func callResults(called *model.Module) (results []*model.Output) {
 		outputs = append(outputs, &model.Output{Name: called.AllOutputs, Sensitive: called.HasSensitiveOutput()})
 	}
 	for _, output := range outputs {
-		field := &model.Field{Name: output.Name, Type: cty.DynamicPseudoType, AnyType: true, Sensitive: output.Sensitive}
+		field := &model.Field{
+			Name:      output.Name,
+			Type:      cty.DynamicPseudoType,
+			AnyType:   true,
+			Sensitive: output.Sensitive,
+		}
 		field.Deprecated = output.IsWritten && output.Field.Deprecated
 		results = append(results, &model.Output{Name: output.Name, Field: field, Ephemeral: output.Ephemeral})
 	}
@@ -155,8 +164,8 @@ func (b *blueprintBuilder) overlayCall(p *part) {
 		if p.resource.Called.IsConstant(variable) && variable.Required() &&
 			p.resource.Written.Attributes[variable.Name] == nil {
 			b.fail(p.resource.Written.DefRange, "Missing argument",
-				"The blueprint %q needs %q when modules are installed, so no member's variable can hold it. Write it here.",
-				p.resource.Type, variable.Name)
+				"The blueprint %q needs %q when modules are installed, so no member's variable can hold it. "+
+					"Write it here.", p.resource.Type, variable.Name)
 		}
 	}
 }
@@ -211,8 +220,8 @@ func (b *blueprintBuilder) checkCalledFolders() {
 		for name := range b.blueprint.Files {
 			if strings.HasPrefix(name, dir) {
 				b.fail(b.blueprint.Calls[0].Written.DefRange, "Clash of names",
-					"The called blueprint %q goes into the folder %s, and this blueprint has one of its own. Rename that.",
-					called.Name(), dir)
+					"The called blueprint %q goes into the folder %s, and this blueprint has one of its own. "+
+						"Rename that.", called.Name(), dir)
 				return
 			}
 		}

@@ -78,6 +78,10 @@ func TestInputsOfComposedBlueprints(t *testing.T) {
 			name: "a call that writes all", code: closed + call("admin", "user", "password = null\ntoken_wo = null"),
 			want: "log{prefix}=",
 		},
+		{
+			name: "a hidden input", code: closed, want: "key log{prefix}=",
+			settings: `expose = ["key"]` + "\n" + `input "key" { from = "id" }`,
+		},
 		{name: "constant and deprecated inputs", code: closed + call("m", "old", "release = 1"), want: "log{prefix}="},
 		{
 			name: "secrecy moves too", code: closed + resource("user.user"),
@@ -153,6 +157,7 @@ func TestBadComposition(t *testing.T) {
 		{`input "a" { from = "name" }`, closed, first + "Not an input", "does not read var.a"},
 		{`input "a" { from = "name" }`, resource("bucket.this", "tags = { a = var.name }"), "main.tf:2: Not an input", "var.a"},
 		{`hide = ["tags"]` + "\n" + `input "a" { from = "tags" }`, open, first + "Input was moved", `"a"`},
+		{`input "a" { from = "id" }`, open, first + "Not an input", `add "a" to expose`},
 		{`input "a" { adds = "log" }`, open, first + "No block to add to", "from"},
 		{`input "a" { adds = "log" }`, closed, first + "No room for more blocks", "only one"},
 		{`input "tags" { default = 1 }`, open, first + "Invalid value", "map of string"},

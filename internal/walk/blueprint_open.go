@@ -29,7 +29,9 @@ func (b *blueprintBuilder) checkOpen() {
 		if slices.Contains(addresses, rule.Path) {
 			continue
 		}
-		isAround := func(address string) bool { return strings.HasPrefix(rule.Path, address+".") && !b.isInOpen(address) }
+		isAround := func(address string) bool {
+			return strings.HasPrefix(rule.Path, address+".") && !b.isInOpen(address)
+		}
 		if i := slices.IndexFunc(addresses, isAround); i >= 0 {
 			b.fail(rule.Range, "Inside a closed block", "Name %q in open too.", addresses[i])
 			continue

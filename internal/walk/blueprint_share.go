@@ -164,7 +164,8 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 	isMap := isPlainMap(to)
 	switch {
 	case f.share != nil && !f.source.IsInput() && from.Role != model.Fixed:
-		b.fail(f.share.Range, "Not an input", "%q is hidden, so there is nothing to share. Take it out of share.", f.source)
+		b.fail(f.share.Range, "Not an input", "%q is hidden, so there is nothing to share. Take it out of share.",
+			f.source)
 		return
 	case !f.source.IsInput() && !model.IsPresent(from.Value), !b.canFollow(f.member, f.target):
 		return
@@ -184,7 +185,7 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 	switch {
 	case !hasOwnValue:
 	case isMap && from.Role == model.Optional && !from.HasDefault():
-		// merge would turn two nulls into an empty map. The splat, unlike a comparison, takes no mark from a secret entry.
+		// merge would turn two nulls into an empty map. A comparison would take a mark from a secret entry.
 		sharedMap = value
 		value = fmt.Sprintf("length(%s[*]) == 0 ? input : merge(%[1]s, input)", value)
 	case isMap:
@@ -211,7 +212,8 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 		input.Description = model.Sentences(input.Text(),
 			fmt.Sprintf("These entries are added to the module's `%s`.", f.source))
 	default:
-		input.Description = model.Sentences(input.Text(), fmt.Sprintf("Here it defaults to the module's `%s`.", f.source))
+		input.Description = model.Sentences(input.Text(),
+			fmt.Sprintf("Here it defaults to the module's `%s`.", f.source))
 	}
 	for _, outer := range f.target[:len(f.target)-1] {
 		outer.Binding.HoldsExpression = true
@@ -220,7 +222,8 @@ func (b *blueprintBuilder) bindFollower(f follower) {
 
 // readsWhole reports whether an expression has the reference, and not just a longer one that starts like it.
 func readsWhole(expr hcl.Expression, reference string) bool {
-	return slices.ContainsFunc(expr.Variables(), func(read hcl.Traversal) bool { return tfexpr.Spell(read) == reference })
+	return slices.ContainsFunc(expr.Variables(),
+		func(read hcl.Traversal) bool { return tfexpr.Spell(read) == reference })
 }
 
 func takesValueOf(to, from *model.Field) bool {
@@ -239,7 +242,8 @@ func (b *blueprintBuilder) referenceTo(path model.Path) string {
 	reference, mayBeNull := "var."+b.base.rootOf(path[0]).name, false
 	for i, field := range path[1:] {
 		outer := path[i]
-		if outer.Role == model.Optional && !outer.HasDefault() && (!outer.IsOpened() || outer.Binding.Written.MayBeUnset) {
+		if outer.Role == model.Optional && !outer.HasDefault() &&
+			(!outer.IsOpened() || outer.Binding.Written.MayBeUnset) {
 			mayBeNull = true
 		}
 		reference += "." + field.Name

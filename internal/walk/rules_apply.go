@@ -110,7 +110,7 @@ func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 	field := path.Last()
 	wasRequired := field.Role == model.Required
 	if rule.Value != cty.NilVal && rule.Value.IsNull() && wasRequired {
-		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "%s requires %q, so it cannot be null.", m.module.Type,
+		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "%s requires %q, so it cannot be null.", m.module.Name(),
 			rule.Path)
 	}
 	if rule.Action == config.Default && len(path) > 1 &&
@@ -144,7 +144,7 @@ func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 		}
 	}
 	if err != nil {
-		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.module.Type, err)
+		return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.module.Name(), err)
 	}
 	return nil
 }
@@ -224,7 +224,7 @@ func (m *builder) applyExamples(given []*config.Rule) error {
 		}
 		value, err := conform.Value(path.Last(), rule.Value, rule.Path, conform.AsExample)
 		if err != nil {
-			return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.module.Type, err)
+			return tfexpr.ErrorAt(rule.ValueRange, "Invalid value", "In %s, %s", m.module.Name(), err)
 		}
 		path.Last().Example = value
 	}

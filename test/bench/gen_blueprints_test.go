@@ -24,14 +24,16 @@ resource "aws_s3_bucket" "this" {
 		if repetition != "" {
 			repetition = fmt.Sprintf(repetition, companion)
 		}
-		code += fmt.Sprintf("resource \"aws_s3_bucket_%s\" %[1]q {\n%s\nbucket = aws_s3_bucket.this.id\n}\n", companion, repetition)
+		code += fmt.Sprintf("resource \"aws_s3_bucket_%s\" %[1]q {\n%s\nbucket = aws_s3_bucket.this.id\n}\n", companion,
+			repetition)
 	}
 	return code
 }
 
 // The first blueprints of a library are the callers. Each calls two of the others, which they share if those are few.
 func BenchmarkBlueprints(b *testing.B) {
-	provider := fmt.Sprintf("provider \"aws\" {\nschema = %q\nversion = \"6.46.0\"\ninclude = [\"aws_vpc\"]\n}\n", rig.Dump(b, "aws", "6.46.0"))
+	provider := fmt.Sprintf("provider \"aws\" {\nschema = %q\nversion = \"6.46.0\"\ninclude = [\"aws_vpc\"]\n}\n",
+		rig.Dump(b, "aws", "6.46.0"))
 	const calls = `module "logs" { source = "../b%d" }
 module "copies" {
   source   = "../b%d"

@@ -54,13 +54,15 @@ func TestComposedModulesAreTheSameFromWindowsFiles(t *testing.T) {
 
 func TestComposedModulesAreLinted(t *testing.T) {
 	library := composedLibrary(t)
-	library.Write("blueprints/worker/examples/own/main.tf", lines(`module "w" {;source = "../..";group = "g";days = 1;}`))
+	library.Write("blueprints/worker/examples/own/main.tf",
+		lines(`module "w" {;source = "../..";group = "g";days = 1;}`))
 	library.Tfmodgen("gen").OK(t)
 	library.Tfmodgen("lint", "--require-checked").OK(t)
 
 	replaceIn(library, "live/main.tf", `loudness = 1`, `alert = { level = 1 }`)
 	replaceIn(library, "live/main.tf", `number = 514`, `number = 514, nmber = 1`)
-	replaceIn(library, "blueprints/worker/main.tf", `source = "../warning"`, "source = \"../warning\"\nretry = { limt = 1 }")
+	replaceIn(library, "blueprints/worker/main.tf", `source = "../warning"`,
+		"source = \"../warning\"\nretry = { limt = 1 }")
 	result := library.Tfmodgen("lint")
 	assert.Equal(t, 2, result.Code)
 	assert.Contains(t, result.Stderr, "3 errors")

@@ -14,7 +14,8 @@ var warning = planCase{
 	name: "warning", settings: `defaults = { name = "unnamed" };share = ["tags"]`,
 	code: `variable "level" {;type = number;default = 3;};variable "extra" { default = "x" };` +
 		`resource "sky_alarm" "this" {;level = var.level;zones = [var.extra];};` +
-		`resource "sky_queue" "dead" {;count = var.dead == null ? 0 : 1;group = "d";};output "level" { value = sky_alarm.this.level }`,
+		`resource "sky_queue" "dead" {;count = var.dead == null ? 0 : 1;group = "d";};` +
+		`output "level" { value = sky_alarm.this.level }`,
 	call: `group = "g"`, want: map[string]string{"sky_alarm.this": "{group:g,level:3,name:unnamed,zones:[x]}"},
 }
 
@@ -31,9 +32,13 @@ func TestCallsAreMembers(t *testing.T) {
 	const plainQueue, usual = "{group:g}", "{group:w,level:3,name:unnamed,zones:[x]}"
 	planCases(t, allTools, "", warning,
 		planCase{
-			name: "always", code: queue + callOf("alert", "warning", `group = "w"`), call: `alert = { level = null, name = "n" }`,
+			name: "always",
+			code: queue + callOf("alert", "warning", `group = "w"`),
+			call: `alert = { level = null, name = "n" }`,
 			want: map[string]string{
-				"sky_queue.this": plainQueue, "module.alert.sky_alarm.this": "{group:w,level:3,name:n,zones:[x]}", "output.alert.level": "3",
+				"sky_queue.this":              plainQueue,
+				"module.alert.sky_alarm.this": "{group:w,level:3,name:n,zones:[x]}",
+				"output.alert.level":          "3",
 			},
 		},
 		planCase{
@@ -82,11 +87,16 @@ func TestCallsFollowThePrimary(t *testing.T) {
 			want: map[string]string{"sky_alarm.this": "{group:g}"},
 		},
 		planCase{
-			name: "placed", code: queue + callOf("global", "global", "") + callOf("renamed", "renamed", ""),
-			call: `region = "north";global = { alarms = { a = { group = "g" }, b = { group = "g", region = "south" } } }`,
+			name: "placed",
+			code: queue + callOf("global", "global", "") + callOf("renamed", "renamed", ""),
+			call: `region = "north";` +
+				`global = { alarms = { a = { group = "g" }, b = { group = "g", region = "south" } } }`,
 			want: map[string]string{
-				"sky_queue.this": north, "module.renamed.sky_alarm.this": north, "module.global.sky_service.this": "{}",
-				`module.global.sky_alarm.alarms["a"]`: north, `module.global.sky_alarm.alarms["b"]`: "{group:g,region:south}",
+				"sky_queue.this":                      north,
+				"module.renamed.sky_alarm.this":       north,
+				"module.global.sky_service.this":      "{}",
+				`module.global.sky_alarm.alarms["a"]`: north,
+				`module.global.sky_alarm.alarms["b"]`: "{group:g,region:south}",
 			},
 		},
 		planCase{
@@ -106,14 +116,23 @@ func TestHouseVariablesReachCalledBlueprints(t *testing.T) {
 	t.Parallel()
 	const rule = `module "sky_alarm" {;variable "stage" {;type = string;default = "dev";};set = { name = var.stage };}`
 	planCases(t, []string{rig.Terraform}, rule,
-		planCase{name: "inner", code: `resource "sky_alarm" "this" { group = "g" }`, want: map[string]string{"sky_alarm.this": "{group:g,name:dev}"}},
+		planCase{
+			name: "inner",
+			code: `resource "sky_alarm" "this" { group = "g" }`,
+			want: map[string]string{"sky_alarm.this": "{group:g,name:dev}"},
+		},
 		planCase{
 			name: "middle", code: queue + callOf("inner", "inner", `stage = "own"`),
 			want: map[string]string{"sky_queue.this": "{group:g}", "module.inner.sky_alarm.this": "{group:g,name:own}"},
 		},
 		planCase{
-			name: "caller", code: queue + callOf("inner", "inner", ""), call: `stage = "prod"`,
-			want: map[string]string{"sky_queue.this": "{group:g}", "module.inner.sky_alarm.this": "{group:g,name:prod}"},
+			name: "caller",
+			code: queue + callOf("inner", "inner", ""),
+			call: `stage = "prod"`,
+			want: map[string]string{
+				"sky_queue.this":              "{group:g}",
+				"module.inner.sky_alarm.this": "{group:g,name:prod}",
+			},
 		},
 		planCase{
 			name: "outer", code: queue + callOf("caller", "caller", ""), call: `stage = "test"`,
@@ -144,21 +163,29 @@ func TestInputBlocksShapeTheInterface(t *testing.T) {
 	const service = `resource "sky_service" "this" {;task {;name = "main";port { number = 80 };};};`
 	planCases(t, allTools, `module "sky_service" {;min_terraform = "1.3";defaults = { "task.image" = "base" };}`,
 		planCase{
-			name: "moved", code: queue + alarms + policy, call: `alarms = { a = { group = "g", limit = 2 } };place = "north"`,
-			settings: `input "document" {;from = "access.document";default = "deny";};input "place" { from = "region" };` +
+			name: "moved",
+			code: queue + alarms + policy,
+			call: `alarms = { a = { group = "g", limit = 2 } };place = "north"`,
+			settings: `input "document" {;from = "access.document";default = "deny";};` +
+				`input "place" { from = "region" };` +
 				`input "alarms.retry" { default = {} };defaults = { "access.region" = null };` +
 				`input "alarms.limit" { from = "alarms.level" }`,
 			want: map[string]string{
-				"sky_queue.this": "{group:g,region:north}", "sky_queue_policy.access": "{document:deny,queue:q,region:north}",
-				`sky_alarm.alarms["a"]`: "{group:g,level:2,region:north,retry:[{}]}",
+				"sky_queue.this":          "{group:g,region:north}",
+				"sky_queue_policy.access": "{document:deny,queue:q,region:north}",
+				`sky_alarm.alarms["a"]`:   "{group:g,level:2,region:north,retry:[{}]}",
 			},
 		},
 		planCase{
-			name: "added", code: service,
+			name: "added",
+			code: service,
 			// min_terraform takes key_wo away, and its input block with it.
-			settings: `input "key" { from = "task.key_wo" };input "main" { from = "task" };input "image" { from = "main.image" };` +
-				`input "sidecars" { adds = "task" };input "main.ports" { adds = "task.port" };input "rule.days" { from = "rule.expiry.days" }`,
-			call: `image = "web";main = { ports = [{ number = 443 }] };sidecars = [{ name = "log" }, { name = "proxy", image = "p" }];` +
+			settings: `input "key" { from = "task.key_wo" };input "main" { from = "task" };` +
+				`input "image" { from = "main.image" };` +
+				`input "sidecars" { adds = "task" };input "main.ports" { adds = "task.port" };` +
+				`input "rule.days" { from = "rule.expiry.days" }`,
+			call: `image = "web";main = { ports = [{ number = 443 }] };` +
+				`sidecars = [{ name = "log" }, { name = "proxy", image = "p" }];` +
 				`rule = [{ days = 1 }, { days = 2, host = "h" }]`,
 			want: map[string]string{"sky_service.this": "{rule:[{expiry:[{days:1}]},{expiry:[{days:2}],host:h}]," +
 				"task:[{image:web,name:main,port:[{number:80},{number:443}]},{image:base,name:log},{image:p,name:proxy}]}"},
@@ -166,26 +193,40 @@ func TestInputBlocksShapeTheInterface(t *testing.T) {
 		planCase{
 			name:     "in_place",
 			settings: `input "task.port" { adds = "task.port" };input "rule.expiry" { adds = "rule.expiry" }`,
-			code: `resource "sky_service" "this" {;task {;name = "main";` + dynamic("port", "[80]", "number = port.value") + `};` +
-				`rule {;` + dynamic("expiry", "var.rule.expiry == null ? [1] : []", "days = 30") + `};}`,
+			code: `resource "sky_service" "this" {;task {;name = "main";` + dynamic("port", "[80]",
+				"number = port.value") + `};` +
+				`rule {;` + dynamic(
+				"expiry",
+				"var.rule.expiry == null ? [1] : []",
+				"days = 30",
+			) + `};}`,
 			call: `task = { port = [{ number = 443 }] };rule = { expiry = { days = 7 } }`,
 			want: map[string]string{"sky_service.this": "{rule:[{expiry:[{days:7}]}]," +
 				"task:[{image:base,name:main,port:[{number:80},{number:443}]}]}"},
 		},
 		planCase{
-			name: "repeated", settings: `open = ["sky_service.this.task", "sky_service.this.rule"]`,
-			code: `resource "sky_service" "this" {;task { name = "main" };` + dynamic("task", `["log"]`, "name = task.value") +
+			name:     "repeated",
+			settings: `open = ["sky_service.this.task", "sky_service.this.rule"]`,
+			code: `resource "sky_service" "this" {;task { name = "main" };` + dynamic("task", `["log"]`,
+				"name = task.value") +
 				dynamic("rule", `["a", "b"]`, "host = rule.value") + `}`,
 			call: `task = { image = "web", port = [{ number = 80 }] };rule = { expiry = { days = 7 } }`,
-			want: map[string]string{"sky_service.this": "{rule:[{expiry:[{days:7}],host:a},{expiry:[{days:7}],host:b}]," +
-				"task:[{image:web,name:main,port:[{number:80}]},{image:base,name:log}]}"},
+			want: map[string]string{
+				"sky_service.this": "{rule:[{expiry:[{days:7}],host:a},{expiry:[{days:7}],host:b}]," +
+					"task:[{image:web,name:main,port:[{number:80}]},{image:base,name:log}]}",
+			},
 		},
 		planCase{
-			name: "typed", call: `alarms = { a = { team = "red" }, b = { team = "blue", scale = { by = 5 } } }`,
-			settings: `input "alarms.team" { type = string };input "alarms.scale" {;type = object({ by = optional(number, 2) });default = {};}`,
-			code:     queue + `resource "sky_alarm" "alarms" {;for_each = var.alarms;group = each.value.team;level = each.value.scale.by;}`,
+			name: "typed",
+			call: `alarms = { a = { team = "red" }, b = { team = "blue", scale = { by = 5 } } }`,
+			settings: `input "alarms.team" { type = string };input "alarms.scale" {;` +
+				`type = object({ by = optional(number, 2) });default = {};}`,
+			code: queue + `resource "sky_alarm" "alarms" {;for_each = var.alarms;group = each.value.team;` +
+				`level = each.value.scale.by;}`,
 			want: map[string]string{
-				"sky_queue.this": "{group:g}", `sky_alarm.alarms["a"]`: "{group:red,level:2}", `sky_alarm.alarms["b"]`: "{group:blue,level:5}",
+				"sky_queue.this":        "{group:g}",
+				`sky_alarm.alarms["a"]`: "{group:red,level:2}",
+				`sky_alarm.alarms["b"]`: "{group:blue,level:5}",
 			},
 		},
 		planCase{
@@ -199,15 +240,26 @@ func TestInputBlocksShapeTheInterface(t *testing.T) {
 			want: map[string]string{"sky_queue.this": "{group:g,name:q}"},
 		},
 		planCase{
-			name: "shared", settings: `input "labels" { from = "tags" };input "alarm_labels" { from = "alarm.tags" };share = ["labels"]`,
-			code: queue + `resource "sky_alarm" "alarm" { group = "a" }`, call: `labels = { a = "1" };alarm_labels = { b = "2" }`,
-			want: map[string]string{"sky_queue.this": "{group:g,tags:{a:1}}", "sky_alarm.alarm": "{group:a,tags:{a:1,b:2}}"},
+			name: "shared",
+			settings: `input "labels" { from = "tags" };input "alarm_labels" { from = "alarm.tags" };` +
+				`share = ["labels"]`,
+			code: queue + `resource "sky_alarm" "alarm" { group = "a" }`,
+			call: `labels = { a = "1" };alarm_labels = { b = "2" }`,
+			want: map[string]string{
+				"sky_queue.this":  "{group:g,tags:{a:1}}",
+				"sky_alarm.alarm": "{group:a,tags:{a:1,b:2}}",
+			},
 		},
 		planCase{
-			name: "similar_name", settings: `input "tags_of_alarm" { from = "alarm.tags" };share = ["tags"]`,
-			code: queue + `resource "sky_alarm" "alarm" {;group = "a";tags = merge(var.tags_of_alarm, { c = "3" });}`,
+			name:     "similar_name",
+			settings: `input "tags_of_alarm" { from = "alarm.tags" };share = ["tags"]`,
+			code: queue + `resource "sky_alarm" "alarm" {;group = "a";` +
+				`tags = merge(var.tags_of_alarm, { c = "3" });}`,
 			call: `tags = { a = "1" };tags_of_alarm = { b = "2" }`,
-			want: map[string]string{"sky_queue.this": "{group:g,tags:{a:1}}", "sky_alarm.alarm": "{group:a,tags:{a:1,b:2,c:3}}"},
+			want: map[string]string{
+				"sky_queue.this":  "{group:g,tags:{a:1}}",
+				"sky_alarm.alarm": "{group:a,tags:{a:1,b:2,c:3}}",
+			},
 		},
 		planCase{
 			name: "opened", settings: `open = ["data.sky_image.image"]`, call: `image = { name = "base" }`,
@@ -234,7 +286,9 @@ func TestWriteOnlyValuesReachACalledBlueprint(t *testing.T) {
 	moved["sky_queue.this"] = "{group:g}"
 	planCases(t, []string{rig.Terraform, rig.OpenTofu}, "",
 		planCase{
-			name: "vault", code: `resource "sky_key" "this" {;` + arrives + `;};resource "sky_service" "job" {}`, want: want(""),
+			name: "vault",
+			code: `resource "sky_key" "this" {;` + arrives + `;};resource "sky_service" "job" {}`,
+			want: want(""),
 			call: `token_wo = "t";job = ` + job + `;job_write_only = { task = [{ key_wo = "k" }] }`,
 		},
 		planCase{

@@ -16,7 +16,7 @@ import (
 	"tfmodgen/test/tfcode"
 )
 
-// release stands for the chart that `helm create helm-starter` writes. A caller passes it values, as Helm's own users do.
+// release stands for the chart that `helm create helm-starter` writes. A caller passes it values.
 const release = `
 variable "name" {}
 variable "values" { default = {} }

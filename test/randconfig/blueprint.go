@@ -82,7 +82,12 @@ func NewBlueprint(name string, types []dump.Type, rules Rules, seed uint64, opti
 		if i > 0 {
 			resource.label, resource.repetition = fmt.Sprint("m", i), anyRepetition(random)
 		}
-		chooser := chooser{random: random, isPlain: name == "", mayRead: !mayBeUntyped(dump.BlockType(t.Block)), rules: rules.of(t)}
+		chooser := chooser{
+			random:  random,
+			isPlain: name == "",
+			mayRead: !mayBeUntyped(dump.BlockType(t.Block)),
+			rules:   rules.of(t),
+		}
 		resource.choices = chooser.choose(New(t, random.Uint64(), options).body, true)
 		b.resources = append(b.resources, resource)
 	}
@@ -103,7 +108,8 @@ func (c chooser) choose(body *value, isTop bool) (choices []choice) {
 	for _, m := range body.members {
 		one := choice{member: m}
 		dice := c.random.IntN(10)
-		isOnce := m.block != nil && len(m.value.members) == 1 && m.value.otherwise == "" && hclsyntax.ValidIdentifier(m.name)
+		isOnce := m.block != nil && len(m.value.members) == 1 && m.value.otherwise == "" &&
+			hclsyntax.ValidIdentifier(m.name)
 		switch {
 		case isTop && c.rules[m.name] == constantRule:
 			one.giver = ruled
@@ -201,7 +207,11 @@ func instance(choices []choice, isFirst bool) bodies {
 		}
 		if c.added != nil {
 			whole = withBodies(whole, whole.value.members[0].value, slices.Concat(whole.value.members[1:], c.added))
-			added := member{name: cmp.Or(c.addedName, c.name), block: c.block, value: &value{form: sequence, members: c.added}}
+			added := member{
+				name:  cmp.Or(c.addedName, c.name),
+				block: c.block,
+				value: &value{form: sequence, members: c.added},
+			}
 			if c.addedName == "" {
 				given = added
 			} else {
@@ -343,7 +353,10 @@ func (b Blueprint) instances(isFirst bool, inherited []member) (instances []Inst
 	instances = []Instance{b.instanceOf(b.resources[0], primary, "", outputStep{name: all})}
 	for _, r := range b.resources[1:] {
 		for _, key := range instanceKeys[r.repetition] {
-			step := outputStep{r.label, map[repetition]string{twice: "[" + key + "]", mapOfTwo: "." + key}[r.repetition]}
+			step := outputStep{
+				r.label,
+				map[repetition]string{twice: "[" + key + "]", mapOfTwo: "." + key}[r.repetition],
+			}
 			if r.call == nil {
 				whole := r.withShared(instance(r.choices, key != "b").whole, shared)
 				instances = append(instances, b.instanceOf(r, whole, key, step))
@@ -359,7 +372,12 @@ func (b Blueprint) instances(isFirst bool, inherited []member) (instances []Inst
 }
 
 func (b Blueprint) instanceOf(r blueprintResource, whole *value, key string, step outputStep) Instance {
-	return Instance{Type: r.typ, Name: r.label + key, outputs: []outputStep{step}, config: b.rules.applied(Config{r.typ, whole})}
+	return Instance{
+		Type:    r.typ,
+		Name:    r.label + key,
+		outputs: []outputStep{step},
+		config:  b.rules.applied(Config{r.typ, whole}),
+	}
 }
 
 // Output reads an instance from the outputs of a call. A member's secrets are not in it.

@@ -18,7 +18,7 @@ type shaping struct {
 	newName string
 	// hasDefault means that the value is the input block's default, and that the call passes null.
 	hasDefault bool
-	// added holds the blocks that the call passes after the written ones, in the input addedName or else at their own path.
+	// added holds the blocks that the call passes after the written ones: in addedName, or at their own path.
 	added     []member
 	addedName string
 }
@@ -93,7 +93,7 @@ func (b Blueprint) WithCalled() []Blueprint {
 	return all
 }
 
-// Shaped gives the blueprint random settings: `share`, `open` and input blocks. The raw resources change only by `share`.
+// Shaped gives the blueprint random settings: `share`, `open` and input blocks. Only `share` changes the result.
 func (b Blueprint) Shaped(seed uint64) Blueprint {
 	// A called blueprint has a longer name, so its inputs get other numbers than those that its caller may share.
 	s := shaper{random: rand.New(rand.NewPCG(seed, 5)), names: 100 * len(b.Name)}
@@ -127,8 +127,10 @@ func (s *shaper) shape(choices []choice, isTop bool) []choice {
 	choices = slices.Clone(choices)
 	for i := range choices {
 		c := &choices[i]
-		isPrimitive := c.attribute != nil && c.attribute.AttributeNestedType == nil && c.attribute.AttributeType.IsPrimitiveType()
-		isRepeated := c.block != nil && len(c.value.members) > 1 && hclsyntax.ValidIdentifier(c.name) && !holdsDeprecated(c.member)
+		isPrimitive := c.attribute != nil && c.attribute.AttributeNestedType == nil &&
+			c.attribute.AttributeType.IsPrimitiveType()
+		isRepeated := c.block != nil && len(c.value.members) > 1 && hclsyntax.ValidIdentifier(c.name) &&
+			!holdsDeprecated(c.member)
 		switch dice := s.random.IntN(12); {
 		case isRepeated && dice < 9:
 			s.shapeBlocks(c)
@@ -170,9 +172,10 @@ func (s *shaper) shapeBlocks(c *choice) {
 func isLiteral(v *value) bool {
 	var text strings.Builder
 	writeExpression(&text, v)
-	return v.text != null().text && !slices.ContainsFunc([]string{"sensitive(", UnknownType.Name, "var."}, func(word string) bool {
-		return strings.Contains(text.String(), word)
-	})
+	return v.text != null().text &&
+		!slices.ContainsFunc([]string{"sensitive(", UnknownType.Name, "var."}, func(word string) bool {
+			return strings.Contains(text.String(), word)
+		})
 }
 
 // Settings is the blueprint's blueprint.hcl.

@@ -44,7 +44,8 @@ func isShareable(a *tfjson.SchemaAttribute) bool {
 	if a == nil || a.AttributeNestedType != nil || a.Sensitive || a.WriteOnly || a.Deprecated {
 		return false
 	}
-	return a.AttributeType.IsPrimitiveType() || a.AttributeType.IsCollectionType() && a.AttributeType.ElementType().IsPrimitiveType()
+	return a.AttributeType.IsPrimitiveType() ||
+		a.AttributeType.IsCollectionType() && a.AttributeType.ElementType().IsPrimitiveType()
 }
 
 func (r blueprintResource) choiceOf(name string) (choice, bool) {
@@ -72,7 +73,8 @@ func (c *blueprintCall) reached(shared []member) []member {
 	primary := c.blueprint.resources[0]
 	return slices.DeleteFunc(slices.Clone(shared), func(m member) bool {
 		theirs, _ := primary.choiceOf(m.name)
-		return theirs.giver == written || theirs.newName != "" || c.blueprint.rules.of(primary.typ)[m.name] == constantRule ||
+		return theirs.giver == written || theirs.newName != "" ||
+			c.blueprint.rules.of(primary.typ)[m.name] == constantRule ||
 			slices.Contains(c.written, m.name) && !m.attribute.AttributeType.IsMapType()
 	})
 }
@@ -104,7 +106,8 @@ func (b Blueprint) Placed() Blueprint {
 	primary := &b.resources[0]
 	primary.choices = slices.Clone(primary.choices)
 	for i, c := range primary.choices {
-		if b.Name != "" && c.giver != ruled && slices.Contains(placement, c.name) && (c.block == nil || len(c.value.members) > 0) {
+		if b.Name != "" && c.giver != ruled && slices.Contains(placement, c.name) &&
+			(c.block == nil || len(c.value.members) > 0) {
 			primary.choices[i] = choice{member: c.member, giver: written}
 		}
 	}

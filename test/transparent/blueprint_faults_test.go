@@ -35,8 +35,10 @@ var blueprintFaults = []fault{
 		pattern: `(?s)(\ndata "[^}]*?\n  name += )((?:var|each)[\w.]+)\n`, replacement: "$1\"planted\"\n",
 	},
 	{
-		name: "a call passes an input wrongly", file: "main.tf",
-		pattern: `(?s)(\nmodule ".*?\n  (?:name|password|\w+_version) += )(?:var|each)[\w.]+\n`, replacement: "$1\"planted\"\n",
+		name:        "a call passes an input wrongly",
+		file:        "main.tf",
+		pattern:     `(?s)(\nmodule ".*?\n  (?:name|password|\w+_version) += )(?:var|each)[\w.]+\n`,
+		replacement: "$1\"planted\"\n",
 	},
 	{
 		name: "the copy of a called module differs", file: "modules/*/main.tf",
@@ -47,10 +49,17 @@ var blueprintFaults = []fault{
 		pattern: `(\n +(?:name|a|user|note) += )(?:var|each\.value)\.moved\d+\n`, replacement: "$1\"planted\"\n",
 	},
 	{
-		name: "null replaces a default", file: "variables.tf",
-		pattern: `(variable "preset\d+" \{\n.*\n  type += \w+\n  default += ).*\n  nullable += false`, replacement: "${1}null",
+		name:        "null replaces a default",
+		file:        "variables.tf",
+		pattern:     `(variable "preset\d+" \{\n.*\n  type += \w+\n  default += ).*\n  nullable += false`,
+		replacement: "${1}null",
 	},
-	{name: "added blocks are lost", file: "main.tf", pattern: `for_each = \S+\.added\d+\n`, replacement: "for_each = []\n"},
+	{
+		name:        "added blocks are lost",
+		file:        "main.tf",
+		pattern:     `for_each = \S+\.added\d+\n`,
+		replacement: "for_each = []\n",
+	},
 	{
 		name: "a new key is read wrongly", file: "main.tf",
 		pattern: `\[(\S+\.key\d+)\]\[0\]`, replacement: `[$1, "1"][1]`,
@@ -71,7 +80,8 @@ func TestPlantedBlueprintFaultsAreFound(t *testing.T) {
 			for range 2 {
 				for _, f := range slices.Backward(blueprintFaults) {
 					for _, i := range slices.Sorted(maps.Keys(tr.calls)) {
-						if name := tr.calls[i].Name; name != "" && planted[name] == "" && f.plant(t, filepath.Join(lib.dir, name)) {
+						if name := tr.calls[i].Name; name != "" && planted[name] == "" &&
+							f.plant(t, filepath.Join(lib.dir, name)) {
 							planted[name] = f.name
 							times[f.name]++
 							break
@@ -79,7 +89,8 @@ func TestPlantedBlueprintFaultsAreFound(t *testing.T) {
 					}
 				}
 			}
-			maps.DeleteFunc(tr.calls, func(i int, call randconfig.Blueprint) bool { return planted[call.Name] == "" && i%15 != 0 })
+			maps.DeleteFunc(tr.calls,
+				func(i int, call randconfig.Blueprint) bool { return planted[call.Name] == "" && i%15 != 0 })
 			var shown []string
 			for label := range tr.differences(t, lib) {
 				if !strings.Contains(label, "/") {
@@ -88,7 +99,8 @@ func TestPlantedBlueprintFaultsAreFound(t *testing.T) {
 				}
 			}
 			for _, f := range blueprintFaults {
-				assert.True(t, slices.Contains(shown, f.name), "%s: planted %d times, and not found", f.name, times[f.name])
+				assert.True(t, slices.Contains(shown, f.name), "%s: planted %d times, and not found", f.name,
+					times[f.name])
 			}
 		})
 	}

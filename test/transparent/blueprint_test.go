@@ -31,17 +31,37 @@ type blueprintTrial struct {
 func callLabel(i int) string { return fmt.Sprint("c", i) }
 
 // newBlueprintTrial makes that many calls. Of every four, one is of a plain module, and two are of composed blueprints.
-func newBlueprintTrial(t *testing.T, tool string, style randconfig.Style, types []dump.Type, calls int, seed uint64) blueprintTrial {
+func newBlueprintTrial(
+	t *testing.T,
+	tool string,
+	style randconfig.Style,
+	types []dump.Type,
+	calls int,
+	seed uint64,
+) blueprintTrial {
 	t.Helper()
 	ofKind := func(kind dump.Kind) []dump.Type {
 		return slices.DeleteFunc(runnable(tool, types), func(typ dump.Type) bool { return typ.Kind != kind })
 	}
 	maker := blueprintMaker{
-		random: rand.New(rand.NewPCG(seed, 3)), style: style, resources: ofKind(dump.Resource), dataSources: ofKind(dump.Data),
-		options: randconfig.Options{Sensitive: true, Unknown: true, Limit: 60, Ephemeral: tool != rig.OldestTerraform},
+		random:      rand.New(rand.NewPCG(seed, 3)),
+		style:       style,
+		resources:   ofKind(dump.Resource),
+		dataSources: ofKind(dump.Data),
+		options: randconfig.Options{
+			Sensitive: true,
+			Unknown:   true,
+			Limit:     60,
+			Ephemeral: tool != rig.OldestTerraform,
+		},
 	}
 	maker.rules = randconfig.NewRules(maker.resources, seed)
-	tr := blueprintTrial{tool: tool, style: style, types: slices.Concat(maker.resources, maker.dataSources), rules: maker.rules}
+	tr := blueprintTrial{
+		tool:  tool,
+		style: style,
+		types: slices.Concat(maker.resources, maker.dataSources),
+		rules: maker.rules,
+	}
 	tr.served = append([]dump.Type{sink, randconfig.UnknownType}, tr.types...)
 	tr.calls = map[int]randconfig.Blueprint{}
 	for i := range calls {
@@ -80,7 +100,8 @@ func (m blueprintMaker) plain(name string, types []dump.Type) randconfig.Bluepri
 
 // sharing tries again and again, since few types have an argument that their members can take. Fewer still have tags.
 func (m blueprintMaker) sharing(name string, wantsTags bool) (blueprint randconfig.Blueprint) {
-	primaries := slices.DeleteFunc(slices.Clone(m.resources), func(typ dump.Type) bool { return typ.Block.Attributes["tags"] == nil })
+	primaries := slices.DeleteFunc(slices.Clone(m.resources),
+		func(typ dump.Type) bool { return typ.Block.Attributes["tags"] == nil })
 	if wantsTags = wantsTags && len(primaries) > 0; !wantsTags {
 		primaries = m.resources
 	}
@@ -93,7 +114,7 @@ func (m blueprintMaker) sharing(name string, wantsTags bool) (blueprint randconf
 	return blueprint
 }
 
-// composed has random settings, and calls up to that depth. Many members have the primary's type, to share values with it.
+// composed has random settings, and calls up to that depth. Many members have the primary's type.
 func (m blueprintMaker) composed(name string, primary dump.Type, depth int) randconfig.Blueprint {
 	related := append(m.pick(m.resources, 1), primary)
 	blueprint := m.plain(name, slices.Concat(
@@ -111,8 +132,13 @@ func (tr blueprintTrial) generate(t *testing.T) *library {
 	require.NoError(t, err)
 	files := map[string]string{"schema.json": string(text), "tfmodgen.hcl": tr.rules.String()}
 	for address := range dump.Of(tr.served...).Schemas {
-		files["tfmodgen.hcl"] += fmt.Sprintf("provider %q {\nsource = %q\nschema = \"schema.json\"\nversion = %q\nsingle_blocks = %q\n}\n",
-			filepath.Base(address), strings.TrimPrefix(strings.TrimPrefix(address, "registry.terraform.io/"), "registry.opentofu.org/"), replay.Version, tr.style)
+		files["tfmodgen.hcl"] += fmt.Sprintf(
+			"provider %q {\nsource = %q\nschema = \"schema.json\"\nversion = %q\nsingle_blocks = %q\n}\n",
+			filepath.Base(address),
+			strings.TrimPrefix(strings.TrimPrefix(address, "registry.terraform.io/"), "registry.opentofu.org/"),
+			replay.Version,
+			tr.style,
+		)
 	}
 	for _, call := range tr.calls {
 		for _, blueprint := range call.WithCalled() {
@@ -158,7 +184,8 @@ func (tr blueprintTrial) hcl(i int, lib *library) (text string) {
 			output += "}"
 		}
 		if trimmed != nil {
-			output = fmt.Sprintf(`{ for name, value in merge(%s, {}) : name => value if !contains(["%s"], name) }`, output, strings.Join(trimmed, `", "`))
+			output = fmt.Sprintf(`{ for name, value in merge(%s, {}) : name => value if !contains(["%s"], name) }`,
+				output, strings.Join(trimmed, `", "`))
 		}
 		outputs += fmt.Sprintf("%q = %s\n", made.Name, output)
 	}
@@ -173,7 +200,9 @@ func (tr blueprintTrial) observe(t *testing.T, lib *library) observation {
 	r := newRoot(t, tr.tool, replay.Env(t, replay.Install(t, dump.Of(tr.served...))), lib)
 	log := filepath.Join(r.Dir, "requests.jsonl")
 	r.Env[wire.LogEnv], r.Env[wire.EagerEnv] = log, randconfig.UnknownType.Name
-	files := map[string]string{"main.tf": replay.RequiredProviders(tr.served...) + randconfig.Prelude + randconfig.RulesPrelude}
+	files := map[string]string{
+		"main.tf": replay.RequiredProviders(tr.served...) + randconfig.Prelude + randconfig.RulesPrelude,
+	}
 	if tr.tool != rig.OldestTerraform {
 		files["main.tf"] += randconfig.EphemeralPrelude
 	}
@@ -216,7 +245,13 @@ func (tr blueprintTrial) differences(t *testing.T, lib *library) findings {
 		label := callLabel(i)
 		require.NotEmpty(t, raw.facts[label])
 		if lines := differences(raw.facts[label], seen.facts[label]); lines != nil {
-			found[label] = []string{strings.Join(lines, "\n") + "\n" + excerpt(call.Settings()) + excerpt(call.Code()) + excerpt(call.Call(label, tr.source(i), tr.style))}
+			found[label] = []string{
+				strings.Join(lines, "\n") + "\n" + excerpt(
+					call.Settings(),
+				) + excerpt(call.Code()) + excerpt(
+					call.Call(label, tr.source(i), tr.style),
+				),
+			}
 		}
 	}
 	for _, typ := range tr.types {

@@ -59,8 +59,9 @@ func (f *Folder) link(byName map[string]*Folder) (diags hcl.Diagnostics) {
 			f.Called[call] = byName[name]
 		default:
 			diags = append(diags, tfexpr.ErrorAt(source.Range, "Unknown blueprint",
-				"%q is outside the folder, and %s has no blueprint %q.%s Add its block, or move the module into the folder.",
-				source.Text, config.FileName, name, suggest.Sentence(name, slices.Sorted(maps.Keys(byName))))...)
+				"%q is outside the folder, and %s has no blueprint %q.%s "+
+					"Add its block, or move the module into the folder.", source.Text, config.FileName, name,
+				suggest.Sentence(name, slices.Sorted(maps.Keys(byName))))...)
 		}
 	}
 	return diags

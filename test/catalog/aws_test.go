@@ -80,7 +80,8 @@ func TestSweepAWS(t *testing.T) {
 		env := moto.Env(t)
 		env["TFMODGEN_APPLY"] = "1"
 		pattern := "-run=TestExamples/^(" + strings.Join(applied, "|") + ")$/^(basic|complete)$"
-		result := rig.Terratest(t, dir, env, pattern, "-parallel=3").OK(t)
+		// Most of the time goes into the provider's fixed waits, minutes for each queue, so many run at once.
+		result := rig.Terratest(t, dir, env, pattern, "-parallel=10").OK(t)
 		for _, name := range applied {
 			assert.Contains(t, result.Stdout, "--- PASS: TestExamples/"+name+"/basic")
 			assert.Contains(t, result.Stdout, "--- PASS: TestExamples/"+name+"/complete")

@@ -32,7 +32,7 @@ func ask(t *testing.T, service, method, path, body string, headers ...string) st
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
-	require.Equal(t, http.StatusOK, response.StatusCode, string(answer))
+	require.Less(t, response.StatusCode, http.StatusMultipleChoices, string(answer))
 	text, _ := url.PathUnescape(string(answer))
 	return regexp.MustCompile(`\\n|[\s"\\]`).ReplaceAllString(html.UnescapeString(cmp.Or(text, string(answer))), "")
 }

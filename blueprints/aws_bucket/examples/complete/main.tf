@@ -13,6 +13,9 @@ module "logs" {
 
   bucket_prefix = "logs-"
   log_services  = ["logging.s3.amazonaws.com"]
+
+  # So that the example can be destroyed once logs have arrived. Leave this out to keep them.
+  force_destroy = true
 }
 
 module "reports" {

@@ -3,7 +3,6 @@ package upkeep
 
 import (
 	"encoding/json"
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -66,5 +65,11 @@ func TestDiffOfInstalledProviders(t *testing.T) {
 		Changes []struct{ Type, Change string }
 	}
 	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &report))
-	assert.Equal(t, "[{kubernetes_pod_security_policy removed} {kubernetes_pod_security_policy_v1beta1 removed}]", fmt.Sprint(report.Changes))
+	types := map[string][]string{}
+	for _, change := range report.Changes {
+		types[change.Change] = append(types[change.Change], change.Type)
+	}
+	assert.Len(t, types, 2)
+	assert.Equal(t, []string{"kubernetes_pod_security_policy", "kubernetes_pod_security_policy_v1beta1"}, types["removed"])
+	assert.Contains(t, types["versions"], "kubernetes_config_map_v1", "a new major version of the provider is breaking")
 }

@@ -48,11 +48,12 @@ func isShareable(a *tfjson.SchemaAttribute) bool {
 		a.AttributeType.IsCollectionType() && a.AttributeType.ElementType().IsPrimitiveType()
 }
 
-func (r blueprintResource) choiceOf(name string) (choice, bool) {
+// choiceOf takes an argument that the configuration leaves out for one that is passed.
+func (r blueprintResource) choiceOf(name string) choice {
 	if i := slices.IndexFunc(r.choices, func(c choice) bool { return c.name == name }); i >= 0 {
-		return r.choices[i], true
+		return r.choices[i]
 	}
-	return choice{}, false
+	return choice{}
 }
 
 // follows reports whether a block takes a shared value. A written map takes its entries.
@@ -61,7 +62,7 @@ func (r blueprintResource) follows(shared member) bool {
 	if theirs == nil || !theirs.Required && !theirs.Optional {
 		return false
 	}
-	c, _ := r.choiceOf(shared.name)
+	c := r.choiceOf(shared.name)
 	if c.giver == written {
 		return theirs.AttributeType.IsMapType() && c.value.text != null().text
 	}
@@ -72,7 +73,7 @@ func (r blueprintResource) follows(shared member) bool {
 func (c *blueprintCall) reached(shared []member) []member {
 	primary := c.blueprint.resources[0]
 	return slices.DeleteFunc(slices.Clone(shared), func(m member) bool {
-		theirs, _ := primary.choiceOf(m.name)
+		theirs := primary.choiceOf(m.name)
 		return theirs.giver == written || theirs.newName != "" ||
 			c.blueprint.rules.of(primary.typ)[m.name] == constantRule ||
 			slices.Contains(c.written, m.name) && !m.attribute.AttributeType.IsMapType()

@@ -25,7 +25,8 @@ func (a *app) inlineCommand() *cobra.Command {
 		Long: `Replace the calls of generated modules in the current directory, or in --dir,
 with the resources that a person would have written. References are rewritten
 and moved blocks are added, so that the next plan shows only moves. A call that
-cannot be carried over stays, with the place and the reason.
+cannot be carried over stays, with the place and the reason. To inline any other
+module, local or installed, name its call in full.
 
 Without --write, this prints a diff and changes nothing. With --to, it writes a
 copy for security scanners, which misread any wrapper module, and exits 2 if a
@@ -34,6 +35,7 @@ call was left in it.
 ` + sourcesHelp,
 		Example: `  tfmodgen inline                    # show the diff for all calls
   tfmodgen inline --write 'logs*'
+  tfmodgen inline module.network     # a module that tfmodgen did not write
   tfmodgen inline --dir live --to scan && trivy config scan`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
 			dir, _ := load.Read(cmp.Or(firstDir(f.job.Scope), "."))
@@ -47,10 +49,12 @@ call was left in it.
 	f.source.register(cmd)
 	addScopeFlags(cmd, &f.job.Scope)
 	flags := cmd.Flags()
-	flags.StringVar(&f.source.Out, "out", "", "the local library's `folder`, for calls of library_source (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
+	flags.StringVar(&f.source.Out, "out", "",
+		"the local library's `folder`, for calls of library_source (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
 	addRewritingFlags(cmd, &f.job.Rewriting)
 	flags.StringVar(&f.job.To, "to", "", "write a copy for scanners into this `folder`, and change nothing else")
-	flags.StringArrayVar(&f.job.Files, "files", nil, "with --to, also copy the files of the directory that match this `glob` (repeatable)")
+	flags.StringArrayVar(&f.job.Files, "files", nil,
+		"with --to, also copy the files of the directory that match this `glob` (repeatable)")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	_ = cmd.MarkFlagDirname("out")
 	_ = cmd.MarkFlagDirname("to")

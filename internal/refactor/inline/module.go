@@ -115,7 +115,8 @@ func (m *module) readFiles() *refactor.Refusal {
 	for _, file := range m.dir.Files {
 		if file.IsJSON() || file.Override || file.Shadowed {
 			return refactor.Refuse(Unsupported, hcl.Range{},
-				"its module has %s, and inline reads no JSON, override or .tofu twin of a file", file.Path)
+				"its module has %s, and inline reads no JSON, override or .tofu twin of a file; "+
+					"move that code into an ordinary file in a copy of the module", file.Path)
 		}
 		for _, block := range file.Syntax.Blocks {
 			switch block.Type {
@@ -250,7 +251,8 @@ func (m *module) passesSecrets() (found bool) {
 func (in *Inliner) readCall(m *module, call *load.Block) *refactor.Refusal {
 	source := m.dir.Source(call)
 	if call.Attributes["providers"] != nil {
-		return refactor.Refuse(Unsupported, call.DefRange, "its module passes providers to module.%s", call.Name)
+		return refactor.Refuse(Unsupported, call.DefRange,
+			"its module passes providers to module.%s; move that call to the caller first", call.Name)
 	}
 	if source.Text == "" || source.ReadsVariable {
 		return refactor.Refuse(Unsupported, source.Range,

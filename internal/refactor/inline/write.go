@@ -122,7 +122,8 @@ func (i *instance) bodyPrinter(b *block) partial.Printer {
 func (i *instance) sourceOf(call *member) edit.Entry {
 	e, source := i.expansion, i.module.dir.Source(call.block)
 	if e.call.Block.Attributes["providers"] != nil {
-		e.refuse(Unsupported, call.block.DefRange, "it passes providers, which %s in its module inherits", call.address)
+		e.refuse(Unsupported, call.block.DefRange,
+			"it passes providers, which %s in its module inherits; move that call to the caller first", call.address)
 	}
 	if source.Dir != "" {
 		source.Text = localSource(e.relativePath(call.block.DefRange, source.Dir))

@@ -33,6 +33,9 @@ writes to the state.
 
 With --into, resources that are wired as a blueprint's are become one call of it.
 
+A glob that starts with "module." names calls of other modules, local or installed.
+Their resources are adopted, and each moves straight to its new address.
+
 An import block whose target does not exist gets a call too. Terraform generates
 the configuration, and plans decide what can be left out of it.
 
@@ -42,6 +45,7 @@ the configuration, and plans decide what can be left out of it.
   tfmodgen adopt --write --recursive --dir envs/dev --dir envs/prod
   tfmodgen adopt --write --moved-file moved.tf
   tfmodgen adopt --into secure_bucket --allow-changes
+  tfmodgen adopt 'module.logs' --into aws_bucket --write
   tfmodgen adopt --write --state dev.json --state prod.json`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return resourceAddresses(cmp.Or(firstDir(f.job.Scope), ".")), cobra.ShellCompDirectiveNoFileComp

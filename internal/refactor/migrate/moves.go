@@ -15,14 +15,17 @@ import (
 // those that end where they start, and any second move at whose start no first move ends.
 func join(first, second []addrs.Move) (joined []addrs.Move) {
 	for _, in := range first {
+		back := addrs.Move{From: in.To, To: in.From}
 		for _, out := range second {
 			var move addrs.Move
 			if to, ok := out.Apply(in.To); ok {
 				move = addrs.Move{From: in.From, To: to}
-			} else if from, ok := (addrs.Move{From: in.To, To: in.From}).Apply(out.From); ok {
+			} else if from, ok := back.Apply(out.From); ok {
 				// The first move takes all the instances of a block at once, and the second only one.
 				move = addrs.Move{From: from, To: out.To}
 			}
+			// A move that only adds or drops the key [0] ends at the interim resource, and so now inside the old call.
+			move.To, _ = back.Apply(move.To)
 			if !slices.Equal(move.From, move.To) {
 				joined = append(joined, move)
 			}

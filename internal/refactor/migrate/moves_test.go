@@ -25,6 +25,10 @@ func TestJoin(t *testing.T) {
 			"module.a.t.x t.a", "t.a[0] module.b[0].t.this, t.a[1] module.b[1].t.this",
 			"module.a.t.x[0] module.b[0].t.this, module.a.t.x[1] module.b[1].t.this",
 		},
+		"a state that is older than the count": {
+			"module.a.t.x t.a", "t.a t.a[0], t.a[0] module.b[0].t.this",
+			"module.a.t.x module.a.t.x[0], module.a.t.x[0] module.b[0].t.this",
+		},
 		"a key of the call": {
 			`module.a["k"].t.x[0] t.a["k"], module.a["l"].t.x[0] t.a["l"]`,
 			`t.a["k"] module.a["k"].t.this, t.a["l"] module.a["l"].t.this`,

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -21,12 +20,6 @@ type Constraint struct {
 
 // ConstraintOf gives the constraint of a variable, or of an output that is decoded as one.
 func ConstraintOf(v *load.Variable) Constraint { return Constraint{v.Type, v.Defaults} }
-
-// ParseConstraint reads a variable's type argument.
-func ParseConstraint(expr hcl.Expression) (Constraint, hcl.Diagnostics) {
-	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
-	return Constraint{ty, defaults}, diags
-}
 
 func (c Constraint) samples() []cty.Value {
 	return []cty.Value{cty.UnknownVal(c.ty.WithoutOptionalAttributesDeep())}

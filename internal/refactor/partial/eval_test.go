@@ -15,6 +15,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tfmodgen/internal/refactor/edit"
+	"tfmodgen/internal/terraform/load"
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
@@ -44,8 +45,9 @@ func moduleScope(src string, x Term, work *Work) Scope {
 }
 
 func variable(t *testing.T, ty, argument string, work *Work) (Term, Constraint) {
-	constraint, diags := ParseConstraint(parse(t, ty))
+	declared, diags := load.DecodeVariable("x", hcl.Attributes{"type": {Expr: parse(t, ty)}})
 	require.Empty(t, diags)
+	constraint := ConstraintOf(declared)
 	return constraint.Convert(callerTerm(t, argument, work)), constraint
 }
 

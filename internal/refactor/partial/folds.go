@@ -40,9 +40,11 @@ func foldCall(name string, args []Term, exact func() Term) (Term, bool) {
 		key, isStatic := staticString(args[min(1, len(args)-1)])
 		if len(args) != 3 || !isStatic {
 			break
-		} else if hasType(first, cty.Type.IsObjectType) {
+		}
+		if hasType(first, cty.Type.IsObjectType) {
 			return lookup(first, key, args[2]), true
-		} else if is[object](open(first)) {
+		}
+		if is[object](open(first)) {
 			return lookup(first, key, unified(args[2], exact(), Element(first, ""), args[2])), true
 		}
 	case "coalesce":

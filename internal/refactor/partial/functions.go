@@ -2,7 +2,6 @@ package partial
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -29,7 +28,7 @@ func (s Scope) call(expr *hclsyntax.FunctionCallExpr) Term {
 		}
 	}
 	t.notNull = t.notNull || tfexpr.FunctionIs(name, tfexpr.NeverNull)
-	if t.samples == nil && (givesString[name] || takesAnyString[name]) {
+	if t.samples == nil && tfexpr.FunctionIs(name, tfexpr.GivesString) {
 		t = t.like(anyString)
 	}
 	switch {
@@ -42,7 +41,7 @@ func (s Scope) call(expr *hclsyntax.FunctionCallExpr) Term {
 	case name != "can" && slices.ContainsFunc(args, is[failure]), refuses(name, args):
 		return failed(t)
 	}
-	if takesAnyString[name] && len(args) > 0 && !slices.ContainsFunc(args, mayNotBeString) {
+	if tfexpr.FunctionIs(name, tfexpr.TakesAnyString) && len(args) > 0 && !slices.ContainsFunc(args, mayNotBeString) {
 		t.fallible = anyFallible(args)
 	}
 	exact := func() Term {
@@ -72,19 +71,6 @@ func (s Scope) namingFirst(expr *hclsyntax.FunctionCallExpr, holes []hole) func(
 		return text{code: "[for " + name + " in [" + first + "] : " + call.code + "][0]"}
 	}
 }
-
-func setOf(names string) map[string]bool {
-	set := map[string]bool{}
-	for name := range strings.FieldsSeq(names) {
-		set[name] = true
-	}
-	return set
-}
-
-var (
-	takesAnyString = setOf("chomp lower title trim trimprefix trimspace trimsuffix upper")
-	givesString    = setOf("format join jsonencode replace yamlencode")
-)
 
 func mayNotBeString(t Term) bool { return !neverNull(t) || typeOf(t) != cty.String }
 

@@ -1,7 +1,5 @@
 package partial
 
-import ()
-
 // maybeMarked is a folded term that lacks a mark which the expression may have had. For example, an object that holds
 // a secret is not null, but comparing it with null gives a sensitive false. It is printed unfolded.
 type maybeMarked struct{ folded Term }

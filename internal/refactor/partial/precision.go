@@ -2,50 +2,31 @@ package partial
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// precisions says what the common functions notice of their arguments. Any other function may notice everything.
-var precisions = func() map[string]Precision {
-	table := map[string]Precision{}
-	for precision, names := range map[Precision]string{
-		Loose: "abs alltrue anytrue can ceil floor length max min range sum",
-		Text: `base64decode base64encode basename chomp cidrhost cidrsubnet compact dirname endswith file filebase64
-			filebase64sha256 filemd5 indent join jsondecode lower md5 regex regexall replace sha1 sha256 sort split
-			startswith strcontains substr title tobool tonumber tostring trim trimprefix trimspace trimsuffix upper
-			urlencode yamldecode`,
-		Values: "format formatlist jsonencode yamlencode",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			table[name] = precision
-		}
-	}
-	return table
-}()
-
-// inside gives the printer for a function's arguments.
+// inside gives the printer for a function's arguments. A function of which nothing is known may notice everything.
 func (p Printer) inside(function string, args []Term) Printer {
 	p.inTry = p.inTry || function == "try" || function == "can"
-	mayGetNull := slices.ContainsFunc(args, func(arg Term) bool { return !neverNull(arg) })
-	if mayGetNull && (function == "coalescelist" || function == "contains") {
-		// These take a null that has a type, and refuse the word null.
+	has := func(trait tfexpr.Trait) bool { return tfexpr.FunctionIs(function, trait) }
+	mayBeNull := func(arg Term) bool { return !neverNull(arg) }
+	switch {
+	case has(tfexpr.NeedsTypedNull) && slices.ContainsFunc(args, mayBeNull):
 		return p.at(Types)
-	}
-	switch function {
-	case "try", "sensitive", "nonsensitive", "merge", "keys", "values", "flatten", "one", "reverse", "slice":
-		// These hand parts of their arguments on as they are, to whatever reads the result.
+	case has(tfexpr.HandsOn):
 		return p
-	case "concat", "coalesce", "coalescelist", "lookup", "element", "tolist", "tomap":
+	case has(tfexpr.Unifies):
 		return p.unifying(args...)
-	}
-	if precision, ok := precisions[function]; ok {
-		return p.at(precision)
-	}
-	if tfexpr.FunctionIs(function, tfexpr.Computed) && areFlat(args) {
+	case has(tfexpr.TakesNoText):
+		return p.at(Loose)
+	case has(tfexpr.TakesText):
+		return p.at(Text)
+	case has(tfexpr.Encodes):
+		return p.at(Values)
+	case has(tfexpr.Computed) && areFlat(args):
 		return p.at(max(p.Precision, Values))
 	}
 	return p.at(Types)

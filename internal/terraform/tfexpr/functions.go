@@ -11,7 +11,7 @@ import (
 )
 
 // Trait is a fact about a built-in function of Terraform and OpenTofu.
-type Trait uint16
+type Trait uint32
 
 const (
 	// Computed functions are those whose result an Evaluator works out.
@@ -32,6 +32,22 @@ const (
 	SpreadsMarks
 	// TakesReference functions refuse a literal or a template as their first argument.
 	TakesReference
+	// TakesText functions convert each argument, or each element of one, to a string or another primitive.
+	TakesText
+	// TakesNoText functions read their arguments only as numbers or bools, or for their size.
+	TakesNoText
+	// Encodes functions tell 1 from "1", but not a list from a tuple.
+	Encodes
+	// HandsOn functions put parts of their arguments into the result as they are.
+	HandsOn
+	// Unifies functions may convert their arguments, or the elements of those, to one type.
+	Unifies
+	// NeedsTypedNull functions take a null that has a type, and refuse the word null.
+	NeedsTypedNull
+	// GivesString functions give a string or fail.
+	GivesString
+	// TakesAnyString functions cannot fail if all their arguments are strings.
+	TakesAnyString
 )
 
 type builtIn struct {
@@ -43,91 +59,104 @@ type builtIn struct {
 func computed(f function.Function, traits Trait) builtIn { return builtIn{traits | Computed, f} }
 
 var builtIns = map[string]builtIn{
-	"abs":             computed(stdlib.AbsoluteFunc, NeverNull),
-	"alltrue":         computed(truthFunction(cty.True, cty.Value.And), NeverNull),
-	"anytrue":         computed(truthFunction(cty.False, cty.Value.Or), NeverNull),
-	"ceil":            computed(stdlib.CeilFunc, NeverNull),
-	"chomp":           computed(stdlib.ChompFunc, NeverNull),
+	"abs":             computed(stdlib.AbsoluteFunc, NeverNull|TakesNoText),
+	"alltrue":         computed(truthFunction(cty.True, cty.Value.And), NeverNull|TakesNoText),
+	"anytrue":         computed(truthFunction(cty.False, cty.Value.Or), NeverNull|TakesNoText),
+	"ceil":            computed(stdlib.CeilFunc, NeverNull|TakesNoText),
+	"chomp":           computed(stdlib.ChompFunc, NeverNull|TakesText|GivesString|TakesAnyString),
 	"chunklist":       computed(stdlib.ChunklistFunc, NeverNull),
-	"coalesce":        computed(coalesceFunction, TakesNull|NeverNull),
-	"coalescelist":    computed(stdlib.CoalesceListFunc, TakesNull|NeverNull|SpreadsMarks),
-	"compact":         computed(stdlib.CompactFunc, NeverNull),
-	"concat":          computed(stdlib.ConcatFunc, NeverNull),
-	"contains":        computed(stdlib.ContainsFunc, TakesNull|NeverNull),
+	"coalesce":        computed(coalesceFunction, TakesNull|NeverNull|Unifies),
+	"coalescelist":    computed(stdlib.CoalesceListFunc, TakesNull|NeverNull|SpreadsMarks|Unifies|NeedsTypedNull),
+	"compact":         computed(stdlib.CompactFunc, NeverNull|TakesText),
+	"concat":          computed(stdlib.ConcatFunc, NeverNull|Unifies),
+	"contains":        computed(stdlib.ContainsFunc, TakesNull|NeverNull|NeedsTypedNull),
 	"distinct":        computed(stdlib.DistinctFunc, NeverNull),
-	"element":         computed(stdlib.ElementFunc, 0),
-	"endswith":        computed(stringTest(strings.HasSuffix), NeverNull),
-	"flatten":         computed(stdlib.FlattenFunc, NeverNull|SpreadsMarks),
-	"floor":           computed(stdlib.FloorFunc, NeverNull),
-	"format":          computed(stdlib.FormatFunc, TakesNull|NeverNull),
-	"formatlist":      computed(stdlib.FormatListFunc, TakesNull|NeverNull),
-	"join":            computed(stdlib.JoinFunc, NeverNull),
-	"jsondecode":      computed(stdlib.JSONDecodeFunc, 0),
-	"keys":            computed(stdlib.KeysFunc, NeverNull),
-	"length":          computed(lengthFunction, NeverNull),
-	"lookup":          computed(lookupFunction, TakesNull|SpreadsMarks),
-	"lower":           computed(stdlib.LowerFunc, NeverNull),
-	"max":             computed(stdlib.MaxFunc, NeverNull),
-	"merge":           computed(stdlib.MergeFunc, TakesNull),
-	"min":             computed(stdlib.MinFunc, NeverNull),
-	"one":             computed(oneFunction, SpreadsMarks),
-	"range":           computed(stdlib.RangeFunc, NeverNull),
-	"regex":           computed(stdlib.RegexFunc, NeverNull),
-	"regexall":        computed(stdlib.RegexAllFunc, NeverNull),
-	"replace":         computed(replaceFunction, NeverNull),
-	"reverse":         computed(stdlib.ReverseListFunc, NeverNull|SpreadsMarks),
+	"element":         computed(stdlib.ElementFunc, Unifies),
+	"endswith":        computed(stringTest(strings.HasSuffix), NeverNull|TakesText),
+	"flatten":         computed(stdlib.FlattenFunc, NeverNull|SpreadsMarks|HandsOn),
+	"floor":           computed(stdlib.FloorFunc, NeverNull|TakesNoText),
+	"format":          computed(stdlib.FormatFunc, TakesNull|NeverNull|Encodes|GivesString),
+	"formatlist":      computed(stdlib.FormatListFunc, TakesNull|NeverNull|Encodes),
+	"join":            computed(stdlib.JoinFunc, NeverNull|TakesText|GivesString),
+	"jsondecode":      computed(stdlib.JSONDecodeFunc, TakesText),
+	"keys":            computed(stdlib.KeysFunc, NeverNull|HandsOn),
+	"length":          computed(lengthFunction, NeverNull|TakesNoText),
+	"lookup":          computed(lookupFunction, TakesNull|SpreadsMarks|Unifies),
+	"lower":           computed(stdlib.LowerFunc, NeverNull|TakesText|GivesString|TakesAnyString),
+	"max":             computed(stdlib.MaxFunc, NeverNull|TakesNoText),
+	"merge":           computed(stdlib.MergeFunc, TakesNull|HandsOn),
+	"min":             computed(stdlib.MinFunc, NeverNull|TakesNoText),
+	"one":             computed(oneFunction, SpreadsMarks|HandsOn),
+	"range":           computed(stdlib.RangeFunc, NeverNull|TakesNoText),
+	"regex":           computed(stdlib.RegexFunc, NeverNull|TakesText),
+	"regexall":        computed(stdlib.RegexAllFunc, NeverNull|TakesText),
+	"replace":         computed(replaceFunction, NeverNull|TakesText|GivesString),
+	"reverse":         computed(stdlib.ReverseListFunc, NeverNull|SpreadsMarks|HandsOn),
 	"setintersection": computed(stdlib.SetIntersectionFunc, NeverNull),
 	"setproduct":      computed(stdlib.SetProductFunc, NeverNull),
 	"setsubtract":     computed(stdlib.SetSubtractFunc, NeverNull),
 	"setunion":        computed(stdlib.SetUnionFunc, NeverNull),
-	"slice":           computed(stdlib.SliceFunc, NeverNull|SpreadsMarks),
-	"sort":            computed(stdlib.SortFunc, NeverNull),
-	"split":           computed(stdlib.SplitFunc, NeverNull),
-	"startswith":      computed(stringTest(strings.HasPrefix), NeverNull),
-	"strcontains":     computed(stringTest(strings.Contains), NeverNull),
-	"substr":          computed(stdlib.SubstrFunc, NeverNull),
-	"title":           computed(stdlib.TitleFunc, NeverNull),
-	"tobool":          computed(stdlib.MakeToFunc(cty.Bool), TakesNull),
-	"tolist":          computed(stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), TakesNull),
-	"tomap":           computed(stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)), TakesNull),
-	"tonumber":        computed(stdlib.MakeToFunc(cty.Number), TakesNull),
+	"slice":           computed(stdlib.SliceFunc, NeverNull|SpreadsMarks|HandsOn),
+	"sort":            computed(stdlib.SortFunc, NeverNull|TakesText),
+	"split":           computed(stdlib.SplitFunc, NeverNull|TakesText),
+	"startswith":      computed(stringTest(strings.HasPrefix), NeverNull|TakesText),
+	"strcontains":     computed(stringTest(strings.Contains), NeverNull|TakesText),
+	"substr":          computed(stdlib.SubstrFunc, NeverNull|TakesText),
+	"title":           computed(stdlib.TitleFunc, NeverNull|TakesText|GivesString|TakesAnyString),
+	"tobool":          computed(stdlib.MakeToFunc(cty.Bool), TakesNull|TakesText),
+	"tolist":          computed(stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), TakesNull|Unifies),
+	"tomap":           computed(stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)), TakesNull|Unifies),
+	"tonumber":        computed(stdlib.MakeToFunc(cty.Number), TakesNull|TakesText),
 	"toset":           computed(stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)), TakesNull),
-	"tostring":        computed(stdlib.MakeToFunc(cty.String), TakesNull),
-	"trim":            computed(stdlib.TrimFunc, NeverNull),
-	"trimprefix":      computed(stdlib.TrimPrefixFunc, NeverNull),
-	"trimspace":       computed(stdlib.TrimSpaceFunc, NeverNull),
-	"trimsuffix":      computed(stdlib.TrimSuffixFunc, NeverNull),
-	"upper":           computed(stdlib.UpperFunc, NeverNull),
-	"values":          computed(stdlib.ValuesFunc, NeverNull),
+	"tostring":        computed(stdlib.MakeToFunc(cty.String), TakesNull|TakesText),
+	"trim":            computed(stdlib.TrimFunc, NeverNull|TakesText|GivesString|TakesAnyString),
+	"trimprefix":      computed(stdlib.TrimPrefixFunc, NeverNull|TakesText|GivesString|TakesAnyString),
+	"trimspace":       computed(stdlib.TrimSpaceFunc, NeverNull|TakesText|GivesString|TakesAnyString),
+	"trimsuffix":      computed(stdlib.TrimSuffixFunc, NeverNull|TakesText|GivesString|TakesAnyString),
+	"upper":           computed(stdlib.UpperFunc, NeverNull|TakesText|GivesString|TakesAnyString),
+	"values":          computed(stdlib.ValuesFunc, NeverNull|HandsOn),
 	"zipmap":          computed(stdlib.ZipmapFunc, NeverNull|SpreadsMarks),
 
-	"can": {traits: Computed | TakesNull | NeverNull},
-	"try": {traits: Computed | TakesNull},
+	"can": {traits: Computed | TakesNull | NeverNull | TakesNoText},
+	"try": {traits: Computed | TakesNull | HandsOn},
 
+	"base64decode":     {traits: TakesText},
+	"base64encode":     {traits: TakesText},
+	"basename":         {traits: TakesText},
 	"bcrypt":           {traits: Impure | NeverNull},
+	"cidrhost":         {traits: TakesText},
+	"cidrsubnet":       {traits: TakesText},
 	"convert":          {traits: TakesNull},
+	"dirname":          {traits: TakesText},
 	"ephemeralasnull":  {traits: TakesNull},
-	"file":             {traits: ReadsFile | NeverNull},
-	"filebase64":       {traits: ReadsFile | NeverNull},
-	"filebase64sha256": {traits: ReadsFile | NeverNull},
+	"file":             {traits: ReadsFile | NeverNull | TakesText},
+	"filebase64":       {traits: ReadsFile | NeverNull | TakesText},
+	"filebase64sha256": {traits: ReadsFile | NeverNull | TakesText},
 	"filebase64sha512": {traits: ReadsFile | NeverNull},
 	"fileexists":       {traits: ReadsFile | NeverNull},
-	"filemd5":          {traits: ReadsFile | NeverNull},
+	"filemd5":          {traits: ReadsFile | NeverNull | TakesText},
 	"fileset":          {traits: ReadsFile | NeverNull},
 	"filesha1":         {traits: ReadsFile | NeverNull},
 	"filesha256":       {traits: ReadsFile | NeverNull},
 	"filesha512":       {traits: ReadsFile | NeverNull},
+	"indent":           {traits: TakesText},
 	"issensitive":      {traits: TakesNull | NeverNull},
-	"jsonencode":       {traits: TakesNull | NeverNull},
-	"nonsensitive":     {traits: TakesNull},
+	"jsonencode":       {traits: TakesNull | NeverNull | Encodes | GivesString},
+	"md5":              {traits: TakesText},
+	"nonsensitive":     {traits: TakesNull | HandsOn},
 	"plantimestamp":    {traits: ReadsClock | NeverNull},
-	"sensitive":        {traits: TakesNull | Marks},
+	"sensitive":        {traits: TakesNull | Marks | HandsOn},
+	"sha1":             {traits: TakesText},
+	"sha256":           {traits: TakesText},
+	"sum":              {traits: TakesNoText},
 	"templatefile":     {traits: ReadsFile | NeverNull},
 	"templatestring":   {traits: TakesReference},
 	"timestamp":        {traits: Impure | ReadsClock | NeverNull},
 	"type":             {traits: TakesNull},
+	"urlencode":        {traits: TakesText},
 	"uuid":             {traits: Impure | NeverNull},
-	"yamlencode":       {traits: TakesNull | NeverNull},
+	"yamldecode":       {traits: TakesText},
+	"yamlencode":       {traits: TakesNull | NeverNull | Encodes | GivesString},
 }
 
 // Functions holds the Computed functions, less try and can, as hcl takes them.

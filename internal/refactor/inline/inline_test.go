@@ -100,6 +100,13 @@ func TestNewCode(t *testing.T) {
 			root: call(""), module: `data "terraform_remote_state" "x" {}` + resource("this", "input = 1"),
 			want: resource("a", "input = 1"),
 		},
+		"a data source that a local or an output reads stays": {
+			root: call("") + "\noutput \"o\" { value = module.a.o }",
+			module: `data "terraform_remote_state" "x" {}` + "\nlocals { l = [uuid(), data.terraform_remote_state.x.id] }\n" +
+				`output "o" { value = local.l }`,
+			want: `data "terraform_remote_state" "a" {}` + "\nlocals {\na_l = [uuid(), data.terraform_remote_state.a.id]\n}\n" +
+				`output "o" { value = local.a_l }`,
+		},
 		"templatestring keeps a reference": {
 			root: call(`x = "t"`), module: x + resource("this", "input = templatestring(var.x, {})"),
 			want: resource("a", `input = [for template in ["t"] : templatestring(template, {})][0]`),

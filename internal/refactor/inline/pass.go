@@ -3,7 +3,7 @@ package inline
 import (
 	"context"
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -130,6 +130,9 @@ func (r *Result) drop(e *expansion) {
 	}
 }
 
+// droppable matches the address of a local, a data source or an ephemeral resource.
+var droppable = regexp.MustCompile(`\b(local|(data|ephemeral)\.[\pL\pN_-]+)\.[\pL\pN_-]+`)
+
 // dropUnread removes the new locals and the blocks on demand that the new code does not read, itself or through others.
 func (p *pass) dropUnread() {
 	var texts []string
@@ -152,7 +155,7 @@ func (p *pass) dropUnread() {
 		}
 	}
 	for i := 0; i < len(texts) && len(unread) > 0; i++ {
-		for address := range maps.Keys(refs.Mentions("", []byte(texts[i]))) {
+		for _, address := range droppable.FindAllString(texts[i], -1) {
 			texts = append(texts, unread[address])
 			delete(unread, address)
 		}

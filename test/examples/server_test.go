@@ -31,6 +31,7 @@ func readmeCalls(t *testing.T) map[string]string {
 	return files
 }
 
+// The examples of the blueprints are applied in test/blueprints.
 func TestKubernetesExamplesApply(t *testing.T) {
 	t.Parallel()
 	cluster := rig.StartKubernetes(t)
@@ -40,13 +41,13 @@ func TestKubernetesExamplesApply(t *testing.T) {
 	dir := committedLibrary(t, files)
 	want := examplesIn(t, dir)
 	for name := range want {
-		if strings.HasPrefix(name, "helm/") || strings.HasPrefix(name, "random/") {
+		if !strings.HasPrefix(name, "kubernetes/") && !strings.HasPrefix(name, "readme/") {
 			delete(want, name)
 		}
 	}
 	env := cluster.Env(t)
 	env["TFMODGEN_APPLY"] = "1"
-	result := rig.Terratest(t, dir, env, "-run=TestExamples/^(app|kubernetes|readme)")
+	result := rig.Terratest(t, dir, env, "-run=TestExamples/^(kubernetes|readme)$")
 	require.Equal(t, want, verdicts(result), result.Stdout)
 	result.OK(t)
 }

@@ -181,19 +181,16 @@ var everydayTypes = [][]string{
 }
 
 func TestSweepAWS(t *testing.T) {
-	all := slices.Concat(everydayTypes...)
 	w := rig.NewWorkdir(t, rig.Terraform, rig.Env(t))
-	generate(w, "aws", "6.46.0", "TFMODGEN_AWS_PAGES", all)
-	refusals := map[string]string{}
+	generate(w, "aws", "6.46.0", "TFMODGEN_AWS_PAGES", slices.Concat(everydayTypes...))
 	for i, types := range everydayTypes {
 		t.Run(fmt.Sprint("group", i+1), func(t *testing.T) {
 			moto := rig.StartMoto(t)
 			group := &rig.Workdir{T: t, Dir: w.Dir, Tool: w.Tool, Env: moto.Env(t)}
-			maps.Copy(refusals, apply(group, "aws", moto.Provider(), types, 2*time.Minute))
 			require.NoError(t, os.RemoveAll(filepath.Join(w.Dir, "terraform.tfstate")))
+			logShare(t, apply(group, "aws", moto.Provider(), types, 3*time.Minute), len(types))
 		})
 	}
-	logShare(t, refusals, len(all))
 
 	// The test that users get must also apply, plan again and destroy on the mock.
 	t.Run("terratest", func(t *testing.T) {

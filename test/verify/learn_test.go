@@ -163,3 +163,15 @@ func TestAnInterruptedRunKeepsWhatItHas(t *testing.T) {
 	assert.Contains(t, p.Read("modules/fussy/r/fussy_sleepy/examples/basic/main.tf"), `"zzz"`)
 	assert.Contains(t, p.Tfmodgen(fussy("--learn", "fussy_sleepy")...).OK(t).Stderr, "Probed 1 of 1 module; examples that pass: 1,")
 }
+
+func TestLearnDropsAPagesExampleThatItCannotRepair(t *testing.T) {
+	t.Parallel()
+	p := fussyProject(t)
+	p.Write("docs/resources/secretive.md", "```hcl\nresource \"fussy_secretive\" \"a\" { code = \"from the page\" }\n```\n")
+	const example = "modules/fussy/r/fussy_secretive/examples/basic/main.tf"
+	p.Tfmodgen(fussy("fussy_secretive", "--docs", ".")...).OK(t)
+	assert.Contains(t, p.Read(example), "from the page")
+	p.Tfmodgen(fussy("fussy_secretive", "--learn")...).OK(t)
+	assert.NotContains(t, p.Read(example), "from the page")
+	assert.Contains(t, p.Read("modules/fussy/tfmodgen-hints.json"), `"page_refused": true`)
+}

@@ -31,6 +31,7 @@ var vocabularies = map[string]map[string]string{
 		"instance_type": "t3.micro", "instance_class": "db.t3.micro", "ami": "ami" + awsID, "image_id": "ami" + awsID,
 		"vpc_id": "vpc" + awsID, "subnet_id": "subnet" + awsID, "security_group_id": "sg" + awsID,
 		"route_table_id": "rtb" + awsID, "instance_id": "i" + awsID, "volume_id": "vol" + awsID,
+		"registry_id": account, "catalog_id": account,
 		"^policy": accessPolicy, "policy_document": accessPolicy, "assume_role_policy": trustPolicy,
 		"^runtime": "python3.13", "^handler": "index.handler", "schedule_expression": "rate(1 day)",
 	},
@@ -105,11 +106,7 @@ func (p Place) NamesPrerequisite() bool {
 var versionSuffix = regexp.MustCompile(`_v\d+$`)
 
 // computedStrings are for attributes that other values are built from, such as the parts of an ARN.
-var computedStrings = map[string]string{
-	"partition":  "aws",
-	"dns_suffix": "amazonaws.com",
-	"self_link":  url + "/example",
-}
+var computedStrings = map[string]string{"partition": "aws", "dns_suffix": "amazonaws.com"}
 
 // Attribute gives a string that a provider might compute for an attribute of a type.
 func Attribute(typeName, name string) string {
@@ -120,6 +117,9 @@ func Attribute(typeName, name string) string {
 		return ARN(typeName)
 	case provider == "azurerm" && strings.HasPrefix(name, "resource_") && strings.HasSuffix(name, "_id"):
 		return anyAzureID
+	case name == "self_link":
+		collection := thing[strings.LastIndexByte(thing, '_')+1:] + "s"
+		return "https://www.googleapis.com/compute/v1/projects/example-project/global/" + collection + "/example"
 	case name == "json" && strings.HasSuffix(thing, "policy_document"):
 		place.Name = "policy_document"
 	case thing == "region" && (name == "id" || name == "name"):

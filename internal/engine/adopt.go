@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -58,7 +59,7 @@ func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (*Adoption, error) {
 	}
 	run.Outcome, err = driver.Run(ctx, func() (*refactor.Rewrite, error) { return run.read(ctx, &driver) })
 	if err != nil {
-		return nil, err
+		return nil, run.explainMissingSchema(err)
 	}
 	if proof := run.Outcome.Proof; proof != nil && proof.Method == prove.Plan {
 		for _, result := range run.Imports {
@@ -67,6 +68,18 @@ func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (*Adoption, error) {
 	}
 	run.Warnings = slices.Concat(run.Warnings, run.Result.Warnings, run.unlistedWarnings())
 	return run, nil
+}
+
+// explainMissingSchema corrects the advice for a run that takes its schemas from elsewhere than the provider blocks.
+func (run *Adoption) explainMissingSchema(err error) error {
+	diags, _ := errors.AsType[hcl.Diagnostics](err)
+	for _, diag := range diags {
+		if diag.Summary == walk.NoProviderSchema && run.readsDir(run.Source) {
+			diag.Detail = fmt.Sprintf("The schemas come from %s, which does not use the provider of this block. Add it to "+
+				"required_providers there and run terraform init, or leave the blueprint out of --into.", run.Dir)
+		}
+	}
+	return err
 }
 
 func (run *Adoption) read(ctx context.Context, driver *refactor.Driver) (*refactor.Rewrite, error) {

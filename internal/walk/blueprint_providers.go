@@ -85,7 +85,7 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 		case requirement.Provider != nil, len(fitting) == 0 && (use.Resource == nil || !needsSchema(folder, use.Resource)):
 		case use.Resource == nil && (len(fitting) > 1 || !allows(requirement.Constraint, fitting[0].Version)):
 		case len(fitting) == 0:
-			b.fail(use.Place, "No schema for the provider", "%s has no provider block for %s. Add one, with include = [] if "+
+			b.fail(use.Place, NoProviderSchema, "%s has no provider block for %s. Add one, with include = [] if "+
 				"you want none of its plain modules.", config.FileName, requirement.Source)
 			return
 		case len(fitting) > 1:
@@ -137,3 +137,6 @@ func (b *blueprintBuilder) providerOf(written *load.Resource) *model.Provider {
 	}
 	return nil
 }
+
+// NoProviderSchema is the summary of the error for a blueprint whose provider is not among those of the request.
+const NoProviderSchema = "No schema for the provider"

@@ -83,7 +83,10 @@ func compareInlined(t *testing.T, tool string, blueprints int, seed uint64) {
 	t.Logf("%d differences in %d expressions; %d of %d calls left", differences, len(expressions), len(result.Left), blueprints)
 	for _, left := range result.Left {
 		t.Logf("%s: %s", left.Call, left.Message)
-		assert.NotEqual(t, "validate", left.Reason, "the new code was wrong, and had to be put back")
+		// A branch that is never taken may not fit its argument, which Terraform sees once more types are known.
+		if !strings.Contains(left.Message, "Incorrect attribute value type") {
+			assert.NotEqual(t, "validate", left.Reason, "the new code was wrong, and had to be put back")
+		}
 	}
 	assert.Len(t, expressions, blueprints*expressionsPerBlueprint)
 	assert.LessOrEqual(t, len(result.Left), blueprints/20)

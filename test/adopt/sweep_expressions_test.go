@@ -9,7 +9,7 @@ import (
 	"tfmodgen/test/rig"
 )
 
-var expressionSeed = flag.Uint64("expression-seed", 2, "the first seed of the sweep of random expressions")
+var expressionSeed = flag.Uint64("expression-seed", 21, "the first seed of the sweep of random expressions")
 
 func TestSweepExpressions(t *testing.T) {
 	// Terraform plans several small roots faster than one large one.

@@ -30,7 +30,7 @@ func (s *solver) argumentFor(r *role, v *model.Variable) partial.Term {
 		return unmatchable
 	case field.Binding.Written != nil:
 		return partial.OrDefault(s.eval(nil, field.Binding.Written.Code, nil), partial.Constant(v.Default))
-	case field.Binding.From != nil && len(field.Binding.From) == 1 && s.argument == nil:
+	case len(field.Binding.From) == 1 && s.argument == nil:
 		return s.inputTerm(s.members.primary(), field.Binding.From[0])
 	case field.Binding.From != nil || r.resource.Inputs.HasDefault() && r.resource.Inputs.Value.LengthInt() > 0:
 		return unmatchable

@@ -71,7 +71,7 @@ func (m *Member) code(expr hcl.Expression) tfexpr.Code {
 
 // newMember checks all that does not depend on the other members. For the primary itself, primary is nil.
 func (s *search) newMember(b *Blueprint, r *role, resource *load.Resource, primary *Member) *Member {
-	m := &Member{Resource: resource, blueprint: b, role: r, repetition: refs.Repetition(&resource.Block)}
+	m := &Member{Resource: resource, blueprint: b, role: r, form: single, repetition: refs.Repetition(&resource.Block)}
 	if primary != nil {
 		m.refusal = m.chooseForm(s.options.Dir, primary)
 	}

@@ -260,7 +260,8 @@ func (r *reading) openedAmongOthers(in *input, both closedBlocks, written *hclsy
 	default:
 		in.inner = r.body(both.path+".", in.field.Fields, written, both.own[0], both.place)
 	}
-	r.equations, r.closed = equations, append(closed, both)
+	r.equations, r.closed = equations, closed
+	r.closed = append(r.closed, both)
 }
 
 // openText gives the code of the inputs that the blueprint hands on as they are, to compare two blocks by.

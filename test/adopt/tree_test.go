@@ -184,9 +184,13 @@ resource "terraform_data" "guarded" {
 		require.NoError(t, os.Symlink("../common/common.tf", filepath.Join(w.Dir, name, "common.tf")))
 		w.below(name).Apply()
 	}
+	withoutProd := w.adopt("--recursive", "--dir", "dev")
 	require.Equal(t, map[string]string{
-		"terraform_data.linked": "file", "terraform_data.own": "file", "terraform_data.guarded": "file", "terraform_data.shared": "unknown_keys",
-	}, w.adopt("--recursive", "--dir", "dev").reasons(), "prod is not in the run")
+		"terraform_data.linked": "file", "terraform_data.own": "file", "terraform_data.guarded": "file",
+	}, withoutProd.reasons(), "prod shares the file, and is not in the run")
+	for name := range guards {
+		require.Contains(t, withoutProd.Diff, `from = terraform_data.shared["`+name+`"]`, "both states give keys")
+	}
 
 	result := w.adopt("--write", "--recursive", "--dir", "dev", "--dir", "prod")
 	require.Len(t, result.Left, 2)

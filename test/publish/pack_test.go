@@ -97,6 +97,7 @@ func TestThirtyFiveCallsStaySmall(t *testing.T) {
 		example, err := os.ReadFile(rig.Path("modules", strings.TrimSuffix(archive, ".zip"), "examples", "basic", "main.tf"))
 		require.NoError(t, err)
 		_, arguments, _ := strings.Cut(string(example), `"../.."`)
+		arguments, _, _ = strings.Cut(arguments, "\noutput ")
 		fmt.Fprintf(&calls, "module \"m%d\" {\n  source = %q%s", i, address+archive, arguments)
 	}
 	c := newCaller(t, rig.Terraform, map[string]string{"main.tf": calls.String()})

@@ -77,7 +77,7 @@ func agingOutput(value string) string {
 func TestModulesAndBlueprintsDoNotWarn(t *testing.T) {
 	calls := agingCall("full", "all/r/aging_box", agingArguments) + agingCall("empty", "all/r/aging_box", "") +
 		agingCall("pair", "pair", agingArguments+"spare = {"+agingArguments+"}\n") +
-		agingOutput("[module.full.this, module.empty.this, module.pair.this, module.pair.spare]")
+		agingOutput("[module.full.this, module.empty.this, module.pair.this, merge(module.pair.spare, module.pair.spare_sensitive)]")
 	for _, tool := range tools {
 		t.Run(tool, func(t *testing.T) {
 			warnings, out := applyAging(t, tool, "", calls)

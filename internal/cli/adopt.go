@@ -55,7 +55,7 @@ the configuration, and plans decide what can be left out of it.
 	f.source.register(cmd)
 	flags := cmd.Flags()
 	addScopeFlags(cmd, &f.job.Scope)
-	flags.StringVar(&f.source.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
+	flags.StringVar(&f.source.options.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
 	flags.StringSliceVar(&f.selection.exclude, "exclude", nil, "leave out the addresses that match this `glob` (repeatable)")
 	flags.StringVar(&f.selection.singleBlocks, "single-blocks", "", "pass a block that occurs once in this `style`: object or list (default object)")
 	flags.StringSliceVar(&f.job.Into, "into", nil, "make one call of this `blueprint` from each group of resources that fits it (repeatable)")
@@ -77,7 +77,7 @@ func resourceAddresses(path string) (addresses []string) {
 }
 
 func (a *app) adopt(ctx context.Context, f *adoptFlags, globs []string) error {
-	e, err := a.open(f.source.Options)
+	e, err := a.open(f.source.options)
 	if err != nil {
 		return err
 	}

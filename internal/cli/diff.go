@@ -55,7 +55,7 @@ Exits 2 if any change is breaking.`,
 	f.format.register(cmd, report.Markdown)
 	flags := cmd.Flags()
 	flags.StringVar(&f.since, "since", "", "compare the library in this Git `revision` with the working tree")
-	flags.StringVar(&f.options.Out, "out", "",
+	flags.StringVar(&f.options.options.Out, "out", "",
 		"the library's `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
 	flags.StringArrayVar(&f.callers, "callers", nil,
 		"point at the calls in and below this `directory` that will break (repeatable)")
@@ -106,7 +106,7 @@ func (a *app) diff(ctx context.Context, f *diffFlags, args []string) error {
 	if f.requireChecked && len(f.callers) == 0 {
 		return errors.New("--require-checked is about calls; name their directory with --callers")
 	}
-	e, err := a.open(f.options.Options)
+	e, err := a.open(f.options.options)
 	if err != nil {
 		return err
 	}

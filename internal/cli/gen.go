@@ -47,7 +47,7 @@ pages. Commit the file that it saves: later runs need no checkout.`,
 	f.source.register(cmd)
 	f.selection.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.source.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
+	flags.StringVar(&f.source.options.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
 	flags.BoolVar(&f.mode.Check, "check", false, "write nothing; list changed, missing and stale files, and exit 2 if there are any")
 	flags.BoolVar(&f.mode.Force, "force", false, "overwrite files at generated paths even if they were edited")
 	flags.BoolVar(&f.mode.AllowDestroy, "allow-destroy", false,
@@ -68,7 +68,7 @@ func (a *app) gen(ctx context.Context, f *genFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
-	e, err := a.open(f.source.Options)
+	e, err := a.open(f.source.options)
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ call was left in it.
 	f.source.register(cmd)
 	addScopeFlags(cmd, &f.job.Scope)
 	flags := cmd.Flags()
-	flags.StringVar(&f.source.Out, "out", "",
+	flags.StringVar(&f.source.options.Out, "out", "",
 		"the local library's `folder`, for calls of library_source (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
 	addRewritingFlags(cmd, &f.job.Rewriting)
 	flags.StringVar(&f.job.To, "to", "", "write a copy for scanners into this `folder`, and change nothing else")
@@ -62,7 +62,7 @@ call was left in it.
 }
 
 func (a *app) inline(ctx context.Context, f *inlineFlags, globs []string) error {
-	e, err := a.open(f.source.Options)
+	e, err := a.open(f.source.options)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func (a *app) list(ctx context.Context, f *listFlags, globs []string) error {
 }
 
 func (a *app) offered(ctx context.Context, f *sourceFlags, selection engine.Selection) (*engine.Offer, error) {
-	e, err := a.open(f.Options)
+	e, err := a.open(f.options)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (a *app) completeTypes(f *sourceFlags) cobra.CompletionFunc {
 					names = append(names, target.Type)
 				}
 				for _, folder := range offer.Blueprints {
-					names = append(names, folder.Name)
+					names = append(names, folder.Settings.Name)
 				}
 			}
 		}

@@ -30,11 +30,11 @@ func addConfigFlag(cmd *cobra.Command, path *string) {
 }
 
 // engineFlags are the flags of every command that reads a schema.
-type engineFlags struct{ engine.Options }
+type engineFlags struct{ options engine.Options }
 
 func (f *engineFlags) register(cmd *cobra.Command) {
-	addConfigFlag(cmd, &f.ConfigPath)
-	addLoaderFlags(cmd, &f.Options)
+	addConfigFlag(cmd, &f.options.ConfigPath)
+	addLoaderFlags(cmd, &f.options)
 }
 
 func addLoaderFlags(cmd *cobra.Command, options *engine.Options) {

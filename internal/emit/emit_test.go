@@ -143,7 +143,7 @@ func TestWithheldOutputsAreWellFormedAndListed(t *testing.T) {
 	require.NoError(t, err)
 	settings, err := config.Parse([]byte(`module "*" { outputs = "read_only" }`), "test.hcl")
 	require.NoError(t, err)
-	module, err := walk.BuildModule(build(t, schemas, config.ObjectStyle)[0].Target, settings.Modules)
+	module, err := walk.BuildModule(build(t, schemas, config.ObjectStyle)[0].Primary.Target, settings.Modules)
 	require.NoError(t, err)
 	assert.Contains(t, string(requireWellFormed(t, module)["README.md"]),
 		"leave out `index`, `lid.old`, `rule.filter.old`, `rule.grant`, `rule.legacy`, `rule.old`, `slots.old`, `trays.old`, since")

@@ -13,7 +13,7 @@ import (
 // init and validate load the module as a child too, and with it whatever Terragrunt generates into a root.
 func (r renderer) exampleTest(file *body) {
 	isEphemeral := func(block *model.Resource) bool { return block.Kind == schema.Ephemeral }
-	if isEphemeral(r.Resource) || r.Blueprint != nil && slices.ContainsFunc(r.Blueprint.DataSources, isEphemeral) {
+	if isEphemeral(r.Primary) || r.Blueprint != nil && slices.ContainsFunc(r.Blueprint.DataSources, isEphemeral) {
 		r.ephemeralTest(file)
 		return
 	}

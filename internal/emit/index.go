@@ -27,14 +27,14 @@ func Summary(module *model.Module) string {
 	if module.Blueprint != nil { // it is in no index
 		return ""
 	}
-	summary := oneLine(module.Text())
+	summary := oneLine(module.Primary.Text())
 	if end := strings.Index(summary, ". "); end >= 0 {
 		summary = summary[:end+1]
 	}
 	if runes := []rune(summary); len(runes) > longestSummary {
 		summary = string(runes[:longestSummary]) + "…"
 	}
-	if module.Deprecated {
+	if module.Primary.Deprecated {
 		return strings.TrimSpace("Deprecated. " + summary)
 	}
 	return summary

@@ -23,17 +23,17 @@ func (r renderer) locals(file *body) {
 
 func (r renderer) main(file *body) {
 	r.locals(file)
-	if !slices.ContainsFunc(r.Fields, (*model.Field).IsBound) && !r.NeedsProviderArgument() && !r.Lifecycle.IsSet() {
-		file.emptyBlock(string(r.Kind), r.Type, r.Label)
+	if !slices.ContainsFunc(r.Primary.Fields, (*model.Field).IsBound) && !r.Primary.NeedsProviderArgument() && !r.Primary.Lifecycle.IsSet() {
+		file.emptyBlock(string(r.Primary.Kind), r.Primary.Type, r.Primary.Label)
 		return
 	}
-	b := file.block(string(r.Kind), r.Type, r.Label)
-	if r.NeedsProviderArgument() {
-		b.set("provider", r.Provider.LocalName())
+	b := file.block(string(r.Primary.Kind), r.Primary.Type, r.Primary.Label)
+	if r.Primary.NeedsProviderArgument() {
+		b.set("provider", r.Primary.Provider.LocalName())
 		b.gap()
 	}
-	b.resourceFields(r.Fields, resourceOrigin(r.Resource))
-	b.lifecycle(r.Lifecycle)
+	b.resourceFields(r.Primary.Fields, resourceOrigin(r.Primary))
+	b.lifecycle(r.Primary.Lifecycle)
 }
 
 // resourceFields puts the names that Terraform would take for meta-arguments into a `_` block.

@@ -37,15 +37,15 @@ func TestPageTextChangesOnlyProse(t *testing.T) {
 	require.NoError(t, err)
 	for _, plain := range build(t, schemas, config.ObjectStyle) {
 		saved := descriptions.Type{Page: "page", Fields: map[string]string{}}
-		model.Visit(plain.Fields, func(_ *model.Field, path model.Path) bool {
+		model.Visit(plain.Primary.Fields, func(_ *model.Field, path model.Path) bool {
 			saved.Fields[path.String()] = "One of `\"a\"` or `\"b\"`, e.g. `[\"10.0.0.0/8\"]`. At least 7."
 			return true
 		})
-		plain.Provider.Descriptions = &descriptions.File{Types: map[string]descriptions.Type{hints.Key(plain.Kind, plain.Type): saved}}
-		described, err := walk.BuildModule(plain.Target, nil)
+		plain.Primary.Provider.Descriptions = &descriptions.File{Types: map[string]descriptions.Type{hints.Key(plain.Primary.Kind, plain.Primary.Type): saved}}
+		described, err := walk.BuildModule(plain.Primary.Target, nil)
 		require.NoError(t, err)
 		requireWellFormed(t, described)
-		assert.Equal(t, plain.ExampleFingerprint(), described.ExampleFingerprint(), plain.Type)
-		assert.Equal(t, plain.HasImplicitID(), described.HasImplicitID(), plain.Type)
+		assert.Equal(t, plain.ExampleFingerprint(), described.ExampleFingerprint(), plain.Primary.Type)
+		assert.Equal(t, plain.Primary.HasImplicitID(), described.Primary.HasImplicitID(), plain.Primary.Type)
 	}
 }

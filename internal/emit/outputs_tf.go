@@ -13,10 +13,10 @@ import (
 func (r renderer) outputs(file *body) {
 	locals := file.block("locals")
 	if r.DeprecatedLocal == "" {
-		locals.setTokens(r.ResultsLocal, results(r.Resource, r.Twins...))
+		locals.setTokens(r.ResultsLocal, results(r.Primary, r.Primary.Twins...))
 	} else {
-		locals.set(r.DeprecatedLocal, r.Reference())
-		locals.setTokens(r.ResultsLocal, singleResults("local."+r.DeprecatedLocal, r.Resource))
+		locals.set(r.DeprecatedLocal, r.Primary.Reference())
+		locals.setTokens(r.ResultsLocal, singleResults("local."+r.DeprecatedLocal, r.Primary))
 	}
 	for _, output := range r.Outputs {
 		switch {
@@ -108,7 +108,7 @@ func (t tokens) readableObject(expr string, object *model.Field, depth int) toke
 
 // result reads one attribute of the primary resource, or of each of its instances.
 func (r renderer) result(name string) string {
-	switch local := "local." + r.ResultsLocal; r.Instances {
+	switch local := "local." + r.ResultsLocal; r.Primary.Instances {
 	case model.One:
 		return member(local, name)
 	case model.AtMostOne:
@@ -125,7 +125,7 @@ func (r renderer) allOutputs() *model.Output {
 	if r.AllOutputs == "" {
 		return nil
 	}
-	return &model.Output{Name: r.AllOutputs, Description: "All attributes of the `" + r.Type + "`, as one object.", Sensitive: r.HasSensitiveOutput()}
+	return &model.Output{Name: r.AllOutputs, Description: "All attributes of the `" + r.Primary.Type + "`, as one object.", Sensitive: r.HasSensitiveOutput()}
 }
 
 func (r renderer) output(file *body, output *model.Output, value tokens) {
@@ -135,7 +135,7 @@ func (r renderer) output(file *body, output *model.Output, value tokens) {
 	if output.Sensitive {
 		b.set("sensitive", "true")
 	}
-	if r.Kind == schema.Ephemeral || output.Ephemeral {
+	if r.Primary.Kind == schema.Ephemeral || output.Ephemeral {
 		b.set("ephemeral", "true")
 	}
 }

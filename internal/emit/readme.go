@@ -42,7 +42,7 @@ func (r renderer) readme() []byte {
 }
 
 func (r renderer) closingSections(p *page) {
-	if r.Kind == schema.Resource && r.Instances == model.One {
+	if r.Primary.Kind == schema.Resource && r.Primary.Instances == model.One {
 		r.importSection(p)
 	}
 	// The call would have tens of thousands of lines, and the sections above give each shape once.
@@ -67,21 +67,21 @@ func (r renderer) introduction(p *page) {
 		r.blueprintIntroduction(p)
 		return
 	}
-	p.paragraph("# ", prose(r.Type))
-	wrapped, release := code(r.Type), providerRelease(r.Provider.Address.String(), r.Provider.Version)
-	if link := typePage(r.Target); link != "" {
+	p.paragraph("# ", prose(r.Primary.Type))
+	wrapped, release := code(r.Primary.Type), providerRelease(r.Primary.Provider.Address.String(), r.Primary.Provider.Version)
+	if link := typePage(r.Primary.Target); link != "" {
 		wrapped = "[" + wrapped + "](" + link + ")"
-	} else if link := providerDocs(r.Provider); link != "" {
+	} else if link := providerDocs(r.Primary.Provider); link != "" {
 		release = "[" + release + "](" + link + ")"
 	}
-	p.paragraph("Wraps the ", wrapped, " ", r.Kind.Noun(), " of ", release, ". Needs Terraform ", r.RequiredVersion, " or later.")
-	if r.Deprecated {
-		p.paragraph("> ", prose(model.Deprecation(r.Docs)))
+	p.paragraph("Wraps the ", wrapped, " ", r.Primary.Kind.Noun(), " of ", release, ". Needs Terraform ", r.RequiredVersion, " or later.")
+	if r.Primary.Deprecated {
+		p.paragraph("> ", prose(model.Deprecation(r.Primary.Docs)))
 	}
-	if description := prose(r.Text()); description != "" {
+	if description := prose(r.Primary.Text()); description != "" {
 		p.paragraph(description)
 	}
-	if r.Kind == schema.Ephemeral {
+	if r.Primary.Kind == schema.Ephemeral {
 		p.paragraph("Its outputs are ephemeral, so it works only as a child module, not as a root.")
 	}
 }
@@ -189,17 +189,17 @@ func (r renderer) withheldNotes() []string {
 func (r renderer) houseRulesSection(p *page) {
 	rules := r.validationRules()
 	if r.HasHouseRules {
-		rules = slices.Concat(settingsOf(r.Resource), r.localSettings(), rules)
+		rules = slices.Concat(settingsOf(r.Primary), r.localSettings(), rules)
 	}
-	if len(rules) == 0 && !r.Lifecycle.IsSet() {
+	if len(rules) == 0 && !r.Primary.Lifecycle.IsSet() {
 		return
 	}
 	p.paragraph("## House rules")
 	if len(rules) > 0 {
 		p.paragraph("- ", strings.Join(rules, "\n- "))
 	}
-	if r.Lifecycle.IsSet() {
-		p.hcl(func(file *body) { file.lifecycle(r.Lifecycle) })
+	if r.Primary.Lifecycle.IsSet() {
+		p.hcl(func(file *body) { file.lifecycle(r.Primary.Lifecycle) })
 	}
 }
 
@@ -216,20 +216,20 @@ func (r renderer) importSection(p *page) {
 	if len(r.Resources) > 1 {
 		p.paragraph("Each resource is imported by itself, at its address in the README's table. This is for the first.")
 	}
-	if len(r.Identity) > 0 {
+	if len(r.Primary.Identity) > 0 {
 		p.paragraph("By identity, on Terraform 1.12 or later. Before that, give `id` in its place, in the form that the provider documents.")
 	} else {
 		p.paragraph("If the provider can import this type, its documentation gives the form of the ID.")
 	}
 	p.hcl(func(file *body) {
 		b := file.block("import")
-		b.set("to", "module."+r.Name()+"."+r.Reference())
-		if len(r.Identity) == 0 {
+		b.set("to", "module."+r.Name()+"."+r.Primary.Reference())
+		if len(r.Primary.Identity) == 0 {
 			b.set("id", `"<id>"`)
 			return
 		}
 		identity := tokens{}.marks("{\n")
-		for _, part := range r.Identity {
+		for _, part := range r.Primary.Identity {
 			remark := ""
 			if !part.Required {
 				remark = "optional"

@@ -14,8 +14,8 @@ import (
 
 // reference writes a README's inputs, outputs and nested objects. Objects that read alike share one section.
 type reference struct {
-	renderer
-	page *page
+	renderer renderer
+	page     *page
 	// sectionsFile is the page that has the sections, or "" for this one.
 	sectionsFile string
 	seed         maphash.Seed
@@ -54,10 +54,10 @@ func (r *reference) nestedObjects() {
 
 func (r *reference) inputs() {
 	r.page.paragraph("## Inputs")
-	if len(r.Variables) == 0 {
+	if len(r.renderer.Variables) == 0 {
 		r.page.paragraph("This module has no inputs.")
 	}
-	writeGroups(r.page, r.Variables, "### %s", variableGroup, r.variable)
+	writeGroups(r.page, r.renderer.Variables, "### %s", variableGroup, r.variable)
 }
 
 func (r *reference) variable(variable *model.Variable) {
@@ -77,14 +77,14 @@ func (r *reference) variable(variable *model.Variable) {
 
 func (r *reference) outputList() {
 	r.page.paragraph("## Outputs")
-	if slices.ContainsFunc(r.Outputs, func(o *model.Output) bool { return o.Field.Shape == model.Object && o.Field.Nesting != model.Object }) {
+	if slices.ContainsFunc(r.renderer.Outputs, func(o *model.Output) bool { return o.Field.Shape == model.Object && o.Field.Nesting != model.Object }) {
 		r.page.paragraph("Outputs have the provider's own shapes, so a block that is passed as an object is mostly read as a list of one.")
 	}
-	if slices.ContainsFunc(r.Outputs, func(o *model.Output) bool { return o.Field.Binding.Input != nil }) {
+	if slices.ContainsFunc(r.renderer.Outputs, func(o *model.Output) bool { return o.Field.Binding.Input != nil }) {
 		r.page.paragraph("An output that is named like an input gives that input's resulting value.")
 	}
 	r.page.paragraph("### Read-Only\n")
-	for _, output := range r.Outputs {
+	for _, output := range r.renderer.Outputs {
 		label := shapeName(output.Field, output.Field.Nesting)
 		if output.Field.Role != model.Hidden && output.Member == nil {
 			label = r.linked(label, output.Field, output.Name, "")
@@ -99,7 +99,7 @@ func (r *reference) outputList() {
 		}
 		r.item(output.Name, label+flag(output.Sensitive, "Sensitive"), description)
 	}
-	if all := r.allOutputs(); all != nil {
+	if all := r.renderer.allOutputs(); all != nil {
 		r.item(all.Name, "Object"+flag(all.Sensitive, "Sensitive"), all.Description)
 	}
 }

@@ -37,9 +37,10 @@ type AdoptJob struct {
 
 // Adoption is one run of adopt.
 type Adoption struct {
-	*Engine
-	AdoptJob
-	Dir    string // the first of Dirs
+	engine *Engine
+	Job    AdoptJob
+	Dir    string // the first of the job's Dirs
+	Out    string // the library's folder
 	Result *adopt.Result
 	// Imports holds, for each root, the resources that were written for its import blocks.
 	Imports  []*imports.Result
@@ -52,8 +53,8 @@ type Adoption struct {
 // Adopt turns the directories' resources into module calls, in memory or with Write on disk.
 func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (*Adoption, error) {
 	defer e.Progress.Clear()
-	run := &Adoption{Engine: e, AdoptJob: job, Dir: job.dirs()[0]}
-	driver, err := e.driver(run.Scope, &run.Rewriting)
+	run := &Adoption{engine: e, Job: job, Dir: job.dirs()[0], Out: e.Out}
+	driver, err := e.driver(run.Job.Scope, &run.Job.Rewriting)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func (e *Engine) Adopt(ctx context.Context, job AdoptJob) (*Adoption, error) {
 func (run *Adoption) explainMissingSchema(err error) error {
 	diags, _ := errors.AsType[hcl.Diagnostics](err)
 	for _, diag := range diags {
-		if diag.Summary == walk.NoProviderSchema && run.readsDir(run.Source) {
+		if diag.Summary == walk.NoProviderSchema && run.engine.readsDir(run.Job.Source) {
 			diag.Detail = fmt.Sprintf("The schemas come from %s, which does not use the provider of this block. Add it to "+
 				"required_providers there and run terraform init, or leave the blueprint out of --into.", run.Dir)
 		}
@@ -86,11 +87,11 @@ func (run *Adoption) read(ctx context.Context, driver *refactor.Driver) (*refact
 	if err := run.checkInto(); err != nil {
 		return nil, err
 	}
-	tree, err := refs.Load(ctx, run.dirs(), run.Recursive)
+	tree, err := refs.Load(ctx, run.Job.dirs(), run.Job.Recursive)
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(run.Selection.Globs, namesCalls) {
+	if slices.ContainsFunc(run.Job.Selection.Globs, namesCalls) {
 		return run.readCalls(ctx, tree)
 	}
 	if tree, err = run.writeImports(ctx, driver, tree); err != nil {
@@ -100,7 +101,7 @@ func (run *Adoption) read(ctx context.Context, driver *refactor.Driver) (*refact
 	if err != nil || len(run.Result.Adopted) == 0 && run.importChanges() == nil {
 		return nil, err
 	}
-	if err := run.checkModules(ctx, run.job(run.Result.Modules, emit.Generated)); err != nil {
+	if err := run.checkModules(ctx, run.engine.job(run.Result.Modules, emit.Generated)); err != nil {
 		return nil, err
 	}
 	if err := run.leaveUnpublished(ctx); err != nil {
@@ -108,7 +109,7 @@ func (run *Adoption) read(ctx context.Context, driver *refactor.Driver) (*refact
 	}
 	whole := run.Result
 	parts, partOf := partsOf(whole.Adopted)
-	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(tree), Parts: parts, Initialised: run.readsDir(run.Source)}
+	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(tree), Parts: parts, Initialised: run.engine.readsDir(run.Job.Source)}
 	rewrite.Draft = func(_ context.Context, putBack map[int]refactor.Refusal) (_ refactor.Draft, err error) {
 		run.Result = whole
 		if len(putBack) > 0 && len(whole.Adopted) > 0 {
@@ -122,7 +123,7 @@ func (run *Adoption) read(ctx context.Context, driver *refactor.Driver) (*refact
 		if err != nil {
 			return refactor.Draft{}, err
 		}
-		return refactor.Draft{Changes: run.Result.Changes, Modules: new(run.job(run.Result.Modules, emit.Generated))}, nil
+		return refactor.Draft{Changes: run.Result.Changes, Modules: new(run.engine.job(run.Result.Modules, emit.Generated))}, nil
 	}
 	run.afterImports(rewrite)
 	return rewrite, nil
@@ -146,11 +147,11 @@ func partsOf(adopted []adopt.Adopted) (parts []prove.Part, byCall map[string]int
 func callKey(a adopt.Adopted) string { return fspath.Real(a.CallFile) + " " + a.Call }
 
 func (run *Adoption) plan(ctx context.Context, tree *refs.Tree) (*adopt.Result, error) {
-	selected, err := adopt.Select(tree, run.Selection.Globs, run.Selection.Exclude)
+	selected, err := adopt.Select(tree, run.Job.Selection.Globs, run.Job.Selection.Exclude)
 	if err != nil {
 		return nil, err
 	}
-	tree.States, err = run.stateSource(ctx, run.Scope, run.warn)
+	tree.States, err = run.engine.stateSource(ctx, run.Job.Scope, run.warn)
 	if err != nil || len(selected) == 0 {
 		return &adopt.Result{NotEntered: tree.NotEntered}, err
 	}
@@ -164,17 +165,17 @@ func (run *Adoption) plan(ctx context.Context, tree *refs.Tree) (*adopt.Result, 
 func (run *Adoption) warn(text string) { run.Warnings = append(run.Warnings, text) }
 
 func (run *Adoption) options(ctx context.Context, tree *refs.Tree) (options adopt.Options, err error) {
-	options = adopt.Options{Out: run.Out, MovedFile: run.Rewriting.MovedFile, LibrarySource: run.Config.LibrarySource}
-	options.Exclude, options.AllowChanges, options.Imported = run.Selection.Exclude, run.AllowChanges, run.imported()
+	options = adopt.Options{Out: run.engine.Out, MovedFile: run.Job.Rewriting.MovedFile, LibrarySource: run.engine.Config.LibrarySource}
+	options.Exclude, options.AllowChanges, options.Imported = run.Job.Selection.Exclude, run.Job.AllowChanges, run.imported()
 	options.Request, err = run.request(ctx, tree)
 	if err != nil {
 		return options, err
 	}
-	isUnasked := func(b *blueprint.Folder) bool { return !slices.Contains(run.Into, b.Name) }
+	isUnasked := func(b *blueprint.Folder) bool { return !slices.Contains(run.Job.Into, b.Settings.Name) }
 	options.Into = slices.DeleteFunc(slices.Clone(options.Request.Blueprints), isUnasked)
-	options.DefaultRegistry = sync.OnceValues(func() (string, error) { return run.CLI.DefaultRegistry(ctx, run.Dir) })
+	options.DefaultRegistry = sync.OnceValues(func() (string, error) { return run.engine.CLI.DefaultRegistry(ctx, run.Dir) })
 	// With a saved schema there need be no Terraform, unless one is named.
-	if options.Terraform, err = run.CLI.ProgramVersion(ctx, run.Dir); err != nil && run.CLI.Path != "" {
+	if options.Terraform, err = run.engine.CLI.ProgramVersion(ctx, run.Dir); err != nil && run.engine.CLI.Path != "" {
 		return options, err
 	}
 	return options, nil
@@ -183,7 +184,7 @@ func (run *Adoption) options(ctx context.Context, tree *refs.Tree) (options adop
 // request reads the schemas once.
 func (run *Adoption) request(ctx context.Context, tree *refs.Tree) (walk.Request, error) {
 	if run.schemas == nil {
-		request, err := run.treeRequest(ctx, tree, run.Source, Selection{SingleBlocks: run.Selection.SingleBlocks})
+		request, err := run.engine.treeRequest(ctx, tree, run.Job.Source, Selection{SingleBlocks: run.Job.Selection.SingleBlocks})
 		if err != nil {
 			return request, err
 		}
@@ -194,10 +195,10 @@ func (run *Adoption) request(ctx context.Context, tree *refs.Tree) (walk.Request
 
 func (run *Adoption) checkInto() error {
 	var names []string
-	for _, block := range run.Config.Blueprints {
+	for _, block := range run.engine.Config.Blueprints {
 		names = append(names, block.Name)
 	}
-	for _, name := range run.Into {
+	for _, name := range run.Job.Into {
 		if !slices.Contains(names, name) {
 			advice := cmp.Or(suggest.Sentence(name, names), " Add a blueprint block for it.")
 			return fmt.Errorf("--into: %s has no blueprint %q.%s", config.FileName, name, advice)

@@ -32,7 +32,7 @@ func (run *Adoption) readCalls(ctx context.Context, tree *refs.Tree) (*refactor.
 		return nil, nil
 	}
 	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(tree), Parts: whole.Parts}
-	rewrite.Initialised = run.readsDir(run.Source)
+	rewrite.Initialised = run.engine.readsDir(run.Job.Source)
 	rewrite.Draft = func(ctx context.Context, putBack map[int]refactor.Refusal) (_ refactor.Draft, err error) {
 		result := whole
 		if len(putBack) > 0 {
@@ -41,7 +41,7 @@ func (run *Adoption) readCalls(ctx context.Context, tree *refs.Tree) (*refactor.
 			}
 		}
 		run.Result = result.Report
-		modules := run.job(run.Result.Modules, emit.Generated)
+		modules := run.engine.job(run.Result.Modules, emit.Generated)
 		return refactor.Draft{Changes: run.Result.Changes, Modules: &modules}, nil
 	}
 	return rewrite, nil
@@ -59,15 +59,15 @@ func pullingOnce(pull func(dir string) ([]refs.State, error)) func(dir string) (
 }
 
 func (run *Adoption) migration(ctx context.Context, tree *refs.Tree) (job migrate.Job, err error) {
-	if slices.ContainsFunc(run.Selection.Globs, func(glob config.Glob) bool { return !namesCalls(glob) }) {
+	if slices.ContainsFunc(run.Job.Selection.Globs, func(glob config.Glob) bool { return !namesCalls(glob) }) {
 		return job, errors.New("a run adopts either resources or module calls; name each kind in a run of its own")
 	}
-	job = migrate.Job{Tree: tree, Into: run.Into}
-	job.Calls, err = inline.FindOthers(tree, run.finderOf(tree), run.Selection.Globs, run.Selection.Exclude)
+	job = migrate.Job{Tree: tree, Into: run.Job.Into}
+	job.Calls, err = inline.FindOthers(tree, run.engine.finderOf(tree), run.Job.Selection.Globs, run.Job.Selection.Exclude)
 	if err != nil {
 		return job, err
 	}
-	if tree.States, err = run.stateSource(ctx, run.Scope, run.warn); err != nil {
+	if tree.States, err = run.engine.stateSource(ctx, run.Job.Scope, run.warn); err != nil {
 		return job, err
 	}
 	tree.States.Pull = pullingOnce(tree.States.Pull)
@@ -76,13 +76,13 @@ func (run *Adoption) migration(ctx context.Context, tree *refs.Tree) (job migrat
 		return job, err
 	}
 	job.Inliner = inline.New(inline.Options{
-		Providers: options.Request.Providers, MovedFile: run.Rewriting.MovedFile, IsInterim: true,
+		Providers: options.Request.Providers, MovedFile: run.Job.Rewriting.MovedFile, IsInterim: true,
 	})
 	job.Adopt = func(ctx context.Context, interim *refs.Tree, selected []adopt.Selected) (_ *adopt.Result, err error) {
 		if run.Result, err = adopt.Plan(ctx, interim, selected, options); err != nil {
 			return nil, err
 		}
-		if err := run.checkModules(ctx, run.job(run.Result.Modules, emit.Generated)); err != nil {
+		if err := run.checkModules(ctx, run.engine.job(run.Result.Modules, emit.Generated)); err != nil {
 			return nil, err
 		}
 		err = run.leaveUnpublished(ctx)

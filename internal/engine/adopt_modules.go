@@ -27,12 +27,12 @@ func (run *Adoption) unlistedWarnings() []string {
 	var unlisted []string
 	for _, module := range run.Result.Modules {
 		lists := func(block *config.Provider) bool {
-			return block.Name == module.Provider.Folder && !config.AnySelects(block.Exclude, module.Kind, module.Type) &&
-				(block.Include == nil || config.AnySelects(block.Include, module.Kind, module.Type)) &&
-				(len(block.Kinds) == 0 || slices.Contains(block.Kinds, module.Kind))
+			return block.Name == module.Primary.Provider.Folder && !config.AnySelects(block.Exclude, module.Primary.Kind, module.Primary.Type) &&
+				(block.Include == nil || config.AnySelects(block.Include, module.Primary.Kind, module.Primary.Type)) &&
+				(len(block.Kinds) == 0 || slices.Contains(block.Kinds, module.Primary.Kind))
 		}
-		if module.Blueprint == nil && len(run.Config.Providers) > 0 && !slices.ContainsFunc(run.Config.Providers, lists) {
-			unlisted = append(unlisted, module.Type)
+		if module.Blueprint == nil && len(run.engine.Config.Providers) > 0 && !slices.ContainsFunc(run.engine.Config.Providers, lists) {
+			unlisted = append(unlisted, module.Primary.Type)
 		}
 	}
 	if len(unlisted) == 0 {
@@ -80,19 +80,19 @@ func decidesPlans(module outdir.Module, name string) bool {
 // leaveUnpublished leaves the resources whose module at library_source is not the one that they were fitted to.
 // A proof plans the published code, which is enough for a plain module. A blueprint's members may be in no plan.
 func (run *Adoption) leaveUnpublished(ctx context.Context) error {
-	library := run.Config.LibrarySource
-	if library == nil || !run.Rewriting.Write {
+	library := run.engine.Config.LibrarySource
+	if library == nil || !run.Job.Rewriting.Write {
 		return nil
 	}
-	job := run.job(slices.DeleteFunc(slices.Clone(run.Result.Modules), func(module *model.Module) bool {
-		return run.Rewriting.Prove && module.Blueprint == nil
+	job := run.engine.job(slices.DeleteFunc(slices.Clone(run.Result.Modules), func(module *model.Module) bool {
+		return run.Job.Rewriting.Prove && module.Blueprint == nil
 	}), emit.Generated)
 	var sources []string
 	for _, module := range job.Modules {
 		sources = append(sources, library.Address(module.Dir))
 	}
-	run.Progress.Status("Downloading the modules from library_source")
-	downloads, err := run.CLI.Download(ctx, sources)
+	run.engine.Progress.Status("Downloading the modules from library_source")
+	downloads, err := run.engine.CLI.Download(ctx, sources)
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (e *Engine) blueprintPairs(ctx context.Context, request walk.Request, old, 
 	}
 	pairs := make([]diff.BlueprintPair, len(folders))
 	for i, folder := range folders {
-		pairs[i].Name = folder.Name
+		pairs[i].Name = folder.Settings.Name
 		pairs[i].Before, _ = walk.FitBlueprint(folder, slices.Concat(old, others), e.Config.Modules)
 		pairs[i].After, pairs[i].Refusals = walk.FitBlueprint(folder, slices.Concat(now, others), e.Config.Modules)
 	}

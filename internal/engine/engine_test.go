@@ -77,7 +77,7 @@ func TestFindLosses(t *testing.T) {
 		removed = "removed {\n  from = random_pet.a\n  lifecycle {\n    destroy = false\n  }\n}\n"
 		keyed   = "variable \"keys\" {}\nresource \"random_pet\" \"a\" { for_each = var.keys }\n"
 	)
-	folder := &blueprint.Folder{Blueprint: &config.Blueprint{Name: "pets", Source: "blueprints/pets"}}
+	folder := &blueprint.Folder{Settings: &config.Blueprint{Name: "pets", Source: "blueprints/pets"}}
 	module := &model.Module{Blueprint: &model.Blueprint{Folder: folder}}
 	files := func(code string) fs.FS { return fstest.MapFS{"main.tf": {Data: []byte(code)}} }
 	for name, test := range map[string]struct{ before, after, advice string }{

@@ -28,8 +28,8 @@ type InlineJob struct {
 
 // Inlining is one run of inline.
 type Inlining struct {
-	*Engine
-	InlineJob
+	engine   *Engine
+	Job      InlineJob
 	Result   *inline.Result
 	Warnings []string
 	// NotEntered lists the local child modules with calls of the library that a run without Recursive leaves alone.
@@ -46,7 +46,7 @@ type Inlining struct {
 // Inline turns calls of generated modules into resources: in memory, with Write on disk, or with To in a copy.
 func (e *Engine) Inline(ctx context.Context, job InlineJob) (*Inlining, error) {
 	defer e.Progress.Clear()
-	run := &Inlining{Engine: e, InlineJob: job}
+	run := &Inlining{engine: e, Job: job}
 	if job.To != "" {
 		if job.Rewriting.Write || job.Rewriting.MovedFile != "" || len(job.States) > 0 {
 			return nil, errors.New("--to writes only a copy, with no moved blocks, " +
@@ -57,7 +57,7 @@ func (e *Engine) Inline(ctx context.Context, job InlineJob) (*Inlining, error) {
 		}
 		run.options.Copy = inline.NewCopy(job.dirs(), job.Files)
 	}
-	driver, err := e.driver(run.Scope, &run.Rewriting)
+	driver, err := e.driver(run.Job.Scope, &run.Job.Rewriting)
 	if err != nil {
 		return nil, err
 	}
@@ -77,11 +77,11 @@ func (run *Inlining) plan(ctx context.Context) (_ *refactor.Rewrite, err error) 
 	if run.Result, err = inliner.Plan(ctx, run.tree.Modules, run.selected, nil); err != nil {
 		return nil, err
 	}
-	if run.To != "" {
+	if run.Job.To != "" {
 		return nil, run.writeCopy()
 	}
 	whole := run.Result
-	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(run.tree), Initialised: run.readsDir(run.Source)}
+	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(run.tree), Initialised: run.engine.readsDir(run.Job.Source)}
 	for _, c := range whole.Inlined {
 		rewrite.Parts = append(rewrite.Parts, c.Part())
 	}
@@ -104,28 +104,28 @@ func (run *Inlining) plan(ctx context.Context) (_ *refactor.Rewrite, err error) 
 // read finds the calls, and the schemas if there is any call.
 func (run *Inlining) read(ctx context.Context) (err error) {
 	// A scanner reads the child modules too.
-	if run.tree, err = refs.Load(ctx, run.dirs(), run.Recursive || run.To != ""); err != nil {
+	if run.tree, err = refs.Load(ctx, run.Job.dirs(), run.Job.Recursive || run.Job.To != ""); err != nil {
 		return err
 	}
-	finder := run.finderOf(run.tree)
-	if run.all, run.selected, run.Warnings, err = inline.Find(run.tree, finder, run.Globs); err != nil {
+	finder := run.engine.finderOf(run.tree)
+	if run.all, run.selected, run.Warnings, err = inline.Find(run.tree, finder, run.Job.Globs); err != nil {
 		return err
 	}
 	run.NotEntered = inline.NotEntered(run.tree, finder)
-	run.options.MovedFile = run.Rewriting.MovedFile
-	if run.To == "" {
+	run.options.MovedFile = run.Job.Rewriting.MovedFile
+	if run.Job.To == "" {
 		warn := func(text string) { run.Warnings = append(run.Warnings, text) }
-		run.tree.States, err = run.stateSource(ctx, run.Scope, warn)
+		run.tree.States, err = run.engine.stateSource(ctx, run.Job.Scope, warn)
 	}
 	if err != nil || len(run.selected) == 0 {
 		return err
 	}
 	// In CI nobody has run init, and the library's own settings name the providers.
 	isInitialised := func(root *refs.Module) bool { return fspath.IsDir(locate.DataDir(initialisedDir(root))) }
-	if len(run.Config.Providers) > 0 && !slices.ContainsFunc(run.tree.Roots, isInitialised) {
-		run.Source.Dir = ""
+	if len(run.engine.Config.Providers) > 0 && !slices.ContainsFunc(run.tree.Roots, isInitialised) {
+		run.Job.Source.Dir = ""
 	}
-	request, err := run.treeRequest(ctx, run.tree, run.Source, Selection{})
+	request, err := run.engine.treeRequest(ctx, run.tree, run.Job.Source, Selection{})
 	run.options.Providers = request.Providers
 	return err
 }
@@ -149,7 +149,7 @@ func (run *Inlining) writeCopy() (err error) {
 		}
 	}
 	run.Warnings = append(run.Warnings, run.options.Copy.Remote...)
-	run.Copied, err = run.options.Copy.Write(run.Result.Changes, run.To)
+	run.Copied, err = run.options.Copy.Write(run.Result.Changes, run.Job.To)
 	if leftOut := run.options.Copy.LeftOut; len(leftOut) > 0 {
 		run.Warnings = append(run.Warnings, "not in the copy, as no code names them: "+english.SomeOf(leftOut)+
 			"; --files GLOB adds any that the scan needs")
@@ -159,5 +159,5 @@ func (run *Inlining) writeCopy() (err error) {
 
 // HasFindings reports whether a scan of the copy would be partial, or the proof failed.
 func (run *Inlining) HasFindings() bool {
-	return run.To != "" && len(run.Result.Left) > 0 || run.Outcome.Proof.HasRemaining()
+	return run.Job.To != "" && len(run.Result.Left) > 0 || run.Outcome.Proof.HasRemaining()
 }

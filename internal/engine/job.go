@@ -27,7 +27,7 @@ func (e *Engine) job(modules []*model.Module, ownership emit.Ownership) outdir.J
 		written := outdir.Module{
 			Dir: module.Dir(),
 			About: outdir.About{
-				Source: module.Provider.Address.String(), ProviderVersion: module.Provider.Version, Summary: emit.Summary(module), Extras: extrasOf(module),
+				Source: module.Primary.Provider.Address.String(), ProviderVersion: module.Primary.Provider.Version, Summary: emit.Summary(module), Extras: extrasOf(module),
 			},
 			Render: func() map[string][]byte { return emit.Module(module, ownership, e.Config.LibrarySource) },
 		}
@@ -42,16 +42,16 @@ func (e *Engine) job(modules []*model.Module, ownership emit.Ownership) outdir.J
 
 // copiesOf gives the permissions of the user's own files in a blueprint's module, and the globs that name further ones.
 func copiesOf(module *model.Module) (modes map[string]fs.FileMode, globs []string) {
-	modes, globs = maps.Clone(module.Blueprint.Copied), config.Patterns(module.Blueprint.FileGlobs)
+	modes, globs = maps.Clone(module.Blueprint.Copied), config.Patterns(module.Blueprint.Settings.FileGlobs)
 	for _, called := range module.CalledModules() {
 		dir := path.Join(model.CalledFolder, called.Name())
 		for name, mode := range called.Blueprint.Copied {
 			modes[path.Join(dir, name)] = mode
 		}
-		if globs == nil && called.Blueprint.FileGlobs != nil {
+		if globs == nil && called.Blueprint.Settings.FileGlobs != nil {
 			globs = []string{} // even an empty list settles what the code leaves unclear
 		}
-		for _, glob := range called.Blueprint.FileGlobs {
+		for _, glob := range called.Blueprint.Settings.FileGlobs {
 			globs = append(globs, path.Join(dir, glob.Pattern))
 		}
 	}

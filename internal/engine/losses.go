@@ -34,10 +34,10 @@ func findLosses(module *model.Module, before, after fs.FS) error {
 func sourceOf(module *model.Module, dir string) string {
 	for _, called := range module.CalledModules() {
 		if rest, isInside := strings.CutPrefix(dir+"/", path.Join(model.CalledFolder, called.Name())+"/"); isInside {
-			return filepath.Join(called.Blueprint.Source, rest)
+			return filepath.Join(called.Blueprint.Settings.Source, rest)
 		}
 	}
-	return filepath.Join(module.Blueprint.Source, dir)
+	return filepath.Join(module.Blueprint.Settings.Source, dir)
 }
 
 func describeLoss(loss wiring.Loss, source string) string {

@@ -94,17 +94,17 @@ type Precondition struct {
 // Name is the blueprint's name, or the type of a plain module.
 func (m *Module) Name() string {
 	if m.Blueprint != nil {
-		return m.Blueprint.Name
+		return m.Blueprint.Settings.Name
 	}
-	return m.Type
+	return m.Primary.Type
 }
 
 // Dir is the module's folder under the output folder, with forward slashes.
 func (m *Module) Dir() string {
 	if m.Blueprint != nil {
-		return m.Blueprint.Name
+		return m.Blueprint.Settings.Name
 	}
-	return m.Target.Dir()
+	return m.Primary.Target.Dir()
 }
 
 // Requirements lists the providers that the module needs.
@@ -112,5 +112,5 @@ func (m *Module) Requirements() []Requirement {
 	if m.Blueprint != nil {
 		return m.Blueprint.Requirements
 	}
-	return []Requirement{{Name: m.Provider.LocalName(), Source: m.Provider.Source(), Constraint: m.Provider.VersionConstraint(), Provider: m.Provider}}
+	return []Requirement{{Name: m.Primary.Provider.LocalName(), Source: m.Primary.Provider.Source(), Constraint: m.Primary.Provider.VersionConstraint(), Provider: m.Primary.Provider}}
 }

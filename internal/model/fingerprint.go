@@ -50,7 +50,7 @@ func (m *Module) hashInputs() hash.Hash {
 		}
 	}
 	// What an input block makes is no field of a resource.
-	if m.Blueprint != nil && len(m.Blueprint.Inputs) > 0 {
+	if m.Blueprint != nil && len(m.Blueprint.Settings.Inputs) > 0 {
 		for _, variable := range m.Variables {
 			hashFields(sum, []*Field{variable.Field})
 		}

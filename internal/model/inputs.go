@@ -12,13 +12,13 @@ import (
 // HintsKey names the module and its example in the hints of its primary's provider.
 func (m *Module) HintsKey() string {
 	if m.Blueprint != nil {
-		return hints.BlueprintKey(path.Join(m.Blueprint.Name, m.ExampleName))
+		return hints.BlueprintKey(path.Join(m.Blueprint.Settings.Name, m.ExampleName))
 	}
-	return hints.Key(m.Kind, m.Type)
+	return hints.Key(m.Primary.Kind, m.Primary.Type)
 }
 
 // OwnHints returns what was learned of the module as a whole, and never nil. For a plain module that is Hints.
-func (m *Module) OwnHints() *hints.Type { return m.Provider.hintsFor(m.HintsKey()) }
+func (m *Module) OwnHints() *hints.Type { return m.Primary.Provider.hintsFor(m.HintsKey()) }
 
 // DoubtedAllowed lists the paths whose learned values may belong to a neighbouring input.
 func (r *Resource) DoubtedAllowed() []string {
@@ -31,7 +31,7 @@ func (r *Resource) DoubtedAllowed() []string {
 
 // ComputesArguments reports whether a person's code stands between the module's inputs and its resources.
 func (m *Module) ComputesArguments() bool {
-	return m.Blueprint != nil || slices.ContainsFunc(m.Fields, func(f *Field) bool { return f.Binding.Expressions != nil || f.Binding.HoldsExpression })
+	return m.Blueprint != nil || slices.ContainsFunc(m.Primary.Fields, func(f *Field) bool { return f.Binding.Expressions != nil || f.Binding.HoldsExpression })
 }
 
 // InputPath spells a dotted path in one of the module's resources as a caller would, starting at a variable.
@@ -71,7 +71,7 @@ func (m *Module) ResourceAt(reference string) *Resource {
 
 // HideAdvice tells the user how to take inputs away.
 func (m *Module) HideAdvice(inputs []string) string {
-	block := fmt.Sprintf("a module block for %s", m.Type)
+	block := fmt.Sprintf("a module block for %s", m.Primary.Type)
 	if m.Blueprint != nil {
 		block = "its blueprint block"
 	}

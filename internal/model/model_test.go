@@ -53,7 +53,7 @@ func TestPathOfAMovedInput(t *testing.T) {
 	port := Find(spec.Fields, "port")
 	port.Binding.From = Path{{Name: "ports", Fields: port.Fields}}
 	resource := &Resource{Fields: []*Field{spec}}
-	module := &Module{Resource: resource}
+	module := &Module{Primary: resource}
 	assert.Equal(t, "ports.number", module.InputPath(resource, "spec.port.number"))
 	assert.Equal(t, "spec.labels.app", module.InputPath(resource, "spec.labels.app"))
 
@@ -121,7 +121,7 @@ func TestFingerprintChangesOnlyWithTheInputs(t *testing.T) {
 		spec := service()
 		change(spec)
 		resource := &Resource{Target: Target{Provider: &Provider{Version: "1.0.0"}}, Fields: []*Field{spec}}
-		return (&Module{Resource: resource, Resources: []*Resource{resource}}).InputsFingerprint()
+		return (&Module{Primary: resource, Resources: []*Resource{resource}}).InputsFingerprint()
 	}
 	plain := fingerprint(func(*Field) {})
 	for _, c := range []struct {

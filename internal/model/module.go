@@ -15,8 +15,8 @@ const Label = "this"
 
 // Module is everything that is decided about one module.
 type Module struct {
-	// Resource is the primary one, whose inputs are top-level variables. A plain module has no other.
-	*Resource
+	// Primary is the resource whose inputs are top-level variables. A plain module has no other.
+	Primary *Resource
 	// Resources holds them all, the primary first.
 	Resources []*Resource
 	// Variables holds the required ones first, and each group by name.
@@ -93,7 +93,7 @@ func countInputs(fields []*Field) (inputs int) {
 
 // HasSensitiveOutput reports whether the object of all outputs is sensitive.
 func (m *Module) HasSensitiveOutput() bool {
-	return slices.ContainsFunc(m.Results, func(o *Output) bool { return o.Sensitive })
+	return slices.ContainsFunc(m.Primary.Results, func(o *Output) bool { return o.Sensitive })
 }
 
 // Resource is a resource, data or ephemeral block in a module.

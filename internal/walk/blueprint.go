@@ -168,7 +168,7 @@ func (b *blueprintBuilder) addParts(blocks []*config.Module) {
 			b.note(err, written.DefRange)
 			continue
 		}
-		p := &part{resource: resource.module.Resource, plain: resource, rules: rules}
+		p := &part{resource: resource.module.Primary, plain: resource, rules: rules}
 		p.resource.Label, p.resource.Written, p.resource.Instances = written.Name, written, b.instancesOf(written)
 		b.softenTypeExample(p)
 		b.addPreconditions(p, blocks)
@@ -204,14 +204,14 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 	b.addWiring()
 	b.base.placeFields()
 	b.base.addVariables()
-	for _, twin := range b.module.Twins {
-		bindTwin(twin.Fields, b.module.Fields)
+	for _, twin := range b.module.Primary.Twins {
+		bindTwin(twin.Fields, b.module.Primary.Fields)
 	}
 	b.checkCompanionReads()
 	b.addBlueprintOutputs(own.outputs)
-	b.note(b.base.addValidations(own), b.blueprint.Range)
+	b.note(b.base.addValidations(own), b.blueprint.Settings.Range)
 	b.raiseVersion(b.newestOfCalled(b.newestOfCode(b.base.oldestTerraform())))
-	b.note(b.base.addIdentity(), b.blueprint.Range)
+	b.note(b.base.addIdentity(), b.blueprint.Settings.Range)
 	for _, p := range b.parts {
 		for _, r := range p.plain.roots {
 			if r.declaration != nil && r.field.Example != cty.NilVal {
@@ -222,14 +222,14 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 	for _, call := range b.blueprint.Calls {
 		inheritExamples(call)
 	}
-	b.note(b.base.applyExamples(own.examples), b.blueprint.Range)
+	b.note(b.base.applyExamples(own.examples), b.blueprint.Settings.Range)
 	if b.blueprint.Files[model.ReferenceFile] != nil {
-		b.fail(b.blueprint.Range, "Clash of names",
+		b.fail(b.blueprint.Settings.Range, "Clash of names",
 			"gen writes %s, and the blueprint has a file of that name. Rename that.", model.ReferenceFile)
 	}
 	for name := range b.blueprint.Files {
 		if b.module.Many && strings.HasPrefix(name, "many/") {
-			b.fail(b.blueprint.Range, "Clash of names", "many = true writes the folder many/, and the blueprint has one of "+
+			b.fail(b.blueprint.Settings.Range, "Clash of names", "many = true writes the folder many/, and the blueprint has one of "+
 				"its own. Rename that.")
 			return
 		}

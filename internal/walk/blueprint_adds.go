@@ -79,7 +79,7 @@ func hideDeprecated(copied, ruled *model.Field, rules *houseRules) {
 
 // keepUnwritten copies a part's fields before the written ones are marked. The blocks that `adds` allows have them all.
 func (b *blueprintBuilder) keepUnwritten(p *part) {
-	if slices.ContainsFunc(b.blueprint.Inputs, func(input *config.Input) bool { return input.Adds != nil }) {
+	if slices.ContainsFunc(b.blueprint.Settings.Inputs, func(input *config.Input) bool { return input.Adds != nil }) {
 		p.unwritten = copyTree(p.resource.Fields)
 	}
 }

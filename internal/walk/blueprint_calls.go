@@ -44,18 +44,18 @@ func (b *blueprintBuilder) addCalls(moduleOf func(*blueprint.Folder) (*model.Mod
 			continue
 		}
 		call := &model.Resource{
-			Target:  model.Target{Provider: called.Provider, Kind: model.CallKind, Type: folder.Name},
+			Target:  model.Target{Provider: called.Primary.Provider, Kind: model.CallKind, Type: folder.Settings.Name},
 			Label:   block.Name,
 			Fields:  callFields(called),
 			Results: callResults(called),
 		}
 		call.Called = called
-		call.Written = &load.Resource{Block: *block, Kind: string(model.CallKind), Type: folder.Name}
+		call.Written = &load.Resource{Block: *block, Kind: string(model.CallKind), Type: folder.Settings.Name}
 		call.Instances = b.instancesOf(call.Written)
 		p := &part{
 			resource: call,
-			plain:    newBuilder(&model.Module{Resource: call}),
-			rules:    newHouseRules(called.Provider),
+			plain:    newBuilder(&model.Module{Primary: call}),
+			rules:    newHouseRules(called.Primary.Provider),
 		}
 		p.plain.roots = p.plain.nameFields(nil)
 		b.overlayCall(p)

@@ -46,7 +46,7 @@ func (b *blueprintBuilder) checkUncheckedCalls() {
 			addresses = append(addresses, "module."+call.Name)
 		}
 	}
-	for _, entry := range b.blueprint.Unchecked {
+	for _, entry := range b.blueprint.Settings.Unchecked {
 		if !slices.Contains(addresses, entry.Path) {
 			b.fail(entry.Range, "Unknown child module", `%q is no call of a child module. Write it as "module.NAME".%s`,
 				entry.Path, suggest.Sentence(entry.Path, addresses))
@@ -61,7 +61,7 @@ func (b *blueprintBuilder) topCall(dir *load.Dir, call *load.Block) (address str
 	}
 	address = "module." + call.Name
 	isNamed := func(entry *config.Rule) bool { return entry.Path == address }
-	return address, !slices.ContainsFunc(b.blueprint.Unchecked, isNamed)
+	return address, !slices.ContainsFunc(b.blueprint.Settings.Unchecked, isNamed)
 }
 
 // checkReadable refuses a call whose code is not at hand, if there is any rule that it could break.
@@ -124,19 +124,19 @@ func (b *blueprintBuilder) checkChildResource(
 		b.note(err, written.DefRange)
 		return
 	}
-	resource.module.Written = written
-	b.childResources = append(b.childResources, resource.module.Resource)
+	resource.module.Primary.Written = written
+	b.childResources = append(b.childResources, resource.module.Primary)
 	address, isChecked := b.topCall(child.Caller, child.Call)
 	if !isChecked {
 		return
 	}
-	if rule := unmetRule(resource.module.Resource, child.LocalExprs(), rulesFor(resource, blocks)); rule != "" {
+	if rule := unmetRule(resource.module.Primary, child.LocalExprs(), rulesFor(resource, blocks)); rule != "" {
 		b.fail(written.DefRange, "House rule in a child module", "%s, and a child module is copied as it is. Move the "+
 			"block to the top of the blueprint, make the child a blueprint, or accept that with unchecked = [%q].",
 			rule, address)
 	}
 	if provider == b.primary.resource.Provider {
-		b.checkChildPlacement(resource.module.Resource, address)
+		b.checkChildPlacement(resource.module.Primary, address)
 	}
 }
 

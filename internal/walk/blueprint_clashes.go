@@ -41,7 +41,7 @@ func (b *blueprintBuilder) checkMemberName(p *part) {
 		if wanted == name || owner != nil && owner.declaration != nil {
 			continue
 		}
-		isArgument := owner != nil && slices.Contains(b.module.Fields, owner.field)
+		isArgument := owner != nil && slices.Contains(b.module.Primary.Fields, owner.field)
 		if place, isRead := b.readInside(p, wanted); isRead && (owner == nil || owner.field.IsInput()) {
 			b.fail(place, "Ambiguous name", "%s The variable of %s is var.%s. Read that, or give the block another label.",
 				b.whoElseHas(wanted, isArgument), p.resource.Reference(), name)
@@ -49,14 +49,14 @@ func (b *blueprintBuilder) checkMemberName(p *part) {
 		}
 		if isArgument && wanted == p.name && owner.field.IsInput() && !b.isNamedBySettings(name) {
 			b.warn(p.resource.Written.DefRange, "%q is an argument of %s, so the input of %s is %q; if that is meant, "+
-				"say so with expose = [%[4]q]", wanted, b.module.Reference(), p.resource.Reference(), name)
+				"say so with expose = [%[4]q]", wanted, b.module.Primary.Reference(), p.resource.Reference(), name)
 		}
 	}
 }
 
 func (b *blueprintBuilder) whoElseHas(name string, isArgument bool) string {
 	if isArgument {
-		return "var." + name + " is the argument of " + b.module.Reference() + "."
+		return "var." + name + " is the argument of " + b.module.Primary.Reference() + "."
 	}
 	return "var." + name + " could stand for more than one resource."
 }
@@ -65,7 +65,7 @@ func (b *blueprintBuilder) whoElseHas(name string, isArgument bool) string {
 func (b *blueprintBuilder) readInside(p *part, variable string) (place hcl.Range, isRead bool) {
 	eachAttribute(p.resource.Written.Syntax.Body, func(attribute *hclsyntax.Attribute) {
 		// `policy = var.policy` passes the primary's argument on.
-		isPassedOn := attribute.Name == variable && model.Find(b.module.Fields, variable) != nil
+		isPassedOn := attribute.Name == variable && model.Find(b.module.Primary.Fields, variable) != nil
 		if !isRead && !isPassedOn && b.readsVariable(attribute.Expr, variable) {
 			place, isRead = attribute.Expr.Range(), true
 		}
@@ -75,9 +75,9 @@ func (b *blueprintBuilder) readInside(p *part, variable string) (place hcl.Range
 
 // isNamedBySettings reports whether a path in the blueprint's settings starts at a variable.
 func (b *blueprintBuilder) isNamedBySettings(variable string) bool {
-	rules := b.blueprint.Rules
+	rules := b.blueprint.Settings.Rules
 	named := slices.Concat(rules.Rules, rules.Only, rules.Example)
-	for _, input := range b.blueprint.Inputs {
+	for _, input := range b.blueprint.Settings.Inputs {
 		named = append(named, cmp.Or(input.From, input.Adds, &config.Rule{Path: input.Path}))
 	}
 	for _, rule := range named {

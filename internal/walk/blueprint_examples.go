@@ -11,7 +11,7 @@ import (
 // softenTypeExample keeps the example that house rules give a type from adding to one that the blueprint has
 // chosen itself. It then only supplies the values that the resource needs.
 func (b *blueprintBuilder) softenTypeExample(p *part) {
-	if len(p.rules.examples) == 0 || len(b.blueprint.Rules.Example) == 0 && b.module.WrittenExamples() == nil {
+	if len(p.rules.examples) == 0 || len(b.blueprint.Settings.Rules.Example) == 0 && b.module.WrittenExamples() == nil {
 		return
 	}
 	p.resource.PlainExample = example.Arguments(p.plain.module, p.resource.Hints())

@@ -31,7 +31,7 @@ func TestChoiceOfThePrimary(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			module, err := build(t, c.settings, "", c.code)
 			require.NoError(t, err)
-			assert.Equal(t, c.want, module.Reference())
+			assert.Equal(t, c.want, module.Primary.Reference())
 			assert.Equal(t, c.warning != "", len(module.Warnings) > 0)
 			assert.Contains(t, strings.Join(module.Warnings, ""), c.warning)
 		})

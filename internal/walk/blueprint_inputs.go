@@ -14,13 +14,13 @@ import (
 
 // ownRules checks the paths in the blueprint's settings. It applies `expose` at once, since the code may read those.
 func (b *blueprintBuilder) ownRules() *houseRules {
-	block := b.blueprint.Rules
+	block := b.blueprint.Settings.Rules
 	for _, claim := range claimsOf(block) {
 		if problem := claim.problem(b.base); problem != nil {
 			b.fail(claim.place, "Unknown path", "%s", problem)
 		}
 	}
-	own := newHouseRules(b.module.Provider)
+	own := newHouseRules(b.module.Primary.Provider)
 	own.outputs = &config.Outputs{ReadOnly: true}
 	own.add(b.base, block)
 	b.base.applySettings(own)
@@ -71,7 +71,7 @@ func (b *blueprintBuilder) settleInputs(own *houseRules) {
 				needed = append(needed, f.source)
 			}
 		}
-		b.note(b.base.keepOnly(own.only, append(needed, b.base.neededByRules(own)...)), b.blueprint.Range)
+		b.note(b.base.keepOnly(own.only, append(needed, b.base.neededByRules(own)...)), b.blueprint.Settings.Range)
 	}
 	isOptional := b.findOptional()
 	b.checkNullTests(isOptional)

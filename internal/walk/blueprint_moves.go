@@ -50,7 +50,7 @@ func (b *blueprintBuilder) sourceOf(rule *config.Rule, above model.Path) (owner 
 	isRuled := func(f *model.Field) bool { return f.Binding.Expressions != nil }
 	crossed := slices.Concat(outer[common:], above[common:])
 	switch {
-	case owner == b.primary && len(b.module.Twins) > 0:
+	case owner == b.primary && len(b.module.Primary.Twins) > 0:
 		b.refuseForTwins(rule.Range)
 	case slices.Contains(above, field):
 		b.fail(rule.Range, "Input inside itself", "%q cannot be moved into itself.", rule.Path)
@@ -105,7 +105,7 @@ func (b *blueprintBuilder) moveInput(input *config.Input, above model.Path, name
 	field := path.Last()
 	if field.Role == model.Hidden {
 		exposes := func(rule *config.Rule) bool { return rule.Action == config.Expose && rule.Path == input.Path }
-		if !slices.ContainsFunc(b.blueprint.Rules.Rules, exposes) {
+		if !slices.ContainsFunc(b.blueprint.Settings.Rules.Rules, exposes) {
 			b.fail(input.From.Range, "Not an input", "%q is deprecated, or hidden by a rule. To open it, add %q to expose.",
 				input.From.Path, input.Path)
 		}

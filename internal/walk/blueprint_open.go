@@ -16,16 +16,16 @@ func (b *blueprintBuilder) hasInputs(p *part) bool {
 }
 
 func (b *blueprintBuilder) isInOpen(address string) bool {
-	return slices.ContainsFunc(b.blueprint.Open, func(rule *config.Rule) bool { return rule.Path == address })
+	return slices.ContainsFunc(b.blueprint.Settings.Open, func(rule *config.Rule) bool { return rule.Path == address })
 }
 
 // checkOpen refuses an entry of `open` that has opened nothing.
 func (b *blueprintBuilder) checkOpen() {
-	if len(b.blueprint.Open) == 0 {
+	if len(b.blueprint.Settings.Open) == 0 {
 		return
 	}
 	addresses := b.openable()
-	for _, rule := range b.blueprint.Open {
+	for _, rule := range b.blueprint.Settings.Open {
 		if slices.Contains(addresses, rule.Path) {
 			continue
 		}

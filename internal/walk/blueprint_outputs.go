@@ -19,20 +19,20 @@ var instanceShapes = map[model.Instances]model.Shape{model.One: model.Object, mo
 // addBlueprintOutputs gives the primary's outputs, one for each member, and those that are written, which win.
 func (b *blueprintBuilder) addBlueprintOutputs(choice *config.Outputs) {
 	b.base.addOutputs(choice, nil)
-	for _, twin := range b.module.Twins {
-		for _, result := range b.module.Results {
+	for _, twin := range b.module.Primary.Twins {
+		for _, result := range b.module.Primary.Results {
 			result.Sensitive = result.Sensitive || model.Find(twin.Fields, result.Field.Name).HoldsSensitive()
 		}
 	}
-	offered := slices.Clone(b.module.Results)
+	offered := slices.Clone(b.module.Primary.Results)
 	for _, p := range b.membersAndTwins() {
 		output := memberOutput(p)
 		// The name is chosen by the primary's read-only attributes alone, so that `outputs` renames nothing.
 		output.Name = p.name
-		if i := slices.IndexFunc(b.module.Results, func(o *model.Output) bool {
+		if i := slices.IndexFunc(b.module.Primary.Results, func(o *model.Output) bool {
 			return o.Name == output.Name
 		}); output.Name == b.module.AllOutputs ||
-			i >= 0 && isChosen(b.module.Results[i], &config.Outputs{ReadOnly: true}) {
+			i >= 0 && isChosen(b.module.Primary.Results[i], &config.Outputs{ReadOnly: true}) {
 			output.Name = p.resource.Type + "_" + p.resource.Label
 		}
 		for _, output := range withSecretsApart(output) {

@@ -31,7 +31,7 @@ func (b *blueprintBuilder) placementFollowers(isSettled func(*model.Field) bool)
 			if p == b.primary || p.isTwin || providerAlias(p.resource) != providerAlias(b.primary.resource) {
 				continue
 			}
-			for _, target := range placementOf(p.resource, dotted, b.module.Provider) {
+			for _, target := range placementOf(p.resource, dotted, b.module.Primary.Provider) {
 				switch to := target.Last(); {
 				case to.Role == model.Required || !b.canFollow(p, target):
 				case p.resource.Called != nil && to.HasDefault():
@@ -75,7 +75,7 @@ func placementOf(block *model.Resource, dotted string, provider *model.Provider)
 				if reference, _ := hcl.AbsTraversalForExpr(binding.Written.Expr); len(reference) == 2 {
 					add(referencedVariable(reference))
 				}
-			case binding.Expressions == nil || inner == block.Called.Resource: // any other follows its own primary
+			case binding.Expressions == nil || inner == block.Called.Primary: // any other follows its own primary
 				add(block.Called.InputPath(inner, path.String()))
 			}
 		}

@@ -34,7 +34,7 @@ func newPrimary(folder *blueprint.Folder) *load.Resource {
 
 // primaryBlock keeps the primary of a module that exists, since all its top-level inputs would change with it.
 func primaryBlock(folder *blueprint.Folder) *load.Resource {
-	if named := folder.Primary; named != nil {
+	if named := folder.Settings.Primary; named != nil {
 		return firstResource(folder, func(r *load.Resource) bool { return r.Address() == named.Path })
 	}
 	formerType, _, _ := strings.Cut(folder.FormerPrimary, ".")
@@ -52,22 +52,22 @@ func (b *blueprintBuilder) choosePrimary() {
 	for _, p := range b.parts {
 		switch {
 		case p.resource.Written == chosen:
-			b.primary, b.module.Resource, b.module.Resources = p, p.resource, slices.Insert(b.module.Resources, 0, p.resource)
+			b.primary, b.module.Primary, b.module.Resources = p, p.resource, slices.Insert(b.module.Resources, 0, p.resource)
 		case p.resource.Kind == schema.Resource:
 			b.module.Resources, addresses = append(b.module.Resources, p.resource), append(addresses, p.resource.Reference())
 		case p.resource.Called == nil:
 			b.blueprint.DataSources = append(b.blueprint.DataSources, p.resource)
 		}
 	}
-	switch named := folder.Primary; {
+	switch named := folder.Settings.Primary; {
 	case b.primary == nil && named != nil:
 		b.fail(named.Range, "Unknown primary", "The blueprint has no resource %q.%s",
 			named.Path, suggest.Sentence(named.Path, addresses))
 	case b.primary == nil:
-		b.fail(folder.Range, "Blueprint with no resource",
-			"Write at least one resource block of a provider into a .tf file in %s.", folder.Source)
+		b.fail(folder.Settings.Range, "Blueprint with no resource",
+			"Write at least one resource block of a provider into a .tf file in %s.", folder.Settings.Source)
 	case named == nil && chosen != newPrimary(folder):
-		b.warn(folder.Range, "%s stays the primary only while its module exists, and a new module would have %s; "+
+		b.warn(folder.Settings.Range, "%s stays the primary only while its module exists, and a new module would have %s; "+
 			"add primary = %[1]q", chosen.Address(), newPrimary(folder).Address())
 	}
 }

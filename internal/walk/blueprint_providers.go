@@ -25,7 +25,7 @@ func candidates(folder *blueprint.Folder, name string, providers []*model.Provid
 	})
 	for _, isPreferred := range []func(*model.Provider) bool{
 		func(p *model.Provider) bool {
-			return slices.ContainsFunc(folder.Providers, func(block *config.Provider) bool { return block.Name == p.Folder })
+			return slices.ContainsFunc(folder.Settings.Providers, func(block *config.Provider) bool { return block.Name == p.Folder })
 		},
 		func(p *model.Provider) bool { return allows(writtenConstraint(folder.Code, name), p.Version) },
 		func(p *model.Provider) bool { return p.Folder == name },
@@ -89,7 +89,7 @@ func (b *blueprintBuilder) addRequirements(providers []*model.Provider) {
 				"you want none of its plain modules.", config.FileName, requirement.Source)
 			return
 		case len(fitting) > 1:
-			b.fail(folder.Range, "Several providers fit", "Say which block is meant for %s: providers = [%q].",
+			b.fail(folder.Settings.Range, "Several providers fit", "Say which block is meant for %s: providers = [%q].",
 				requirement.Source, fitting[0].Folder)
 			return
 		case !allows(requirement.Constraint, fitting[0].Version):

@@ -55,7 +55,7 @@ func (b *blueprintBuilder) findReads() {
 		read := b.readRoot(name)
 		if read == nil {
 			b.fail(place, "Unknown input", "The module has no input %q.%s Declare a variable, if it is no argument of %s.", name,
-				suggest.Sentence(name, b.base.inputNames()), b.module.Type)
+				suggest.Sentence(name, b.base.inputNames()), b.module.Primary.Type)
 			return
 		}
 		path, missing := trace.Input(read.field, steps)

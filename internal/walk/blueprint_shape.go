@@ -17,7 +17,7 @@ import (
 
 // shapeInputs carries out the input blocks that make an input, in their order.
 func (b *blueprintBuilder) shapeInputs() {
-	for _, input := range b.blueprint.Inputs {
+	for _, input := range b.blueprint.Settings.Inputs {
 		if b.isLeftOut(input) {
 			continue
 		}
@@ -42,7 +42,7 @@ func (b *blueprintBuilder) shapeInputs() {
 	for _, field := range b.moved {
 		field.Binding.From = field.Binding.From.AsInput()
 	}
-	rules := b.blueprint.Rules
+	rules := b.blueprint.Settings.Rules
 	for _, rule := range slices.Concat(rules.Rules, rules.Only, rules.Example) {
 		if path, found := b.base.resolve(rule.Path); found && !slices.Equal(path, path.AsInput()) {
 			b.fail(rule.Range, "Input was moved", "Name it by its new path, %q.", path.AsInput())
@@ -89,7 +89,7 @@ func (b *blueprintBuilder) placeOf(input *config.Input) (above model.Path, name 
 	}
 	above = above.AsInput()
 	switch {
-	case len(b.module.Twins) > 0 && slices.Contains(b.module.Fields, above[0]):
+	case len(b.module.Primary.Twins) > 0 && slices.Contains(b.module.Primary.Fields, above[0]):
 		b.refuseForTwins(input.Range)
 	case above.Last().Shape == model.Plain:
 		b.fail(input.Range, "Unknown path", "%s", b.base.explainMissing(above, name))
@@ -104,7 +104,7 @@ func (b *blueprintBuilder) placeOf(input *config.Input) (above model.Path, name 
 func (b *blueprintBuilder) refuseForTwins(place hcl.Range) {
 	b.fail(place, "Input of twins", "%s takes the inputs of %s, so those keep their places. Declare a variable, and "+
 		"write it in both.",
-		b.module.Twins[0].Reference(), b.module.Reference())
+		b.module.Primary.Twins[0].Reference(), b.module.Primary.Reference())
 }
 
 // isClosed reports whether the blueprint writes a field as a whole.

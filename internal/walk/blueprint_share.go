@@ -25,7 +25,7 @@ type follower struct {
 // findFollowers pairs the members' fields with the inputs that they follow. It runs before the blueprint's own rules,
 // since a field that follows is no longer required, and so can be hidden.
 func (b *blueprintBuilder) findFollowers(own *houseRules) (followers []follower) {
-	for _, rule := range b.blueprint.Share {
+	for _, rule := range b.blueprint.Settings.Share {
 		source := b.sharedInput(rule)
 		if source == nil {
 			continue
@@ -66,7 +66,7 @@ func (b *blueprintBuilder) sharedInput(rule *config.Rule) model.Path {
 	switch {
 	case slices.ContainsFunc(b.members(), func(p *part) bool { return p.resource.Inputs == path[0] }):
 		b.fail(rule.Range, "Cannot be shared", "%q belongs to a member. Name an input of %s.", rule.Path,
-			b.module.Reference())
+			b.module.Primary.Reference())
 	case !path.IsInput():
 		b.fail(rule.Range, "Not an input", "A caller cannot set %q, so there is nothing to share. "+
 			"Write the value in each member instead.", rule.Path)

@@ -17,8 +17,8 @@ import (
 func (b *blueprintBuilder) findTwins() {
 	alike := []*part{b.primary}
 	for _, p := range b.members() {
-		if p.resource.Kind != schema.Resource || p.resource.Type != b.module.Type ||
-			p.resource.Instances != model.AtMostOne || b.module.Instances != model.AtMostOne {
+		if p.resource.Kind != schema.Resource || p.resource.Type != b.module.Primary.Type ||
+			p.resource.Instances != model.AtMostOne || b.module.Primary.Instances != model.AtMostOne {
 			continue
 		}
 		isRead := b.base.root(p.name) == nil && b.variableReads[p.name] != nil ||
@@ -28,7 +28,7 @@ func (b *blueprintBuilder) findTwins() {
 				other.resource.Written.Repetition().Expr)
 		}
 		if !isRead && !slices.ContainsFunc(alike, mayCoexist) {
-			p.isTwin, alike, b.module.Twins = true, append(alike, p), append(b.module.Twins, p.resource)
+			p.isTwin, alike, b.module.Primary.Twins = true, append(alike, p), append(b.module.Primary.Twins, p.resource)
 		}
 	}
 }
@@ -45,8 +45,8 @@ func (b *blueprintBuilder) textOf(expr hcl.Expression) string {
 
 // keepTwinInputs keeps an input for each field that the primary writes and a twin leaves open.
 func (b *blueprintBuilder) keepTwinInputs() {
-	for _, twin := range b.module.Twins {
-		for i, field := range b.module.Fields {
+	for _, twin := range b.module.Primary.Twins {
+		for i, field := range b.module.Primary.Fields {
 			hasVariable := slices.ContainsFunc(b.base.roots, func(r *root) bool { return r.field == field })
 			if hasVariable {
 				b.keepTwinInput(model.Path{field}, twin.Fields[i], twin)
@@ -65,7 +65,7 @@ func (b *blueprintBuilder) keepTwinInput(path model.Path, theirs *model.Field, t
 	case own.IsOpened() != theirs.IsOpened():
 		b.fail(twin.Written.DefRange, "Twins differ",
 			"%s and %s take the same inputs, since only one of them is ever made, but they write the %q block in "+
-				"different ways. Write it once in both, or in neither.", b.module.Reference(), twin.Reference(), path)
+				"different ways. Write it once in both, or in neither.", b.module.Primary.Reference(), twin.Reference(), path)
 	case own.IsOpened():
 		for i, inner := range own.Fields {
 			b.keepTwinInput(append(slices.Clip(path), inner), theirs.Fields[i], twin)

@@ -82,7 +82,7 @@ func ReadResource(target model.Target) (*model.Resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.module.Resource, nil
+	return m.module.Primary, nil
 }
 
 // readModule gives a module its fields, as the schema alone decides them.
@@ -96,13 +96,13 @@ func readModule(target model.Target) (*builder, error) {
 		return nil, fmt.Errorf("%s %s: %w", target.Kind.Noun(), target.Type, err)
 	}
 	resource := &model.Resource{Target: target, Docs: block.Docs, Label: model.Label, Fields: fields}
-	m := newBuilder(&model.Module{Resource: resource, Resources: []*model.Resource{resource}})
+	m := newBuilder(&model.Module{Primary: resource, Resources: []*model.Resource{resource}})
 	m.roots = m.nameFields(addrs.ReservedVariables())
-	addPageText(m.module.Fields, "", target.Described())
-	if id := model.Find(m.module.Fields, "id"); id != nil && isImplicitID(id) {
+	addPageText(m.module.Primary.Fields, "", target.Described())
+	if id := model.Find(m.module.Primary.Fields, "id"); id != nil && isImplicitID(id) {
 		id.Role = model.Hidden
 	}
-	model.Visit(m.module.Fields, func(field *model.Field, path model.Path) bool {
+	model.Visit(m.module.Primary.Fields, func(field *model.Field, path model.Path) bool {
 		if reason := whyInexpressible(field); reason != "" && field.IsInput() {
 			field.Role, field.Inexpressible = model.Hidden, true
 			m.module.Omissions = append(m.module.Omissions,
@@ -133,13 +133,13 @@ func whyInexpressible(field *model.Field) string {
 }
 
 func (m *builder) addIdentity() error {
-	if m.module.Kind != schema.Resource {
+	if m.module.Primary.Kind != schema.Resource {
 		return nil
 	}
-	identity, err := m.module.Provider.Schema.Identity(m.module.Type)
+	identity, err := m.module.Primary.Provider.Schema.Identity(m.module.Primary.Type)
 	for _, name := range slices.Sorted(maps.Keys(identity)) {
 		if part := identity[name]; part != nil {
-			m.module.Identity = append(m.module.Identity,
+			m.module.Primary.Identity = append(m.module.Primary.Identity,
 				model.IdentityField{Name: name, Required: part.RequiredForImport,
 					Example: example.Identity(name, part.IdentityType)})
 		}

@@ -49,7 +49,7 @@ func (m *builder) declare(reference hcl.Traversal, offered declarations) (isDecl
 	}
 	if localName != "" && !isDeclared {
 		return false, tfexpr.ErrorAt(reference.SourceRange(), "Unknown local",
-			"No module block that matches %s has the local %q.%s", m.module.Type, localName, suggest.Sentence(localName,
+			"No module block that matches %s has the local %q.%s", m.module.Primary.Type, localName, suggest.Sentence(localName,
 				localNames))
 	}
 	return isDeclared, nil
@@ -159,7 +159,7 @@ func declaredVariable(r *root) *model.Variable {
 }
 
 func (m *builder) declareForValidations(rules *houseRules) error {
-	for _, field := range m.module.Fields {
+	for _, field := range m.module.Primary.Fields {
 		for _, validation := range rules.validations[field] {
 			for _, reference := range references(validation) {
 				if reference.RootName() != "var" {

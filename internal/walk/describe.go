@@ -33,7 +33,7 @@ func (m *builder) describeVariable(variable *model.Variable) {
 	variable.Description = field.DescribeAs(text)
 	if variable.Description == "" {
 		variable.Description, variable.Undescribed = fmt.Sprintf("The `%s` argument of `%s`.", field.Name,
-			m.module.Type), true
+			m.module.Primary.Type), true
 	}
 }
 
@@ -71,7 +71,7 @@ func describeCompanion(variable *model.Variable) string {
 }
 
 func (m *builder) describeOutput(field *model.Field) string {
-	return cmp.Or(field.Text(), fmt.Sprintf("The `%s` of the `%s`.", field.Name, m.module.Type))
+	return cmp.Or(field.Text(), fmt.Sprintf("The `%s` of the `%s`.", field.Name, m.module.Primary.Type))
 }
 
 func listNames(names []string) string { return model.ListNames(names, mostNamesInDescription) }

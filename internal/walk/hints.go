@@ -16,19 +16,19 @@ import (
 
 // applyLearnedRoles opens `id` if the provider takes it, and hides what it never takes. A house rule wins over both.
 func (m *builder) applyLearnedRoles(rules *houseRules) {
-	if id := model.Find(m.module.Fields, "id"); m.module.Hints().ID && m.module.HasImplicitID() {
+	if id := model.Find(m.module.Primary.Fields, "id"); m.module.Primary.Hints().ID && m.module.Primary.HasImplicitID() {
 		id.Role = model.Optional
 	}
-	for _, dotted := range slices.Sorted(maps.Keys(m.module.Hints().LeaveOut)) {
+	for _, dotted := range slices.Sorted(maps.Keys(m.module.Primary.Hints().LeaveOut)) {
 		if !m.fitsLeaveOut(dotted) {
 			continue
 		}
-		path := m.module.Lookup(dotted)
+		path := m.module.Primary.Lookup(dotted)
 		isInExample := slices.ContainsFunc(rules.examples, func(rule *config.Rule) bool { return rule.Path == dotted })
 		if field := path.Last(); field.Role == model.Optional && rules.byField[field] == nil &&
 			rules.validations[field] == nil && !isInExample {
 			m.hide(path, model.NeverSettable, fmt.Sprintf("the provider takes it only with %s, which cannot be set",
-				m.module.Hints().LeaveOut[dotted]))
+				m.module.Primary.Hints().LeaveOut[dotted]))
 		}
 	}
 }
@@ -36,7 +36,7 @@ func (m *builder) applyLearnedRoles(rules *houseRules) {
 // undoLeaveOut gives back an input that a blueprint reads: a hint must not make its code invalid.
 func (m *builder) undoLeaveOut(field *model.Field) {
 	at := slices.IndexFunc(m.module.Omissions, func(o model.Omission) bool {
-		return o.Cause == model.NeverSettable && m.module.Lookup(o.Path).Last() == field
+		return o.Cause == model.NeverSettable && m.module.Primary.Lookup(o.Path).Last() == field
 	})
 	if at >= 0 {
 		field.Role, m.module.Omissions = model.Optional, slices.Delete(m.module.Omissions, at, at+1)
@@ -46,13 +46,13 @@ func (m *builder) undoLeaveOut(field *model.Field) {
 // fitsLeaveOut reports whether a hint to hide an input still holds: the input needs, directly or through other such
 // inputs, a field that is read-only or gone.
 func (m *builder) fitsLeaveOut(dotted string) bool {
-	needs := m.module.Hints().LeaveOut
+	needs := m.module.Primary.Hints().LeaveOut
 	for range needs { // a longer chain is a circle
-		if m.module.Lookup(dotted) == nil || needs[dotted] == "" {
+		if m.module.Primary.Lookup(dotted) == nil || needs[dotted] == "" {
 			return false
 		}
 		dotted = needs[dotted]
-		if needed := m.module.Lookup(dotted); needed == nil || needed.Last().Role == model.ReadOnly {
+		if needed := m.module.Primary.Lookup(dotted); needed == nil || needed.Last().Role == model.ReadOnly {
 			return true
 		}
 	}
@@ -61,14 +61,14 @@ func (m *builder) fitsLeaveOut(dotted string) bool {
 
 // mismatchedHints lists the paths in the module's hints that its schema does not have.
 func (m *builder) mismatchedHints() []string {
-	learned := m.module.Hints()
+	learned := m.module.Primary.Hints()
 	var mismatched []string
 	isGone := func(dotted string) bool {
-		path := m.module.Lookup(dotted)
+		path := m.module.Primary.Lookup(dotted)
 		return path == nil || path.Last().Role == model.ReadOnly
 	}
 	for dotted, value := range learned.Example {
-		if isGone(dotted) || example.LearnedValue(m.module.Lookup(dotted).Last(), value) == cty.NilVal {
+		if isGone(dotted) || example.LearnedValue(m.module.Primary.Lookup(dotted).Last(), value) == cty.NilVal {
 			mismatched = append(mismatched, dotted)
 		}
 	}
@@ -121,16 +121,16 @@ func noLongerFit(dir string, names []string) string {
 }
 
 func (m *builder) addLearnedRules() {
-	learned, doubted := m.module.Hints(), m.module.DoubtedAllowed()
+	learned, doubted := m.module.Primary.Hints(), m.module.Primary.DoubtedAllowed()
 	for dotted, choices := range learned.Allowed {
-		if path := m.module.Lookup(dotted); path != nil && !slices.Contains(doubted, dotted) {
+		if path := m.module.Primary.Lookup(dotted); path != nil && !slices.Contains(doubted, dotted) {
 			path.Last().Allowed = choices
 		}
 	}
 	for _, group := range learned.Groups {
 		var members []model.Path
 		for _, dotted := range group.Of {
-			if path := m.module.Lookup(dotted); path.IsInput() {
+			if path := m.module.Primary.Lookup(dotted); path.IsInput() {
 				members = append(members, path)
 			}
 		}
@@ -144,7 +144,7 @@ func (m *builder) addLearnedRules() {
 
 func (m *builder) holdsFixed(group hints.Group) bool {
 	return slices.ContainsFunc(group.Of, func(dotted string) bool {
-		path := m.module.Lookup(dotted)
+		path := m.module.Primary.Lookup(dotted)
 		return path != nil && path.Last().Role == model.Fixed && model.IsPresent(path.Last().Value)
 	})
 }

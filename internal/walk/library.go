@@ -120,10 +120,10 @@ func (l *Library) add(module *model.Module) {
 			l.warn("%s: %q is left out: %s", module.Dir(), omission.Path, omission.Reason)
 		}
 	}
-	if folder := module.Blueprint; folder != nil && len(folder.LeftOut) > 0 && folder.FileGlobs == nil {
+	if folder := module.Blueprint; folder != nil && len(folder.LeftOut) > 0 && folder.Settings.FileGlobs == nil {
 		l.warn("%s: not copied into the module, as its code does not name them: %s; files = [GLOB] adds any that it needs, "+
 			"and files = [] says that it needs none",
-			folder.Source, english.SomeOf(folder.LeftOut))
+			folder.Settings.Source, english.SomeOf(folder.LeftOut))
 	}
 	if len(module.MismatchedHints) > 0 {
 		l.Dropped = append(l.Dropped, noLongerFit(module.Dir(), module.MismatchedHints))

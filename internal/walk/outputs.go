@@ -17,8 +17,8 @@ func (m *builder) addResults() {
 
 // listResults lists what can be read of the resource, and returns the namer that has set those names aside.
 func (m *builder) listResults() *namer {
-	names := newNamer(m.module.Type, m.module.Fields, nil)
-	for _, field := range m.module.Fields {
+	names := newNamer(m.module.Primary.Type, m.module.Primary.Fields, nil)
+	for _, field := range m.module.Primary.Fields {
 		// Reading a deprecated field warns, and the other two never hold a result.
 		if field.Deprecated || field.WriteOnly || field.Name == "timeouts" {
 			continue
@@ -27,7 +27,7 @@ func (m *builder) listResults() *namer {
 		if !tfexpr.IsIdentifier(name) {
 			name = names.fresh(name)
 		}
-		m.module.Results = append(m.module.Results, &model.Output{Name: name, Field: field,
+		m.module.Primary.Results = append(m.module.Primary.Results, &model.Output{Name: name, Field: field,
 			Description: m.describeOutput(field), Sensitive: field.HoldsSensitive()})
 	}
 	return names
@@ -36,11 +36,11 @@ func (m *builder) listResults() *namer {
 func (m *builder) addOutputs(choice *config.Outputs, exposed map[*model.Field]bool) {
 	m.module.AllOutputs = m.listResults().fresh(model.Label)
 	m.withholdDeprecated(choice.Names, exposed)
-	m.module.Outputs = slices.DeleteFunc(slices.Clone(m.module.Results), func(output *model.Output) bool {
+	m.module.Outputs = slices.DeleteFunc(slices.Clone(m.module.Primary.Results), func(output *model.Output) bool {
 		return !isChosen(output, choice)
 	})
 	m.module.ResultsLocal = m.freeLocal(model.Label)
-	if m.module.Deprecated && m.module.Instances == model.One {
+	if m.module.Primary.Deprecated && m.module.Primary.Instances == model.One {
 		m.module.DeprecatedLocal = m.freeLocal("deprecated")
 	}
 }
@@ -62,10 +62,10 @@ func isChosen(output *model.Output, choice *config.Outputs) bool {
 }
 
 func (m *builder) checkOutput(name string) *pathProblem {
-	if m.module.Results == nil {
+	if m.module.Primary.Results == nil {
 		m.listResults()
 	}
-	return missingOutput(m.module.Type, name, m.module.Results)
+	return missingOutput(m.module.Primary.Type, name, m.module.Primary.Results)
 }
 
 func missingOutput(module, name string, outputs []*model.Output) *pathProblem {

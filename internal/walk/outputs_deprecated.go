@@ -13,7 +13,7 @@ import (
 // An exposed field stays, with all that it holds and with any set around it.
 func (m *builder) withholdDeprecated(named []*config.Rule, exposed map[*model.Field]bool) {
 	isExposed := func(field *model.Field) bool { return exposed[field] }
-	m.module.Results = slices.DeleteFunc(m.module.Results, func(result *model.Output) bool {
+	m.module.Primary.Results = slices.DeleteFunc(m.module.Primary.Results, func(result *model.Output) bool {
 		isNamed := slices.ContainsFunc(named, func(rule *config.Rule) bool { return rule.Path == result.Name })
 		model.Visit([]*model.Field{result.Field}, func(field *model.Field, _ model.Path) bool {
 			isMarked := field.Deprecated || isMarkedSet(field) && !isNamed
@@ -30,7 +30,7 @@ func (m *builder) exposedResult(rule *config.Rule) *model.Field {
 	if rule.Action != config.Expose || m.module.Blueprint != nil {
 		return nil
 	}
-	path, found := model.Resolve(m.module.Fields, rule.Path)
+	path, found := model.Resolve(m.module.Primary.Fields, rule.Path)
 	if found && holds(path[0], isDeprecated) {
 		return path.Last()
 	}

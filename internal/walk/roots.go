@@ -20,9 +20,9 @@ type root struct {
 
 // nameFields names the top-level fields of the module's primary resource.
 func (m *builder) nameFields(reserved []string) []*root {
-	m.names = newNamer(m.module.Type, m.module.Fields, reserved)
-	roots := make([]*root, len(m.module.Fields))
-	for i, field := range m.module.Fields {
+	m.names = newNamer(m.module.Primary.Type, m.module.Primary.Fields, reserved)
+	roots := make([]*root, len(m.module.Primary.Fields))
+	for i, field := range m.module.Primary.Fields {
 		roots[i] = &root{name: field.Name, field: field}
 		if !tfexpr.IsIdentifier(field.Name) || slices.Contains(reserved, field.Name) {
 			roots[i].name = m.names.fresh(field.Name)
@@ -70,7 +70,7 @@ func (m *builder) visitInputs(enter func(*model.Field, model.Path) bool) {
 // the fields as far as the path goes. A path starts with a variable's name, or with the schema's where that differs.
 func (m *builder) resolve(dotted string) (path model.Path, found bool) {
 	first, rest, goesOn := strings.Cut(dotted, ".")
-	top := model.Find(m.module.Fields, first)
+	top := model.Find(m.module.Primary.Fields, first)
 	if r := m.root(first); r != nil {
 		top = r.field
 	}

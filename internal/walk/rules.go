@@ -46,9 +46,9 @@ func newHouseRules(provider *model.Provider) *houseRules {
 }
 
 func rulesFor(m *builder, blocks []*config.Module) *houseRules {
-	rules := newHouseRules(m.module.Provider)
+	rules := newHouseRules(m.module.Primary.Provider)
 	for _, block := range blocks {
-		if matches(block, m.module.Target) {
+		if matches(block, m.module.Primary.Target) {
 			rules.add(m, block)
 		}
 	}
@@ -63,8 +63,8 @@ func (h *houseRules) add(m *builder, block *config.Module) {
 		path, found := m.resolve(rule.Path)
 		switch {
 		case !found || repeats(h.byField[path.Last()], rule, block):
-		case m.module.Kind == schema.Resource && m.module.Blueprint == nil && len(path) == 1 && path[0].Name == "id" &&
-			path[0].Role == model.Hidden && block.Glob.Pattern != m.module.Type && rule.Action != config.Hide:
+		case m.module.Primary.Kind == schema.Resource && m.module.Blueprint == nil && len(path) == 1 && path[0].Name == "id" &&
+			path[0].Role == model.Hidden && block.Glob.Pattern != m.module.Primary.Type && rule.Action != config.Hide:
 			m.module.Warnings = append(m.module.Warnings, fmt.Sprintf(`%s: resources that match %q get no "id" input, `+
 				`because providers refuse it on nearly all `+
 				`resources, set or not; name a type in full to insist`, rule.Range, block.Glob.Pattern))

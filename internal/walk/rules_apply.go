@@ -19,13 +19,13 @@ func (m *builder) applySettings(rules *houseRules) {
 
 func (m *builder) applyRules(rules *houseRules) error {
 	m.applySettings(rules)
-	m.module.Lifecycle = rules.lifecycle
+	m.module.Primary.Lifecycle = rules.lifecycle
 	if err := m.leaveOutTooNew(rules.minTerraform); err != nil {
 		return err
 	}
 	m.module.HasHouseRules = len(rules.byField)+len(rules.sets) > 0
 	if m.module.HasHouseRules {
-		for _, field := range m.module.Fields {
+		for _, field := range m.module.Primary.Fields {
 			if _, err := m.settle(model.Path{field}, rules); err != nil {
 				return err
 			}
@@ -135,7 +135,7 @@ func (m *builder) applyRule(rule *config.Rule, path model.Path) (err error) {
 	case config.Hide:
 		if wasRequired {
 			return tfexpr.ErrorAt(rule.Range, "Required input hidden",
-				"%s requires %q. Give it a value in fixed, or take it out of hide.", m.module.Type, rule.Path)
+				"%s requires %q. Give it a value in fixed, or take it out of hide.", m.module.Primary.Type, rule.Path)
 		}
 		m.hide(path, model.HiddenByRule, "a house rule hides it")
 	case config.Expose:
@@ -168,7 +168,7 @@ func (m *builder) keepPresent(field *model.Field, own, fixedInside *config.Rule)
 	}
 	if err != nil {
 		return tfexpr.ErrorAt(fixedInside.Range, "Fixed value in a hidden block",
-			"In %s, %s Fix that too, or do not hide %q.", m.module.Type, err, field.Name)
+			"In %s, %s Fix that too, or do not hide %q.", m.module.Primary.Type, err, field.Name)
 	}
 	return nil
 }
@@ -189,7 +189,7 @@ func (m *builder) cutBelow(maxDepth int, rules *houseRules) {
 		return rule != nil && rule.Action != config.Hide || rules.sets[field] != nil ||
 			slices.ContainsFunc(field.Fields, isRuled)
 	}
-	model.Visit(m.module.Fields, func(field *model.Field, path model.Path) bool {
+	model.Visit(m.module.Primary.Fields, func(field *model.Field, path model.Path) bool {
 		if len(path) > maxDepth && field.Role == model.Optional &&
 			(field.Syntax == model.Block || field.Syntax == model.NestedAttribute) && !isRuled(field) {
 			m.hide(path, model.BelowMaxDepth, "it lies below max_depth")
@@ -220,7 +220,7 @@ func (m *builder) applyExamples(given []*config.Rule) error {
 		}
 		if !path.IsInput() {
 			return tfexpr.ErrorAt(rule.Range, "Not an input", "The module of %s does not take %q, so its example cannot set it.",
-				m.module.Type, rule.Path)
+				m.module.Primary.Type, rule.Path)
 		}
 		value, err := conform.Value(path.Last(), rule.Value, rule.Path, conform.AsExample)
 		if err != nil {

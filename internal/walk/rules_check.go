@@ -137,7 +137,7 @@ func (m *builder) checkInput(dotted string) *pathProblem {
 }
 
 func (m *builder) explainMissing(path model.Path, name string) *pathProblem {
-	where, fields, names := m.module.Name(), m.module.Fields, m.inputNames()
+	where, fields, names := m.module.Name(), m.module.Primary.Fields, m.inputNames()
 	if len(path) > 0 {
 		where, fields, names = where+"."+path.String(), path.Last().Fields, model.InputNames(path.Last().Fields)
 	}
@@ -155,7 +155,7 @@ func (m *builder) explainMissing(path model.Path, name string) *pathProblem {
 // list.
 func (m *builder) checkIgnored(traversal hcl.Traversal) *pathProblem {
 	var path model.Path
-	fields, wantsIndex := m.module.Fields, false
+	fields, wantsIndex := m.module.Primary.Fields, false
 	for _, step := range traversal {
 		name, isName := tfexpr.StepName(step)
 		if !isName {
@@ -168,9 +168,9 @@ func (m *builder) checkIgnored(traversal hcl.Traversal) *pathProblem {
 			}
 			return nil
 		case wantsIndex && path.Last().Nesting == model.Set:
-			return &pathProblem{cause: fmt.Sprintf("%s.%s is a set, which can only be ignored whole.", m.module.Type, path)}
+			return &pathProblem{cause: fmt.Sprintf("%s.%s is a set, which can only be ignored whole.", m.module.Primary.Type, path)}
 		case wantsIndex && path.Last().Nesting == model.List && isName:
-			return &pathProblem{fmt.Sprintf("%s.%s is a list.", m.module.Type, path),
+			return &pathProblem{fmt.Sprintf("%s.%s is a list.", m.module.Primary.Type, path),
 				fmt.Sprintf(" Did you mean %s[0].%s?", path.Last().Name, name)}
 		case wantsIndex:
 			wantsIndex = false

@@ -52,7 +52,7 @@ func TestChosenOutputs(t *testing.T) {
 		module, err := build(t, rules("outputs = "+choice), "acme_bucket", "")
 		require.NoError(t, err)
 		assert.Equal(t, want, outputsOf(module), choice)
-		assert.Len(t, module.Results, 6, "`this` holds everything")
+		assert.Len(t, module.Primary.Results, 6, "`this` holds everything")
 	}
 }
 

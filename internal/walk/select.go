@@ -78,11 +78,11 @@ func (r Request) Select() ([]model.Target, error) {
 // passes over one that needs others, unless a glob names it in full.
 func (r Request) SelectBlueprints() []*blueprint.Folder {
 	return slices.DeleteFunc(slices.Clone(r.Blueprints), func(folder *blueprint.Folder) bool {
-		isNamed := slices.ContainsFunc(r.Globs, func(glob config.Glob) bool { return glob.Pattern == folder.Name })
-		isMatched := func(folder *blueprint.Folder) bool { return config.AnyMatches(r.Globs, folder.Name) }
+		isNamed := slices.ContainsFunc(r.Globs, func(glob config.Glob) bool { return glob.Pattern == folder.Settings.Name })
+		isMatched := func(folder *blueprint.Folder) bool { return config.AnyMatches(r.Globs, folder.Settings.Name) }
 		isWanted := len(r.Globs) == 0 || isMatched(folder) ||
 			r.WithCallers && slices.ContainsFunc(folder.WithCalled(), isMatched)
-		return !isWanted || config.AnyMatches(r.Exclude, folder.Name) ||
+		return !isWanted || config.AnyMatches(r.Exclude, folder.Settings.Name) ||
 			len(r.Kinds) > 0 && !slices.Contains(r.Kinds, schema.Resource) || !r.AllProviders && !isNamed &&
 			!hasSchemasFor(folder, r.Providers)
 	})
@@ -91,7 +91,7 @@ func (r Request) SelectBlueprints() []*blueprint.Folder {
 // forTypes leaves out the globs that match a blueprint, and so need not match a type.
 func (r Request) forTypes(globs []config.Glob) []config.Glob {
 	return slices.DeleteFunc(slices.Clone(globs), func(glob config.Glob) bool {
-		return slices.ContainsFunc(r.Blueprints, func(folder *blueprint.Folder) bool { return glob.Matches(folder.Name) })
+		return slices.ContainsFunc(r.Blueprints, func(folder *blueprint.Folder) bool { return glob.Matches(folder.Settings.Name) })
 	})
 }
 

@@ -43,7 +43,7 @@ func (e *unfitRuleError) withOthers(failures []error) *unfitRuleError {
 }
 
 func (m *builder) unfit(rule *config.Rule, format string, args ...any) error {
-	return &unfitRuleError{rule, []string{m.module.Type}, fmt.Sprintf(format, args...)}
+	return &unfitRuleError{rule, []string{m.module.Primary.Type}, fmt.Sprintf(format, args...)}
 }
 
 func readsInput(rule *config.Rule) bool {
@@ -143,7 +143,7 @@ func (m *builder) cutExpression(code tfexpr.Code, offered declarations, hasInput
 		case m.root(name) == nil || m.root(name).field.Role == model.ReadOnly:
 			return nil, tfexpr.ErrorAt(reference.SourceRange(), "Unknown variable", "%s has no input %q, and no module block "+
 				"for it declares one.%s Declare it, or put the type into except.",
-				m.module.Type, name, suggest.Sentence(name, m.inputNames()))
+				m.module.Primary.Type, name, suggest.Sentence(name, m.inputNames()))
 		default:
 			expression.Slots = append(expression.Slots, slotAt(reference, m.root(name).field))
 		}
@@ -168,7 +168,7 @@ func slotAt(reference hcl.Traversal, top *model.Field) model.Slot {
 
 // checkReads checks the var.NAME in set rules: each must still be an input, and a secret must stay one.
 func (m *builder) checkReads(rules *houseRules) (err error) {
-	model.Visit(m.module.Fields, func(field *model.Field, path model.Path) bool {
+	model.Visit(m.module.Primary.Fields, func(field *model.Field, path model.Path) bool {
 		for i, expression := range field.Binding.Expressions {
 			if err == nil {
 				err = m.checkReadsOf(expression, path, rules.sets[field][i])
@@ -181,7 +181,7 @@ func (m *builder) checkReads(rules *houseRules) (err error) {
 
 func (m *builder) checkReadsOf(expression *model.Expression, path model.Path, rule *config.Rule) error {
 	field := path.Last()
-	isWriteOnly := m.module.Kind == schema.Ephemeral ||
+	isWriteOnly := m.module.Primary.Kind == schema.Ephemeral ||
 		slices.ContainsFunc(path, func(f *model.Field) bool { return f.WriteOnly })
 	for _, reference := range tfexpr.ReferencesThrough(m.locals, expression.Expr) {
 		read := m.root(tfexpr.Referenced(reference, "var"))

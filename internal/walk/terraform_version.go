@@ -56,11 +56,11 @@ func (m *builder) oldestTerraform() string {
 }
 
 func (m *builder) leaveOutTooNew(oldest *version.Version) error {
-	if m.module.Kind == schema.Ephemeral && isBelow(oldest, withEphemeral) {
-		return &TooNewError{m.module.Target, withEphemeral}
+	if m.module.Primary.Kind == schema.Ephemeral && isBelow(oldest, withEphemeral) {
+		return &TooNewError{m.module.Primary.Target, withEphemeral}
 	}
-	if isBelow(oldest, withWriteOnly) && m.leaveOutWriteOnly(m.module.Fields, nil) {
-		return &TooNewError{m.module.Target, withWriteOnly}
+	if isBelow(oldest, withWriteOnly) && m.leaveOutWriteOnly(m.module.Primary.Fields, nil) {
+		return &TooNewError{m.module.Primary.Target, withWriteOnly}
 	}
 	return nil
 }

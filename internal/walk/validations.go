@@ -40,7 +40,7 @@ func (m *builder) checkValidation(validation *config.Validation, own *model.Vari
 			}
 			return tfexpr.ErrorAt(reference.SourceRange(), "Unknown variable", "A validation can read only the module's "+
 				"variables, and that of %s has no such variable.%s",
-				m.module.Type, suggest.Sentence("var."+referencedVariable(reference), names))
+				m.module.Primary.Type, suggest.Sentence("var."+referencedVariable(reference), names))
 		}
 		if variable != own && isBelow(rules.minTerraform, withCrossValidation) {
 			return tfexpr.ErrorAt(reference.SourceRange(), "Validation too new", "Reading another variable needs Terraform "+

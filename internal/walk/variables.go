@@ -26,7 +26,7 @@ func (m *builder) addVariables() {
 			Name: name, Field: field,
 			Sensitive: field.Sensitive,
 			// An ephemeral resource takes ephemeral values in any argument.
-			Ephemeral: field.WriteOnly || m.module.Kind == schema.Ephemeral,
+			Ephemeral: field.WriteOnly || m.module.Primary.Kind == schema.Ephemeral,
 		}
 		if field.Role == model.Optional {
 			variable.Default = field.Default()

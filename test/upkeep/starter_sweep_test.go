@@ -26,7 +26,7 @@ func TestSweepStarters(t *testing.T) {
 			children := map[string]bool{}
 			for _, blueprint := range starters {
 				for _, child := range blueprint.Children {
-					children[child.Type] = true
+					children[child.Resource.Type] = true
 				}
 				if blueprint.Primary.Type == "aws_s3_bucket" {
 					assert.Len(t, blueprint.Children, 22)

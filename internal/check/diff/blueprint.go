@@ -112,7 +112,7 @@ func (o *ownCode) resources(ctx context.Context, before, after *model.Module) er
 		if err != nil {
 			return err
 		}
-		root := wholeOf(&model.Module{Resource: old}, Code)
+		root := wholeOf(&model.Module{Primary: old}, Code)
 		o.addEach(address, func(c *comparison) { c.docs(root, old.Docs, now.Docs) }, func(*Change) []hit {
 			return []hit{{resource.Written.DefRange, true}}
 		})

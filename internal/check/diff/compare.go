@@ -27,7 +27,7 @@ func Compare(ctx context.Context, before, after []*model.Module, blueprints []Bl
 		case old == nil:
 			c.add(wholeOf(now, Module), nil, Added, false, "added")
 		case now == nil:
-			c.moduleRemoved(wholeOf(old, Module), old.Docs)
+			c.moduleRemoved(wholeOf(old, Module), old.Primary.Docs)
 		default:
 			c.module(old, now)
 		}
@@ -92,11 +92,11 @@ func (c *comparison) add(at place, after *model.Field, effect Effect, breaking b
 
 func (c *comparison) module(old, now *model.Module) {
 	at := wholeOf(old, Module)
-	c.docs(at, old.Docs, now.Docs)
+	c.docs(at, old.Primary.Docs, now.Primary.Docs)
 	c.providers(at.module, old.Requirements(), now.Requirements())
 	oldest := func(m *model.Module) *version.Version { return version.Must(version.NewVersion(m.RequiredVersion)) }
 	// With min_terraform, the library has said that its callers have that version.
-	c.terraformVersion(at, oldest(old), oldest(now), now.Provider.MinTerraform != nil)
+	c.terraformVersion(at, oldest(old), oldest(now), now.Primary.Provider.MinTerraform != nil)
 	c.variables(old, now)
 	c.outputs(old, now)
 }

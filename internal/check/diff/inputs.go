@@ -16,7 +16,7 @@ func (c *comparison) variables(old, now *model.Module) {
 		case before == nil:
 			c.inputAdded(root.into(name, nil), after.Field, after.Required())
 		case after == nil:
-			c.inputRemoved(root.into(name, before.Field), model.Find(now.Fields, before.Field.Name))
+			c.inputRemoved(root.into(name, before.Field), model.Find(now.Primary.Fields, before.Field.Name))
 		default:
 			at := root.into(name, before.Field)
 			c.ephemerality(at, variablePair{before, after})

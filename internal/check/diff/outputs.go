@@ -13,7 +13,7 @@ func (c *comparison) outputs(old, now *model.Module) {
 	// covered holds the fields whose changes are told under their named output, and not again under `this`.
 	covered := map[*model.Field]bool{}
 	isResult := func(m *model.Module, name string) bool {
-		return slices.ContainsFunc(m.Results, func(result *model.Output) bool { return result.Name == name })
+		return slices.ContainsFunc(m.Primary.Results, func(result *model.Output) bool { return result.Name == name })
 	}
 	pair(old.Outputs, now.Outputs, outputName, func(name string, before, after *model.Output) {
 		if before == nil {
@@ -22,7 +22,7 @@ func (c *comparison) outputs(old, now *model.Module) {
 			return
 		}
 		at := root.into(name, before.Field)
-		at.alsoInAll = slices.Contains(old.Results, before) && (after != nil || !isResult(now, name))
+		at.alsoInAll = slices.Contains(old.Primary.Results, before) && (after != nil || !isResult(now, name))
 		switch covered[before.Field] = at.alsoInAll; {
 		case after != nil:
 			c.sensitivity(at, before.Sensitive, after.Sensitive)
@@ -30,7 +30,7 @@ func (c *comparison) outputs(old, now *model.Module) {
 		case before.Member == nil && isResult(now, name):
 			c.add(at, nil, Removed, true, "removed: it is no longer read-only; read it through "+now.AllOutputs)
 		default:
-			c.outputRemoved(at, model.Find(now.Fields, before.Field.Name))
+			c.outputRemoved(at, model.Find(now.Primary.Fields, before.Field.Name))
 		}
 	})
 	if old.AllOutputs == "" {
@@ -42,13 +42,13 @@ func (c *comparison) outputs(old, now *model.Module) {
 		return
 	}
 	c.sensitivity(all, old.HasSensitiveOutput(), now.HasSensitiveOutput())
-	pair(old.Results, now.Results, outputName, func(name string, before, after *model.Output) {
+	pair(old.Primary.Results, now.Primary.Results, outputName, func(name string, before, after *model.Output) {
 		switch {
 		case before == nil && !covered[after.Field]:
 			c.add(all.into(name, nil), after.Field, Added, false, "added")
 		case before == nil || covered[before.Field]:
 		case after == nil:
-			c.outputRemoved(all.into(name, before.Field), model.Find(now.Fields, before.Field.Name))
+			c.outputRemoved(all.into(name, before.Field), model.Find(now.Primary.Fields, before.Field.Name))
 		default:
 			c.output(all.into(name, before.Field), before.Field, after.Field)
 		}

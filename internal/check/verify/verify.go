@@ -84,13 +84,13 @@ func Workers() int { return min(runtime.GOMAXPROCS(0), 4) }
 
 // Runner checks examples, and installs each set of providers only once. The caller must Close it.
 type Runner struct {
-	Options
+	options    Options
 	workspaces map[string]*tfcli.Workspace
 }
 
 // NewRunner starts no program yet.
 func NewRunner(options Options) *Runner {
-	return &Runner{Options: options, workspaces: map[string]*tfcli.Workspace{}}
+	return &Runner{options: options, workspaces: map[string]*tfcli.Workspace{}}
 }
 
 // Close removes the providers that were installed.
@@ -117,14 +117,14 @@ func (r *Runner) Run(ctx context.Context, examples []Example, decided Decided) (
 
 func (r *run) check(ctx context.Context, examples []Example) ([]Result, error) {
 	results, subjects := make([]Result, len(examples)), make([]*subject, len(examples))
-	r.Status("Reading the modules")
+	r.options.Status("Reading the modules")
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, example := range examples {
 		results[i].Example = example
 		readers.Go(func() error {
 			if ctx.Err() == nil {
-				subjects[i] = inspect(&results[i], r.Cache)
+				subjects[i] = inspect(&results[i], r.options.Cache)
 			}
 			return ctx.Err()
 		})
@@ -140,10 +140,10 @@ func (r *run) check(ctx context.Context, examples []Example) ([]Result, error) {
 			continue
 		}
 		// A folder below the module holds only some of its examples.
-		if r.Members && s.result.Reason == "" && filepath.IsLocal(s.result.Module) {
+		if r.options.Members && s.result.Reason == "" && filepath.IsLocal(s.result.Module) {
 			s.members = s.optionalMembers()
 		}
-		key := fmt.Sprint(s.requirements(r.Versions))
+		key := fmt.Sprint(s.requirements(r.options.Versions))
 		groups[key] = append(groups[key], s)
 	}
 	var notInstalled []error
@@ -168,11 +168,11 @@ func (r *run) check(ctx context.Context, examples []Example) ([]Result, error) {
 
 func (r *run) workspaceFor(ctx context.Context, key string, s *subject) (*tfcli.Workspace, error) {
 	if r.workspaces[key] == nil {
-		requirements := s.requirements(r.Versions)
+		requirements := s.requirements(r.options.Versions)
 		for _, requirement := range requirements {
-			r.Status("Installing " + requirement.Source)
+			r.options.Status("Installing " + requirement.Source)
 		}
-		workspace, err := r.CLI.NewWorkspace(ctx, requirements, filepath.Dir(s.result.Dir))
+		workspace, err := r.options.CLI.NewWorkspace(ctx, requirements, filepath.Dir(s.result.Dir))
 		if err != nil {
 			return nil, err
 		}
@@ -190,17 +190,17 @@ func (r *run) checkGroup(ctx context.Context, key string, group []*subject) erro
 	tools := workspace.Tools()
 	var unknown []*subject
 	for _, s := range group {
-		s.result.absent, s.result.Cached = r.Cache.recallPass(s, tools)
+		s.result.absent, s.result.Cached = r.options.Cache.recallPass(s, tools)
 		if s.result.Cached {
 			r.decide(s)
 		} else {
 			unknown = append(unknown, s)
 		}
 	}
-	r.Status(fmt.Sprintf("Planning examples %d/%d", r.done.Load(), r.total))
+	r.options.Status(fmt.Sprintf("Planning examples %d/%d", r.done.Load(), r.total))
 	checker := newChecker(ctx, workspace, func(s *subject) {
 		if r.decide(s); s.result.Status != Failed {
-			r.Cache.rememberPass(s, tools)
+			r.options.Cache.rememberPass(s, tools)
 		}
 	})
 	workers, ctx := errgroup.WithContext(ctx)

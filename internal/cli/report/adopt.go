@@ -63,7 +63,7 @@ type allowedChange struct {
 }
 
 func newAdoptReport(run *engine.Adoption) (adoptReport, error) {
-	shared, err := newRewriteReport(run.Rewriting, run.Outcome, run.Warnings)
+	shared, err := newRewriteReport(run.Job.Rewriting, run.Outcome, run.Warnings)
 	result, report := run.Result, adoptReport{Dir: run.Dir, Out: run.Out}
 	shared.NotEntered = result.NotEntered
 	for _, r := range result.Adopted {
@@ -116,7 +116,7 @@ func (p Printer) Adopt(run *engine.Adoption, asJSON bool) error {
 		t.notes = append(t.notes, fmt.Sprintf("Allowed %s, which the plan will show beside the moves. Read it before you apply.",
 			english.Count(len(report.Changes), "change")))
 	}
-	if t.done > 0 && run.Rewriting.Write {
+	if t.done > 0 && run.Job.Rewriting.Write {
 		t.notes = append(t.notes,
 			"Security scanners miss findings behind modules; scan the copy that tfmodgen inline --to DIR writes.")
 	}

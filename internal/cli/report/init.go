@@ -36,7 +36,7 @@ func (p Printer) StarterBlueprint(blueprint *starter.Blueprint, name, path, conf
 	report := starterReport{Config: configPath, Blueprint: name, File: filepath.ToSlash(path), Primary: blueprint.Primary.Type}
 	written := 0
 	for _, child := range blueprint.Children {
-		if report.Children = append(report.Children, starterChild{child.Type, child.Deprecated, child.Wires}); !child.Deprecated {
+		if report.Children = append(report.Children, starterChild{child.Resource.Type, child.Resource.Deprecated, child.Wires}); !child.Resource.Deprecated {
 			written++
 		}
 	}

@@ -40,8 +40,8 @@ type droppedRule struct {
 }
 
 func newInlineReport(run *engine.Inlining) (inlineReport, error) {
-	shared, err := newRewriteReport(run.Rewriting, run.Outcome, run.Warnings)
-	report := inlineReport{To: run.To}
+	shared, err := newRewriteReport(run.Job.Rewriting, run.Outcome, run.Warnings)
+	report := inlineReport{To: run.Job.To}
 	shared.NotEntered = run.NotEntered
 	for _, done := range run.Result.Inlined {
 		c, at := done.Call, done.Call.Block.DefRange
@@ -52,9 +52,9 @@ func newInlineReport(run *engine.Inlining) (inlineReport, error) {
 		report.Left = append(report.Left, leftCall{left.Call.Address(), shared.leave(left.Call.Address(), left.Refusal)})
 	}
 	for _, name := range run.Copied {
-		shared.Files = append(shared.Files, filepath.Join(run.To, name))
+		shared.Files = append(shared.Files, filepath.Join(run.Job.To, name))
 	}
-	if run.To == "" {
+	if run.Job.To == "" {
 		for _, rule := range run.Result.Dropped {
 			report.DroppedRules = append(report.DroppedRules, droppedRule{rule.Place.Filename, rule.Place.Start.Line, rule.What})
 			shared.remark(rule.Place, "raw resources do not keep %s", rule.What)
@@ -71,11 +71,11 @@ func (p Printer) Inline(run *engine.Inlining, asJSON bool) error {
 		return err
 	}
 	t := tally{verb: "inline", past: "Inlined", noun: "call", done: len(report.Inlined)}
-	if run.To != "" {
+	if run.Job.To != "" {
 		t.headline = fmt.Sprintf("Inlined %d of %s: wrote %s into %s.",
-			t.done, english.Count(t.done+len(report.Left), "call"), english.Count(len(run.Copied), "file"), run.To)
+			t.done, english.Count(t.done+len(report.Left), "call"), english.Count(len(run.Copied), "file"), run.Job.To)
 	}
-	if run.To != "" && len(report.Left) > 0 {
+	if run.Job.To != "" && len(report.Left) > 0 {
 		t.notes = append(t.notes, "A scan of the copy would be partial.")
 	}
 	return printRewrite(p, report, report.Shared, t, asJSON)

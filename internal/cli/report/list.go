@@ -43,7 +43,7 @@ func (p Printer) List(offer *engine.Offer, asJSON bool) error {
 		})
 	}
 	for _, folder := range offer.Blueprints {
-		report.Blueprints = append(report.Blueprints, listedBlueprint{folder.Name, filepath.ToSlash(folder.Source), folder.Name})
+		report.Blueprints = append(report.Blueprints, listedBlueprint{folder.Settings.Name, filepath.ToSlash(folder.Settings.Source), folder.Settings.Name})
 	}
 	if asJSON {
 		return printJSON(p.Stdout, report)

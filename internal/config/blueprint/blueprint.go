@@ -15,7 +15,8 @@ import (
 
 // Folder is a blueprint as a person wrote it.
 type Folder struct {
-	*config.Blueprint
+	// Settings joins its blueprint.hcl and its block in tfmodgen.hcl.
+	Settings *config.Blueprint
 	// Code is the Terraform files at the top of the folder.
 	Code      *load.Dir
 	Variables []*config.Variable
@@ -39,7 +40,7 @@ func Read(settings *config.Blueprint, out string) (*Folder, error) {
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	folder := &Folder{Blueprint: settings}
+	folder := &Folder{Settings: settings}
 	if err := folder.checkPlace(out); err != nil {
 		return nil, tfexpr.ErrorAt(settings.Range, "Cannot read the blueprint", "%s.", err)
 	}
@@ -60,7 +61,7 @@ func Read(settings *config.Blueprint, out string) (*Folder, error) {
 		return nil, diags
 	}
 	folder.readChildren()
-	folder.FormerPrimary = primaryOf(filepath.Join(out, folder.Name))
+	folder.FormerPrimary = primaryOf(filepath.Join(out, folder.Settings.Name))
 	return folder, nil
 }
 

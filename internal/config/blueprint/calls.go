@@ -22,7 +22,7 @@ func ReadAll(blocks []*config.Blueprint, out string) (folders []*Folder, err err
 		if err != nil {
 			return nil, err
 		}
-		folders, byName[folder.Name] = append(folders, folder), folder
+		folders, byName[folder.Settings.Name] = append(folders, folder), folder
 	}
 	var diags hcl.Diagnostics
 	for _, folder := range folders {
@@ -82,7 +82,7 @@ func (f *Folder) checkCalls(callers []string, trees map[*Folder]callTree) hcl.Di
 	if _, isChecked := trees[f]; isChecked {
 		return nil
 	}
-	callers = append(slices.Clip(callers), f.Name)
+	callers = append(slices.Clip(callers), f.Settings.Name)
 	var tree callTree
 	for _, call := range f.Code.Calls {
 		called := f.Called[call]
@@ -90,9 +90,9 @@ func (f *Folder) checkCalls(callers []string, trees map[*Folder]callTree) hcl.Di
 			continue
 		}
 		place := call.Attributes["source"].Expr.Range()
-		if start := slices.Index(callers, called.Name); start >= 0 {
+		if start := slices.Index(callers, called.Settings.Name); start >= 0 {
 			return tfexpr.ErrorAt(place, "Cycle of blueprints",
-				"%s calls %s. Take out one of these calls.", strings.Join(callers[start:], " calls "), called.Name)
+				"%s calls %s. Take out one of these calls.", strings.Join(callers[start:], " calls "), called.Settings.Name)
 		}
 		if diags := called.checkCalls(callers, trees); diags.HasErrors() {
 			return diags
@@ -102,7 +102,7 @@ func (f *Folder) checkCalls(callers []string, trees map[*Folder]callTree) hcl.Di
 			return tfexpr.ErrorAt(place, "Too many calls",
 				"With this one, %s makes %d calls, nested %d deep. The limits are %d and %d. "+
 					"Call some of these modules from the root module instead.",
-				f.Name, tree.calls, tree.depth, mostCallsBelow, deepestCall)
+				f.Settings.Name, tree.calls, tree.depth, mostCallsBelow, deepestCall)
 		}
 	}
 	trees[f] = tree

@@ -17,20 +17,20 @@ import (
 
 // checkPlace refuses a folder that is not there, or that its own module would be written into.
 func (f *Folder) checkPlace(out string) error {
-	if !fspath.IsDir(f.Source) {
-		return fmt.Errorf("there is no folder %s; set source, or start one with `tfmodgen init --blueprint TYPE`", f.Source)
+	if !fspath.IsDir(f.Settings.Source) {
+		return fmt.Errorf("there is no folder %s; set source, or start one with `tfmodgen init --blueprint TYPE`", f.Settings.Source)
 	}
-	source, module := fspath.Real(f.Source), fspath.Real(filepath.Join(out, f.Name))
+	source, module := fspath.Real(f.Settings.Source), fspath.Real(filepath.Join(out, f.Settings.Name))
 	if fspath.Contains(source, module) || fspath.Contains(module, source) {
-		return fmt.Errorf("%s and its module %s overlap; keep the blueprint in a folder of its own", f.Source, filepath.Join(out, f.Name))
+		return fmt.Errorf("%s and its module %s overlap; keep the blueprint in a folder of its own", f.Settings.Source, filepath.Join(out, f.Settings.Name))
 	}
 	return nil
 }
 
 // readFiles reads the files that go into the module.
 func (f *Folder) readFiles() hcl.Diagnostics {
-	selection, diags := needed.Select(f.Source, needed.Options{
-		Globs:      config.Patterns(f.FileGlobs),
+	selection, diags := needed.Select(f.Settings.Source, needed.Options{
+		Globs:      config.Patterns(f.Settings.FileGlobs),
 		HowToAdd:   "name it in the blueprint's files = [GLOB]",
 		ForReaders: true,
 		MayCall:    func(source load.Source) bool { return siblingName(source) != "" },
@@ -41,9 +41,9 @@ func (f *Folder) readFiles() hcl.Diagnostics {
 		if name == config.BlueprintFileName {
 			continue
 		}
-		file, err := fspath.ReadFile(filepath.Join(f.Source, name))
+		file, err := fspath.ReadFile(filepath.Join(f.Settings.Source, name))
 		if err != nil {
-			return tfexpr.ErrorAt(f.Range, "Cannot read the blueprint", "%s.", err)
+			return tfexpr.ErrorAt(f.Settings.Range, "Cannot read the blueprint", "%s.", err)
 		}
 		f.Files[name] = file.Content
 		isRewritten := name == "README.md" || path.Dir(name) == "." && load.IsConfig(name)

@@ -64,7 +64,7 @@ func (c *callRepair) presentValues() hints.Values {
 			}
 			for _, input := range inputsOf(&probe{module: c.call.Inputs, arguments: map[string]cty.Value{variable.Name: c.module.Example[carrier.Name]}}) {
 				switch usual := findInput(plain, input.path); {
-				case !within(input.path, variable.Name) || !example.CanLearn(c.call.Inputs.Lookup(input.path)):
+				case !within(input.path, variable.Name) || !example.CanLearn(c.call.Inputs.Primary.Lookup(input.path)):
 				case input.field.Shape != model.Plain && usual == nil:
 					values[input.path] = cty.EmptyObjectVal
 				case input.field.Shape == model.Plain && (usual == nil || !usual.value.RawEquals(input.value)):
@@ -89,7 +89,7 @@ func (c *callRepair) diagnostics(problems []verify.Problem) (all []diagnostic) {
 		if path := resource.Lookup(argument); path != nil {
 			places = walk.InputsReadBy(c.module, resource, path.Last())
 		}
-		if own := c.module.InputPath(resource, argument); !slices.Contains(places, own) && (len(places) == 0 || c.call.Inputs.Lookup(own).IsInput()) {
+		if own := c.module.InputPath(resource, argument); !slices.Contains(places, own) && (len(places) == 0 || c.call.Inputs.Primary.Lookup(own).IsInput()) {
 			places = append(places, own)
 		}
 		for _, place := range places {
@@ -101,7 +101,7 @@ func (c *callRepair) diagnostics(problems []verify.Problem) (all []diagnostic) {
 
 // nearestInput cuts off the end of a path that goes on into a value, as var.tags.team does.
 func (c *callRepair) nearestInput(dotted string) string {
-	if path, found := model.Resolve(c.call.Inputs.Fields, dotted); !found && len(path) > 0 && strings.Contains(dotted, ".") {
+	if path, found := model.Resolve(c.call.Inputs.Primary.Fields, dotted); !found && len(path) > 0 && strings.Contains(dotted, ".") {
 		return path.String()
 	}
 	return dotted

@@ -27,7 +27,7 @@ type composer struct {
 // rebuild keeps to the example that the module stands for.
 func (c *composer) rebuild(module *model.Module) (*model.Module, error) {
 	if module.Blueprint == nil {
-		return c.learners[module.Provider].build(module.Target, c.Request.Rules)
+		return c.learners[module.Primary.Provider].build(module.Primary.Target, c.Request.Rules)
 	}
 	built, err := walk.BuildBlueprint(module.Blueprint.Folder, c.providers, c.Request.Rules)
 	if err != nil {
@@ -72,7 +72,7 @@ func (c *composer) learn(ctx context.Context) (blueprints int, err error) {
 	}
 	err = c.decide(ctx, complete)
 	for _, provider := range c.providers {
-		if slices.ContainsFunc(composed, func(m *model.Module) bool { return m.Provider == provider }) {
+		if slices.ContainsFunc(composed, func(m *model.Module) bool { return m.Primary.Provider == provider }) {
 			err = errors.Join(err, c.learners[provider].save())
 		}
 	}
@@ -105,7 +105,7 @@ func (c *composer) completeExamples(modules []*model.Module) (all []*model.Modul
 				all, isKept[other.HintsKey()] = append(all, other), true
 			}
 		}
-		maps.DeleteFunc(module.Provider.Hints.Types, func(key string, _ *hints.Type) bool {
+		maps.DeleteFunc(module.Primary.Provider.Hints.Types, func(key string, _ *hints.Type) bool {
 			return strings.HasPrefix(key, module.HintsKey()+"/") && !isKept[key]
 		})
 	}
@@ -120,14 +120,14 @@ func (c *composer) startPlanner(ctx context.Context) error {
 	scratch, err := c.CLI.NewWorkspace(ctx, nil, "")
 	if err == nil {
 		options := verify.Options{CLI: c.CLI, Status: c.Status, Versions: c.versions()}
-		c.plans = planner{scratch, verify.NewRunner(options)}
+		c.plans = planner{scratch, verify.NewRunner(options), c.Status}
 	}
 	return err
 }
 
 func (c *composer) close() {
 	if c.plans.scratch != nil {
-		c.plans.Close()
+		c.plans.runner.Close()
 		c.plans.scratch.Close()
 	}
 }
@@ -170,7 +170,7 @@ func (c *composer) decide(ctx context.Context, modules []*model.Module) error {
 		if module.Blueprint != nil {
 			facts := c.factsOf(module)
 			facts.Planned, facts.Problem, facts.Hide = module.ExampleFingerprint(), firstProblem(results[i]), hidden
-			err = c.learners[module.Provider].save()
+			err = c.learners[module.Primary.Provider].save()
 		}
 		if err != nil {
 			return err
@@ -207,7 +207,7 @@ func (c *composer) keepRepairs(ctx context.Context, repairs []*callRepair) (err 
 		if results[i].Status != verify.Failed {
 			facts := c.factsOf(module)
 			facts.Call, facts.Planned, facts.Problem = repairs[i].best.values, module.ExampleFingerprint(), ""
-			err = errors.Join(err, c.learners[module.Provider].save())
+			err = errors.Join(err, c.learners[module.Primary.Provider].save())
 		}
 	}
 	return err
@@ -216,6 +216,6 @@ func (c *composer) keepRepairs(ctx context.Context, repairs []*callRepair) (err 
 // factsOf gives the module's entry in its provider's hints, and makes one if there is none.
 func (c *composer) factsOf(module *model.Module) *hints.Type {
 	facts := module.OwnHints()
-	module.Provider.Hints.Types[module.HintsKey()] = facts
+	module.Primary.Provider.Hints.Types[module.HintsKey()] = facts
 	return facts
 }

@@ -129,8 +129,8 @@ func (c *composer) hideCandidates(module *model.Module, problems []verify.Proble
 }
 
 func (c *composer) buildHiding(module *model.Module, inputs []string) (*model.Module, error) {
-	folder, settings, rules := *module.Blueprint.Folder, *module.Blueprint.Blueprint, *module.Blueprint.Rules
-	folder.Blueprint, settings.Rules, rules.Rules = &settings, &rules, slices.Clone(rules.Rules)
+	folder, settings, rules := *module.Blueprint.Folder, *module.Blueprint.Settings, *module.Blueprint.Settings.Rules
+	folder.Settings, settings.Rules, rules.Rules = &settings, &rules, slices.Clone(rules.Rules)
 	for _, input := range inputs {
 		rules.Rules = append(rules.Rules, &config.Rule{Action: config.Hide, Path: input})
 	}

@@ -31,7 +31,7 @@ type idSearch struct {
 }
 
 func newIDSearch(example *probe, wasReal bool) *idSearch {
-	return &idSearch{example: example, wasReal: wasReal, values: newValueSearch(model.Find(example.module.Fields, "id"), nil)}
+	return &idSearch{example: example, wasReal: wasReal, values: newValueSearch(model.Find(example.module.Primary.Fields, "id"), nil)}
 }
 
 func (s *idSearch) next() []*probe {

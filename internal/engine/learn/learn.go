@@ -74,8 +74,8 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 func (job Job) modulesOf(provider *model.Provider) (plain, inBlueprints []*model.Module, err error) {
 	isListed := map[model.Target]bool{}
 	for _, module := range job.Modules {
-		if module.Blueprint == nil && module.Provider == provider {
-			plain, isListed[module.Target] = append(plain, module), true
+		if module.Blueprint == nil && module.Primary.Provider == provider {
+			plain, isListed[module.Primary.Target] = append(plain, module), true
 		}
 	}
 	for _, module := range job.Modules {
@@ -116,7 +116,9 @@ func (l *learner) dropStale() (err error) {
 		delete(types, key)
 	}
 	maps.DeleteFunc(types, func(key string, _ *hints.Type) bool {
-		isItsKey := func(b *blueprint.Folder) bool { return strings.HasPrefix(key+"/", hints.BlueprintKey(b.Name)+"/") }
+		isItsKey := func(b *blueprint.Folder) bool {
+			return strings.HasPrefix(key+"/", hints.BlueprintKey(b.Settings.Name)+"/")
+		}
 		return hints.IsBlueprintKey(key) && !slices.ContainsFunc(l.Request.Blueprints, isItsKey)
 	})
 	return nil
@@ -132,14 +134,14 @@ func (l *learner) choose(modules []*model.Module, retryFailed bool) {
 			facts.Call = nil
 		}
 		mismatched := module.MismatchedHints
-		if len(mismatched) > 0 || facts.Surveyed != module.InputsFingerprint() || len(module.DoubtedAllowed()) > 0 {
+		if len(mismatched) > 0 || facts.Surveyed != module.InputsFingerprint() || len(module.Primary.DoubtedAllowed()) > 0 {
 			maps.DeleteFunc(
 				facts.Example,
 				func(path string, _ cty.Value) bool { return slices.Contains(mismatched, path) },
 			)
 			facts.Surveyed = ""
 		}
-		if page := module.Described().ExampleFingerprint(); facts.Page != page {
+		if page := module.Primary.Described().ExampleFingerprint(); facts.Page != page {
 			facts.Page, facts.PageRefused, facts.Example, facts.Planned = page, false, nil, ""
 		}
 		if facts.Surveyed == "" || retryFailed && facts.Problem != "" || facts.Planned != module.ExampleFingerprint() {
@@ -237,7 +239,7 @@ func (l *learner) repair(ctx context.Context, ask asker, subjects []*subject) er
 func (l *learner) dropRefusedPages(ctx context.Context, ask asker) error {
 	var refused []*subject
 	for _, s := range l.subjects {
-		if s.raw.Suggested == nil || len(s.repaired.diagnostics) == 0 {
+		if s.raw.Primary.Suggested == nil || len(s.repaired.diagnostics) == 0 {
 			continue
 		}
 		s.facts.PageRefused, s.facts.Example, s.before.Example = true, nil, nil
@@ -252,7 +254,7 @@ func (l *learner) dropRefusedPages(ctx context.Context, ask asker) error {
 // findIDs gives an id to the modules whose provider takes one, and repairs their examples from the start, since they
 // may now use it.
 func (l *learner) findIDs(ctx context.Context, ask asker) error {
-	asked := slices.DeleteFunc(slices.Clone(l.subjects), func(s *subject) bool { return !s.module.HasImplicitID() })
+	asked := slices.DeleteFunc(slices.Clone(l.subjects), func(s *subject) bool { return !s.module.Primary.HasImplicitID() })
 	searches := make([]*idSearch, len(asked))
 	for i, s := range asked {
 		searches[i] = newIDSearch(s.repaired, s.before.ID)
@@ -280,8 +282,8 @@ func (l *learner) findIDs(ctx context.Context, ask asker) error {
 
 // plan gives the verdict that is stored: each example's plan through its module.
 func (l *learner) plan(ctx context.Context, workspace *tfcli.Workspace) error {
-	plans := planner{workspace, verify.NewRunner(verify.Options{CLI: workspace.Installed(), Status: l.Status})}
-	defer plans.Close()
+	plans := planner{workspace, verify.NewRunner(verify.Options{CLI: workspace.Installed(), Status: l.Status}), l.Status}
+	defer plans.runner.Close()
 	for open := slices.Clone(l.subjects); len(open) > 0; {
 		modules := make([]*model.Module, len(open))
 		for i, s := range open {
@@ -305,7 +307,7 @@ func (l *learner) build(target model.Target, rules []*config.Module) (*model.Mod
 }
 
 func (l *learner) rebuild(s *subject) (err error) {
-	if s.module, err = l.build(s.module.Target, l.Request.Rules); err != nil || !s.module.ComputesArguments() {
+	if s.module, err = l.build(s.module.Primary.Target, l.Request.Rules); err != nil || !s.module.ComputesArguments() {
 		s.raw = s.module
 		return err
 	}
@@ -314,7 +316,7 @@ func (l *learner) rebuild(s *subject) (err error) {
 		copied := *block
 		copied.Sets, withoutSets = nil, append(withoutSets, &copied)
 	}
-	s.raw, err = l.build(s.module.Target, withoutSets)
+	s.raw, err = l.build(s.module.Primary.Target, withoutSets)
 	return err
 }
 

@@ -188,6 +188,6 @@ func TestPlaceOf(t *testing.T) {
 		{"lid.label", "one of `lid.0.colour,lid.0.label` must be specified", "lid.label"},
 		{"", "expected box.0.other to be red", ""},
 	} {
-		assert.Equal(t, test.want, placeOf(module.Resource, test.place, test.message), test.message)
+		assert.Equal(t, test.want, placeOf(module.Primary, test.place, test.message), test.message)
 	}
 }

@@ -88,7 +88,7 @@ func (c *composer) mockRepairs(module *model.Module, resource *model.Resource) (
 		return nil, err
 	}
 	for _, r := range repairs {
-		facts, start := raw.Hints().Clone(), hints.Values{}
+		facts, start := raw.Primary.Hints().Clone(), hints.Values{}
 		maps.Copy(start, facts.Example)
 		// The learned example may have another input of this one's group.
 		for _, group := range facts.Groups {

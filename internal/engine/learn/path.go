@@ -29,7 +29,7 @@ func within(path, outer string) bool {
 
 // fieldAt returns nil if there is no such field.
 func fieldAt(module *model.Module, path string) *model.Field {
-	if fields := module.Lookup(path); fields != nil {
+	if fields := module.Primary.Lookup(path); fields != nil {
 		return fields[len(fields)-1]
 	}
 	return nil
@@ -106,7 +106,7 @@ func inputsOf(p *probe) (inputs []setInput) {
 			}
 		}
 	}
-	add("", p.module.Fields, p.arguments)
+	add("", p.module.Primary.Fields, p.arguments)
 	return inputs
 }
 

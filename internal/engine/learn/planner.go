@@ -19,7 +19,8 @@ import (
 type planner struct {
 	// scratch holds their files.
 	scratch *tfcli.Workspace
-	*verify.Runner
+	runner  *verify.Runner
+	status  func(string)
 }
 
 // plan calls decided, from several goroutines, with the index of each module and its verdict.
@@ -29,7 +30,7 @@ func (p planner) plan(ctx context.Context, modules []*model.Module, decided func
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	p.Status("Writing modules for a trial")
+	p.status("Writing modules for a trial")
 	examples, indexes := make([]verify.Example, len(modules)), map[string]int{}
 	for i, module := range modules {
 		// Even two calls of one module get a copy each, since many errors tell only their file.
@@ -40,8 +41,8 @@ func (p planner) plan(ctx context.Context, modules []*model.Module, decided func
 		examples[i] = verify.Example{Dir: filepath.Join(dir, "examples", cmp.Or(module.ExampleName, model.BasicExample))}
 		indexes[examples[i].Dir] = i
 	}
-	_, err = p.Run(ctx, examples, func(result *verify.Result, done, total int) {
-		p.Status(fmt.Sprintf("Planning examples %d/%d", done, total))
+	_, err = p.runner.Run(ctx, examples, func(result *verify.Result, done, total int) {
+		p.status(fmt.Sprintf("Planning examples %d/%d", done, total))
 		decided(indexes[result.Dir], result)
 	})
 	return err

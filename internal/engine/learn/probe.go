@@ -86,7 +86,7 @@ func (p *prober) run(ctx context.Context, batch []*probe) error {
 	files, byFile := map[string][]byte{markerFile: []byte(marker)}, map[string]*probe{}
 	for i, probe := range batch {
 		label := fmt.Sprintf("probe%d", i)
-		files[label+".tf"], byFile[label+".tf"], probe.diagnostics = emit.Raw(probe.module.Resource, label, probe.arguments), probe, nil
+		files[label+".tf"], byFile[label+".tf"], probe.diagnostics = emit.Raw(probe.module.Primary, label, probe.arguments), probe, nil
 	}
 	diags, err := p.workspace.Validate(ctx, files)
 	if err != nil {
@@ -105,7 +105,7 @@ func (p *prober) run(ctx context.Context, batch []*probe) error {
 		case diag.IsCrash():
 			reason, lost = "the provider crashed", append(lost, probe)
 		default:
-			probe.diagnostics = append(probe.diagnostics, diagnostic{place: placeOf(probe.module.Resource, places.Locate(diag).Argument, diag.Message()), message: diag.Message()})
+			probe.diagnostics = append(probe.diagnostics, diagnostic{place: placeOf(probe.module.Primary, places.Locate(diag).Argument, diag.Message()), message: diag.Message()})
 		}
 	}
 	if !isComplete || !isAllPlaced {

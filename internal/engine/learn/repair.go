@@ -122,7 +122,7 @@ func (r *repair) canSet(path string) bool {
 			return false
 		}
 	}
-	return example.CanLearn(r.module.Lookup(path))
+	return example.CanLearn(r.module.Primary.Lookup(path))
 }
 
 func (r *repair) fix(current *attempt, isExact bool) {

@@ -83,7 +83,7 @@ func weight(field *model.Field) int {
 
 func (r *repair) add(values hints.Values, path string) {
 	if field := fieldAt(r.module, path); field.Shape == model.Plain {
-		values[path] = example.Sample(r.module, r.module.Lookup(path))
+		values[path] = example.Sample(r.module, r.module.Primary.Lookup(path))
 	} else {
 		values[path] = cty.EmptyObjectVal
 	}

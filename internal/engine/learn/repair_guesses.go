@@ -157,7 +157,7 @@ func (r *repair) changesFor(current *attempt, c diagnostic) (changes []hints.Val
 
 // absentNear lists the inputs that could be added to the objects above, at and below a place, the cheapest first.
 func (r *repair) absentNear(current *attempt, place string) (absent []string) {
-	for _, object := range append([]setInput{{field: &model.Field{Fields: r.module.Fields}}}, current.inputs...) {
+	for _, object := range append([]setInput{{field: &model.Field{Fields: r.module.Primary.Fields}}}, current.inputs...) {
 		for _, field := range object.field.Fields {
 			path := join(object.path, field.Name)
 			if (within(place, object.path) || within(object.path, place)) && findInput(current.inputs, path) == nil && r.canSet(path) && path != "timeouts" {

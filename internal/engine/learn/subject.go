@@ -125,7 +125,7 @@ func (s *subject) record(result *verify.Result) {
 	isRawValid := len(s.repaired.diagnostics) == 0
 	s.facts.Surveyed, s.facts.Planned = s.module.InputsFingerprint(), s.module.ExampleFingerprint()
 	s.facts.Problem, s.facts.RefusesUnknown = firstProblem(result), isRawValid && isRefusal(result)
-	if s.module.Kind == schema.Ephemeral && s.facts.Problem == "" && !isRawValid {
+	if s.module.Primary.Kind == schema.Ephemeral && s.facts.Problem == "" && !isRawValid {
 		// Validating a module shows the provider no value, so here the raw block's result counts.
 		s.facts.Problem = oneLine(s.repaired.diagnostics[0].String())
 	}

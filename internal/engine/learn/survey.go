@@ -49,7 +49,7 @@ func newSurvey(module *model.Module, facts *hints.Type) *survey {
 		path   string
 		fields []*model.Field
 	}
-	for queue := []level{{"", module.Fields}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []level{{"", module.Primary.Fields}}; len(queue) > 0; queue = queue[1:] {
 		for _, field := range queue[0].fields {
 			if path := join(queue[0].path, field.Name); field.IsInput() && path != "timeouts" && len(s.paths) <= hugeType {
 				s.paths, queue = append(s.paths, path), append(queue, level{path, field.Fields})
@@ -105,7 +105,7 @@ func (s *survey) withSentinels(focus string) *probe {
 		case scalarType(field) == cty.Number:
 			values[path] = fill(field.Type, []cty.Value{cty.NumberIntVal(int64(firstSentinel + i))})
 		default:
-			values[path] = example.Sample(s.module, s.module.Lookup(path))
+			values[path] = example.Sample(s.module, s.module.Primary.Lookup(path))
 		}
 	}
 	return s.probe(values)

@@ -48,8 +48,8 @@ func (b *Blueprint) Code() []byte {
 	b.appendResource(body, b.Primary, model.Label)
 	var deprecated []string
 	for _, child := range b.Children {
-		if child.Deprecated {
-			deprecated = append(deprecated, child.Type)
+		if child.Resource.Deprecated {
+			deprecated = append(deprecated, child.Resource.Type)
 			continue
 		}
 		body.AppendNewline()
@@ -73,13 +73,13 @@ func (b *Blueprint) appendResource(body *hclwrite.Body, resource *model.Resource
 func (b *Blueprint) appendChild(body *hclwrite.Body, child Child) {
 	label := b.label(child)
 	variable := hclwrite.TokensForTraversal(reference("var", label))
-	inputs := slices.DeleteFunc(slices.Clone(child.Fields), func(field *model.Field) bool {
+	inputs := slices.DeleteFunc(slices.Clone(child.Resource.Fields), func(field *model.Field) bool {
 		return !walk.IsOpened(field) || slices.ContainsFunc(child.Wires, func(w Wire) bool { return w.Argument == field.Name })
 	})
 	if len(inputs) == 0 {
 		// With nothing to set, the member gets no variable of its own to switch it on.
 		declared := body.AppendNewBlock("variable", []string{label}).Body()
-		declared.SetAttributeValue("description", cty.StringVal(fmt.Sprintf("Whether to make the `%s`.", child.Type)))
+		declared.SetAttributeValue("description", cty.StringVal(fmt.Sprintf("Whether to make the `%s`.", child.Resource.Type)))
 		declared.SetAttributeTraversal("type", reference("bool"))
 		declared.SetAttributeValue("default", cty.False)
 		body.AppendNewline()
@@ -114,9 +114,9 @@ func tellsInstancesApart(field *model.Field) bool {
 
 // label is what the child's type adds to the primary's. It is also the name of the member's variable, so it has to be free.
 func (b *Blueprint) label(child Child) string {
-	label := strings.TrimPrefix(child.Type, b.Primary.Type+"_")
+	label := strings.TrimPrefix(child.Resource.Type, b.Primary.Type+"_")
 	if !tfexpr.IsIdentifier(label) {
-		return child.Type
+		return child.Resource.Type
 	}
 	if field := model.Find(b.Primary.Fields, label); addrs.CallMeta(label) != addrs.NotMeta || label == model.Label || field != nil && walk.IsOpened(field) {
 		return label + "_settings"

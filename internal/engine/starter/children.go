@@ -14,7 +14,7 @@ import (
 
 // Child is a resource type that the schema suggests as a companion of another.
 type Child struct {
-	*model.Resource
+	Resource *model.Resource
 	// Wires sets the child's arguments from the parent. The first is the one that names the parent.
 	Wires []Wire
 }

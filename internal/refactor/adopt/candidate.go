@@ -181,7 +181,7 @@ func (c *candidate) adopted() Adopted {
 	if c.member != nil {
 		g := c.member.Group
 		a.CallFile, a.MayChange = g.Resources[0].Resource.File.Path, len(g.Differences) > 0
-		a.Blueprint = g.Module.Blueprint.Name
+		a.Blueprint = g.Module.Blueprint.Settings.Name
 	}
 	return a
 }

@@ -50,7 +50,7 @@ func (c *candidate) keepsKeys() bool { return c.member != nil && c.member.KeepsK
 // addressInCall gives what follows the call's instance in the resource's new address.
 func (c *candidate) addressInCall() string {
 	if c.member != nil {
-		return "." + c.module.Reference() + c.member.Key().String()
+		return "." + c.module.Primary.Reference() + c.member.Key().String()
 	}
-	return "." + c.module.Reference()
+	return "." + c.module.Primary.Reference()
 }

@@ -41,7 +41,7 @@ func (r *run) buildModules(ctx context.Context, selected []Selected) (err error)
 		if module.Blueprint != nil {
 			r.blueprints = append(r.blueprints, group.NewBlueprint(module))
 		} else {
-			r.modules[module.Target] = module
+			r.modules[module.Primary.Target] = module
 		}
 	}
 	return nil
@@ -72,7 +72,7 @@ func (c *candidate) findModule() *refactor.Refusal {
 	case c.module == nil:
 		return c.refuse(call.Version, "its module needs a Terraform above min_terraform")
 	}
-	if learned := c.module.Hints(); learned.RefusesUnknown && learned.Planned == c.module.ExampleFingerprint() {
+	if learned := c.module.Primary.Hints(); learned.RefusesUnknown && learned.Planned == c.module.ExampleFingerprint() {
 		return c.refuse(call.Invalid,
 			"its provider refuses the module whatever a call passes, as gen --learn found: %s", learned.Problem)
 	}
@@ -97,7 +97,7 @@ func (c *candidate) checkOwnFiles() *refactor.Refusal {
 
 // checkProvider passes a block of a blueprint that has no provider's schema, such as a terraform_data.
 func (c *candidate) checkProvider() *refactor.Refusal {
-	if c.module.Provider == nil {
+	if c.module.Primary.Provider == nil {
 		return nil
 	}
 	return firstRefusal(c.checkHost, c.checkVersions)
@@ -106,7 +106,7 @@ func (c *candidate) checkProvider() *refactor.Refusal {
 // checkHost refuses a module that takes its provider from another registry. Terraform would see two providers, and the
 // directory's provider blocks would not configure the module's.
 func (c *candidate) checkHost() *refactor.Refusal {
-	source, provider := c.dir.ProviderSource(c.resource.ProviderName()), c.module.Provider
+	source, provider := c.dir.ProviderSource(c.resource.ProviderName()), c.module.Primary.Provider
 	own := addrs.PublicHost(source)
 	if own == provider.PublicHost {
 		return nil

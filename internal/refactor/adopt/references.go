@@ -72,7 +72,7 @@ func (c *candidate) checkFlow(u *refs.Use) *refactor.Refusal {
 	// A function that takes the whole object has a sensitive result if any value in the object is sensitive. That stays
 	// so if a top-level attribute is sensitive. Otherwise the marks inside must be just as they were.
 	isSecret := func(o *model.Output) bool { return o.Field.Sensitive }
-	needsSameMarks := f.Spread != nil && !slices.ContainsFunc(c.module.Results, isSecret)
+	needsSameMarks := f.Spread != nil && !slices.ContainsFunc(c.module.Primary.Results, isSecret)
 	if needsSameMarks && holdsSecret {
 		return refactor.Refuse(call.Sensitive, *f.Spread,
 			"this function's result is sensitive through a field that has no output, "+

@@ -62,7 +62,7 @@ func readVersions(tree *refs.Tree) (map[*refs.Module]versions, error) {
 func (c *candidate) checkVersions() *refactor.Refusal {
 	for _, m := range c.dir.Lineage() {
 		if found, counts := c.run.versions[m]; counts {
-			if refusal := checkProviderVersion(m, found.locked, c.module.Provider); refusal != nil {
+			if refusal := checkProviderVersion(m, found.locked, c.module.Primary.Provider); refusal != nil {
 				return refusal
 			}
 		}

@@ -76,7 +76,7 @@ func versionWarnings(required []requiredVersion, adopted []*candidate) []string 
 		return nil
 	}
 	return []string{fmt.Sprintf("required_version is %q, but the module of %s needs Terraform %s",
-		required[0].text, newest.Type, newest.RequiredVersion)}
+		required[0].text, newest.Primary.Type, newest.RequiredVersion)}
 }
 
 func needs(module *model.Module) *version.Version {

@@ -12,7 +12,7 @@ import (
 // static evaluates what the files alone decide: literals, locals and pure functions. All else is unknown. That includes
 // a variable with a default, which a .tfvars file can replace, unless the module is evaluated for one call.
 type static struct {
-	*tfexpr.Scope
+	Scope  *tfexpr.Scope
 	module *Module
 	bounds map[boundKey]bound
 }
@@ -22,6 +22,9 @@ func (m *Module) newStatic(variable func(name string) cty.Value) *static {
 	maps.DeleteFunc(locals, func(name string, _ hcl.Expression) bool { return m.IsPinned("local." + name) })
 	return &static{tfexpr.NewScope(m.evaluator, locals, variable), m, map[boundKey]bound{}}
 }
+
+// Value is unknown where the files alone do not decide it.
+func (s *static) Value(expr hcl.Expression) cty.Value { return s.Scope.Value(expr) }
 
 // argument gives the value of a variable in one call, whose own module has the given values.
 func (m *Module) argument(name string, call Call, caller *static) cty.Value {

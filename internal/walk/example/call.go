@@ -30,8 +30,8 @@ func NewCall(m *model.Module) *Call {
 		}
 	}
 	slices.SortFunc(fields, func(a, b *model.Field) int { return strings.Compare(a.Name, b.Name) })
-	inputs := &model.Resource{Target: model.Target{Type: m.Type}, Fields: fields}
-	c := &Call{Inputs: &model.Module{Resource: inputs}, Allowed: map[string][]string{}, module: m}
+	inputs := &model.Resource{Target: model.Target{Type: m.Primary.Type}, Fields: fields}
+	c := &Call{Inputs: &model.Module{Primary: inputs}, Allowed: map[string][]string{}, module: m}
 	if m.ExampleName != "" {
 		c.startFromExample()
 	}
@@ -47,10 +47,10 @@ func NewCall(m *model.Module) *Call {
 // startFromExample lets learned values amend a complete example. They could not spell it: they hold no flag that
 // has a default, and no keys of a map.
 func (c *Call) startFromExample() {
-	c.Inputs.Suggested = map[string]cty.Value{}
-	for _, field := range c.Inputs.Fields {
+	c.Inputs.Primary.Suggested = map[string]cty.Value{}
+	for _, field := range c.Inputs.Primary.Fields {
 		if value, isSet := c.module.Example[field.Name]; isSet {
-			c.Inputs.Suggested[field.Name] = value
+			c.Inputs.Primary.Suggested[field.Name] = value
 			field.Example = cty.NilVal
 		}
 	}

@@ -52,8 +52,8 @@ func chooseBasic(code *code, maker maker) maker {
 		}
 	}
 	m.ExampleProblem = meetValidations(code, maker)
-	if m.ExampleProblem != "" && m.Suggested != nil {
-		m.Suggested = nil
+	if m.ExampleProblem != "" && m.Primary.Suggested != nil {
+		m.Primary.Suggested = nil
 		return chooseBasic(code, makerFor(m))
 	}
 	if m.ExampleProblem == "" && m.Blueprint != nil && !m.HasWrittenExample() {
@@ -66,10 +66,10 @@ func chooseBasic(code *code, maker maker) maker {
 // values in place.
 func Arguments(m *model.Module, learned *hints.Type) map[string]cty.Value {
 	maker := newMaker(m)
-	maker.learn(m.Resource, learned)
-	maker.suggest(m.Resource, nil, m.Suggested, false)
+	maker.learn(m.Primary, learned)
+	maker.suggest(m.Primary, nil, m.Primary.Suggested, false)
 	values := map[string]cty.Value{}
-	for _, field := range m.Fields {
+	for _, field := range m.Primary.Fields {
 		if value := maker.value(field, field.Example, cty.NilVal); value != cty.NilVal {
 			values[field.Name] = value
 		}

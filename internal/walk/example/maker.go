@@ -30,7 +30,7 @@ var madeUp = cty.DynamicVal
 
 func newMaker(m *model.Module) maker {
 	return maker{
-		typeName: m.Type,
+		typeName: m.Primary.Type,
 		learned:  map[*model.Field]cty.Value{}, suggested: map[*model.Field]cty.Value{},
 		wanted: map[*model.Field]bool{}, excluded: map[*model.Field]bool{}, allowed: map[*model.Field][]string{},
 	}

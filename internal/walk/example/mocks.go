@@ -39,7 +39,7 @@ func chooseMocks(m *model.Module) (mocks []model.Mock) {
 		own := slices.Concat(module.Blueprint.DataSources, module.Resources)
 		for _, block := range own {
 			// A caller, or an example of the blueprint's own, may read the primary through an output.
-			isPassedOn := block == module.Resource && (module != m || len(m.WrittenExamples()) > 0)
+			isPassedOn := block == module.Primary && (module != m || len(m.WrittenExamples()) > 0)
 			isWired[block] = sources[block.Reference()] || isPassedOn || module != m
 		}
 		blocks = append(own, blocks...)

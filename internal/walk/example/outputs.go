@@ -13,7 +13,7 @@ var identifying = []string{"id", "arn", "self_link", "url"}
 // chooseOutputs picks what a caller is most likely to read: the outputs that a blueprint writes, and those that
 // identify the resource. Failing those it takes all attributes. A root module can have no ephemeral output.
 func chooseOutputs(m *model.Module) (chosen []*model.Output) {
-	if m.Kind == schema.Ephemeral {
+	if m.Primary.Kind == schema.Ephemeral {
 		return nil
 	}
 	for _, output := range m.Outputs {
@@ -22,7 +22,7 @@ func chooseOutputs(m *model.Module) (chosen []*model.Output) {
 		case output.IsWritten:
 			chosen = append(chosen, output)
 		case output.Member == nil && slices.Contains(identifying, output.Name):
-			description := "The " + output.Name + " of the " + m.Type + "."
+			description := "The " + output.Name + " of the " + m.Primary.Type + "."
 			chosen = append(
 				chosen,
 				&model.Output{Name: output.Name, Description: description, Sensitive: output.Sensitive},

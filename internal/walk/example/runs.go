@@ -53,7 +53,7 @@ type asserter struct {
 func assertionsFor(e *evaluation) (all []model.Assertion) {
 	m := e.code.module
 	if m.Blueprint == nil {
-		return e.valuesOf(m.Resource, instance{})
+		return e.valuesOf(m.Primary, instance{})
 	}
 	resources := map[string]*model.Resource{}
 	for _, resource := range m.WithInputs() {
@@ -119,8 +119,8 @@ func (e *evaluation) valuesOf(resource *model.Resource, instance instance) []mod
 // passedOn gives the argument of a module's primary that a variable sets unchanged and an output shows, or nil.
 func passedOn(m *model.Module, variable string) *model.Field {
 	field := m.Variable(variable).Field
-	isShown := slices.ContainsFunc(m.Results, func(result *model.Output) bool { return result.Field == field })
-	if !isShown || m.AllOutputs == "" || m.Instances != model.One || field.Binding.Written != nil ||
+	isShown := slices.ContainsFunc(m.Primary.Results, func(result *model.Output) bool { return result.Field == field })
+	if !isShown || m.AllOutputs == "" || m.Primary.Instances != model.One || field.Binding.Written != nil ||
 		field.Binding.Expressions != nil {
 		return nil
 	}

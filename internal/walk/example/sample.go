@@ -9,7 +9,7 @@ import (
 
 // Sample makes up a value for the Plain field that ends a path in a module.
 func Sample(m *model.Module, path model.Path) cty.Value {
-	e := maker{typeName: m.Type}
+	e := maker{typeName: m.Primary.Type}
 	if len(path) > 1 {
 		e = e.inside(path[len(path)-2])
 	}

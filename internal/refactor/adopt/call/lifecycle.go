@@ -44,7 +44,7 @@ func (w *Writer) CheckLifecycle() {
 			return
 		}
 	}
-	mine, its := settings(own), settings(w.module.Lifecycle)
+	mine, its := settings(own), settings(w.module.Primary.Lifecycle)
 	added := slices.DeleteFunc(slices.Clone(its), func(setting string) bool { return slices.Contains(mine, setting) })
 	losesSetting := len(mine)+len(added) > len(its)
 	switch lacks := fmt.Sprintf("the module has a lifecycle that it lacks (%s)", strings.Join(added, ", ")); {
@@ -73,20 +73,20 @@ func (w *Writer) proposeBlueprint() {
 	if w.mode == InBlueprint || readsOthers || EnabledArgument(resource.Syntax) != nil {
 		return
 	}
-	provider := w.module.Provider.LocalName()
+	provider := w.module.Primary.Provider.LocalName()
 	name := strings.TrimPrefix(resource.Type, provider+"_") + "_" + resource.Name
 	body := strings.ReplaceAll(withBarePaths(resource.File.Bytes, lifecycle), "\r\n", "\n")
-	if w.module.NeedsProviderArgument() {
+	if w.module.Primary.NeedsProviderArgument() {
 		body = "provider = " + provider + "\n\n" + body
 	}
 	code := edit.Format(fmt.Sprintf("resource %q %q {\n%s\n}\n", resource.Type, model.Label, body))
 	refusal.Blueprint = &refactor.Proposal{Name: name, Path: path.Join("blueprints", name, "main.tf"), Code: code}
 	refusal.Config = fmt.Sprintf("blueprint %q {}\n", name)
-	if closed := slices.Compact(closedArguments(resource.Syntax.Body, w.module.Fields, "")); closed != nil {
+	if closed := slices.Compact(closedArguments(resource.Syntax.Body, w.module.Primary.Fields, "")); closed != nil {
 		refusal.Config = fmt.Sprintf("blueprint %q {\n  expose = [%s]\n}\n", name, strings.Join(closed, ", "))
 	}
 	refusal.Detail += "; add this blueprint, and run adopt --into " + name + " " + resource.Address()
-	if w.module.Lifecycle.IsSet() {
+	if w.module.Primary.Lifecycle.IsSet() {
 		refusal.Detail += ", with --allow-changes if it is to gain the house rules' lifecycle too"
 	}
 }

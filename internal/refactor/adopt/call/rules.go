@@ -37,7 +37,7 @@ func (w *Writer) checkUnset(field *model.Field, place hcl.Range) {
 			}
 			w.differ(place, fmt.Sprintf("it does not set %q, and %s would", field.Name, who), "")
 		}
-	case field.NotNull || slices.ContainsFunc(w.module.Fields, hasSetRule):
+	case field.NotNull || slices.ContainsFunc(w.module.Primary.Fields, hasSetRule):
 		w.Refuse(HouseRules, place, "it does not set %q, which a house rule requires", field.Name)
 	default:
 		w.Refuse(NoSchema, place, "it does not set %q, which the schema requires", field.Name)
@@ -79,7 +79,7 @@ func (w *Writer) isPassed(field *model.Field, text string, expr hclsyntax.Expres
 		// Generated configuration has it. The provider makes it from the tags, whatever the code says.
 	case w.mode == InBlueprint:
 		w.Refuse(NoInput, place, "the blueprint has no input for %q; write it there, or name it in expose", field.Name)
-	case field.Name == "id" && model.Find(w.module.Fields, "id") == field && w.Refusal == nil:
+	case field.Name == "id" && model.Find(w.module.Primary.Fields, "id") == field && w.Refusal == nil:
 		w.Refuse(NoInput, place, `the module has no input for "id"`)
 		w.Refusal.Config = fmt.Sprintf("module %q {\n  expose = [\"id\"]\n}\n", w.resource.Type)
 	default:
@@ -90,7 +90,7 @@ func (w *Writer) isPassed(field *model.Field, text string, expr hclsyntax.Expres
 
 func (w *Writer) refuseHidden(field *model.Field, place hcl.Range) {
 	for _, omission := range w.module.Omissions {
-		if path := w.module.Lookup(omission.Path); path != nil && path.Last() == field {
+		if path := w.module.Primary.Lookup(omission.Path); path != nil && path.Last() == field {
 			reason := NoInput
 			if omission.Cause != model.Inexpressible {
 				reason = HouseRules

@@ -76,7 +76,7 @@ func (w *Writer) Call(name, source string) string {
 	resource := w.resource
 	items, layout := w.Items(resource.Syntax)
 	entries := []Entry{{Key: "source", Value: tfexpr.Quote(source)}}
-	if resource.Attributes["provider"] == nil && resource.ProviderName() != w.module.Provider.LocalName() {
+	if resource.Attributes["provider"] == nil && resource.ProviderName() != w.module.Primary.Provider.LocalName() {
 		entries = append(entries, Entry{Key: "providers", Value: w.providers(resource.ProviderName())})
 	}
 	own := w.arguments(items)
@@ -99,7 +99,7 @@ func (w *Writer) Call(name, source string) string {
 func followsSource(key string) bool { return key == "count" || key == "for_each" || key == "providers" }
 
 func (w *Writer) arguments(items []Item) (entries []Entry) {
-	for _, given := range w.ByField(w.module.Fields, items, w.resource.DefRange, true) {
+	for _, given := range w.ByField(w.module.Primary.Fields, items, w.resource.DefRange, true) {
 		if given.Field == nil {
 			entries = append(entries, w.metaArgument(given.Items[0]))
 			continue
@@ -154,7 +154,7 @@ func (w *Writer) ValueText(attribute *hclsyntax.Attribute) string {
 }
 
 func (w *Writer) providers(configuration string) string {
-	return "{ " + w.module.Provider.LocalName() + " = " + configuration + " }"
+	return "{ " + w.module.Primary.Provider.LocalName() + " = " + configuration + " }"
 }
 
 func (w *Writer) metaArgument(item Item) Entry {

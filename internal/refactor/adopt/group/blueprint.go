@@ -167,14 +167,14 @@ func (b *Blueprint) addRole(resource *model.Resource) {
 		reads: readsOf(written.Syntax, b.localExprs), repetition: refs.Repetition(&written.Block),
 	}
 	r.links = b.linksIn(written.Syntax.Body, "")
-	r.view.Resource = new(*resource)
-	if resource != b.module.Resource {
+	r.view.Primary = new(*resource)
+	if resource != b.module.Primary {
 		r.view.Outputs, r.view.AllOutputs = nil, ""
 	}
 	// The resource gets the lifecycle of the house rules and that of the blueprint.
-	r.view.Lifecycle.IgnoreChanges = slices.Clone(resource.Lifecycle.IgnoreChanges)
+	r.view.Primary.Lifecycle.IgnoreChanges = slices.Clone(resource.Lifecycle.IgnoreChanges)
 	for _, attribute := range call.LifecycleOf(written.Syntax).Attributes {
-		call.ReadSetting(attribute, &r.view.Lifecycle)
+		call.ReadSetting(attribute, &r.view.Primary.Lifecycle)
 	}
 	for _, address := range r.reads["for_each"] {
 		if v := b.variables[address]; v != nil && v.Declaration != nil && v.Declaration.Type.IsCollectionType() {

@@ -87,7 +87,7 @@ func (s *search) membersOf(b *Blueprint, roles []*role, primary *load.Resource) 
 // fill gives the new members for one role.
 func (s *search) fill(b *Blueprint, r *role, found *roster, mustFit bool) (added []*Member) {
 	earlier := found.playing[r]
-	if len(earlier) > 0 && earlier[0].form != entry || slices.Contains(b.module.Twins, r.resource) {
+	if len(earlier) > 0 && earlier[0].form != entry || slices.Contains(b.module.Primary.Twins, r.resource) {
 		return nil
 	}
 	candidates := s.alike(b, r, found, mustFit)
@@ -237,7 +237,7 @@ func (s *search) alike(b *Blueprint, r *role, found *roster, mustFit bool) iter.
 	name, label := found.primary().Resource.Name, r.resource.Label
 	sharesInput := func(address string) bool {
 		v := b.variables[address]
-		return v != nil && (found.firstReader(b, address) != nil || slices.Contains(b.module.Fields, v.Field))
+		return v != nil && (found.firstReader(b, address) != nil || slices.Contains(b.module.Primary.Fields, v.Field))
 	}
 	return func(yield func(*block) bool) {
 		offer := func(blocks []*block, prefix string) (wantsMore bool) {

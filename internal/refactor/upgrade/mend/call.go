@@ -134,7 +134,7 @@ func evaluate(in *refs.Module, expr hcl.Expression, names map[string]cty.Value) 
 	}
 	all := map[string]cty.Value{"var": cty.ObjectVal(variables)}
 	maps.Copy(all, names)
-	value, _ := in.Evaluate(expr, all)
+	value, _ := in.Scope.Evaluate(expr, all)
 	return value
 }
 

@@ -55,11 +55,16 @@ the configuration, and plans decide what can be left out of it.
 	f.source.register(cmd)
 	flags := cmd.Flags()
 	addScopeFlags(cmd, &f.job.Scope)
-	flags.StringVar(&f.source.options.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
-	flags.StringSliceVar(&f.selection.exclude, "exclude", nil, "leave out the addresses that match this `glob` (repeatable)")
-	flags.StringVar(&f.selection.singleBlocks, "single-blocks", "", "pass a block that occurs once in this `style`: object or list (default object)")
-	flags.StringSliceVar(&f.job.Into, "into", nil, "make one call of this `blueprint` from each group of resources that fits it (repeatable)")
-	flags.BoolVar(&f.job.AllowChanges, "allow-changes", false, "also adopt what a blueprint or a house rule would change or add to, and list that")
+	flags.StringVar(&f.source.options.Out, "out", "",
+		"write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
+	flags.StringSliceVar(&f.selection.exclude, "exclude", nil,
+		"leave out the addresses that match this `glob` (repeatable)")
+	flags.StringVar(&f.selection.singleBlocks, "single-blocks", "",
+		"pass a block that occurs once in this `style`: object or list (default object)")
+	flags.StringSliceVar(&f.job.Into, "into", nil,
+		"make one call of this `blueprint` from each group of resources that fits it (repeatable)")
+	flags.BoolVar(&f.job.AllowChanges, "allow-changes", false,
+		"also adopt what a blueprint or a house rule would change or add to, and list that")
 	addRewritingFlags(cmd, &f.job.Rewriting)
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	_ = cmd.MarkFlagDirname("out")

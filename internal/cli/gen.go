@@ -47,14 +47,20 @@ pages. Commit the file that it saves: later runs need no checkout.`,
 	f.source.register(cmd)
 	f.selection.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.source.options.Out, "out", "", "write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
-	flags.BoolVar(&f.mode.Check, "check", false, "write nothing; list changed, missing and stale files, and exit 2 if there are any")
+	flags.StringVar(&f.source.options.Out, "out", "",
+		"write the modules under this `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
+	flags.BoolVar(&f.mode.Check, "check", false,
+		"write nothing; list changed, missing and stale files, and exit 2 if there are any")
 	flags.BoolVar(&f.mode.Force, "force", false, "overwrite files at generated paths even if they were edited")
 	flags.BoolVar(&f.mode.AllowDestroy, "allow-destroy", false,
 		"write a module even if it drops a resource's address with no moved or removed block")
-	flags.BoolVar(&f.mode.Detach, "detach", false, "write modules for a person to own: no generated-code comment, no manifest entry")
-	flags.BoolVar(&f.mode.Learn, "learn", false, "ask the provider what makes the examples plan, and keep that as hints in the output folder")
-	flags.StringArrayVar(&f.mode.Docs, "docs", nil, "take descriptions from the pages in this `folder`, a checkout of the provider, and keep them in the output folder (repeatable)")
+	flags.BoolVar(&f.mode.Detach, "detach", false,
+		"write modules for a person to own: no generated-code comment, no manifest entry")
+	flags.BoolVar(&f.mode.Learn, "learn", false,
+		"ask the provider what makes the examples plan, and keep that as hints in the output folder")
+	flags.StringArrayVar(&f.mode.Docs, "docs", nil,
+		"take descriptions from the pages in this `folder`, a checkout of the provider, "+
+			"and keep them in the output folder (repeatable)")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	cmd.MarkFlagsMutuallyExclusive("check", "force")
 	cmd.MarkFlagsMutuallyExclusive("check", "learn")

@@ -28,7 +28,9 @@ type initFlags struct {
 }
 
 // blueprintOnlyFlags are those that plain init, which reads no schema, has no use for.
-var blueprintOnlyFlags = []string{"name", "schema", "provider", "provider-version", "terraform", "plugin-dir", "no-cache"}
+var blueprintOnlyFlags = []string{
+	"name", "schema", "provider", "provider-version", "terraform", "plugin-dir", "no-cache",
+}
 
 func (a *app) initCommand() *cobra.Command {
 	var f initFlags
@@ -139,7 +141,8 @@ func (a *app) writeStarter(dirs []string, path string, asJSON bool) error {
 	switch {
 	case path != "-":
 		if err := engine.CreateFile(path, text); errors.Is(err, fs.ErrExist) {
-			return fmt.Errorf("%s exists already and was left as it is; to see what init would write, run it with --config -", path)
+			return fmt.Errorf("%s exists already and was left as it is; to see what init would write, run it with --config -",
+				path)
 		} else if err != nil {
 			return err
 		}
@@ -147,7 +150,8 @@ func (a *app) writeStarter(dirs []string, path string, asJSON bool) error {
 		for _, provider := range providers {
 			types += len(provider.Types)
 		}
-		a.Say("Wrote %s: %s, %s. Next, run tfmodgen gen.", path, english.Count(len(providers), "provider"), english.Count(types, "type"))
+		a.Say("Wrote %s: %s, %s. Next, run tfmodgen gen.", path, english.Count(len(providers), "provider"),
+			english.Count(types, "type"))
 	case !asJSON:
 		_, err = a.Stdout.Write(text)
 	}

@@ -47,7 +47,8 @@ Unknown keys are errors (exit 2). Deprecated inputs are warnings.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&f.strict, "strict", false, "exit 2 on warnings too")
 	flags.BoolVar(&f.requireChecked, "require-checked", false, "exit 2 if a call could not be checked")
-	flags.StringVar(&f.options.ConfigPath, "config", "", "the configuration `file` with library_source (default "+config.FileName+", if it exists)")
+	flags.StringVar(&f.options.ConfigPath, "config", "",
+		"the configuration `file` with library_source (default "+config.FileName+", if it exists)")
 	_ = cmd.MarkFlagFilename("config", "hcl")
 	return cmd
 }

@@ -70,7 +70,8 @@ func (a *app) offered(ctx context.Context, f *sourceFlags, selection engine.Sele
 	return e.Offered(ctx, f.Source, selection)
 }
 
-// completeTypes offers the names of types and blueprints if they can be had from a dump or the cache. A key press must never install a provider.
+// completeTypes offers the names of types and blueprints if they can be had from a dump or the cache. A key press must
+// never install a provider.
 func (a *app) completeTypes(f *sourceFlags) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
 		var names []string

@@ -41,7 +41,8 @@ pack needs no Terraform and no schema. Run gen --check first.`,
 	flags := cmd.Flags()
 	flags.StringVar(&version, "library-version", "", "the `version` to publish, such as 1.2.0")
 	flags.StringVar(&to, "to", "", "write the version's folder under this `folder`")
-	flags.StringVar(&options.Out, "out", "", "the library's `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
+	flags.StringVar(&options.Out, "out", "",
+		"the library's `folder` (default out in tfmodgen.hcl, else "+engine.DefaultOut+")")
 	flags.StringArrayVar(&files, "files", nil, "also pack the files of each module that match this `glob` (repeatable)")
 	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
 	addConfigFlag(cmd, &options.ConfigPath)

@@ -82,7 +82,8 @@ change, a lint hit).`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.genCommand(), a.listCommand(), a.initCommand(), a.addCommand(), a.verifyCommand(), a.lintCommand(), a.diffCommand())
+	root.AddCommand(a.genCommand(), a.listCommand(), a.initCommand(), a.addCommand(), a.verifyCommand(), a.lintCommand(),
+		a.diffCommand())
 	root.AddCommand(a.adoptCommand(), a.inlineCommand(), a.upgradeCommand(), a.packCommand())
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version of tfmodgen", Args: cobra.NoArgs,

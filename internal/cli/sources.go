@@ -63,9 +63,11 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 
 func addSchemaFlags(cmd *cobra.Command, source *engine.Source) {
 	flags := cmd.Flags()
-	flags.StringVar(&source.Schema, "schema", "", "read a saved dump from this `file` (.json or .json.gz), or - for standard input")
+	flags.StringVar(&source.Schema, "schema", "",
+		"read a saved dump from this `file` (.json or .json.gz), or - for standard input")
 	flags.StringVar(&source.ProviderVersion, "provider-version", "", "the `version` of the provider in --schema")
-	flags.StringArrayVar(&source.Providers, "provider", nil, "install and read this provider, as `NAMESPACE/NAME[@CONSTRAINT]` (repeatable)")
+	flags.StringArrayVar(&source.Providers, "provider", nil,
+		"install and read this provider, as `NAMESPACE/NAME[@CONSTRAINT]` (repeatable)")
 	_ = cmd.MarkFlagFilename("schema", "json", "gz")
 }
 
@@ -79,9 +81,12 @@ func (f *selectionFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.kinds, "kind", nil, "only these `kinds`: resource, data, ephemeral (default all)")
 	flags.StringSliceVar(&f.exclude, "exclude", nil, "leave out the types that match this `glob` (repeatable)")
-	flags.StringVar(&f.singleBlocks, "single-blocks", "", "pass a block that occurs once in this `style`: object or list (default object)")
-	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions([]string{"resource", "data", "ephemeral"}, cobra.ShellCompDirectiveNoFileComp))
-	_ = cmd.RegisterFlagCompletionFunc("single-blocks", cobra.FixedCompletions([]string{"object", "list"}, cobra.ShellCompDirectiveNoFileComp))
+	flags.StringVar(&f.singleBlocks, "single-blocks", "",
+		"pass a block that occurs once in this `style`: object or list (default object)")
+	_ = cmd.RegisterFlagCompletionFunc("kind",
+		cobra.FixedCompletions([]string{"resource", "data", "ephemeral"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("single-blocks",
+		cobra.FixedCompletions([]string{"object", "list"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // parse comes before any schema is read, so that a mistake costs no wait.

@@ -78,7 +78,9 @@ func (a *app) verify(ctx context.Context, f *verifyFlags, args []string) error {
 	}
 	runner := verify.NewRunner(options)
 	defer runner.Close()
-	results, err := runner.Run(ctx, shard.Of(examples), func(_ *verify.Result, done, total int) { line.Step("Planning examples", done, total) })
+	results, err := runner.Run(ctx, shard.Of(examples), func(_ *verify.Result, done, total int) {
+		line.Step("Planning examples", done, total)
+	})
 	if err != nil {
 		return err
 	}

@@ -55,10 +55,15 @@ func (d *decoder) blueprint(block *hcl.Block, config *Config) *Blueprint {
 	}
 	switch {
 	case !addrs.IsPlainName(blueprint.Name):
-		d.fail(block.LabelRanges[0], "Invalid blueprint name", "%q is not a plain identifier. It names a folder: use letters, digits, _ and -, with no digit first.", blueprint.Name)
-	case slices.ContainsFunc(config.Providers, func(p *Provider) bool { return strings.EqualFold(p.Name, blueprint.Name) }),
+		d.fail(block.LabelRanges[0], "Invalid blueprint name",
+			"%q is not a plain identifier. It names a folder: use letters, digits, _ and -, with no digit first.",
+			blueprint.Name)
+	case slices.ContainsFunc(config.Providers, func(p *Provider) bool {
+		return strings.EqualFold(p.Name, blueprint.Name)
+	}),
 		slices.ContainsFunc(config.Blueprints, func(b *Blueprint) bool { return strings.EqualFold(b.Name, blueprint.Name) }):
-		d.fail(block.LabelRanges[0], "Clash of names", "Another block already writes to the folder %q. Give the blueprint a name of its own.", blueprint.Name)
+		d.fail(block.LabelRanges[0], "Clash of names",
+			"Another block already writes to the folder %q. Give the blueprint a name of its own.", blueprint.Name)
 	}
 	return blueprint
 }

@@ -54,7 +54,9 @@ func (d *decoder) input(block *hcl.Block, earlier []*Input) *Input {
 		input.Type, input.TypeDefaults, diags = typeexpr.TypeConstraintWithDefaults(constraint.Expr)
 		d.diags = append(d.diags, diags...)
 	}
-	origins := slices.DeleteFunc([]string{"from", "adds", "type"}, func(name string) bool { return attributes[name] == nil })
+	origins := slices.DeleteFunc([]string{"from", "adds", "type"}, func(name string) bool {
+		return attributes[name] == nil
+	})
 	isInvalid := func(name string) bool { return !tfexpr.IsIdentifier(name) }
 	same := slices.IndexFunc(earlier, func(other *Input) bool { return other.Path == input.Path })
 	switch {

@@ -97,7 +97,8 @@ func (d *decoder) minTerraform(attribute *hcl.Attribute) *version.Version {
 	}
 	oldest, err := version.NewVersion(d.text(attribute))
 	if err != nil || oldest.LessThan(oldestTerraform) {
-		d.fail(attribute.Expr.Range(), "Invalid min_terraform", `Give a version from "1.3" up: the modules use optional attributes, which 1.3 brought.`)
+		d.fail(attribute.Expr.Range(), "Invalid min_terraform",
+			`Give a version from "1.3" up: the modules use optional attributes, which 1.3 brought.`)
 		return nil
 	}
 	return oldest

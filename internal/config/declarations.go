@@ -44,13 +44,15 @@ func (d *decoder) variable(block *hclsyntax.Block) *Variable {
 	}
 	for _, nested := range block.Body.Blocks {
 		if nested.Type == "validation" {
-			variable.Validations = append(variable.Validations, d.validation(nested.AsHCLBlock(), variable.Name, nested.TypeRange))
+			variable.Validations = append(variable.Validations,
+				d.validation(nested.AsHCLBlock(), variable.Name, nested.TypeRange))
 		}
 	}
 	return variable
 }
 
-// withUnixLines gives a heredoc the value that it has in the module, which is written with LF however Git checked the source out.
+// withUnixLines gives a heredoc the value that it has in the module, which is written with LF however Git checked the
+// source out.
 func (d *decoder) withUnixLines(expr hcl.Expression) hcl.Expression {
 	place := expr.Range()
 	text := tfexpr.Text(d.src, place)
@@ -67,7 +69,8 @@ func (d *decoder) declarations(body *hclsyntax.Body, module *Module) {
 	for _, block := range body.Blocks {
 		switch {
 		case block.Type == "variable" && len(block.Labels) == 1:
-			d.content(block.Body, []string{"type", "default", "description", "nullable", "sensitive", "ephemeral"}, hcl.BlockHeaderSchema{Type: "validation"})
+			d.content(block.Body, []string{"type", "default", "description", "nullable", "sensitive", "ephemeral"},
+				hcl.BlockHeaderSchema{Type: "validation"})
 			module.Variables = append(module.Variables, d.variable(block))
 		case block.Type == "locals":
 			attributes, diags := block.Body.JustAttributes()

@@ -87,29 +87,35 @@ type Validation struct {
 }
 
 // interfaceSettings are the arguments that module and blueprint blocks share.
-var interfaceSettings = []string{"defaults", "require", "hide", "only", "expose", "example", "outputs", "many", "json_schema", "tests"}
+var interfaceSettings = []string{
+	"defaults", "require", "hide", "only", "expose", "example", "outputs", "many", "json_schema", "tests",
+}
 
 var validationBlock = hcl.BlockHeaderSchema{Type: "validation", LabelNames: []string{"input"}}
 
 func (d *decoder) module(block *hcl.Block) *Module {
-	content := d.content(block.Body, append([]string{"kind", "except", "fixed", "set", "max_depth", "min_terraform"}, interfaceSettings...),
+	content := d.content(block.Body,
+		append([]string{"kind", "except", "fixed", "set", "max_depth", "min_terraform"}, interfaceSettings...),
 		validationBlock, hcl.BlockHeaderSchema{Type: "lifecycle"},
 		hcl.BlockHeaderSchema{Type: "variable", LabelNames: []string{"name"}}, hcl.BlockHeaderSchema{Type: "locals"})
 	attributes := content.Attributes
 	module := d.rules(content)
 	module.Glob, module.Except = d.glob(block.Labels[0], block.LabelRanges[0]), d.globs(attributes["except"])
-	module.MaxDepth, module.MinTerraform = optional[int](d, attributes["max_depth"]), d.minTerraform(attributes["min_terraform"])
+	module.MaxDepth, module.MinTerraform = optional[int](d,
+		attributes["max_depth"]), d.minTerraform(attributes["min_terraform"])
 	module.Sets = d.valueRules(Set, attributes)
 	if kind := attributes["kind"]; kind != nil {
 		module.Kind = parsed(d, kind.Expr, "Invalid kind", schema.ParseKind)
 	}
 	if module.MaxDepth != nil && *module.MaxDepth < 0 {
-		d.fail(attributes["max_depth"].Expr.Range(), "Invalid max_depth", "Give the number of levels of blocks to keep: 0 or more.")
+		d.fail(attributes["max_depth"].Expr.Range(), "Invalid max_depth",
+			"Give the number of levels of blocks to keep: 0 or more.")
 	}
 	d.declarations(block.Body.(*hclsyntax.Body), module)
 	for _, nested := range content.Blocks.OfType("lifecycle") {
 		if module.Kind != schema.Resource {
-			d.fail(nested.DefRange, "Lifecycle outside a resource", `Only modules of kind = "resource" have these lifecycle settings.`)
+			d.fail(nested.DefRange, "Lifecycle outside a resource",
+				`Only modules of kind = "resource" have these lifecycle settings.`)
 		}
 		d.lifecycle(nested, &module.Lifecycle)
 	}
@@ -160,7 +166,10 @@ func (d *decoder) valueRules(action Action, attributes hcl.Attributes) []*Rule {
 	d.diags = append(d.diags, diags...)
 	var rules []*Rule
 	for _, pair := range pairs {
-		rule := &Rule{Action: action, Path: decode[string](d, pair.Key), Code: d.code(pair.Value), Range: pair.Key.Range(), ValueRange: pair.Value.Range()}
+		rule := &Rule{
+			Action: action, Path: decode[string](d, pair.Key), Code: d.code(pair.Value), Range: pair.Key.Range(),
+			ValueRange: pair.Value.Range(),
+		}
 		if action != Set {
 			rule.Value, diags = pair.Value.Value(nil)
 			d.diags = append(d.diags, diags...)
@@ -181,7 +190,8 @@ func (d *decoder) checkContradictions(rules []*Rule) {
 		case first.Action == Fix && rule.Action == Hide, first.Action != Hide && first.Action != Fix && rule.Action == Expose:
 			// These agree: a fixed input is hidden anyway, and an exposed one can have a default or be required.
 		default:
-			d.fail(rule.Range, "Contradicting rules", "%q is in both %s and %s. Keep one of them.", rule.Path, first.Action, rule.Action)
+			d.fail(rule.Range, "Contradicting rules", "%q is in both %s and %s. Keep one of them.", rule.Path, first.Action,
+				rule.Action)
 		}
 	}
 }
@@ -204,7 +214,8 @@ func (d *decoder) lifecycle(block *hcl.Block, lifecycle *Lifecycle) {
 	for _, item := range d.list(ignore) {
 		path, diags := hcl.AbsTraversalForExpr(item)
 		if diags.HasErrors() {
-			d.fail(item.Range(), "Invalid ignore_changes", `Write a path without quotes around it, such as tags["owner"] or spec[0].replicas.`)
+			d.fail(item.Range(), "Invalid ignore_changes",
+				`Write a path without quotes around it, such as tags["owner"] or spec[0].replicas.`)
 			continue
 		}
 		lifecycle.IgnoreChanges.Paths = append(lifecycle.IgnoreChanges.Paths, path)
@@ -220,7 +231,8 @@ func (d *decoder) validation(block *hcl.Block, variable string, place hcl.Range)
 		return validation
 	}
 	if strings.Contains(validation.Variable, ".") {
-		d.fail(validation.Range, "Invalid validation label", "Name the variable alone; the condition can then read inside it.")
+		d.fail(validation.Range, "Invalid validation label",
+			"Name the variable alone; the condition can then read inside it.")
 	}
 	validation.Condition = condition.Expr.(hclsyntax.Expression)
 	validation.ErrorMessage = message.Expr.(hclsyntax.Expression)

@@ -77,7 +77,8 @@ func (d *decoder) provider(block *hcl.Block, earlier []*Provider) *Provider {
 		provider.Source = new(parsed(d, source.Expr, "Invalid provider source", addrs.ParseProvider))
 		provider.PublicHost = addrs.PublicHost(tfexpr.String(source.Expr))
 	} else if provider.Schema == "" {
-		d.fail(block.DefRange, "Missing provider source", `Set source = "NAMESPACE/NAME" to install the provider, or schema = "FILE" to read a dump.`)
+		d.fail(block.DefRange, "Missing provider source",
+			`Set source = "NAMESPACE/NAME" to install the provider, or schema = "FILE" to read a dump.`)
 	}
 	if given := attributes["version"]; given != nil && provider.Schema != "" {
 		provider.Version = parsed(d, given.Expr, "Invalid version of the dump", ParseExactVersion)

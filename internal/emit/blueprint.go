@@ -152,7 +152,8 @@ func (b *body) precondition(precondition model.Precondition, from origin) {
 	from.readsResults = true
 	condition := from.fill(precondition.Condition, "", false)
 	if precondition.UnlessNull != nil {
-		condition = from.field(precondition.UnlessNull).expr + " == null ? true : " + precondition.Condition.Operand(condition)
+		condition = from.field(precondition.UnlessNull).expr + " == null ? true : " +
+			precondition.Condition.Operand(condition)
 	}
 	// Terraform refuses a condition that refers to nothing, as one about a written constant does.
 	if expr, _ := hclsyntax.ParseExpression([]byte(condition+"\n"), "", hcl.InitialPos); len(expr.Variables()) == 0 {

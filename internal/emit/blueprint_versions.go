@@ -9,8 +9,8 @@ import (
 	"tfmodgen/internal/terraform/tfexpr"
 )
 
-// fillVersions joins the module's provider versions to a written terraform block, and reports whether that lists providers.
-// A module can have only one such list.
+// fillVersions joins the module's provider versions to a written terraform block, and reports whether that lists
+// providers. A module can have only one such list.
 func (r renderer) fillVersions(terraform *hclwrite.Block) (hasProviders bool) {
 	list := terraform.Body().FirstMatchingBlock("required_providers", nil)
 	if list == nil {

@@ -78,7 +78,10 @@ func (r renderer) code() Files {
 		r.addCalledModules(files)
 		return files
 	}
-	return Files{"main.tf": r.hclFile(r.main), "variables.tf": r.hclFile(r.variables), "outputs.tf": r.hclFile(r.outputs), "versions.tf": r.hclFile(r.versions)}
+	return Files{
+		"main.tf": r.hclFile(r.main), "variables.tf": r.hclFile(r.variables), "outputs.tf": r.hclFile(r.outputs),
+		"versions.tf": r.hclFile(r.versions),
+	}
 }
 
 func (r renderer) hclFile(write func(*body)) []byte {

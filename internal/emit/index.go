@@ -45,7 +45,9 @@ func Index(folder string, entries []IndexEntry) []byte {
 	p := newPage(Generated)
 	p.paragraph("# ", prose(folder), " modules")
 	first := entries[0]
-	oneRelease := !slices.ContainsFunc(entries, func(e IndexEntry) bool { return e.Source != first.Source || e.Version != first.Version })
+	oneRelease := !slices.ContainsFunc(entries, func(e IndexEntry) bool {
+		return e.Source != first.Source || e.Version != first.Version
+	})
 	if oneRelease {
 		p.paragraph("Generated from ", providerRelease(first.Source, first.Version), ".")
 	}

@@ -61,7 +61,9 @@ func encodeSchema[T *jsonSchema | []*jsonSchema](s T) jsontext.Value {
 }
 
 func closedObject() *jsonSchema {
-	return &jsonSchema{Type: []string{"object", "null"}, Properties: map[string]*jsonSchema{}, Additional: jsontext.Value("false")}
+	return &jsonSchema{
+		Type: []string{"object", "null"}, Properties: map[string]*jsonSchema{}, Additional: jsontext.Value("false"),
+	}
 }
 
 // notNull takes null out of what the schema accepts.
@@ -117,7 +119,9 @@ func (f *schemaFile) define(name string, object *jsonSchema) *jsonSchema {
 		}
 		f.names[string(text)], f.definitions[name] = name, text
 	}
-	return &jsonSchema{Type: []string{"object", "null"}, AllOf: []*jsonSchema{{Ref: "#/definitions/" + f.names[string(text)]}}}
+	return &jsonSchema{
+		Type: []string{"object", "null"}, AllOf: []*jsonSchema{{Ref: "#/definitions/" + f.names[string(text)]}},
+	}
 }
 
 // inputs describes an object of variables. In many/ none is required by itself, since a default may stand in.
@@ -192,7 +196,9 @@ func (f *schemaFile) plain(field *model.Field, ty cty.Type, isWritten bool) *jso
 		for _, element := range ty.TupleElementTypes() {
 			places = append(places, f.plain(field, element, isWritten))
 		}
-		tuple := &jsonSchema{Type: []string{"array", "null"}, MinItems: len(places), MaxItems: len(places), Items: jsontext.Value("false")}
+		tuple := &jsonSchema{
+			Type: []string{"array", "null"}, MinItems: len(places), MaxItems: len(places), Items: jsontext.Value("false"),
+		}
 		if len(places) > 0 {
 			tuple.Items = encodeSchema(places)
 		}
@@ -250,7 +256,9 @@ func requiredOfItems(name, suffix string) *jsonSchema {
 
 // itemsSchema is for a file that holds the value of items alone.
 func (r renderer) itemsSchema() []byte {
-	return r.schemaText(&jsonSchema{Title: "Items of " + r.Dir() + "/many", AllOf: []*jsonSchema{{Ref: inputsSchemaName + "#/properties/items"}}})
+	return r.schemaText(&jsonSchema{
+		Title: "Items of " + r.Dir() + "/many", AllOf: []*jsonSchema{{Ref: inputsSchemaName + "#/properties/items"}},
+	})
 }
 
 func (r renderer) schemaText(root *jsonSchema) []byte {
@@ -269,7 +277,8 @@ func (r renderer) schemaText(root *jsonSchema) []byte {
 // schemaSection shows the header that makes an editor check a YAML file.
 func (r renderer) schemaSection(p *page, holds, dir, name string) {
 	if r.JSONSchema {
-		p.paragraph("[`", name, "`](", name, ") describes a YAML or JSON file of ", holds, ". For an editor to check it, start the YAML with the path from that file:")
+		p.paragraph("[`", name, "`](", name, ") describes a YAML or JSON file of ", holds,
+			". For an editor to check it, start the YAML with the path from that file:")
 		p.paragraph("```yaml\n# yaml-language-server: $schema=./modules/", dir, "/", name, "\n```")
 	}
 }

@@ -23,7 +23,8 @@ func (r renderer) locals(file *body) {
 
 func (r renderer) main(file *body) {
 	r.locals(file)
-	if !slices.ContainsFunc(r.Primary.Fields, (*model.Field).IsBound) && !r.Primary.NeedsProviderArgument() && !r.Primary.Lifecycle.IsSet() {
+	if !slices.ContainsFunc(r.Primary.Fields, (*model.Field).IsBound) && !r.Primary.NeedsProviderArgument() &&
+		!r.Primary.Lifecycle.IsSet() {
 		file.emptyBlock(string(r.Primary.Kind), r.Primary.Type, r.Primary.Label)
 		return
 	}

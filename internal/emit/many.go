@@ -42,16 +42,20 @@ func (r renderer) constants() []*model.Variable {
 
 // canBeMapped reports whether the inputs fit into a typed map.
 func (g inputGroup) canBeMapped() bool {
-	return g.canBeObject() && !slices.ContainsFunc(g.variables, func(v *model.Variable) bool { return v.Type.NeedsAny(true) })
+	return g.canBeObject() && !slices.ContainsFunc(g.variables, func(v *model.Variable) bool {
+		return v.Type.NeedsAny(true)
+	})
 }
 
 func (g inputGroup) canBeObject() bool { return len(g.variables) != 1 || g.variables[0].Name != "for" }
 
 func (r renderer) groupDescriptions(group inputGroup) (items, defaults string) {
 	if group.writeOnly {
-		return "The write-only inputs of the items, by the same keys.", "Write-only inputs for every item that does not set them itself."
+		return "The write-only inputs of the items, by the same keys.",
+			"Write-only inputs for every item that does not set them itself."
 	}
-	return "The inputs of each `" + r.Name() + "`, by a key of your choice.", "Inputs for every item that does not set them itself."
+	return "The inputs of each `" + r.Name() + "`, by a key of your choice.",
+		"Inputs for every item that does not set them itself."
 }
 
 func (r renderer) manyVariables(file *body) {
@@ -146,7 +150,8 @@ func (r renderer) manyMain(file *body) {
 func (r renderer) manyOutputs(file *body) {
 	byKey := func(output model.Output, description string) {
 		output.Description = description
-		r.output(file, &output, tokens{}.text("{ for key, instance in module."+model.Label+" : key => instance."+output.Name+" }"))
+		r.output(file, &output,
+			tokens{}.text("{ for key, instance in module."+model.Label+" : key => instance."+output.Name+" }"))
 	}
 	for _, output := range r.Outputs {
 		byKey(*output, "The `"+output.Name+"` of each item, by key.")
@@ -176,7 +181,8 @@ func (r renderer) manySource() string {
 func (r renderer) manyReadme() []byte {
 	p := newPage(r.ownership)
 	p.paragraph("# Many ", prose(r.Name()))
-	p.paragraph("Calls [the module](../README.md) once for each entry of `items`, for callers such as Terragrunt that cannot use `for_each`.")
+	p.paragraph("Calls [the module](../README.md) once for each entry of `items`, " +
+		"for callers such as Terragrunt that cannot use `for_each`.")
 	p.hcl(func(file *body) {
 		call := r.call(file, r.manySource())
 		for _, variable := range r.constants() {
@@ -197,7 +203,8 @@ func (r renderer) manyReadme() []byte {
 		}
 	})
 	p.paragraph("- `items` holds the module's inputs for each instance, by a key of your choice.")
-	p.line("- `defaults` holds the same inputs for every item that leaves them out or null. An item's value replaces the default whole.")
+	p.line("- `defaults` holds the same inputs for every item that leaves them out or null. " +
+		"An item's value replaces the default whole.")
 	if len(r.inputGroups()) > 1 {
 		p.line("- `items_write_only` and `defaults_write_only` do the same for write-only inputs, and take ephemeral values.")
 	}

@@ -147,15 +147,18 @@ func swallowsMarkup(text string) bool {
 	return strings.Contains(word, "`") || inlineProse(word, false) != word
 }
 
-// isRiskyAddress finds the dot of www. or the colon of :// in what linkAt has left, where GitHub must not see an address.
+// isRiskyAddress finds the dot of www. or the colon of :// in what linkAt has left, where GitHub must not see an
+// address.
 func isRiskyAddress(text string, i int) bool {
-	return (text[i] == '.' && strings.HasSuffix(text[:i], "www") || text[i] == ':' && strings.HasPrefix(text[i:], "://")) && swallowsMarkup(text[i:])
+	return (text[i] == '.' && strings.HasSuffix(text[:i], "www") ||
+		text[i] == ':' && strings.HasPrefix(text[i:], "://")) && swallowsMarkup(text[i:])
 }
 
 // blockMarker returns the place of a character that would make the text a list or a rule, or -1.
 func blockMarker(text string) int {
 	rest := strings.TrimLeft(text, "0123456789")
-	if digits := len(text) - len(rest); digits > 0 && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ") || rest == "." || rest == ")") {
+	if digits := len(text) - len(rest); digits > 0 &&
+		(strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ") || rest == "." || rest == ")") {
 		return digits
 	}
 	if text != "" && strings.ContainsAny(text[:1], "-+=") {

@@ -26,7 +26,8 @@ type origin struct {
 	notNull bool
 	// bare is expr without the parentheses that it needs inside another expression, or "" if it has none.
 	bare string
-	// resource is the origin of the resource that holds the field. It is nil in a validation, which sees a variable as it is passed.
+	// resource is the origin of the resource that holds the field. It is nil in a validation, which sees a variable as it
+	// is passed.
 	resource *origin
 	// isModule marks the origin of a primary resource, each of whose fields has a variable.
 	isModule bool
@@ -267,6 +268,7 @@ func (o origin) overrides(object, inner *model.Field) bool {
 	case model.ReadOnly:
 		return false
 	default:
-		return inner.Binding.Expressions != nil || inner.NestedWriteOnly && !object.NestedWriteOnly || loose && (inner.HasDefault() || object.Syntax == model.ObjectAttribute) || o.addsTo(inner)
+		return inner.Binding.Expressions != nil || inner.NestedWriteOnly && !object.NestedWriteOnly ||
+			loose && (inner.HasDefault() || object.Syntax == model.ObjectAttribute) || o.addsTo(inner)
 	}
 }

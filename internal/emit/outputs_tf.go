@@ -59,7 +59,8 @@ func results(resource *model.Resource, twins ...*model.Resource) tokens {
 }
 
 func singleResults(expr string, resource *model.Resource) tokens {
-	return append(tokens{}.marks("[").text("for r in ["+expr+"] :"), resultsObject(resource)...).marks("][").text("0").marks("]")
+	return append(tokens{}.marks("[").text("for r in ["+expr+"] :"),
+		resultsObject(resource)...).marks("][").text("0").marks("]")
 }
 
 // resultsObject reads the instance r. It names each attribute, since the whole of r holds the deprecated ones too.
@@ -69,7 +70,8 @@ func resultsObject(resource *model.Resource) tokens {
 		object = object.marks("\n")
 	}
 	for _, result := range resource.Results {
-		object = object.key(objectKey(result.Field.Name)).readable(member("r", result.Field.Name), result.Field, 1).marks("\n")
+		object = object.key(objectKey(result.Field.Name)).readable(member("r", result.Field.Name), result.Field,
+			1).marks("\n")
 	}
 	return object.marks("}")
 }
@@ -125,7 +127,10 @@ func (r renderer) allOutputs() *model.Output {
 	if r.AllOutputs == "" {
 		return nil
 	}
-	return &model.Output{Name: r.AllOutputs, Description: "All attributes of the `" + r.Primary.Type + "`, as one object.", Sensitive: r.HasSensitiveOutput()}
+	return &model.Output{
+		Name: r.AllOutputs, Description: "All attributes of the `" + r.Primary.Type + "`, as one object.",
+		Sensitive: r.HasSensitiveOutput(),
+	}
 }
 
 func (r renderer) output(file *body, output *model.Output, value tokens) {

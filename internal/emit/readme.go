@@ -68,13 +68,15 @@ func (r renderer) introduction(p *page) {
 		return
 	}
 	p.paragraph("# ", prose(r.Primary.Type))
-	wrapped, release := code(r.Primary.Type), providerRelease(r.Primary.Provider.Address.String(), r.Primary.Provider.Version)
+	wrapped, release := code(r.Primary.Type), providerRelease(r.Primary.Provider.Address.String(),
+		r.Primary.Provider.Version)
 	if link := typePage(r.Primary.Target); link != "" {
 		wrapped = "[" + wrapped + "](" + link + ")"
 	} else if link := providerDocs(r.Primary.Provider); link != "" {
 		release = "[" + release + "](" + link + ")"
 	}
-	p.paragraph("Wraps the ", wrapped, " ", r.Primary.Kind.Noun(), " of ", release, ". Needs Terraform ", r.RequiredVersion, " or later.")
+	p.paragraph("Wraps the ", wrapped, " ", r.Primary.Kind.Noun(), " of ", release, ". Needs Terraform ",
+		r.RequiredVersion, " or later.")
 	if r.Primary.Deprecated {
 		p.paragraph("> ", prose(model.Deprecation(r.Primary.Docs)))
 	}
@@ -90,15 +92,18 @@ func providerRelease(source, version string) string {
 	return strings.TrimSpace(code(source) + " " + prose(version))
 }
 
-// providerDocs is the front page of the provider's documentation. It is "" for a private registry, whose pages have no known form.
+// providerDocs is the front page of the provider's documentation. It is "" for a private registry, whose pages have no
+// known form.
 func providerDocs(provider *model.Provider) string {
 	if provider.Address.Host != "" {
 		return ""
 	}
-	return "https://registry.terraform.io/providers/" + provider.Address.String() + "/" + url.PathEscape(cmp.Or(provider.Version, "latest")) + "/docs"
+	return "https://registry.terraform.io/providers/" + provider.Address.String() + "/" +
+		url.PathEscape(cmp.Or(provider.Version, "latest")) + "/docs"
 }
 
-// typePage is "" unless the provider's pages were read. The registry names a page after its file, which a schema does not tell.
+// typePage is "" unless the provider's pages were read. The registry names a page after its file, which a schema does
+// not tell.
 func typePage(target model.Target) string {
 	docs, name := providerDocs(target.Provider), target.Described().Page
 	if docs == "" || name == "" {
@@ -123,7 +128,8 @@ func (r renderer) credit(p *page) {
 		if link := typePage(resource.Target); link != "" {
 			source = "[" + source + "](" + link + ")"
 		}
-		if source += " of " + providerRelease(resource.Provider.Address.String(), saved.ProviderVersion); !slices.Contains(sources, source) {
+		if source += " of " + providerRelease(resource.Provider.Address.String(),
+			saved.ProviderVersion); !slices.Contains(sources, source) {
 			sources = append(sources, source)
 		}
 	}
@@ -159,7 +165,8 @@ func (r renderer) validationRules() (rules []string) {
 	for _, variable := range r.Variables {
 		for _, validation := range variable.Validations {
 			rule := code(variable.Name) + " must meet " + code(validation.ConditionText) + "."
-			if message, diags := validation.ErrorMessage.Value(nil); !diags.HasErrors() && message.Type() == cty.String && !message.IsNull() {
+			if message, diags := validation.ErrorMessage.Value(nil); !diags.HasErrors() && message.Type() == cty.String &&
+				!message.IsNull() {
 				rule += " " + prose(message.AsString())
 			}
 			rules = append(rules, rule)
@@ -179,7 +186,8 @@ func (r renderer) withheldNotes() []string {
 			return true
 		})
 		if len(paths) > 0 {
-			notes = append(notes, "The outputs of `"+resource.Reference()+"` leave out "+model.ListNames(paths, mostOmissionsShown)+
+			notes = append(notes, "The outputs of `"+resource.Reference()+"` leave out "+model.ListNames(paths,
+				mostOmissionsShown)+
 				", since Terraform warns of any output that holds a deprecated field.")
 		}
 	}
@@ -217,7 +225,8 @@ func (r renderer) importSection(p *page) {
 		p.paragraph("Each resource is imported by itself, at its address in the README's table. This is for the first.")
 	}
 	if len(r.Primary.Identity) > 0 {
-		p.paragraph("By identity, on Terraform 1.12 or later. Before that, give `id` in its place, in the form that the provider documents.")
+		p.paragraph("By identity, on Terraform 1.12 or later. Before that, give `id` in its place, " +
+			"in the form that the provider documents.")
 	} else {
 		p.paragraph("If the provider can import this type, its documentation gives the form of the ID.")
 	}

@@ -77,8 +77,10 @@ func (r *reference) variable(variable *model.Variable) {
 
 func (r *reference) outputList() {
 	r.page.paragraph("## Outputs")
-	if slices.ContainsFunc(r.renderer.Outputs, func(o *model.Output) bool { return o.Field.Shape == model.Object && o.Field.Nesting != model.Object }) {
-		r.page.paragraph("Outputs have the provider's own shapes, so a block that is passed as an object is mostly read as a list of one.")
+	if slices.ContainsFunc(r.renderer.Outputs,
+		func(o *model.Output) bool { return o.Field.Shape == model.Object && o.Field.Nesting != model.Object }) {
+		r.page.paragraph("Outputs have the provider's own shapes, " +
+			"so a block that is passed as an object is mostly read as a list of one.")
 	}
 	if slices.ContainsFunc(r.renderer.Outputs, func(o *model.Output) bool { return o.Field.Binding.Input != nil }) {
 		r.page.paragraph("An output that is named like an input gives that input's resulting value.")
@@ -196,7 +198,8 @@ func (r *reference) digest(object *model.Field) uint64 {
 		maphash.WriteComparable(&hash, object)
 	}
 	for _, field := range object.Fields {
-		maphash.WriteComparable(&hash, [...]int{int(field.Role), int(field.Shape), int(field.Nesting), field.MinItems, field.MaxItems})
+		maphash.WriteComparable(&hash,
+			[...]int{int(field.Role), int(field.Shape), int(field.Nesting), field.MinItems, field.MaxItems})
 		for _, text := range [...]string{field.Name, field.Describe(), flag(field.Sensitive, "s"), flag(field.WriteOnly, "w")} {
 			hash.WriteString(text)
 			hash.WriteByte(0)

@@ -42,7 +42,8 @@ func settingsOf(resource *model.Resource) (settings []string) {
 
 func settingOf(field *model.Field) string {
 	var steps []string
-	if written := field.Binding.Written; (written == nil || written.Expr == nil) && !field.IsInput() && field.Value != cty.NilVal && field.Role != model.Hidden {
+	if written := field.Binding.Written; (written == nil || written.Expr == nil) && !field.IsInput() &&
+		field.Value != cty.NilVal && field.Role != model.Hidden {
 		steps = append(steps, "always "+shownValue(field))
 	}
 	for _, expression := range expressionsOf(field) {

@@ -52,7 +52,8 @@ func (b *body) variable(variable *model.Variable) {
 		b.set("ephemeral", "true")
 	}
 	for _, limit := range variable.Limits {
-		b.validation(tokens{}.text(limitCondition(variableOrigin(variable), limit, 0)), tokens{}.text(tfexpr.Quote(limitMessage(variable, limit))))
+		b.validation(tokens{}.text(limitCondition(variableOrigin(variable), limit, 0)),
+			tokens{}.text(tfexpr.Quote(limitMessage(variable, limit))))
 	}
 	for _, validation := range variable.Validations {
 		condition := validation.ConditionText

@@ -27,12 +27,14 @@ func (b *body) requirement(requirement model.Requirement, withAliases bool) {
 		entry = entry.key("version").text(tfexpr.Quote(requirement.Constraint)).marks("\n")
 	}
 	if prefix := requirement.Name + "."; withAliases && len(requirement.Aliases) > 0 {
-		entry = entry.key("configuration_aliases").text("[" + prefix + strings.Join(requirement.Aliases, ", "+prefix) + "]").marks("\n")
+		entry = entry.key("configuration_aliases").text("[" + prefix + strings.Join(requirement.Aliases, ", "+prefix) +
+			"]").marks("\n")
 	}
 	b.setTokens(requirement.Name, entry.marks("}"))
 }
 
-// passProviders writes a call's providers argument, if the module needs one. A caller with no aliases passes its one configuration for each.
+// passProviders writes a call's providers argument, if the module needs one. A caller with no aliases passes its one
+// configuration for each.
 func (r renderer) passProviders(call *body, hasAliases bool) {
 	passed, isNeeded := tokens{}.marks("{\n"), false
 	for _, requirement := range r.Requirements() {

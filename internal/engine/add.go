@@ -29,7 +29,8 @@ func Catalog(selection Selection) (entries []*catalog.Entry, err error) {
 		}
 	}
 	for _, name := range names {
-		if len(selection.Globs) > 0 && !config.AnyMatches(selection.Globs, name) || config.AnyMatches(selection.Exclude, name) {
+		if len(selection.Globs) > 0 && !config.AnyMatches(selection.Globs, name) ||
+			config.AnyMatches(selection.Exclude, name) {
 			continue
 		}
 		entry, err := catalog.Read(name)
@@ -55,8 +56,9 @@ type AddedBlueprint struct {
 	From, Name, Dir string
 }
 
-// Add copies blueprints of the catalog into the library, with those that they call, and names them in the configuration.
-// rename is "", or the name for the first one. It starts no other program, and changes nothing if it fails.
+// Add copies blueprints of the catalog into the library, with those that they call, and names them in the
+// configuration. rename is "", or the name for the first one. It starts no other program, and changes nothing if it
+// fails.
 func (e *Engine) Add(ctx context.Context, names []string, rename, configPath string) (*Addition, error) {
 	added := &Addition{}
 	entries, err := catalog.WithCalled(names, func(called string) bool {
@@ -91,7 +93,9 @@ func (e *Engine) Add(ctx context.Context, names []string, rename, configPath str
 
 // chooseProviders finds a block that fits each provider of a blueprint, or notes a new one in added.
 // It returns the labels that the blueprint's block must name, which it must where a provider has several.
-func (e *Engine) chooseProviders(ctx context.Context, entry *catalog.Entry, added *Addition) (labels []string, err error) {
+func (e *Engine) chooseProviders(
+	ctx context.Context, entry *catalog.Entry, added *Addition,
+) (labels []string, err error) {
 	for _, needed := range entry.Providers {
 		blocks := slices.DeleteFunc(slices.Clone(e.Config.Providers), func(block *config.Provider) bool {
 			return e.providerName(ctx, block) != needed.Name
@@ -131,7 +135,9 @@ func (e *Engine) providerName(ctx context.Context, block *config.Provider) strin
 }
 
 // checkFit goes by the block's version. If the block has a dump, it also builds the blueprint from that.
-func (e *Engine) checkFit(ctx context.Context, entry *catalog.Entry, needed catalog.Requirement, block *config.Provider) error {
+func (e *Engine) checkFit(
+	ctx context.Context, entry *catalog.Entry, needed catalog.Requirement, block *config.Provider,
+) error {
 	if !needed.Accepts(block.Version) {
 		return fmt.Errorf("%s needs %s %s, and provider %q at %s:%d has version %s. Nothing was added. "+
 			"Change the block to version %s, or write a second one with that version and another label",
@@ -147,13 +153,15 @@ func (e *Engine) checkFit(ctx context.Context, entry *catalog.Entry, needed cata
 	}
 	err = buildFromCatalog(entry.Name, providers)
 	if diags, isMisfit := errors.AsType[hcl.Diagnostics](err); isMisfit {
-		return fmt.Errorf("%s does not fit the schema in %s: %s Nothing was added. It is tested with version %s and no min_terraform",
+		return fmt.Errorf("%s does not fit the schema in %s: %s Nothing was added. "+
+			"It is tested with version %s and no min_terraform",
 			entry.Name, block.Schema, diags[0].Detail, needed.Tested)
 	}
 	return err
 }
 
-// buildFromCatalog builds a blueprint in a scratch folder. It uses no house rules: the user can edit the copy to suit those.
+// buildFromCatalog builds a blueprint in a scratch folder. It uses no house rules: the user can edit the copy to suit
+// those.
 func buildFromCatalog(name string, providers []*model.Provider) error {
 	entries, err := catalog.WithCalled([]string{name}, func(string) bool { return false })
 	if err != nil {

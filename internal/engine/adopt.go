@@ -109,7 +109,9 @@ func (run *Adoption) read(ctx context.Context, driver *refactor.Driver) (*refact
 	}
 	whole := run.Result
 	parts, partOf := partsOf(whole.Adopted)
-	rewrite := &refactor.Rewrite{Reach: refactor.ReachOf(tree), Parts: parts, Initialised: run.engine.readsDir(run.Job.Source)}
+	rewrite := &refactor.Rewrite{
+		Reach: refactor.ReachOf(tree), Parts: parts, Initialised: run.engine.readsDir(run.Job.Source),
+	}
 	rewrite.Draft = func(_ context.Context, putBack map[int]refactor.Refusal) (_ refactor.Draft, err error) {
 		run.Result = whole
 		if len(putBack) > 0 && len(whole.Adopted) > 0 {
@@ -123,7 +125,8 @@ func (run *Adoption) read(ctx context.Context, driver *refactor.Driver) (*refact
 		if err != nil {
 			return refactor.Draft{}, err
 		}
-		return refactor.Draft{Changes: run.Result.Changes, Modules: new(run.engine.job(run.Result.Modules, emit.Generated))}, nil
+		return refactor.Draft{Changes: run.Result.Changes, Modules: new(run.engine.job(run.Result.Modules, emit.Generated))},
+			nil
 	}
 	run.afterImports(rewrite)
 	return rewrite, nil
@@ -165,15 +168,20 @@ func (run *Adoption) plan(ctx context.Context, tree *refs.Tree) (*adopt.Result, 
 func (run *Adoption) warn(text string) { run.Warnings = append(run.Warnings, text) }
 
 func (run *Adoption) options(ctx context.Context, tree *refs.Tree) (options adopt.Options, err error) {
-	options = adopt.Options{Out: run.engine.Out, MovedFile: run.Job.Rewriting.MovedFile, LibrarySource: run.engine.Config.LibrarySource}
-	options.Exclude, options.AllowChanges, options.Imported = run.Job.Selection.Exclude, run.Job.AllowChanges, run.imported()
+	options = adopt.Options{
+		Out: run.engine.Out, MovedFile: run.Job.Rewriting.MovedFile, LibrarySource: run.engine.Config.LibrarySource,
+	}
+	options.Exclude, options.AllowChanges = run.Job.Selection.Exclude, run.Job.AllowChanges
+	options.Imported = run.imported()
 	options.Request, err = run.request(ctx, tree)
 	if err != nil {
 		return options, err
 	}
 	isUnasked := func(b *blueprint.Folder) bool { return !slices.Contains(run.Job.Into, b.Settings.Name) }
 	options.Into = slices.DeleteFunc(slices.Clone(options.Request.Blueprints), isUnasked)
-	options.DefaultRegistry = sync.OnceValues(func() (string, error) { return run.engine.CLI.DefaultRegistry(ctx, run.Dir) })
+	options.DefaultRegistry = sync.OnceValues(func() (string, error) {
+		return run.engine.CLI.DefaultRegistry(ctx, run.Dir)
+	})
 	// With a saved schema there need be no Terraform, unless one is named.
 	if options.Terraform, err = run.engine.CLI.ProgramVersion(ctx, run.Dir); err != nil && run.engine.CLI.Path != "" {
 		return options, err
@@ -184,7 +192,8 @@ func (run *Adoption) options(ctx context.Context, tree *refs.Tree) (options adop
 // request reads the schemas once.
 func (run *Adoption) request(ctx context.Context, tree *refs.Tree) (walk.Request, error) {
 	if run.schemas == nil {
-		request, err := run.engine.treeRequest(ctx, tree, run.Job.Source, Selection{SingleBlocks: run.Job.Selection.SingleBlocks})
+		request, err := run.engine.treeRequest(ctx, tree, run.Job.Source,
+			Selection{SingleBlocks: run.Job.Selection.SingleBlocks})
 		if err != nil {
 			return request, err
 		}

@@ -25,8 +25,9 @@ func (run *Adoption) writeImports(ctx context.Context, driver *refactor.Driver, 
 		return nil, err
 	}
 	options := imports.Options{
-		CLI: run.engine.CLI, Try: driver.Try, Secrets: secrets.NewFinder(request.Providers), Status: run.engine.Progress.Status,
-		Globs: run.Job.Selection.Globs, Exclude: run.Job.Selection.Exclude, AllowChanges: run.Job.AllowChanges,
+		CLI: run.engine.CLI, Try: driver.Try, Secrets: secrets.NewFinder(request.Providers),
+		Status: run.engine.Progress.Status,
+		Globs:  run.Job.Selection.Globs, Exclude: run.Job.Selection.Exclude, AllowChanges: run.Job.AllowChanges,
 	}
 	for _, root := range tree.Roots {
 		result, err := imports.Write(ctx, root, options)

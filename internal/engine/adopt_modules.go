@@ -27,11 +27,13 @@ func (run *Adoption) unlistedWarnings() []string {
 	var unlisted []string
 	for _, module := range run.Result.Modules {
 		lists := func(block *config.Provider) bool {
-			return block.Name == module.Primary.Provider.Folder && !config.AnySelects(block.Exclude, module.Primary.Kind, module.Primary.Type) &&
+			return block.Name == module.Primary.Provider.Folder &&
+				!config.AnySelects(block.Exclude, module.Primary.Kind, module.Primary.Type) &&
 				(block.Include == nil || config.AnySelects(block.Include, module.Primary.Kind, module.Primary.Type)) &&
 				(len(block.Kinds) == 0 || slices.Contains(block.Kinds, module.Primary.Kind))
 		}
-		if module.Blueprint == nil && len(run.engine.Config.Providers) > 0 && !slices.ContainsFunc(run.engine.Config.Providers, lists) {
+		if module.Blueprint == nil && len(run.engine.Config.Providers) > 0 &&
+			!slices.ContainsFunc(run.engine.Config.Providers, lists) {
 			unlisted = append(unlisted, module.Primary.Type)
 		}
 	}

@@ -18,7 +18,8 @@ import (
 	"tfmodgen/internal/walk"
 )
 
-// Diff compares the libraries that two sides give with the same settings and rules. A side is a dump or NAMESPACE/NAME@VERSION.
+// Diff compares the libraries that two sides give with the same settings and rules. A side is a dump or
+// NAMESPACE/NAME@VERSION.
 func (e *Engine) Diff(ctx context.Context, oldSide, newSide string, selection Selection) (*diff.Report, error) {
 	defer e.Progress.Clear()
 	old, err := e.loadSide(ctx, oldSide)
@@ -78,7 +79,8 @@ func (e *Engine) Diff(ctx context.Context, oldSide, newSide string, selection Se
 		return nil, fmt.Errorf("%s includes no type of either side; name the types to compare with a glob", e.Config.Path)
 	}
 	request.Lenient, request.Blueprints = false, both.Blueprints
-	if _, err := request.Select(); err != nil && len(selection.Globs) == 0 && len(oldLibrary.Modules)+len(newLibrary.Modules) > 0 {
+	if _, err := request.Select(); err != nil && len(selection.Globs) == 0 &&
+		len(oldLibrary.Modules)+len(newLibrary.Modules) > 0 {
 		e.warnOfRefusal(err)
 	} else if _, err := request.BuildTargets(ctx, nil); err != nil {
 		e.warnOfRefusal(err)
@@ -139,7 +141,8 @@ func (e *Engine) pairProviders(old, now []*model.Provider) (oldPaired, nowPaired
 				e.Warn(fmt.Sprintf("comparing %s with %s, which has another source", before.Schema.Address, now[i].Schema.Address))
 			}
 			// Only one of them may have found its block in the configuration.
-			if !slices.ContainsFunc(e.Config.Providers, func(block *config.Provider) bool { return block.Name == before.Folder }) {
+			if !slices.ContainsFunc(e.Config.Providers,
+				func(block *config.Provider) bool { return block.Name == before.Folder }) {
 				before.Folder = now[i].Folder
 			}
 			now[i].Folder = before.Folder
@@ -153,7 +156,8 @@ func (e *Engine) pairProviders(old, now []*model.Provider) (oldPaired, nowPaired
 		alone = append(alone, provider.Address.String())
 	}
 	if len(oldPaired) == 0 {
-		return nil, nil, fmt.Errorf("OLD and NEW have no provider in common (%s); give two versions of one provider", strings.Join(alone, ", "))
+		return nil, nil, fmt.Errorf("OLD and NEW have no provider in common (%s); give two versions of one provider",
+			strings.Join(alone, ", "))
 	}
 	if len(alone) > 0 {
 		e.Warn("on one side only, and not compared: " + strings.Join(alone, ", "))

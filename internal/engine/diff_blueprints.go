@@ -15,21 +15,26 @@ import (
 
 // blueprintPairs builds on both sides the selected blueprints that use a provider which is compared.
 // Their other providers are the configuration's, and the same on both sides.
-func (e *Engine) blueprintPairs(ctx context.Context, request walk.Request, old, now []*model.Provider) ([]diff.BlueprintPair, error) {
+func (e *Engine) blueprintPairs(
+	ctx context.Context, request walk.Request, old, now []*model.Provider,
+) ([]diff.BlueprintPair, error) {
 	isCompared := func(name string) bool {
 		return slices.ContainsFunc(now, func(p *model.Provider) bool { return p.Address.Name == name })
 	}
 	folders := slices.DeleteFunc(request.SelectBlueprints(), func(folder *blueprint.Folder) bool {
 		return !slices.ContainsFunc(providerNames(folder), isCompared)
 	})
-	others, err := e.loader.Configured(ctx, slices.DeleteFunc(slices.Clone(e.Config.Providers), func(block *config.Provider) bool {
-		name := block.Name
-		if block.Source != nil {
-			name = block.Source.Name
-		}
-		isUsed := slices.ContainsFunc(folders, func(folder *blueprint.Folder) bool { return slices.Contains(providerNames(folder), name) })
-		return !isUsed || isCompared(name)
-	}))
+	others, err := e.loader.Configured(ctx,
+		slices.DeleteFunc(slices.Clone(e.Config.Providers), func(block *config.Provider) bool {
+			name := block.Name
+			if block.Source != nil {
+				name = block.Source.Name
+			}
+			isUsed := slices.ContainsFunc(folders, func(folder *blueprint.Folder) bool {
+				return slices.Contains(providerNames(folder), name)
+			})
+			return !isUsed || isCompared(name)
+		}))
 	if err != nil {
 		return nil, err
 	}

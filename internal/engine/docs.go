@@ -78,7 +78,8 @@ func describeFrom(ctx context.Context, dir string, targets []model.Target, found
 		return err
 	}
 	if !slices.ContainsFunc(targets, folder.Has) {
-		return fmt.Errorf("%s has no page for any of the selected types; give --docs a checkout of their provider, at the version that you generate from", dir)
+		return fmt.Errorf("%s has no page for any of the selected types; give --docs a checkout of their provider, "+
+			"at the version that you generate from", dir)
 	}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -142,15 +143,17 @@ func (run *Generation) warnOfOldDescriptions(providers []*model.Provider) {
 	outdated := map[*model.Provider]int{}
 	for _, target := range wrappedTypes(run.Library) {
 		if file := target.Provider.Descriptions; file != nil {
-			if saved, isSaved := file.Types[hints.Key(target.Kind, target.Type)]; !isSaved || saved.ProviderVersion != target.Provider.Version {
+			if saved, isSaved := file.Types[hints.Key(target.Kind, target.Type)]; !isSaved ||
+				saved.ProviderVersion != target.Provider.Version {
 				outdated[target.Provider]++
 			}
 		}
 	}
 	for _, provider := range providers {
 		if count := outdated[provider]; count > 0 {
-			run.Library.Warnings = append(run.Library.Warnings, fmt.Sprintf("%s is missing or out of date for %s; gen --docs updates it",
-				descriptions.Path(run.Out, provider.Folder), english.Count(count, "type")))
+			run.Library.Warnings = append(run.Library.Warnings,
+				fmt.Sprintf("%s is missing or out of date for %s; gen --docs updates it",
+					descriptions.Path(run.Out, provider.Folder), english.Count(count, "type")))
 		}
 	}
 }

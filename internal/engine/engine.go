@@ -59,6 +59,8 @@ func Open(options Options) (*Engine, error) {
 		options.Progress.Clear()
 		options.Warn(text)
 	}
-	e.loader = &source.Loader{Config: settings, CLI: e.CLI, NoCache: e.NoCache, Stdin: e.Stdin, Status: e.Progress.Status, Warn: e.Warn}
+	e.loader = &source.Loader{
+		Config: settings, CLI: e.CLI, NoCache: e.NoCache, Stdin: e.Stdin, Status: e.Progress.Status, Warn: e.Warn,
+	}
 	return e, nil
 }

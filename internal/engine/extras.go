@@ -79,7 +79,8 @@ func (e *Engine) forgiveExtras(ctx context.Context, request walk.Request, run *G
 	if err == nil && files.Outdated() == 0 {
 		run.Files = files
 		run.Library.Warnings = append(run.Library.Warnings,
-			"this schema has import identities or deprecation messages that the library was generated without; gen adds them to the documentation")
+			"this schema has import identities or deprecation messages that the library was generated without; "+
+				"gen adds them to the documentation")
 	}
 	return err
 }

@@ -17,7 +17,8 @@ func (e *Engine) keepHosts(providers []*model.Provider) {
 	for _, provider := range providers {
 		kept, isGenerated := e.generatedHost(provider)
 		if isGenerated && provider.PublicHost != "" && provider.PublicHost != kept {
-			e.Warn(fmt.Sprintf("the modules in %s keep their source without the host %s, as their callers may rely on it; to change it, delete them and generate again",
+			e.Warn(fmt.Sprintf("the modules in %s keep their source without the host %s, as their callers may rely on it; "+
+				"to change it, delete them and generate again",
 				filepath.Join(e.Out, provider.Folder), provider.PublicHost))
 		}
 		if isGenerated {

@@ -19,19 +19,21 @@ import (
 
 // StarterBlueprint finds a resource type, and the children that its schema suggests.
 func (e *Engine) StarterBlueprint(ctx context.Context, from Source, typeName string) (*starter.Blueprint, error) {
-	offer, err := e.Offered(ctx, from, Selection{Globs: []config.Glob{{Pattern: typeName}}, Kinds: []schema.Kind{schema.Resource}})
+	offer, err := e.Offered(ctx, from,
+		Selection{Globs: []config.Glob{{Pattern: typeName}}, Kinds: []schema.Kind{schema.Resource}})
 	if err != nil {
 		return nil, err
 	}
 	i := slices.IndexFunc(offer.Types, func(t model.Target) bool { return t.Type == typeName })
 	if i < 0 {
-		return nil, fmt.Errorf("--blueprint takes the name of one resource type, and %q is not one; tfmodgen list shows them", typeName)
+		return nil, fmt.Errorf("--blueprint takes the name of one resource type, and %q is not one; tfmodgen list shows them",
+			typeName)
 	}
 	return starter.NewBlueprint(offer.Types[i])
 }
 
-// AddBlueprint writes a starter into the blueprints folder and names it in the configuration, which it makes if need be.
-// It returns the path of the code, and changes nothing if it fails.
+// AddBlueprint writes a starter into the blueprints folder and names it in the configuration, which it makes if need
+// be. It returns the path of the code, and changes nothing if it fails.
 func (e *Engine) AddBlueprint(blueprint *starter.Blueprint, name, configPath string, from Source) (string, error) {
 	_, err := os.Stat(configPath)
 	var providers []*starter.Provider
@@ -46,8 +48,12 @@ func (e *Engine) AddBlueprint(blueprint *starter.Blueprint, name, configPath str
 
 // missingProvider gives the provider block that gen will need, or nil. A configuration with no such block at all reads
 // its schemas from elsewhere, and a first one would take every other module out of the library.
-func (e *Engine) missingProvider(provider *model.Provider, isNewConfig bool, configPath string, from Source) *starter.Provider {
-	isConfigured := slices.ContainsFunc(e.Config.Providers, func(block *config.Provider) bool { return block.Name == provider.Folder })
+func (e *Engine) missingProvider(
+	provider *model.Provider, isNewConfig bool, configPath string, from Source,
+) *starter.Provider {
+	isConfigured := slices.ContainsFunc(e.Config.Providers, func(block *config.Provider) bool {
+		return block.Name == provider.Folder
+	})
 	if isConfigured || !isNewConfig && len(e.Config.Providers) == 0 {
 		return nil
 	}
@@ -59,7 +65,8 @@ func (e *Engine) missingProvider(provider *model.Provider, isNewConfig bool, con
 	return block
 }
 
-// IsNewLibrary reports whether no modules have been generated where a starter configuration at this path would put them.
+// IsNewLibrary reports whether no modules have been generated where a starter configuration at this path would put
+// them.
 func IsNewLibrary(configPath string) bool {
 	_, err := os.Stat(filepath.Join(filepath.Dir(configPath), DefaultOut, outdir.ManifestName))
 	return err != nil

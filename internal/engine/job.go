@@ -27,7 +27,8 @@ func (e *Engine) job(modules []*model.Module, ownership emit.Ownership) outdir.J
 		written := outdir.Module{
 			Dir: module.Dir(),
 			About: outdir.About{
-				Source: module.Primary.Provider.Address.String(), ProviderVersion: module.Primary.Provider.Version, Summary: emit.Summary(module), Extras: extrasOf(module),
+				Source: module.Primary.Provider.Address.String(), ProviderVersion: module.Primary.Provider.Version,
+				Summary: emit.Summary(module), Extras: extrasOf(module),
 			},
 			Render: func() map[string][]byte { return emit.Module(module, ownership, e.Config.LibrarySource) },
 		}

@@ -17,7 +17,8 @@ func (e *Engine) learn(ctx context.Context, from Source, request walk.Request, r
 		cli = cli.InDir(cmp.Or(from.Dir, "."))
 	}
 	line := e.Progress.Logged()
-	result, err := learn.Run(ctx, learn.Job{Modules: run.Library.Modules, Request: request, Out: e.Out, CLI: cli, Status: line.Status})
+	result, err := learn.Run(ctx,
+		learn.Job{Modules: run.Library.Modules, Request: request, Out: e.Out, CLI: cli, Status: line.Status})
 	if err != nil {
 		return err
 	}

@@ -21,8 +21,11 @@ func (e *Engine) Pack(ctx context.Context, version, to string, globs []string) (
 	}
 	if source := e.Config.LibrarySource; source != nil {
 		if named := source.Version(); named != "" && strings.TrimPrefix(named, "v") != strings.TrimPrefix(version, "v") {
-			e.Warn(fmt.Sprintf("library_source names version %s, so the READMEs and adopt do not point at these archives", named))
+			e.Warn(fmt.Sprintf("library_source names version %s, so the READMEs and adopt do not point at these archives",
+				named))
 		}
 	}
-	return pack.Run(ctx, e.Out, filepath.Join(to, version), globs, func(done, total int) { e.Progress.Step("Packing modules", done, total) })
+	return pack.Run(ctx, e.Out, filepath.Join(to, version), globs, func(done, total int) {
+		e.Progress.Step("Packing modules", done, total)
+	})
 }

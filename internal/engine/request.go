@@ -17,7 +17,8 @@ import (
 	"tfmodgen/internal/walk"
 )
 
-// Source says where the schemas come from: the first field that is set, else the configuration, else the current directory.
+// Source says where the schemas come from: the first field that is set, else the configuration, else the current
+// directory.
 type Source struct {
 	Schema, ProviderVersion string
 	Providers               []string // NAMESPACE/NAME[@CONSTRAINT]
@@ -75,7 +76,8 @@ func (*Offer) IsDeprecated(target model.Target) (bool, error) {
 	return docs.Deprecated, err
 }
 
-// Offered lists the selected blueprints, and types among all that the providers have, whatever the configuration includes.
+// Offered lists the selected blueprints, and types among all that the providers have, whatever the configuration
+// includes.
 func (e *Engine) Offered(ctx context.Context, from Source, selection Selection) (*Offer, error) {
 	defer e.Progress.Clear()
 	request, err := e.load(ctx, from)
@@ -98,10 +100,12 @@ func (e *Engine) readsDir(from Source) bool {
 	return from.Schema == "" && len(from.Providers) == 0 && (from.Dir != "" || len(e.Config.Providers) == 0)
 }
 
-// load returns a request for all that the source offers. Its AllProviders is set if that is the configuration's provider blocks.
+// load returns a request for all that the source offers. Its AllProviders is set if that is the configuration's
+// provider blocks.
 func (e *Engine) load(ctx context.Context, from Source) (request walk.Request, err error) {
 	if from.ProviderVersion != "" && from.Schema == "" {
-		return request, errors.New("--provider-version goes with --schema; to install a version, write --provider NAMESPACE/NAME@VERSION")
+		return request, errors.New("--provider-version goes with --schema; to install a version, " +
+			"write --provider NAMESPACE/NAME@VERSION")
 	}
 	request.Rules = e.Config.Modules
 	switch {

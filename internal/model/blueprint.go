@@ -52,8 +52,8 @@ type Member struct {
 	Instances Instances
 	// Called is the module behind a call of another blueprint, and else nil.
 	Called *Module
-	// Inputs stands for all the resource's fields as one object, or a map of them. It is nil for the primary and its twins.
-	// Its Binding.Input is the member's variable, or nil if there is nothing left to set.
+	// Inputs stands for all the resource's fields as one object, or a map of them. It is nil for the primary and its
+	// twins. Its Binding.Input is the member's variable, or nil if there is nothing left to set.
 	Inputs *Field
 	// EntryKey is the expression by which an instance finds its entry in the variable. It is "" if that is each.value.
 	EntryKey string
@@ -112,5 +112,6 @@ func (m *Module) Requirements() []Requirement {
 	if m.Blueprint != nil {
 		return m.Blueprint.Requirements
 	}
-	return []Requirement{{Name: m.Primary.Provider.LocalName(), Source: m.Primary.Provider.Source(), Constraint: m.Primary.Provider.VersionConstraint(), Provider: m.Primary.Provider}}
+	p := m.Primary.Provider
+	return []Requirement{{Name: p.LocalName(), Source: p.Source(), Constraint: p.VersionConstraint(), Provider: p}}
 }

@@ -6,7 +6,8 @@ import (
 	"tfmodgen/internal/provider/schema"
 )
 
-// CallKind is the Kind of a blueprint's call of another. Its Type is that blueprint's name, and its Fields are the variables.
+// CallKind is the Kind of a blueprint's call of another. Its Type is that blueprint's name, and its Fields are the
+// variables.
 const CallKind schema.Kind = "module"
 
 // CalledFolder holds, inside a module, a copy of each module that it calls. So a module's folder works by itself.

@@ -53,7 +53,8 @@ func (f *Field) DescribeAs(description string) string {
 	return Sentences(parts...)
 }
 
-// Deprecation gives "Deprecated." or "Deprecated: message", or "" for what is not deprecated. `tfmodgen lint` looks for this form.
+// Deprecation gives "Deprecated." or "Deprecated: message", or "" for what is not deprecated. `tfmodgen lint` looks for
+// this form.
 func Deprecation(docs schema.Docs) string {
 	message := strings.TrimSpace(docs.DeprecationMessage)
 	switch {

@@ -15,7 +15,8 @@ type Syntax uint8
 const (
 	// Attribute is assigned, and has no Fields.
 	Attribute Syntax = iota
-	// ObjectAttribute is an attribute whose type is an object or a collection of them. Terraform wants all its Fields spelled out.
+	// ObjectAttribute is an attribute whose type is an object or a collection of them. Terraform wants all its Fields
+	// spelled out.
 	ObjectAttribute
 	// NestedAttribute is assigned, and its Fields have flags of their own.
 	NestedAttribute
@@ -73,10 +74,12 @@ type Field struct {
 	Computed  bool // the provider supplies a value if there is none
 	Sensitive bool
 	WriteOnly bool
-	// NestedWriteOnly marks a write-only field below the top level, and all inside it. It is set through the variable's Companion.
+	// NestedWriteOnly marks a write-only field below the top level, and all inside it. It is set through the variable's
+	// Companion.
 	NestedWriteOnly bool
 	HoldsWriteOnly  bool
-	// Withheld marks a field that outputs leave out, though they hold its siblings: it is deprecated, or a set with such a field.
+	// Withheld marks a field that outputs leave out, though they hold its siblings: it is deprecated, or a set with such a
+	// field.
 	Withheld bool
 	// AnyType marks a Plain field whose Type no constraint can state.
 	AnyType bool

@@ -71,7 +71,8 @@ func hashFields(sum hash.Hash, fields []*Field) {
 		if field.Role == ReadOnly {
 			return false
 		}
-		fmt.Fprintf(sum, "\n%d %q %d %d %d %d %d %t", len(path), field.Name, field.Role, field.Syntax, field.Nesting, field.MinItems, field.MaxItems, field.WriteOnly)
+		fmt.Fprintf(sum, "\n%d %q %d %d %d %d %d %t", len(path), field.Name, field.Role, field.Syntax, field.Nesting,
+			field.MinItems, field.MaxItems, field.WriteOnly)
 		if field.Shape == Plain {
 			fmt.Fprint(sum, field.Type.FriendlyName())
 		}

@@ -31,7 +31,9 @@ func (r *Resource) DoubtedAllowed() []string {
 
 // ComputesArguments reports whether a person's code stands between the module's inputs and its resources.
 func (m *Module) ComputesArguments() bool {
-	return m.Blueprint != nil || slices.ContainsFunc(m.Primary.Fields, func(f *Field) bool { return f.Binding.Expressions != nil || f.Binding.HoldsExpression })
+	return m.Blueprint != nil || slices.ContainsFunc(m.Primary.Fields, func(f *Field) bool {
+		return f.Binding.Expressions != nil || f.Binding.HoldsExpression
+	})
 }
 
 // InputPath spells a dotted path in one of the module's resources as a caller would, starting at a variable.

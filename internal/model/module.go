@@ -25,7 +25,8 @@ type Module struct {
 	Locals []*config.Local
 	// Outputs holds the named ones. The others can be read only through AllOutputs.
 	Outputs []*Output
-	// AllOutputs names the output that holds the primary's Results as one object. It is "" if a blueprint writes that name.
+	// AllOutputs names the output that holds the primary's Results as one object. It is "" if a blueprint writes that
+	// name.
 	AllOutputs string
 	// ResultsLocal names the local that the primary's outputs are read from.
 	ResultsLocal string
@@ -140,7 +141,8 @@ func (r *Resource) HasImplicitID() bool {
 	return id != nil && id.Role == Hidden && id.Type == cty.String && id.Computed && id.Description == ""
 }
 
-// Output is one top-level field, as the module gives it back. For a blueprint's other outputs, Field only describes the value.
+// Output is one top-level field, as the module gives it back. For a blueprint's other outputs, Field only describes the
+// value.
 type Output struct {
 	Name        string
 	Field       *Field

@@ -41,7 +41,9 @@ func Resolve(fields []*Field, dotted string) (path Path, found bool) {
 
 // Find returns the field of that name among sorted fields, or nil.
 func Find(fields []*Field, name string) *Field {
-	i, found := slices.BinarySearchFunc(fields, name, func(f *Field, name string) int { return strings.Compare(f.Name, name) })
+	i, found := slices.BinarySearchFunc(fields, name, func(f *Field, name string) int {
+		return strings.Compare(f.Name, name)
+	})
 	if !found {
 		return nil
 	}

@@ -28,7 +28,8 @@ type Variable struct {
 	IsCompanion bool
 	Limits      []Limit
 	Validations []Validation
-	// Declaration is the block that a person wrote, in a house rule or, if IsWritten, in the blueprint. It is nil for a generated variable.
+	// Declaration is the block that a person wrote, in a house rule or, if IsWritten, in the blueprint. It is nil for a
+	// generated variable.
 	Declaration *config.Variable
 	IsWritten   bool
 }

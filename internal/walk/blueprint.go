@@ -229,8 +229,9 @@ func (b *blueprintBuilder) finish(own *houseRules) {
 	}
 	for name := range b.blueprint.Files {
 		if b.module.Many && strings.HasPrefix(name, "many/") {
-			b.fail(b.blueprint.Settings.Range, "Clash of names", "many = true writes the folder many/, and the blueprint has one of "+
-				"its own. Rename that.")
+			b.fail(b.blueprint.Settings.Range, "Clash of names",
+				"many = true writes the folder many/, and the blueprint has one of "+
+					"its own. Rename that.")
 			return
 		}
 	}

@@ -25,7 +25,9 @@ func candidates(folder *blueprint.Folder, name string, providers []*model.Provid
 	})
 	for _, isPreferred := range []func(*model.Provider) bool{
 		func(p *model.Provider) bool {
-			return slices.ContainsFunc(folder.Settings.Providers, func(block *config.Provider) bool { return block.Name == p.Folder })
+			return slices.ContainsFunc(folder.Settings.Providers, func(block *config.Provider) bool {
+				return block.Name == p.Folder
+			})
 		},
 		func(p *model.Provider) bool { return allows(writtenConstraint(folder.Code, name), p.Version) },
 		func(p *model.Provider) bool { return p.Folder == name },

@@ -63,7 +63,8 @@ func (h *houseRules) add(m *builder, block *config.Module) {
 		path, found := m.resolve(rule.Path)
 		switch {
 		case !found || repeats(h.byField[path.Last()], rule, block):
-		case m.module.Primary.Kind == schema.Resource && m.module.Blueprint == nil && len(path) == 1 && path[0].Name == "id" &&
+		case m.module.Primary.Kind == schema.Resource && m.module.Blueprint == nil && len(path) == 1 &&
+			path[0].Name == "id" &&
 			path[0].Role == model.Hidden && block.Glob.Pattern != m.module.Primary.Type && rule.Action != config.Hide:
 			m.module.Warnings = append(m.module.Warnings, fmt.Sprintf(`%s: resources that match %q get no "id" input, `+
 				`because providers refuse it on nearly all `+

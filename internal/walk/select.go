@@ -91,7 +91,9 @@ func (r Request) SelectBlueprints() []*blueprint.Folder {
 // forTypes leaves out the globs that match a blueprint, and so need not match a type.
 func (r Request) forTypes(globs []config.Glob) []config.Glob {
 	return slices.DeleteFunc(slices.Clone(globs), func(glob config.Glob) bool {
-		return slices.ContainsFunc(r.Blueprints, func(folder *blueprint.Folder) bool { return glob.Matches(folder.Settings.Name) })
+		return slices.ContainsFunc(r.Blueprints, func(folder *blueprint.Folder) bool {
+			return glob.Matches(folder.Settings.Name)
+		})
 	})
 }
 

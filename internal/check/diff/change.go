@@ -108,7 +108,8 @@ type subject struct {
 // wholeOf gives the place of a module that is built from a schema.
 func wholeOf(module *model.Module, part Part) place {
 	s := &subject{
-		dir: module.Dir(), name: module.Name(), kind: module.Primary.Kind, variables: module.Variables, allOutputs: module.AllOutputs,
+		dir: module.Dir(), name: module.Name(), kind: module.Primary.Kind, variables: module.Variables,
+		allOutputs: module.AllOutputs,
 	}
 	if module.Blueprint != nil {
 		s.kind = BlueprintKind

@@ -85,7 +85,8 @@ func Check(ctx context.Context, found *calls.Found) ([]Finding, error) {
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Subject.Filename, b.Subject.Filename), a.Subject.Start.Line-b.Subject.Start.Line, a.Subject.Start.Column-b.Subject.Start.Column)
+		return cmp.Or(cmp.Compare(a.Subject.Filename, b.Subject.Filename), a.Subject.Start.Line-b.Subject.Start.Line,
+			a.Subject.Start.Column-b.Subject.Start.Column)
 	})
 	return findings, nil
 }

@@ -32,7 +32,8 @@ func (s *subject) kind() runKind { return runKind{s.result.Reason != "", len(s.m
 // huge module is seldom loaded again for another's fault.
 func batches(group []*subject) (all [][]*subject) {
 	var kinds [][]*subject
-	for _, s := range slices.SortedStableFunc(slices.Values(group), func(a, b *subject) int { return cmp.Compare(b.bytes, a.bytes) }) {
+	for _, s := range slices.SortedStableFunc(slices.Values(group),
+		func(a, b *subject) int { return cmp.Compare(b.bytes, a.bytes) }) {
 		i := slices.IndexFunc(kinds, func(kind []*subject) bool {
 			return kind[0].kind() == s.kind()
 		})

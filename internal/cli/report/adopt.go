@@ -113,8 +113,9 @@ func (p Printer) Adopt(run *engine.Adoption, asJSON bool) error {
 		t.headline = "No resource becomes a call."
 	}
 	if len(report.Changes) > 0 {
-		t.notes = append(t.notes, fmt.Sprintf("Allowed %s, which the plan will show beside the moves. Read it before you apply.",
-			english.Count(len(report.Changes), "change")))
+		t.notes = append(t.notes,
+			fmt.Sprintf("Allowed %s, which the plan will show beside the moves. Read it before you apply.",
+				english.Count(len(report.Changes), "change")))
 	}
 	if t.done > 0 && run.Job.Rewriting.Write {
 		t.notes = append(t.notes,

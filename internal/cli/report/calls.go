@@ -55,7 +55,8 @@ func newCoverage(checked, unchecked []*calls.Call, comparedWith func(locate.Orig
 		name   string
 		origin locate.Origin
 	}
-	for _, group := range groupCalls(others, func(call *calls.Call) version { return version{call.Module.Library.Version, call.Module.Origin} }) {
+	for _, group := range groupCalls(others,
+		func(call *calls.Call) version { return version{call.Module.Library.Version, call.Module.Origin} }) {
 		module := group[0].Module
 		c.notes = append(c.notes, fmt.Sprintf("Another version than library_source (%s): %s: checked against %s.",
 			cmp.Or(module.Library.Version, "none named"), describeCalls(group), comparedWith(module.Origin)))

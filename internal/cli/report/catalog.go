@@ -63,7 +63,8 @@ type addedBlueprint struct {
 func (p Printer) Added(added *engine.Addition, configPath string, asJSON bool) error {
 	report := addReport{Config: filepath.ToSlash(configPath), Kept: added.Kept}
 	for _, blueprint := range added.Blueprints {
-		report.Blueprints = append(report.Blueprints, addedBlueprint{blueprint.Name, blueprint.From, filepath.ToSlash(blueprint.Dir)})
+		report.Blueprints = append(report.Blueprints,
+			addedBlueprint{blueprint.Name, blueprint.From, filepath.ToSlash(blueprint.Dir)})
 		p.Say("Added %s.", blueprint.Dir)
 	}
 	for _, name := range added.Kept {

@@ -10,7 +10,8 @@ import (
 	"tfmodgen/internal/model"
 )
 
-// genReport is the JSON form of a run. Without --check, the changed and missing files were written and the stale ones removed.
+// genReport is the JSON form of a run. Without --check, the changed and missing files were written and the stale ones
+// removed.
 type genReport struct {
 	Out             string           `json:"out"`
 	Check           bool             `json:"check"`
@@ -43,8 +44,9 @@ func (p Printer) Gen(run *engine.Generation, asJSON bool) error {
 		report.Warnings = append(report.Warnings, dropped)
 	}
 	for _, dir := range files.Kept {
-		report.Warnings = append(report.Warnings, filepath.Join(out, dir)+" stays as it is, because adopt made code call it; "+
-			"add it to "+config.FileName+" to keep it up to date, or delete its folder if nothing calls it")
+		report.Warnings = append(report.Warnings,
+			filepath.Join(out, dir)+" stays as it is, because adopt made code call it; "+
+				"add it to "+config.FileName+" to keep it up to date, or delete its folder if nothing calls it")
 	}
 	for _, module := range library.Modules {
 		report.Modules = append(report.Modules, module.Dir())
@@ -56,7 +58,8 @@ func (p Printer) Gen(run *engine.Generation, asJSON bool) error {
 		}
 	}
 	if failing := len(report.FailingExamples); run.Learn {
-		p.Say("Probed %d of %s; examples that pass: %d, that fail: %d.", run.Probed, english.Count(len(report.Modules), "module"), len(report.Modules)-failing, failing)
+		p.Say("Probed %d of %s; examples that pass: %d, that fail: %d.", run.Probed,
+			english.Count(len(report.Modules), "module"), len(report.Modules)-failing, failing)
 	}
 	for _, warning := range report.Warnings {
 		p.Warn(warning)
@@ -108,7 +111,8 @@ func (p Printer) closeWrite(report genReport) {
 		p.Say("Nothing to write: %s in %s up to date.", modules, where)
 		return
 	}
-	p.Say("Wrote %s to %s: %s written, %d unchanged, %d removed.", modules, where, english.Count(written, "file"), report.Unchanged, len(report.Stale))
+	p.Say("Wrote %s to %s: %s written, %d unchanged, %d removed.", modules, where, english.Count(written, "file"),
+		report.Unchanged, len(report.Stale))
 }
 
 func hasProblem(example *model.Example) bool { return example.Problem != "" }

@@ -33,16 +33,21 @@ type starterChild struct {
 
 // StarterBlueprint says what was written to path, or prints the code if path is "-".
 func (p Printer) StarterBlueprint(blueprint *starter.Blueprint, name, path, configPath string, asJSON bool) error {
-	report := starterReport{Config: configPath, Blueprint: name, File: filepath.ToSlash(path), Primary: blueprint.Primary.Type}
+	report := starterReport{
+		Config: configPath, Blueprint: name, File: filepath.ToSlash(path), Primary: blueprint.Primary.Type,
+	}
 	written := 0
 	for _, child := range blueprint.Children {
-		if report.Children = append(report.Children, starterChild{child.Resource.Type, child.Resource.Deprecated, child.Wires}); !child.Resource.Deprecated {
+		if report.Children = append(report.Children,
+			starterChild{child.Resource.Type, child.Resource.Deprecated, child.Wires}); !child.Resource.Deprecated {
 			written++
 		}
 	}
 	if path != "-" {
-		p.Say("Wrote %s: %s and %s. It is named in %s.", path, report.Primary, english.Count(written, "optional member"), configPath)
-		p.Say("Next, delete the members that you do not want, check the wiring, set what must always hold, and run tfmodgen gen.")
+		p.Say("Wrote %s: %s and %s. It is named in %s.", path, report.Primary, english.Count(written, "optional member"),
+			configPath)
+		p.Say("Next, delete the members that you do not want, check the wiring, set what must always hold, " +
+			"and run tfmodgen gen.")
 	}
 	switch {
 	case asJSON:

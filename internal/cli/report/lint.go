@@ -36,13 +36,14 @@ func (p Printer) Lint(found *calls.Found, findings []lint.Finding, format Format
 			p.Say("%s", note)
 		}
 		p.Say("Checked %s: %s, %s%s.",
-			english.Count(report.Checked, "call"), english.Count(report.Errors, "error"), english.Count(report.Warnings, "warning"), report.uncheckedClause())
+			english.Count(report.Checked, "call"), english.Count(report.Errors, "error"),
+			english.Count(report.Warnings, "warning"), report.uncheckedClause())
 	}
 	return nil
 }
 
-// printFindings has the layout of hcl's diagnostic writer, which scans a file anew for each finding and needs byte offsets.
-// The findings are sorted by file.
+// printFindings has the layout of hcl's diagnostic writer, which scans a file anew for each finding and needs byte
+// offsets. The findings are sorted by file.
 func (p Printer) printFindings(findings []lintFinding) {
 	var lines []string
 	for i, f := range findings {
@@ -55,7 +56,8 @@ func (p Printer) printFindings(findings []lintFinding) {
 		if f.Line <= len(lines) {
 			code = fmt.Sprintf("%4d: %s\n", f.Line, excerpt(lines[f.Line-1], f.Column))
 		}
-		p.Result("%s: %s\n\n  on %s line %d:\n%s\n%s\n", severityLabels[f.Severity], f.Summary, f.File, f.Line, code, f.Detail)
+		p.Result("%s: %s\n\n  on %s line %d:\n%s\n%s\n", severityLabels[f.Severity], f.Summary, f.File, f.Line, code,
+			f.Detail)
 	}
 }
 

@@ -43,7 +43,8 @@ func (p Printer) List(offer *engine.Offer, asJSON bool) error {
 		})
 	}
 	for _, folder := range offer.Blueprints {
-		report.Blueprints = append(report.Blueprints, listedBlueprint{folder.Settings.Name, filepath.ToSlash(folder.Settings.Source), folder.Settings.Name})
+		report.Blueprints = append(report.Blueprints,
+			listedBlueprint{folder.Settings.Name, filepath.ToSlash(folder.Settings.Source), folder.Settings.Name})
 	}
 	if asJSON {
 		return printJSON(p.Stdout, report)

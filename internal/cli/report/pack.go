@@ -38,7 +38,8 @@ func (p Printer) Pack(result *pack.Result, asJSON bool) error {
 		p.Warn(dir + " is not packed: gen did not write it, and it has no " + filepath.Join("examples", "basic"))
 	}
 	if len(result.LeftOut) > 0 {
-		p.Warn("not packed, as no code names them: " + english.SomeOf(result.LeftOut) + "; --files GLOB adds any that callers need")
+		p.Warn("not packed, as no code names them: " + english.SomeOf(result.LeftOut) +
+			"; --files GLOB adds any that callers need")
 	}
 	p.Say("Packed %s into %s, %d kB: %d written, %d there already.",
 		english.Count(len(result.Archives), "module"), result.Dir, (size+999)/1000, written, len(result.Archives)-written)

@@ -46,10 +46,14 @@ type exampleProblem struct {
 
 func newVerifyReport(dir string, shard verify.Shard, results []verify.Result) verifyReport {
 	report := verifyReport{Dir: dir, Shard: shard.String()}
-	tallies := map[verify.Status]*int{verify.Planned: &report.Planned, verify.Validated: &report.Validated, verify.Failed: &report.Failed}
+	tallies := map[verify.Status]*int{
+		verify.Planned: &report.Planned, verify.Validated: &report.Validated, verify.Failed: &report.Failed,
+	}
 	for _, result := range results {
 		*tallies[result.Status]++
-		example := verifiedExample{Module: result.Module, Example: result.Name, Status: result.Status, Cached: result.Cached, Reason: result.Reason}
+		example := verifiedExample{
+			Module: result.Module, Example: result.Name, Status: result.Status, Cached: result.Cached, Reason: result.Reason,
+		}
 		if result.Cached {
 			report.Cached++
 		}
@@ -62,7 +66,8 @@ func newVerifyReport(dir string, shard verify.Shard, results []verify.Result) ve
 			if shown.Input == "" && shown.File != "" {
 				shown.Input = fmt.Sprintf("%s:%d", shown.File, shown.Line)
 			}
-			example.Problems = append(example.Problems, exampleProblem{problem.Input, problem.Message, problem.File, problem.Line, problem.Resource, shown.String()})
+			example.Problems = append(example.Problems,
+				exampleProblem{problem.Input, problem.Message, problem.File, problem.Line, problem.Resource, shown.String()})
 		}
 		report.Examples = append(report.Examples, example)
 	}
@@ -82,12 +87,15 @@ func (p Printer) Verify(dir string, shard verify.Shard, results []verify.Result,
 	} else {
 		p.listVerdicts(report)
 	}
-	p.Say("%s: %d planned, %d validated, %d failed.", english.Count(len(report.Examples), "example"), report.Planned, report.Validated, report.Failed)
+	p.Say("%s: %d planned, %d validated, %d failed.", english.Count(len(report.Examples), "example"), report.Planned,
+		report.Validated, report.Failed)
 	if report.Cached > 0 {
-		p.Say("%d of them passed before, with the same code, program and providers; --no-cache runs them again.", report.Cached)
+		p.Say("%d of them passed before, with the same code, program and providers; --no-cache runs them again.",
+			report.Cached)
 	}
 	if report.Failed > 0 {
-		p.Say("gen --learn repairs most generated examples; set other values with example = { … } in a module block of %s.", config.FileName)
+		p.Say("gen --learn repairs most generated examples; set other values with example = { … } in a module block of %s.",
+			config.FileName)
 	}
 	if len(report.Unplanned) > 0 {
 		p.Say("No example makes the UNPLANNED members, so nothing has checked them. Add an example that turns them on.")

@@ -1,4 +1,5 @@
-// Package blueprint reads a blueprint's folder. It checks the folder's form; internal/walk checks the code against schemas.
+// Package blueprint reads a blueprint's folder. It checks the folder's form; internal/walk checks the code against
+// schemas.
 package blueprint
 
 import (
@@ -76,7 +77,8 @@ func checkKindOf(file *load.File) hcl.Diagnostics {
 	}
 	for _, block := range file.Syntax.Blocks {
 		if block.Type != "terraform" && (file.Shadowed || filepath.Ext(file.Path) == ".tofu") {
-			return tfexpr.ErrorAt(block.DefRange(), "Code for one program", "A .tofu file and its .tf twin can hold only terraform blocks. Move this one to another .tf file.")
+			return tfexpr.ErrorAt(block.DefRange(), "Code for one program",
+				"A .tofu file and its .tf twin can hold only terraform blocks. Move this one to another .tf file.")
 		}
 	}
 	return nil
@@ -86,7 +88,8 @@ func (f *Folder) checkNames() (diags hcl.Diagnostics) {
 	first := map[string]hcl.Range{}
 	claim := func(address, name string, place hcl.Range) {
 		if other, isTaken := first[address]; isTaken {
-			diags = append(diags, tfexpr.ErrorAt(place, "Clash of names", "%s is already declared at %s. Rename one of them.", address, other)...)
+			diags = append(diags, tfexpr.ErrorAt(place, "Clash of names", "%s is already declared at %s. Rename one of them.",
+				address, other)...)
 		} else if !tfexpr.IsIdentifier(name) {
 			diags = append(diags, tfexpr.ErrorAt(place, "Invalid name", "Use letters, digits, _ and -, with no digit first.")...)
 		}

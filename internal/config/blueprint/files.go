@@ -18,11 +18,13 @@ import (
 // checkPlace refuses a folder that is not there, or that its own module would be written into.
 func (f *Folder) checkPlace(out string) error {
 	if !fspath.IsDir(f.Settings.Source) {
-		return fmt.Errorf("there is no folder %s; set source, or start one with `tfmodgen init --blueprint TYPE`", f.Settings.Source)
+		return fmt.Errorf("there is no folder %s; set source, or start one with `tfmodgen init --blueprint TYPE`",
+			f.Settings.Source)
 	}
 	source, module := fspath.Real(f.Settings.Source), fspath.Real(filepath.Join(out, f.Settings.Name))
 	if fspath.Contains(source, module) || fspath.Contains(module, source) {
-		return fmt.Errorf("%s and its module %s overlap; keep the blueprint in a folder of its own", f.Settings.Source, filepath.Join(out, f.Settings.Name))
+		return fmt.Errorf("%s and its module %s overlap; keep the blueprint in a folder of its own", f.Settings.Source,
+			filepath.Join(out, f.Settings.Name))
 	}
 	return nil
 }

@@ -89,11 +89,14 @@ func (c *callRepair) diagnostics(problems []verify.Problem) (all []diagnostic) {
 		if path := resource.Lookup(argument); path != nil {
 			places = walk.InputsReadBy(c.module, resource, path.Last())
 		}
-		if own := c.module.InputPath(resource, argument); !slices.Contains(places, own) && (len(places) == 0 || c.call.Inputs.Primary.Lookup(own).IsInput()) {
+		if own := c.module.InputPath(resource, argument); !slices.Contains(places, own) &&
+			(len(places) == 0 || c.call.Inputs.Primary.Lookup(own).IsInput()) {
 			places = append(places, own)
 		}
 		for _, place := range places {
-			all = append(all, diagnostic{place: c.nearestInput(place), message: problem.Message, origin: c.origins[resource], argument: argument})
+			all = append(all, diagnostic{
+				place: c.nearestInput(place), message: problem.Message, origin: c.origins[resource], argument: argument,
+			})
 		}
 	}
 	return all
@@ -101,7 +104,8 @@ func (c *callRepair) diagnostics(problems []verify.Problem) (all []diagnostic) {
 
 // nearestInput cuts off the end of a path that goes on into a value, as var.tags.team does.
 func (c *callRepair) nearestInput(dotted string) string {
-	if path, found := model.Resolve(c.call.Inputs.Primary.Fields, dotted); !found && len(path) > 0 && strings.Contains(dotted, ".") {
+	if path, found := model.Resolve(c.call.Inputs.Primary.Fields, dotted); !found && len(path) > 0 &&
+		strings.Contains(dotted, ".") {
 		return path.String()
 	}
 	return dotted

@@ -28,7 +28,8 @@ type constraint struct {
 	rule hints.Rule
 }
 
-// phrasing is one way in which a constraint is worded. Each group of its pattern is a list of paths, except one named count.
+// phrasing is one way in which a constraint is worded. Each group of its pattern is a list of paths, except one named
+// count.
 type phrasing struct {
 	pattern *regexp.Regexp
 	need    need

@@ -24,8 +24,10 @@ func OpenConflicts(module *model.Module) string {
 				if group.Rule == hints.AtLeastOne || !path.IsInput() || !canHide(path.Last()) || slices.Contains(inputs, input) {
 					continue
 				}
-				if i := slices.IndexFunc(group.Of, func(other string) bool { return isSetBeside(module, resource.Lookup(other), path) }); i >= 0 {
-					inputs, conflicts = append(inputs, input), append(conflicts, fmt.Sprintf("%s conflicts with %s.%s", input, resource.Reference(), group.Of[i]))
+				if i := slices.IndexFunc(group.Of,
+					func(other string) bool { return isSetBeside(module, resource.Lookup(other), path) }); i >= 0 {
+					inputs, conflicts = append(inputs, input), append(conflicts,
+						fmt.Sprintf("%s conflicts with %s.%s", input, resource.Reference(), group.Of[i]))
 				}
 			}
 		}
@@ -33,7 +35,8 @@ func OpenConflicts(module *model.Module) string {
 	if len(inputs) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s: a call that sets one of these fails, since the other is always set: %s; %s", module.Dir(), strings.Join(conflicts, ", "), module.HideAdvice(inputs))
+	return fmt.Sprintf("%s: a call that sets one of these fails, since the other is always set: %s; %s", module.Dir(),
+		strings.Join(conflicts, ", "), module.HideAdvice(inputs))
 }
 
 func canHide(field *model.Field) bool {
@@ -46,7 +49,8 @@ func isSetBeside(module *model.Module, path, input model.Path) bool {
 		return false
 	}
 	for _, outer := range path[:len(path)-1] {
-		if !slices.Contains(input, outer) && !outer.NotNull && outer.Role != model.Required && !walk.IsAlwaysSet(module, outer) {
+		if !slices.Contains(input, outer) && !outer.NotNull && outer.Role != model.Required &&
+			!walk.IsAlwaysSet(module, outer) {
 			return false
 		}
 	}
@@ -62,7 +66,9 @@ const (
 // findHides finds the inputs whose opening makes the provider refuse a blueprint while variables are unknown.
 // It opens ever more of the candidates, in order, and hides each at which the refusal starts. It
 // returns nil if the provider refuses the blueprint with all of them hidden too.
-func (c *composer) findHides(ctx context.Context, module *model.Module, problems []verify.Problem) (hidden []string, err error) {
+func (c *composer) findHides(
+	ctx context.Context, module *model.Module, problems []verify.Problem,
+) (hidden []string, err error) {
 	candidates := c.hideCandidates(module, problems)
 	// With the first `accepted` candidates open the blueprint is valid, and with the first `refused` it is not.
 	accepted, refused := -1, len(candidates)
@@ -106,10 +112,13 @@ func (c *composer) findHides(ctx context.Context, module *model.Module, problems
 
 // isRefusal reports whether a resource failed before any value was known.
 func isRefusal(result *verify.Result) bool {
-	return result.BeforePlan && slices.ContainsFunc(result.Problems, func(p verify.Problem) bool { return p.Resource != "" })
+	return result.BeforePlan && slices.ContainsFunc(result.Problems, func(p verify.Problem) bool {
+		return p.Resource != ""
+	})
 }
 
-// hideCandidates lists the inputs that the provider sees as unknown in the resources at fault, and that a rule may hide.
+// hideCandidates lists the inputs that the provider sees as unknown in the resources at fault, and that a rule may
+// hide.
 func (c *composer) hideCandidates(module *model.Module, problems []verify.Problem) (candidates []string) {
 	for _, resource := range module.Resources {
 		if !slices.ContainsFunc(problems, func(p verify.Problem) bool { return p.Resource == resource.Reference() }) {

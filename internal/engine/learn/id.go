@@ -17,8 +17,9 @@ const mostIDRounds = 3
 // refusesKey matches the SDKs' refusals of an argument. It only saves trying other values.
 var refusesKey = regexp.MustCompile(`unknown key|unconfigurable`)
 
-// idSearch finds out whether a top-level id is a real argument. The old SDK declares one on every type, and refuses it on most.
-// The evidence that counts is a block with an id that validates with no error, or a rule that ties id to another input.
+// idSearch finds out whether a top-level id is a real argument. The old SDK declares one on every type, and refuses it
+// on most. The evidence that counts is a block with an id that validates with no error, or a rule that ties id to
+// another input.
 type idSearch struct {
 	// example is the repaired example, without an id.
 	example *probe
@@ -31,7 +32,9 @@ type idSearch struct {
 }
 
 func newIDSearch(example *probe, wasReal bool) *idSearch {
-	return &idSearch{example: example, wasReal: wasReal, values: newValueSearch(model.Find(example.module.Primary.Fields, "id"), nil)}
+	return &idSearch{
+		example: example, wasReal: wasReal, values: newValueSearch(model.Find(example.module.Primary.Fields, "id"), nil),
+	}
 }
 
 func (s *idSearch) next() []*probe {
@@ -54,9 +57,14 @@ func (s *idSearch) next() []*probe {
 // read reports whether there is no point in trying other values.
 func (s *idSearch) read() (isSettled bool) {
 	for _, p := range s.sent {
-		added := slices.DeleteFunc(slices.Clone(p.diagnostics), func(d diagnostic) bool { return slices.Contains(s.example.diagnostics, d) })
-		isRefused := p.crashed || slices.ContainsFunc(added, func(d diagnostic) bool { return refusesKey.MatchString(d.message) })
-		s.isReal = !isRefused && (len(p.diagnostics) == 0 || len(added) == 0 && s.wasReal || slices.ContainsFunc(added, tiesIDToAnother))
+		added := slices.DeleteFunc(slices.Clone(p.diagnostics), func(d diagnostic) bool {
+			return slices.Contains(s.example.diagnostics, d)
+		})
+		isRefused := p.crashed || slices.ContainsFunc(added, func(d diagnostic) bool {
+			return refusesKey.MatchString(d.message)
+		})
+		s.isReal = !isRefused &&
+			(len(p.diagnostics) == 0 || len(added) == 0 && s.wasReal || slices.ContainsFunc(added, tiesIDToAnother))
 		if s.isReal || isRefused || len(added) == 0 {
 			return true
 		}

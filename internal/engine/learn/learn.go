@@ -254,7 +254,9 @@ func (l *learner) dropRefusedPages(ctx context.Context, ask asker) error {
 // findIDs gives an id to the modules whose provider takes one, and repairs their examples from the start, since they
 // may now use it.
 func (l *learner) findIDs(ctx context.Context, ask asker) error {
-	asked := slices.DeleteFunc(slices.Clone(l.subjects), func(s *subject) bool { return !s.module.Primary.HasImplicitID() })
+	asked := slices.DeleteFunc(slices.Clone(l.subjects), func(s *subject) bool {
+		return !s.module.Primary.HasImplicitID()
+	})
 	searches := make([]*idSearch, len(asked))
 	for i, s := range asked {
 		searches[i] = newIDSearch(s.repaired, s.before.ID)

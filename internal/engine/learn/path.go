@@ -74,7 +74,8 @@ func readPaths(list string) (paths []string) {
 func placeOf(resource *model.Resource, place, message string) string {
 	spelled := verify.SpelledPaths(message)
 	outermost, _, isNested := strings.Cut(place, ".")
-	if len(spelled) == 1 && resource.Lookup(spelled[0]) != nil && (place == "" || isNested && within(spelled[0], outermost)) {
+	if len(spelled) == 1 && resource.Lookup(spelled[0]) != nil &&
+		(place == "" || isNested && within(spelled[0], outermost)) {
 		return spelled[0]
 	}
 	return place

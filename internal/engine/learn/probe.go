@@ -86,7 +86,8 @@ func (p *prober) run(ctx context.Context, batch []*probe) error {
 	files, byFile := map[string][]byte{markerFile: []byte(marker)}, map[string]*probe{}
 	for i, probe := range batch {
 		label := fmt.Sprintf("probe%d", i)
-		files[label+".tf"], byFile[label+".tf"], probe.diagnostics = emit.Raw(probe.module.Primary, label, probe.arguments), probe, nil
+		files[label+".tf"], byFile[label+".tf"], probe.diagnostics = emit.Raw(probe.module.Primary, label,
+			probe.arguments), probe, nil
 	}
 	diags, err := p.workspace.Validate(ctx, files)
 	if err != nil {
@@ -105,7 +106,10 @@ func (p *prober) run(ctx context.Context, batch []*probe) error {
 		case diag.IsCrash():
 			reason, lost = "the provider crashed", append(lost, probe)
 		default:
-			probe.diagnostics = append(probe.diagnostics, diagnostic{place: placeOf(probe.module.Primary, places.Locate(diag).Argument, diag.Message()), message: diag.Message()})
+			probe.diagnostics = append(probe.diagnostics,
+				diagnostic{
+					place: placeOf(probe.module.Primary, places.Locate(diag).Argument, diag.Message()), message: diag.Message(),
+				})
 		}
 	}
 	if !isComplete || !isAllPlaced {
@@ -138,7 +142,9 @@ type search interface {
 }
 
 // inRounds runs many searches side by side, since a run of Terraform costs seconds and a probe a millisecond or two.
-func inRounds[Search search](ctx context.Context, ask asker, open []Search, beforeRound func(round, open int) error) error {
+func inRounds[Search search](
+	ctx context.Context, ask asker, open []Search, beforeRound func(round, open int) error,
+) error {
 	for round := 1; ; round++ {
 		var probes []*probe
 		open = slices.DeleteFunc(slices.Clone(open), func(search Search) bool {

@@ -45,7 +45,10 @@ type repair struct {
 }
 
 func newRepair(module *model.Module, facts *hints.Type, start hints.Values) *repair {
-	r := &repair{module: module, facts: facts, values: hints.Values{}, excluded: map[string]bool{}, searches: map[string]*valueSearch{}, guessed: map[string]bool{}}
+	r := &repair{
+		module: module, facts: facts, values: hints.Values{}, excluded: map[string]bool{},
+		searches: map[string]*valueSearch{}, guessed: map[string]bool{},
+	}
 	maps.Copy(r.values, start)
 	return r
 }
@@ -94,7 +97,10 @@ func sameValues(a, b hints.Values) bool {
 }
 
 func (r *repair) attempt(values hints.Values) *attempt {
-	p := &probe{module: r.module, arguments: example.Arguments(r.module, &hints.Type{Example: values, Allowed: r.facts.Allowed, Groups: r.facts.Groups})}
+	p := &probe{
+		module: r.module, arguments: example.Arguments(r.module,
+			&hints.Type{Example: values, Allowed: r.facts.Allowed, Groups: r.facts.Groups}),
+	}
 	return &attempt{probe: p, values: maps.Clone(values), inputs: inputsOf(p)}
 }
 
@@ -108,7 +114,8 @@ func (r *repair) tryAsItIs() {
 func (r *repair) chooseAllowed(values hints.Values) {
 	for _, input := range r.attempt(values).inputs {
 		choices := r.facts.Allowed[input.path]
-		if len(choices) > 0 && r.searches[input.path] == nil && !slices.Contains(choices, scalarText(input.value)) && r.canSet(input.path) {
+		if len(choices) > 0 && r.searches[input.path] == nil && !slices.Contains(choices, scalarText(input.value)) &&
+			r.canSet(input.path) {
 			if value := withScalar(input, sample.Likeliest(choices)[0], choices); value != cty.NilVal {
 				values[input.path] = value
 			}
@@ -154,7 +161,8 @@ func (r *repair) fix(current *attempt, isExact bool) {
 	}
 }
 
-// tryValues gives every refused input its nth candidate in the nth attempt, and keeps for each the first that draws no diagnostic.
+// tryValues gives every refused input its nth candidate in the nth attempt, and keeps for each the first that draws no
+// diagnostic.
 func (r *repair) tryValues(refused []string) bool {
 	r.chooseAllowed(r.values)
 	inputs, candidates, attempts := r.attempt(r.values).inputs, map[string][]cty.Value{}, 0
@@ -202,10 +210,13 @@ func (r *repair) readValues(paths []string) *attempt {
 	if i := slices.IndexFunc(r.sent, func(a *attempt) bool { return sameValues(a.values, r.values) }); i >= 0 {
 		return r.sent[i]
 	}
-	// No attempt had all the values that were kept, so assume the first one's diagnostics, less those of the solved inputs.
+	// No attempt had all the values that were kept, so assume the first one's diagnostics, less those of the solved
+	// inputs.
 	merged := *r.sent[0]
 	merged.probe = &probe{diagnostics: slices.DeleteFunc(slices.Clone(merged.diagnostics), func(c diagnostic) bool {
-		return readConstraint(c) == nil && slices.ContainsFunc(r.inputsAtFault(r.sent[0], c), func(input setInput) bool { return solved[input.path] })
+		return readConstraint(c) == nil && slices.ContainsFunc(r.inputsAtFault(r.sent[0], c), func(input setInput) bool {
+			return solved[input.path]
+		})
 	})}
 	return &merged
 }

@@ -128,7 +128,8 @@ func (r *repair) grow(path string, count int, inputs []setInput) {
 	}
 }
 
-// backtrack gives up the innermost optional input around a diagnostic that nothing fixes, so that another of its group gets a turn.
+// backtrack gives up the innermost optional input around a diagnostic that nothing fixes, so that another of its group
+// gets a turn.
 func (r *repair) backtrack(current *attempt) bool {
 	for _, c := range current.diagnostics {
 		places := []string{c.place}

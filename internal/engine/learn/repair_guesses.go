@@ -54,14 +54,16 @@ func likeliest(inputs []setInput, c diagnostic) []setInput {
 	isNamed := func(input setInput) bool { return slices.Contains(names, input.field.Name) }
 	isQuoted := func(input setInput) bool {
 		text := scalarText(input.value)
-		return slices.Contains(names, text) || len(text) > 1 && !slices.Contains(names, text) && strings.Contains(message, text)
+		return slices.Contains(names, text) ||
+			len(text) > 1 && !slices.Contains(names, text) && strings.Contains(message, text)
 	}
 	isBoth := func(input setInput) bool { return isNamed(input) && isQuoted(input) }
 	isInBlock := func(input setInput) bool {
 		return strings.Contains(input.path, ".") && scalarType(input.field) == cty.String
 	}
 	for _, fits := range []func(setInput) bool{isSpelledOut, isBoth, isNamed, isQuoted, isInBlock} {
-		if fitting := slices.DeleteFunc(slices.Clone(inputs), func(input setInput) bool { return !fits(input) }); len(fitting) > 0 {
+		if fitting := slices.DeleteFunc(slices.Clone(inputs),
+			func(input setInput) bool { return !fits(input) }); len(fitting) > 0 {
 			return fitting
 		}
 	}
@@ -134,7 +136,8 @@ func (r *repair) changesFor(current *attempt, c diagnostic) (changes []hints.Val
 		})
 	}
 	for _, input := range current.inputs {
-		if !r.canSet(input.path) || !isNamed(input.path) && !within(input.path, c.place) && parent(input.path) != parent(c.place) {
+		if !r.canSet(input.path) ||
+			!isNamed(input.path) && !within(input.path, c.place) && parent(input.path) != parent(c.place) {
 			continue
 		}
 		if input.field.Type == cty.Bool {
@@ -160,7 +163,8 @@ func (r *repair) absentNear(current *attempt, place string) (absent []string) {
 	for _, object := range append([]setInput{{field: &model.Field{Fields: r.module.Primary.Fields}}}, current.inputs...) {
 		for _, field := range object.field.Fields {
 			path := join(object.path, field.Name)
-			if (within(place, object.path) || within(object.path, place)) && findInput(current.inputs, path) == nil && r.canSet(path) && path != "timeouts" {
+			if (within(place, object.path) || within(object.path, place)) && findInput(current.inputs, path) == nil &&
+				r.canSet(path) && path != "timeouts" {
 				absent = append(absent, path)
 			}
 		}

@@ -70,7 +70,8 @@ func (s *subject) takeResult(result *verify.Result) {
 		return
 	}
 	// An id is not worth keeping in a module that no call can use, and hints.Read would drop it.
-	if progress := progressOf(result); s.best == nil || progress > s.best.progress || s.best.facts.ID && s.best.facts.RefusesUnknown {
+	if progress := progressOf(result); s.best == nil || progress > s.best.progress ||
+		s.best.facts.ID && s.best.facts.RefusesUnknown {
 		s.record(result)
 		s.best = &outcome{s.facts.Clone(), progress}
 	}
@@ -97,7 +98,8 @@ func dropHints(facts *hints.Type) bool {
 }
 
 // leaveOutUnsettable reports whether it found an optional input that the provider takes only together
-// with one that it sets itself, or that is left out. While variables are unknown such an input counts as set, and fails every call.
+// with one that it sets itself, or that is left out. While variables are unknown such an input counts as set, and fails
+// every call.
 func (s *subject) leaveOutUnsettable(result *verify.Result) (isChanged bool) {
 	for _, problem := range result.Problems {
 		c := readConstraint(diagnostic{place: problem.Input, message: problem.Message})

@@ -35,7 +35,8 @@ var (
 type survey struct {
 	module *model.Module
 	facts  *hints.Type
-	// paths holds the inputs that are surveyed. Each is set to firstSentinel plus its index, so that a message which quotes a value names the input.
+	// paths holds the inputs that are surveyed. Each is set to firstSentinel plus its index, so that a message which
+	// quotes a value names the input.
 	paths   []string
 	focused map[string]bool
 	round   int
@@ -121,7 +122,8 @@ func (s *survey) blocksOnly(focus string) *probe {
 	return s.probe(values)
 }
 
-// read notes lists and groups. It returns the inputs that were in a conflict, since the old SDK then looks no further into them.
+// read notes lists and groups. It returns the inputs that were in a conflict, since the old SDK then looks no further
+// into them.
 func (s *survey) read(p *probe) (masked []string) {
 	messages := map[string][]string{}
 	for _, c := range p.diagnostics {
@@ -136,7 +138,8 @@ func (s *survey) read(p *probe) (masked []string) {
 	}
 	for path, about := range messages {
 		// With a second diagnostic, the list may be only one of several forms that will do.
-		if at := closedList.FindStringIndex(about[0]); len(about) == 1 && at != nil && !fieldAt(s.module, path).Type.IsMapType() {
+		if at := closedList.FindStringIndex(about[0]); len(about) == 1 && at != nil &&
+			!fieldAt(s.module, path).Type.IsMapType() {
 			if choices := sample.Choices(about[0][at[0]:]); len(choices) > 0 {
 				slices.Sort(choices) // some providers list them in a map's order
 				s.facts.Allowed[path] = slices.Compact(choices)
@@ -147,14 +150,16 @@ func (s *survey) read(p *probe) (masked []string) {
 	return masked
 }
 
-// inputOf finds the Plain input that a diagnostic is about, or returns "". A value that it quotes tells more surely than its place.
+// inputOf finds the Plain input that a diagnostic is about, or returns "". A value that it quotes tells more surely
+// than its place.
 func (s *survey) inputOf(d diagnostic) string {
 	path := d.place
 	if hints.IsDeep(path) && !slices.Contains(namesIn(d.message), lastName(path)) {
 		path = ""
 	}
 	// The path of a set's element quotes all its members.
-	if sentinels := sentinelInMessage.FindAllStringSubmatch(elementKey.ReplaceAllString(d.message, ""), -1); len(sentinels) > 0 {
+	if sentinels := sentinelInMessage.FindAllStringSubmatch(elementKey.ReplaceAllString(d.message, ""),
+		-1); len(sentinels) > 0 {
 		sentinel, _ := strconv.Atoi(sentinels[len(sentinels)-1][1])
 		if i := sentinel - firstSentinel; i < len(s.paths) {
 			path = s.paths[i]

@@ -48,14 +48,19 @@ type valueSearch struct {
 }
 
 func newValueSearch(field *model.Field, allowed []string) *valueSearch {
-	return &valueSearch{field: field, allowed: allowed, wordings: map[string]bool{}, isSuggested: map[string]bool{}, failed: map[string]bool{}}
+	return &valueSearch{
+		field: field, allowed: allowed, wordings: map[string]bool{}, isSuggested: map[string]bool{},
+		failed: map[string]bool{},
+	}
 }
 
 func (v *valueSearch) refused(value cty.Value, message string) {
 	v.failed[tfexpr.Literal(value)] = true
 	text := scalarText(value)
 	wording := refusal{value, message}.wording()
-	isKnown := slices.ContainsFunc(v.refusals, func(r refusal) bool { return r.message == message && r.value.RawEquals(value) })
+	isKnown := slices.ContainsFunc(v.refusals, func(r refusal) bool {
+		return r.message == message && r.value.RawEquals(value)
+	})
 	if !isKnown && (!v.wordings[wording] || v.isSuggested[text]) {
 		v.wordings[wording], v.refusals = true, append(v.refusals, refusal{value, message})
 	}
@@ -108,7 +113,8 @@ func (v *valueSearch) texts() (suggested, others []string) {
 		suggested = append(suggested, sample.Amended(scalarText(refusal.value), refusal.wording())...)
 	}
 	cued, rest := sample.Formats(v.field.Name, strings.Join(messages, "\n"))
-	return append(suggested, cued...), slices.Concat([]string{sample.Word}, sample.Quoted(strings.Join(messages, "\n")+"\n"+v.field.Description), rest)
+	return append(suggested, cued...),
+		slices.Concat([]string{sample.Word}, sample.Quoted(strings.Join(messages, "\n")+"\n"+v.field.Description), rest)
 }
 
 var (
@@ -132,7 +138,8 @@ func (v *valueSearch) withMissingKeys() cty.Value {
 	return cty.ObjectVal(members)
 }
 
-// withScalar gives an input's value another scalar, and keeps its length. It returns cty.NilVal if the text is not of the type.
+// withScalar gives an input's value another scalar, and keeps its length. It returns cty.NilVal if the text is not of
+// the type.
 func withScalar(input setInput, text string, allowed []string) cty.Value {
 	count := 1
 	if input.field.Type.IsCollectionType() {

@@ -48,7 +48,8 @@ func (index *objects) claimSections(sections []*section) {
 			found = index.alike(s)
 		}
 		for _, owner := range found {
-			owner.claims = append(owner.claims, claim{s, owner.evidence(s), owner.names <= 1 && len(found) > 1 && owner.parent != index.root})
+			owner.claims = append(owner.claims,
+				claim{s, owner.evidence(s), owner.names <= 1 && len(found) > 1 && owner.parent != index.root})
 		}
 		if found != nil {
 			last, owners = s, found
@@ -117,7 +118,9 @@ func (index *objects) alike(s *section) []naming {
 // extendsRoot reports whether a section lists top-level fields that no earlier one has.
 func (index *objects) extendsRoot(s *section) bool {
 	return 5*index.root.shared(s) >= 4*len(s.entries) &&
-		!slices.ContainsFunc(index.root.claims, func(c claim) bool { return c.exported == s.exported && repeats(c.section, s) })
+		!slices.ContainsFunc(index.root.claims, func(c claim) bool {
+			return c.exported == s.exported && repeats(c.section, s)
+		})
 }
 
 // repeats reports whether most of a section's names were in an earlier one, which makes it another block's.
@@ -151,7 +154,8 @@ func (o *object) followEntry(own *entry, sections []*section) {
 		switch {
 		case slices.ContainsFunc(own.links, s.hasAnchor) && o.holdsMost(s):
 			evidence = byLink
-		case len(mentioned) > 0 && mentioned[0] != o.name && slices.Contains(spans(s.leadIn), mentioned[0]) && o.fit(s) >= closeFit:
+		case len(mentioned) > 0 && mentioned[0] != o.name && slices.Contains(spans(s.leadIn), mentioned[0]) &&
+			o.fit(s) >= closeFit:
 			evidence = byMention
 		default:
 			continue

@@ -154,5 +154,6 @@ func (o *object) fit(s *section) float64 {
 		}
 	}
 	overlap := func(shared, fields int) float64 { return float64(shared) / float64(fields+len(s.entries)-shared) }
-	return max(overlap(sharedInputs, inputs), overlap(sharedReadOnly, readOnly), overlap(sharedInputs+sharedReadOnly, len(o.fields)))
+	return max(overlap(sharedInputs, inputs), overlap(sharedReadOnly, readOnly),
+		overlap(sharedInputs+sharedReadOnly, len(o.fields)))
 }

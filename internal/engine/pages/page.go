@@ -164,7 +164,8 @@ func (p *pageParser) list(list *ast.List) {
 		}
 		// A lead-in that is indented by mistake ends the item before it.
 		if last, ok := item.LastChild().(*ast.Paragraph); ok && item.ChildCount() > 1 {
-			if paragraph := readLine(last, p.source); strings.HasSuffix(paragraph.text, ":") && namesBlock.MatchString(paragraph.text) {
+			if paragraph := readLine(last, p.source); strings.HasSuffix(paragraph.text, ":") &&
+				namesBlock.MatchString(paragraph.text) {
 				p.paragraph(paragraph)
 			}
 		}

@@ -45,7 +45,8 @@ type file struct {
 // Open reads the pages in a provider's repository, or in its docs folder.
 func Open(dir string) (*Folder, error) {
 	if _, err := os.ReadDir(dir); err != nil {
-		return nil, fmt.Errorf("cannot read the provider's pages: %w; give --docs a checkout of the provider's repository", err)
+		return nil, fmt.Errorf("cannot read the provider's pages: %w; give --docs a checkout of the provider's repository",
+			err)
 	}
 	folder := &Folder{files: map[schema.Kind][]file{}}
 	for _, kind := range schema.Kinds {
@@ -58,7 +59,8 @@ func Open(dir string) (*Folder, error) {
 		}
 	}
 	if len(folder.files) == 0 {
-		return nil, fmt.Errorf("%s holds no provider's pages; give --docs the folder that has docs/resources or website/docs/r", dir)
+		return nil, fmt.Errorf("%s holds no provider's pages; "+
+			"give --docs the folder that has docs/resources or website/docs/r", dir)
 	}
 	return folder, nil
 }
@@ -114,11 +116,13 @@ func (f *Folder) find(target model.Target) *file {
 	// A page that is named for no type serves a family, such as bucket_iam for bucket_iam_member, or is misnamed.
 	isShared := func(page file) bool {
 		return !target.Provider.Schema.Has(target.Kind, typeOf(page)) &&
-			(strings.HasPrefix(target.Type, typeOf(page)+"_") || mentions(page.text, target.Type) && mentions(parsePage(page.text).title, target.Type))
+			(strings.HasPrefix(target.Type, typeOf(page)+"_") ||
+				mentions(page.text, target.Type) && mentions(parsePage(page.text).title, target.Type))
 	}
 	isAlias := func(page file) bool { return mentions(page.text, target.Type) && hasSameSchema(target, typeOf(page)) }
 	for _, fits := range []func(file) bool{isOwn, isShared, isAlias} {
-		if i := slices.IndexFunc(files, func(page file) bool { return fits(page) && mentions(page.text, target.Type) }); i >= 0 {
+		if i := slices.IndexFunc(files,
+			func(page file) bool { return fits(page) && mentions(page.text, target.Type) }); i >= 0 {
 			return &files[i]
 		}
 	}

@@ -37,7 +37,8 @@ var (
 func describe(text string) string {
 	text, remarks := cutRemarks(text)
 	for _, pointer := range pointers {
-		if lower := strings.ToLower(text); strings.Contains(lower, "below") || strings.Contains(lower, "above") || strings.HasSuffix(text, ":") {
+		if lower := strings.ToLower(text); strings.Contains(lower, "below") || strings.Contains(lower, "above") ||
+			strings.HasSuffix(text, ":") {
 			text = strings.TrimSpace(pointer.form.ReplaceAllString(text, pointer.with))
 		}
 	}
@@ -48,7 +49,8 @@ func describe(text string) string {
 	return model.Sentences(text, remarks)
 }
 
-// cutRemarks takes "(Optional, Forces new resource)" from the front, and returns as a sentence what the schema does not tell.
+// cutRemarks takes "(Optional, Forces new resource)" from the front, and returns as a sentence what the schema does not
+// tell.
 func cutRemarks(text string) (rest, remarks string) {
 	var kept []string
 	for {

@@ -10,8 +10,9 @@ import (
 	"tfmodgen/internal/model"
 )
 
-// Pin replaces each of a directory's providers by the one that its block in the configuration gives, if that names a version or a dump.
-// Of several blocks for a provider, it takes the first whose modules the directory's version can use.
+// Pin replaces each of a directory's providers by the one that its block in the configuration gives, if that names a
+// version or a dump. Of several blocks for a provider, it takes the first whose modules the directory's version can
+// use.
 func (l *Loader) Pin(ctx context.Context, providers []*model.Provider) error {
 	for i, locked := range providers {
 		var candidates []*model.Provider

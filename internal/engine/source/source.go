@@ -46,8 +46,10 @@ func (l *Loader) Dump(path, providerVersion string) ([]*model.Provider, error) {
 			return nil, fmt.Errorf("--provider-version: %w", err)
 		}
 		if versioned := slices.DeleteFunc(slices.Clone(schemas), isBuiltIn); len(versioned) > 1 {
-			return nil, fmt.Errorf("--provider-version fits one provider, and the dump holds %s; give each a provider block with schema and version in %s",
-				addresses(versioned), config.FileName)
+			return nil,
+				fmt.Errorf("--provider-version fits one provider, and the dump holds %s; "+
+					"give each a provider block with schema and version in %s",
+					addresses(versioned), config.FileName)
 		}
 	}
 	var providers []*model.Provider
@@ -81,7 +83,9 @@ func (l *Loader) Install(ctx context.Context, spec string) (*model.Provider, err
 	return provider, err
 }
 
-func (l *Loader) install(ctx context.Context, address addrs.Provider, constraint string, block *config.Provider) (*model.Provider, error) {
+func (l *Loader) install(
+	ctx context.Context, address addrs.Provider, constraint string, block *config.Provider,
+) (*model.Provider, error) {
 	if exact, err := config.ParseExactVersion(strings.TrimLeft(constraint, "= ")); err == nil {
 		if cached := l.readCache(address, exact); cached != nil {
 			return l.provider(cached, exact, block), nil
@@ -112,7 +116,8 @@ func (l *Loader) Dir(ctx context.Context, dir string) ([]*model.Provider, error)
 		return nil, fmt.Errorf("cannot read the working directory: %w", err)
 	}
 	if !slices.ContainsFunc(entries, isConfiguration) {
-		return nil, fmt.Errorf("there is no schema to read: %q has no Terraform files; use --provider NAMESPACE/NAME, --schema FILE, --dir DIR, or provider blocks in %s", dir, config.FileName)
+		return nil, fmt.Errorf("there is no schema to read: %q has no Terraform files; use --provider NAMESPACE/NAME, "+
+			"--schema FILE, --dir DIR, or provider blocks in %s", dir, config.FileName)
 	}
 	// Terraform has no limit of its own, and would crash.
 	files, diags := load.Read(dir)
@@ -147,7 +152,8 @@ func (l *Loader) Configured(ctx context.Context, blocks []*config.Provider) ([]*
 		provider, err := l.configured(ctx, block)
 		if err != nil {
 			return nil, hcl.Diagnostics{{
-				Severity: hcl.DiagError, Summary: fmt.Sprintf("No schema for provider %q", block.Name), Detail: err.Error(), Subject: &block.Range,
+				Severity: hcl.DiagError, Summary: fmt.Sprintf("No schema for provider %q", block.Name), Detail: err.Error(),
+				Subject: &block.Range,
 			}}
 		}
 		provider.Include, provider.Exclude, provider.Kinds = block.Include, block.Exclude, block.Kinds
@@ -164,7 +170,9 @@ func (l *Loader) configured(ctx context.Context, block *config.Provider) (*model
 	if err != nil {
 		return nil, err
 	}
-	fitting := slices.DeleteFunc(slices.Clone(schemas), func(p *schema.Provider) bool { return !describes(block, p.Address) })
+	fitting := slices.DeleteFunc(slices.Clone(schemas), func(p *schema.Provider) bool {
+		return !describes(block, p.Address)
+	})
 	// A lone provider is meant whatever the label says, and an old dump knows no namespace to compare.
 	if len(fitting) == 0 && len(schemas) == 1 && (block.Source == nil || block.Source.Name == schemas[0].Address.Name) {
 		fitting = schemas
@@ -193,7 +201,10 @@ func describes(block *config.Provider, address addrs.Provider) bool {
 }
 
 func (l *Loader) provider(found *schema.Provider, providerVersion string, block *config.Provider) *model.Provider {
-	provider := &model.Provider{Schema: found, Address: found.Address, Folder: found.Address.Name, MinTerraform: l.Config.MinTerraform, Tests: l.Config.Tests}
+	provider := &model.Provider{
+		Schema: found, Address: found.Address, Folder: found.Address.Name, MinTerraform: l.Config.MinTerraform,
+		Tests: l.Config.Tests,
+	}
 	if !isBuiltIn(found) {
 		provider.Version = providerVersion
 	}
@@ -220,7 +231,8 @@ func isComplete(dump *tfcli.Dump) bool {
 
 func (l *Loader) readLive(dump *tfcli.Dump, name string) ([]*schema.Provider, error) {
 	if !isComplete(dump) {
-		l.Warn(fmt.Sprintf("version %s of Terraform or OpenTofu does not report write-only arguments; use 1.11 or later to read schemas, and min_terraform to generate for older ones", dump.CLIVersion))
+		l.Warn(fmt.Sprintf("version %s of Terraform or OpenTofu does not report write-only arguments; "+
+			"use 1.11 or later to read schemas, and min_terraform to generate for older ones", dump.CLIVersion))
 	}
 	return schema.Read(bytes.NewReader(dump.JSON), name)
 }

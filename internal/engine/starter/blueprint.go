@@ -74,12 +74,15 @@ func (b *Blueprint) appendChild(body *hclwrite.Body, child Child) {
 	label := b.label(child)
 	variable := hclwrite.TokensForTraversal(reference("var", label))
 	inputs := slices.DeleteFunc(slices.Clone(child.Resource.Fields), func(field *model.Field) bool {
-		return !walk.IsOpened(field) || slices.ContainsFunc(child.Wires, func(w Wire) bool { return w.Argument == field.Name })
+		return !walk.IsOpened(field) || slices.ContainsFunc(child.Wires, func(w Wire) bool {
+			return w.Argument == field.Name
+		})
 	})
 	if len(inputs) == 0 {
 		// With nothing to set, the member gets no variable of its own to switch it on.
 		declared := body.AppendNewBlock("variable", []string{label}).Body()
-		declared.SetAttributeValue("description", cty.StringVal(fmt.Sprintf("Whether to make the `%s`.", child.Resource.Type)))
+		declared.SetAttributeValue("description",
+			cty.StringVal(fmt.Sprintf("Whether to make the `%s`.", child.Resource.Type)))
 		declared.SetAttributeTraversal("type", reference("bool"))
 		declared.SetAttributeValue("default", cty.False)
 		body.AppendNewline()
@@ -100,7 +103,8 @@ func (b *Blueprint) appendChild(body *hclwrite.Body, child Child) {
 	}
 	if name := stringField(child.Resource, "name"); isMap && slices.Contains(inputs, name) && name.Role == model.Required {
 		block.SetAttributeRaw("name", hclwrite.TokensForFunctionCall("coalesce",
-			hclwrite.TokensForTraversal(reference("each", "value", "name")), hclwrite.TokensForTraversal(reference("each", "key"))))
+			hclwrite.TokensForTraversal(reference("each", "value", "name")),
+			hclwrite.TokensForTraversal(reference("each", "key"))))
 	}
 }
 
@@ -108,17 +112,20 @@ func (b *Blueprint) appendChild(body *hclwrite.Body, child Child) {
 // A schema does not say whether a parent can have several of a child, and this is the best sign.
 func tellsInstancesApart(field *model.Field) bool {
 	word := field.Name[strings.LastIndex(field.Name, "_")+1:]
-	isName := field.Type == cty.String && slices.Contains([]string{"name", "id", "arn", "identifier", "key", "member"}, word)
+	isName := field.Type == cty.String &&
+		slices.Contains([]string{"name", "id", "arn", "identifier", "key", "member"}, word)
 	return field.Role == model.Required && field.Shape == model.Plain && (isName || word == "members")
 }
 
-// label is what the child's type adds to the primary's. It is also the name of the member's variable, so it has to be free.
+// label is what the child's type adds to the primary's. It is also the name of the member's variable, so it has to be
+// free.
 func (b *Blueprint) label(child Child) string {
 	label := strings.TrimPrefix(child.Resource.Type, b.Primary.Type+"_")
 	if !tfexpr.IsIdentifier(label) {
 		return child.Resource.Type
 	}
-	if field := model.Find(b.Primary.Fields, label); addrs.CallMeta(label) != addrs.NotMeta || label == model.Label || field != nil && walk.IsOpened(field) {
+	if field := model.Find(b.Primary.Fields, label); addrs.CallMeta(label) != addrs.NotMeta || label == model.Label ||
+		field != nil && walk.IsOpened(field) {
 		return label + "_settings"
 	}
 	return label

@@ -43,7 +43,8 @@ func Children(parent *model.Resource) ([]Child, error) {
 	return children, nil
 }
 
-// referenceEndings are the ways in which an argument names another resource, each with the attributes that fit, best first.
+// referenceEndings are the ways in which an argument names another resource, each with the attributes that fit, best
+// first.
 var referenceEndings = []struct {
 	ending     string
 	attributes []string
@@ -116,7 +117,8 @@ func namesOtherType(parent *model.Resource, argument string) bool {
 // stringField gives nil for a field that could not carry a reference without a warning or a lost secret.
 func stringField(resource *model.Resource, name string) *model.Field {
 	field := model.Find(resource.Fields, name)
-	if field == nil || field.Shape != model.Plain || field.Type != cty.String || field.Deprecated && !resource.Deprecated || field.WriteOnly {
+	if field == nil || field.Shape != model.Plain || field.Type != cty.String ||
+		field.Deprecated && !resource.Deprecated || field.WriteOnly {
 		return nil
 	}
 	return field

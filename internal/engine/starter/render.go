@@ -20,7 +20,8 @@ module "*" {
   }
 }`
 
-// Render gives the text of the configuration. A library that is not new keeps all its outputs, since callers may read them.
+// Render gives the text of the configuration. A library that is not new keeps all its outputs, since callers may read
+// them.
 func Render(providers []*Provider, isNewLibrary bool) []byte {
 	file := newConfig()
 	body := file.Body()
@@ -43,7 +44,8 @@ func Render(providers []*Provider, isNewLibrary bool) []byte {
 	if isNewLibrary {
 		comment(body, "Fewer outputs make a plan several times cheaper. The output `this` still holds everything.")
 		for _, kind := range schema.Kinds {
-			if isUsed := slices.ContainsFunc(providers, func(p *Provider) bool { return slices.Contains(p.Kinds, kind) }); isUsed || !hasTypes && kind == schema.Resource {
+			if isUsed := slices.ContainsFunc(providers,
+				func(p *Provider) bool { return slices.Contains(p.Kinds, kind) }); isUsed || !hasTypes && kind == schema.Resource {
 				rules := body.AppendNewBlock("module", []string{"*"}).Body()
 				if kind != schema.Resource {
 					rules.SetAttributeValue("kind", cty.StringVal(string(kind)))

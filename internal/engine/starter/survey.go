@@ -1,4 +1,5 @@
-// Package starter makes a first tfmodgen.hcl from what Terraform directories already use, and a first blueprint from a schema.
+// Package starter makes a first tfmodgen.hcl from what Terraform directories already use, and a first blueprint from a
+// schema.
 package starter
 
 import (
@@ -46,7 +47,9 @@ type survey struct {
 
 // Survey lists the providers that are used in and below the roots, and in the local modules that they call.
 func Survey(roots []string) ([]*Provider, error) {
-	s := &survey{providers: map[addrs.Provider]*Provider{}, locked: map[addrs.Provider]*version.Version{}, visited: map[string]bool{}}
+	s := &survey{
+		providers: map[addrs.Provider]*Provider{}, locked: map[addrs.Provider]*version.Version{}, visited: map[string]bool{},
+	}
 	for _, root := range roots {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("there is no directory %s", root)
@@ -69,8 +72,10 @@ func Survey(roots []string) ([]*Provider, error) {
 		}
 	}
 	if len(s.providers) == 0 {
-		return nil, fmt.Errorf("no provider is used in or below %s; name a Terraform directory, or start with `tfmodgen gen --provider NAMESPACE/NAME`",
-			strings.Join(roots, ", "))
+		return nil,
+			fmt.Errorf("no provider is used in or below %s; name a Terraform directory, "+
+				"or start with `tfmodgen gen --provider NAMESPACE/NAME`",
+				strings.Join(roots, ", "))
 	}
 	return s.finish(), nil
 }
@@ -83,7 +88,9 @@ func (s *survey) visitTree(path string) {
 	root, diags := load.Read(path)
 	tree, childDiags := root.Tree()
 	// A call of a folder that is not there, such as a module yet to be generated, is no obstacle.
-	childDiags = slices.DeleteFunc(childDiags, func(diag *hcl.Diagnostic) bool { return diag.Summary == load.CannotReadDirectory })
+	childDiags = slices.DeleteFunc(childDiags, func(diag *hcl.Diagnostic) bool {
+		return diag.Summary == load.CannotReadDirectory
+	})
 	s.diags = slices.Concat(s.diags, diags, childDiags)
 	for _, dir := range tree {
 		if real := fspath.Real(dir.Path); !s.visited[real] {
@@ -96,7 +103,9 @@ func (s *survey) visitTree(path string) {
 
 func (s *survey) visit(dir *load.Dir, top string) {
 	for i, required := range dir.Providers {
-		isOverridden := slices.ContainsFunc(dir.Providers[i+1:], func(later *load.Provider) bool { return later.Name == required.Name })
+		isOverridden := slices.ContainsFunc(dir.Providers[i+1:], func(later *load.Provider) bool {
+			return later.Name == required.Name
+		})
 		provider := s.named(required.Source, required.Range)
 		if provider == nil || isOverridden || required.Version == "" {
 			continue
@@ -104,7 +113,8 @@ func (s *survey) visit(dir *load.Dir, top string) {
 		if _, err := config.ParseConstraint(required.Version); err != nil {
 			s.fail("Invalid version constraint", err, required.Range)
 		}
-		if provider.constrainedBy = cmp.Or(provider.constrainedBy, top); provider.constrainedBy == top && !slices.Contains(provider.constraints, required.Version) {
+		if provider.constrainedBy = cmp.Or(provider.constrainedBy, top); provider.constrainedBy == top &&
+			!slices.Contains(provider.constraints, required.Version) {
 			provider.constraints = append(provider.constraints, required.Version)
 		}
 	}
@@ -121,7 +131,8 @@ func (s *survey) visit(dir *load.Dir, top string) {
 }
 
 func (s *survey) fail(summary string, err error, place hcl.Range) {
-	s.diags = append(s.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: err.Error() + ".", Subject: &place})
+	s.diags = append(s.diags,
+		&hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: err.Error() + ".", Subject: &place})
 }
 
 // named gives the provider of a source, or nil for Terraform's own, which has nothing worth wrapping.
@@ -161,7 +172,8 @@ func (s *survey) finish() []*Provider {
 	}
 	for address, provider := range s.providers {
 		if namesakes[address.Name] > 1 {
-			provider.Name += "-" + strings.NewReplacer(".", "-", ":", "-").Replace(strings.TrimPrefix(address.Host+"-"+address.Namespace, "-"))
+			provider.Name += "-" +
+				strings.NewReplacer(".", "-", ":", "-").Replace(strings.TrimPrefix(address.Host+"-"+address.Namespace, "-"))
 		}
 		provider.Version = strings.Join(provider.constraints, ", ")
 		if locked := s.locked[address]; locked != nil {
@@ -169,7 +181,9 @@ func (s *survey) finish() []*Provider {
 		}
 		provider.Types = slices.Compact(slices.Sorted(slices.Values(provider.Types)))
 		provider.used = slices.Compact(slices.Sorted(slices.Values(provider.used)))
-		provider.Kinds = slices.DeleteFunc(slices.Clone(schema.Kinds), func(kind schema.Kind) bool { return !slices.Contains(provider.Kinds, kind) })
+		provider.Kinds = slices.DeleteFunc(slices.Clone(schema.Kinds), func(kind schema.Kind) bool {
+			return !slices.Contains(provider.Kinds, kind)
+		})
 	}
 	return slices.SortedFunc(maps.Values(s.providers), func(a, b *Provider) int { return cmp.Compare(a.Name, b.Name) })
 }

@@ -44,7 +44,8 @@ func Open(ctx context.Context, root string) (_ *Inventory, err error) {
 			return nil, fmt.Errorf("%s was edited or removed after gen wrote it; see gen --check", p.path(name))
 		}
 	}
-	return &Inventory{Modules: slices.Sorted(maps.Keys(stored.Modules)), Close: unlock, hashes: hashes, stored: stored}, nil
+	return &Inventory{Modules: slices.Sorted(maps.Keys(stored.Modules)), Close: unlock, hashes: hashes, stored: stored},
+		nil
 }
 
 // Owns reports whether gen wrote the file, by its slash-separated path inside the folder.

@@ -22,12 +22,14 @@ import (
 // The files that tfmodgen keeps for itself in the output folder.
 const (
 	ManifestName = ".tfmodgen-manifest.json"
-	// The journal is the manifest that a run is moving to. It is there only while files are being put in place, or after a kill.
+	// The journal is the manifest that a run is moving to. It is there only while files are being put in place, or after a
+	// kill.
 	journalName = ".tfmodgen-journal.json"
 	stagingName = ".tfmodgen-staging"
 )
 
-// manifestVersion 2 added blueprints, and 3 their file globs. Each earlier version is a part of the next, so it reads as it is.
+// manifestVersion 2 added blueprints, and 3 their file globs. Each earlier version is a part of the next, so it reads
+// as it is.
 const manifestVersion = 3
 
 // manifest records the files that tfmodgen owns.
@@ -55,7 +57,8 @@ type About struct {
 	FileGlobs []string `json:"file_globs,omitzero"`
 }
 
-// KeptExtras returns the Extras of all modules in a folder. A manifest that cannot be read has none; Check and Write report it.
+// KeptExtras returns the Extras of all modules in a folder. A manifest that cannot be read has none; Check and Write
+// report it.
 func KeptExtras(root string) map[string]schema.Extras {
 	all := map[string]schema.Extras{}
 	if stored, _, err := readManifest(filepath.Join(root, ManifestName)); err == nil {
@@ -120,7 +123,8 @@ func readManifest(file string) (stored *manifest, text []byte, err error) {
 	case header.Version < 1:
 		return nil, nil, damaged(file, errors.New("it has no version"))
 	case header.Version > manifestVersion:
-		return nil, nil, fmt.Errorf("%s has format version %d, and this tfmodgen knows up to %d; upgrade tfmodgen", file, header.Version, manifestVersion)
+		return nil, nil, fmt.Errorf("%s has format version %d, and this tfmodgen knows up to %d; upgrade tfmodgen", file,
+			header.Version, manifestVersion)
 	}
 	if err := json.Unmarshal(text, stored); err != nil {
 		return nil, nil, damaged(file, err)
@@ -157,7 +161,8 @@ func isInside(slashed string) bool {
 }
 
 func damaged(file string, cause error) error {
-	return fmt.Errorf("%s is damaged (%w); restore it from version control, or delete it and run gen again, which takes back every file that is as it would write it", file, cause)
+	return fmt.Errorf("%s is damaged (%w); restore it from version control, or delete it and run gen again, "+
+		"which takes back every file that is as it would write it", file, cause)
 }
 
 // takeOver adds those files of a killed run's journal that the run had put in place.

@@ -110,12 +110,15 @@ func (p *plan) keepOtherModules() error {
 	}
 	for _, dir := range slices.Sorted(maps.Keys(p.stored.Modules)) {
 		storedSource := p.stored.Modules[dir].Source
-		if source, isUsed := sources[strings.ToLower(providerFolder(dir))]; isUsed && source != storedSource && !isBlueprint(dir) && !p.job.Force {
-			return fmt.Errorf("the modules of %s would collide with those of %s in %s; name the providers apart in tfmodgen.hcl, or replace them with --force",
+		if source, isUsed := sources[strings.ToLower(providerFolder(dir))]; isUsed && source != storedSource &&
+			!isBlueprint(dir) && !p.job.Force {
+			return fmt.Errorf("the modules of %s would collide with those of %s in %s; "+
+				"name the providers apart in tfmodgen.hcl, or replace them with --force",
 				source, storedSource, p.path(providerFolder(dir)))
 		}
 		if wanted, isUsed := dirs[strings.ToLower(dir)]; isUsed && wanted != dir {
-			return fmt.Errorf("%s would collide with %s where letter case is ignored; leave it out with --exclude", wanted, p.path(dir))
+			return fmt.Errorf("%s would collide with %s where letter case is ignored; leave it out with --exclude", wanted,
+				p.path(dir))
 		}
 	}
 	return nil
@@ -148,7 +151,8 @@ func (p *plan) checkFolders() error {
 	}
 	for _, dir := range dirs {
 		if providers[strings.ToLower(dir)] {
-			return fmt.Errorf("the blueprint %q would share %s with a provider's modules; rename one of them in tfmodgen.hcl", dir, p.path(dir))
+			return fmt.Errorf("the blueprint %q would share %s with a provider's modules; rename one of them in tfmodgen.hcl",
+				dir, p.path(dir))
 		}
 	}
 	return nil
@@ -217,7 +221,9 @@ func (p *plan) compareIndexes() error {
 }
 
 // compareFiles stages those of a folder's files that differ from what is there, and returns the hashes of all.
-func (p *plan) compareFiles(dir string, files map[string][]byte, copied map[string]fs.FileMode) (map[string]string, error) {
+func (p *plan) compareFiles(
+	dir string, files map[string][]byte, copied map[string]fs.FileMode,
+) (map[string]string, error) {
 	hashes := make(map[string]string, len(files))
 	isNew := !exists(p.path(dir))
 	stagedDirs := map[string]bool{}

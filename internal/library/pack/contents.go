@@ -20,7 +20,9 @@ var forReaders = []string{"README.md", model.ReferenceFile, "examples", "tests"}
 type contents map[string]fspath.File
 
 // readModule returns the files that a call of the module in dir needs, and names those that someone may miss.
-func readModule(dir string, globs []string, isGenerated func(name string) bool) (files contents, leftOut []string, err error) {
+func readModule(
+	dir string, globs []string, isGenerated func(name string) bool,
+) (files contents, leftOut []string, err error) {
 	selection, diags := needed.Select(dir, needed.Options{
 		Globs:      globs,
 		HowToAdd:   "name it in the blueprint's files = [GLOB] and run gen, or pass --files GLOB",

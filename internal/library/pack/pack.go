@@ -42,8 +42,8 @@ type Result struct {
 	LeftOut []string
 }
 
-// Run packs the library in out into dir, the folder of one version. If that holds other content for any module, it writes nothing.
-// The globs name further files in each module.
+// Run packs the library in out into dir, the folder of one version. If that holds other content for any module, it
+// writes nothing. The globs name further files in each module.
 func Run(ctx context.Context, out, dir string, globs []string, progress func(done, total int)) (*Result, error) {
 	if !fspath.IsDir(out) {
 		return nil, fmt.Errorf("there is no folder %s; run gen first, or name the library with --out", out)
@@ -75,7 +75,9 @@ func Run(ctx context.Context, out, dir string, globs []string, progress func(don
 		if globs != nil {
 			ownGlobs = slices.Concat(globs, ownGlobs)
 		}
-		files, leftOut, err := readModule(filepath.Join(out, module), ownGlobs, func(name string) bool { return library.Owns(module + "/" + name) })
+		files, leftOut, err := readModule(filepath.Join(out, module), ownGlobs, func(name string) bool {
+			return library.Owns(module + "/" + name)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -87,13 +89,15 @@ func Run(ctx context.Context, out, dir string, globs []string, progress func(don
 			return nil, err
 		}
 		// The checksum also speaks for an archive that was published and then removed from here.
-		if listed := sums[archive.Name]; !archive.Written && !files.areIn(archive.file.Content) || listed != "" && listed != archive.SHA256 {
+		if listed := sums[archive.Name]; !archive.Written && !files.areIn(archive.file.Content) ||
+			listed != "" && listed != archive.SHA256 {
 			conflicts = append(conflicts, filepath.Join(dir, archive.Name))
 		}
 		sums[archive.Name], result.Archives = archive.SHA256, append(result.Archives, archive)
 	}
 	if len(conflicts) > 0 {
-		return nil, fmt.Errorf("nothing was written, because this version already has other content for %s:\n  %s\nCallers rely on a version never changing; give a new --library-version",
+		return nil, fmt.Errorf("nothing was written, because this version already has other content for %s:\n  %s\n"+
+			"Callers rely on a version never changing; give a new --library-version",
 			english.Count(len(conflicts), "archive"), strings.Join(conflicts, "\n  "))
 	}
 	return result, result.write(sums)
@@ -101,7 +105,9 @@ func Run(ctx context.Context, out, dir string, globs []string, progress func(don
 
 // newArchive takes the archive that dir holds for the module, or else makes one.
 func newArchive(module string, files contents, dir string) (archive *Archive, err error) {
-	archive = &Archive{Module: module, Name: module + ".zip", Files: slices.Sorted(maps.Keys(files)), file: fspath.File{Mode: files.mode()}}
+	archive = &Archive{
+		Module: module, Name: module + ".zip", Files: slices.Sorted(maps.Keys(files)), file: fspath.File{Mode: files.mode()},
+	}
 	archive.file.Content, err = os.ReadFile(filepath.Join(dir, archive.Name))
 	if archive.Written = errors.Is(err, fs.ErrNotExist); archive.Written {
 		archive.file.Content, err = files.zip()

@@ -53,12 +53,14 @@ type Type struct {
 	PageRefused bool   `json:"page_refused,omitzero"`
 	// Mocks holds what a blueprint's resources accept as the computed attributes that they read, by KIND/TYPE.NAME.
 	Mocks map[string]string `json:"mocks,omitempty"`
-	// Call holds the example of a blueprint or a module with `set` rules, by paths that start at variables. Unless it is nil, no Example counts there.
+	// Call holds the example of a blueprint or a module with `set` rules, by paths that start at variables. Unless it is
+	// nil, no Example counts there.
 	Call Values `json:"call,omitzero"`
 	// Hide lists the inputs of a blueprint that make the provider refuse it.
 	Hide    []string            `json:"hide,omitempty"`
 	Allowed map[string][]string `json:"allowed,omitempty"`
-	// DeepAllowedChecked is set if there are DeepAllowed paths, and the message of each list quoted the value or the name of its input.
+	// DeepAllowedChecked is set if there are DeepAllowed paths, and the message of each list quoted the value or the name
+	// of its input.
 	DeepAllowedChecked bool    `json:"deep_allowed_checked,omitzero"`
 	Groups             []Group `json:"groups,omitempty"`
 }

@@ -74,7 +74,8 @@ func (p *Provider) Decode(kind Kind, name string) (*Block, error) {
 		err = typeSchema.Block.check(0)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the schema of %s %s cannot be read: %w; leave it out with --exclude, or %s", kind.Noun(), name, err, dumpAgain)
+		return nil, fmt.Errorf("the schema of %s %s cannot be read: %w; leave it out with --exclude, or %s", kind.Noun(),
+			name, err, dumpAgain)
 	}
 	if restored, ok := p.restored[typeName{kind, name}]; ok {
 		restored.block(typeSchema.Block, "")

@@ -43,7 +43,8 @@ func (p *Provider) IdentityParts(name string) map[string]IdentityPart {
 	return identity.Attributes
 }
 
-// Restore fills in the extras that the dump lacks for a type. With dropOthers it also takes away those that extras lacks.
+// Restore fills in the extras that the dump lacks for a type. With dropOthers it also takes away those that extras
+// lacks.
 func (p *Provider) Restore(kind Kind, name string, extras Extras, dropOthers bool) {
 	if p.restored == nil {
 		p.restored = map[typeName]restoration{}

@@ -61,23 +61,28 @@ func index(text []byte) ([]*Provider, error) {
 	if text[0] != '{' {
 		line, _, _ := bytes.Cut(text, []byte("\n"))
 		return nil, fmt.Errorf("there is text in front of the JSON object, or no JSON at all: %.60q; "+
-			"if a CI wrapper printed it, turn the wrapper off (terraform_wrapper: false), and %s", bytes.TrimSpace(line), dumpAgain)
+			"if a CI wrapper printed it, turn the wrapper off (terraform_wrapper: false), and %s", bytes.TrimSpace(line),
+			dumpAgain)
 	}
 	x := &indexer{text: text, decoder: jsontext.NewDecoder(bytes.NewBuffer(text), lenient)}
 	if err := eachMember(x.decoder, x.topLevel); err != nil {
 		return nil, explainSyntax(err)
 	}
 	if rest := bytes.TrimSpace(text[x.decoder.InputOffset():]); len(rest) > 0 {
-		return nil, fmt.Errorf("there is text after the JSON: %.60q; if a CI wrapper printed it, turn the wrapper off, and %s", rest, dumpAgain)
+		return nil, fmt.Errorf("there is text after the JSON: %.60q; if a CI wrapper printed it, turn the wrapper off, "+
+			"and %s", rest, dumpAgain)
 	}
 	if !x.hasFormat {
 		return nil, errors.New("this is not a provider schema dump: it has no format_version; " + dumpAgain)
 	}
 	if len(x.providers) == 0 {
-		return nil, errors.New("this holds no provider, so it is a plan or state file, or the dump of a directory that has none; " +
+		return nil, errors.New("this holds no provider, so it is a plan or state file, " +
+			"or the dump of a directory that has none; " +
 			"declare one in required_providers, run `terraform init`, and " + dumpAgain)
 	}
-	slices.SortStableFunc(x.providers, func(a, b *Provider) int { return cmp.Compare(a.Address.String(), b.Address.String()) })
+	slices.SortStableFunc(x.providers, func(a, b *Provider) int {
+		return cmp.Compare(a.Address.String(), b.Address.String())
+	})
 	return x.providers, nil
 }
 
@@ -107,7 +112,8 @@ func (x *indexer) topLevel(key string) error {
 	case "provider_schemas":
 		return eachMember(x.decoder, x.provider)
 	case "planned_values", "resource_changes", "prior_state", "values", "lineage":
-		return errors.New("this is a plan or state file, not a provider schema dump; make one with `terraform providers schema -json > FILE`")
+		return errors.New("this is a plan or state file, not a provider schema dump; " +
+			"make one with `terraform providers schema -json > FILE`")
 	default:
 		return x.decoder.SkipValue()
 	}
@@ -116,7 +122,8 @@ func (x *indexer) topLevel(key string) error {
 func checkFormat(text string) error {
 	supported := version.MustConstraints(version.NewConstraint(tfjson.ProviderSchemasFormatVersionConstraints))
 	if format, err := version.NewVersion(text); err != nil || !supported.Check(format) {
-		return fmt.Errorf("the dump's format version is %q, and this tfmodgen reads 0.x and 1.x; upgrade tfmodgen, or dump with an older Terraform", text)
+		return fmt.Errorf("the dump's format version is %q, and this tfmodgen reads 0.x and 1.x; upgrade tfmodgen, "+
+			"or dump with an older Terraform", text)
 	}
 	return nil
 }

@@ -59,7 +59,8 @@ func readText(r io.Reader, expectedSize int64) ([]byte, error) {
 		r = unzipped
 	}
 	text := bytes.NewBuffer(make([]byte, 0, min(expectedSize, MaxSize)+bytes.MinRead))
-	if _, err := text.ReadFrom(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxSize+1)); err != nil {
+	if _, err := text.ReadFrom(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)),
+		MaxSize+1)); err != nil {
 		return nil, fmt.Errorf("the file is cut short or unreadable (%w); %s", err, dumpAgain)
 	}
 	if text.Len() > MaxSize {

@@ -7,11 +7,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Type reads a cty.Type in one pass. cty's own reader scans the text again at every level, which took half of all decoding time.
+// Type reads a cty.Type in one pass. cty's own reader scans the text again at every level, which took half of all
+// decoding time.
 type Type struct{ cty.Type }
 
 var (
-	namedTypes      = map[string]cty.Type{"string": cty.String, "number": cty.Number, "bool": cty.Bool, "dynamic": cty.DynamicPseudoType}
+	namedTypes = map[string]cty.Type{
+		"string": cty.String, "number": cty.Number, "bool": cty.Bool, "dynamic": cty.DynamicPseudoType,
+	}
 	collectionTypes = map[string]func(cty.Type) cty.Type{"list": cty.List, "set": cty.Set, "map": cty.Map}
 )
 

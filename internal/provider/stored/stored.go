@@ -37,7 +37,8 @@ func Read[File any](path string, format Format) (*File, error) {
 		Types   *struct{} `json:"types"`
 	}
 	if err = json.Unmarshal(text, &header); header.Version > format.Version {
-		return nil, fmt.Errorf("%s has format version %d, and this tfmodgen reads %d; upgrade tfmodgen", path, header.Version, format.Version)
+		return nil, fmt.Errorf("%s has format version %d, and this tfmodgen reads %d; upgrade tfmodgen", path, header.Version,
+			format.Version)
 	}
 	var file File
 	if err == nil {

@@ -12,7 +12,8 @@ func components(dir *directory) (found Found) {
 			continue
 		}
 		for _, block := range blocksOf(file, "component") {
-			found.Calls = append(found.Calls, &Call{Name: block.label, Dir: dir.real, Range: block.header, Unchecked: &Unreadable{Reason: StackComponent}})
+			found.Calls = append(found.Calls,
+				&Call{Name: block.label, Dir: dir.real, Range: block.header, Unchecked: &Unreadable{Reason: StackComponent}})
 		}
 	}
 	return found

@@ -44,7 +44,8 @@ func (s *scanner) readDirectory(at site) *directory {
 	skipped, decodes := false, false
 	files, diags := load.ReadExcept(at.shown, func(src []byte) bool {
 		// Two thirds of a generated library is resources and outputs, which bear on no call.
-		skip := s.options.IsGenerated(src) && !bytes.Contains(src, []byte("\nvariable ")) && !bytes.Contains(src, []byte("\nmodule "))
+		skip := s.options.IsGenerated(src) && !bytes.Contains(src, []byte("\nvariable ")) &&
+			!bytes.Contains(src, []byte("\nmodule "))
 		skipped = skipped || skip
 		decodes = decodes || !s.options.IsGenerated(src) && bytes.Contains(src, []byte("decode("))
 		return skip
@@ -106,7 +107,8 @@ func (s site) name(path string) string {
 // original gives the file that is copied to path, or else path. The copy may be stale or absent.
 func (s site) original(path string) string {
 	for _, folder := range slices.Backward(s.copies) {
-		if relative, err := filepath.Rel(folder.to, path); err == nil && filepath.IsLocal(relative) && exists(filepath.Join(folder.from, relative)) {
+		if relative, err := filepath.Rel(folder.to, path); err == nil && filepath.IsLocal(relative) &&
+			exists(filepath.Join(folder.from, relative)) {
 			return filepath.Join(folder.from, relative)
 		}
 	}

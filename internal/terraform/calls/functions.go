@@ -123,7 +123,8 @@ func (e *evaluator) compute(name string, args []Value) Value {
 		return unread(unreadableBehind(args))
 	}
 	result := e.combine(args, func(values []cty.Value) cty.Value { return tfexpr.Call(name, values) })
-	if result.isKnown() && !slices.ContainsFunc(result, func(s *Shape) bool { return s.Kind == List && !(Value{s}).ToCty().IsWhollyKnown() }) {
+	if result.isKnown() && !slices.ContainsFunc(result,
+		func(s *Shape) bool { return s.Kind == List && !(Value{s}).ToCty().IsWhollyKnown() }) {
 		return result
 	}
 	return slices.Concat(result, unread(unreadableBehind(args)))

@@ -14,7 +14,8 @@ type round struct {
 
 // iterator gives the object of key and value that `each`, or a dynamic block's iterator, holds in this round.
 func (r round) iterator() Value {
-	return collection(Object, []Entry{{Name: "key", Key: &Key{}, Value: r.key}, {Name: "value", Key: &Key{}, Value: r.Value}}, false)
+	return collection(Object,
+		[]Entry{{Name: "key", Key: &Key{}, Value: r.key}, {Name: "value", Key: &Key{}, Value: r.Value}}, false)
 }
 
 // rounds lists the turns of a loop over value. One turn with unknowns stands for all that cannot be listed.
@@ -45,7 +46,8 @@ func (e *evaluator) rounds(value Value, step string, place hcl.Range) []round {
 
 func (e *evaluator) loop(expr *hclsyntax.ForExpr, in *scope) Value {
 	source := e.eval(expr.CollExpr, in)
-	if keepsKeys := expr.KeyExpr != nil && expr.KeyVar != "" && hcl.ExprAsKeyword(expr.KeyExpr) == expr.KeyVar; !keepsKeys {
+	if keepsKeys := expr.KeyExpr != nil && expr.KeyVar != "" &&
+		hcl.ExprAsKeyword(expr.KeyExpr) == expr.KeyVar; !keepsKeys {
 		for _, shape := range source {
 			shape.shareKeys()
 		}

@@ -53,7 +53,8 @@ func newScanner(ctx context.Context, options Options) *scanner {
 	return &scanner{
 		copies: copies,
 		ctx:    ctx, options: options, finder: locate.NewFinder(options.Library), directories: map[string]func() *directory{},
-		callers: map[string][]string{}, data: map[dataKey]Value{}, terragruntFiles: map[string]parsedFile{}, templates: map[string]bool{},
+		callers: map[string][]string{}, data: map[dataKey]Value{}, terragruntFiles: map[string]parsedFile{},
+		templates: map[string]bool{},
 	}
 }
 

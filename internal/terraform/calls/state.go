@@ -6,7 +6,8 @@ import "github.com/hashicorp/hcl/v2"
 const (
 	// maxWeight bounds the size of one value.
 	maxWeight = 200_000
-	// A step is about the work of making one entry. The first limit is for one local or call, the second for a directory or unit.
+	// A step is about the work of making one entry. The first limit is for one local or call, the second for a directory
+	// or unit.
 	stepsPerValue     = 2_000_000
 	stepsPerDirectory = 5_000_000
 	// stepsPerCall is the cost of one template or function that cty evaluates.

@@ -99,7 +99,10 @@ func (s *scanner) workDirs(dir string) []string {
 
 func (e *evaluator) moduleCall(dir *directory, block *load.Block) *Call {
 	attributes := dir.files.Arguments(block)
-	call := &Call{Name: block.Name, Dir: dir.real, Range: block.DefRange, Repeated: attributes["count"] != nil || attributes["for_each"] != nil}
+	call := &Call{
+		Name: block.Name, Dir: dir.real, Range: block.DefRange, Repeated: attributes["count"] != nil ||
+			attributes["for_each"] != nil,
+	}
 	call.Generated = e.state.scanner.options.IsGenerated(block.File.Bytes)
 	arguments := slices.DeleteFunc(load.InOrder(attributes), func(a *hcl.Attribute) bool {
 		meta := addrs.CallMeta(a.Name)

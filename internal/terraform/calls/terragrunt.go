@@ -60,7 +60,9 @@ func (s *scanner) newUnit(at site, values Value) *unit {
 
 // call finds nothing if there is no unit's file, or one that only other units include.
 func (u *unit) call() (found Found) {
-	i := slices.IndexFunc(unitFiles, func(name string) bool { return isFile(u.state.site.original(filepath.Join(u.state.site.real, name))) })
+	i := slices.IndexFunc(unitFiles, func(name string) bool {
+		return isFile(u.state.site.original(filepath.Join(u.state.site.real, name)))
+	})
 	if i < 0 {
 		return found
 	}
@@ -69,7 +71,8 @@ func (u *unit) call() (found Found) {
 		return Found{Broken: diags}
 	}
 	found.Broken = u.readIncludes(own)
-	files := append(slices.DeleteFunc(slices.Clone(u.includes), func(file include) bool { return file.strategy == "no_merge" }), include{file: own})
+	files := append(slices.DeleteFunc(slices.Clone(u.includes),
+		func(file include) bool { return file.strategy == "no_merge" }), include{file: own})
 	if u.autoinclude == nil {
 		u.autoinclude, diags = u.open(filepath.Join(u.state.site.real, autoincludeFile), u.state.site.real)
 		found.Broken = append(found.Broken, diags...)

@@ -44,7 +44,10 @@ func (u *unit) open(path, home string) (*terragruntFile, hcl.Diagnostics) {
 }
 
 func (u *unit) newFile(file *load.File, dir, home string) *terragruntFile {
-	g := &terragruntFile{evaluator: &evaluator{state: u.state, workDirs: []string{dir}}, File: file, dir: dir, home: home, locals: hcl.Attributes{}}
+	g := &terragruntFile{
+		evaluator: &evaluator{state: u.state, workDirs: []string{dir}}, File: file, dir: dir, home: home,
+		locals: hcl.Attributes{},
+	}
 	for _, block := range g.blocks("locals") {
 		maps.Copy(g.locals, block.attributes)
 	}
@@ -129,7 +132,8 @@ func (g *terragruntFile) source() *hcl.Attribute {
 func (g *terragruntFile) allLocals() Value {
 	var locals []Entry
 	for _, local := range load.InOrder(g.locals) {
-		locals = append(locals, Entry{Name: local.Name, Key: g.evaluator.state.key(local.NameRange), Value: g.evaluator.named("local", local.Name)})
+		locals = append(locals,
+			Entry{Name: local.Name, Key: g.evaluator.state.key(local.NameRange), Value: g.evaluator.named("local", local.Name)})
 	}
 	return collection(Object, locals, false)
 }

@@ -36,7 +36,8 @@ func (u *unit) stack() (found Found) {
 		added = append(added, block{header: hcl.Range{Filename: own.Path, Start: hcl.InitialPos, End: hcl.InitialPos}})
 	}
 	for _, block := range added {
-		found.Calls = append(found.Calls, &Call{Form: Unit, Name: own.Path, Range: block.header, Unchecked: &Unreadable{Reason: StackExtended}})
+		found.Calls = append(found.Calls,
+			&Call{Form: Unit, Name: own.Path, Range: block.header, Unchecked: &Unreadable{Reason: StackExtended}})
 	}
 	own.shareRest()
 	u.shareKeysOutside(own)
@@ -58,14 +59,18 @@ func (u *unit) expand(own *terragruntFile, block block, read func(*unit) Found) 
 	if !hasPath {
 		return unchecked(SourceNotStatic)
 	}
-	at := site{real: fspath.Real(locate.Join(u.state.site.real, path)), shown: locate.Join(u.state.site.shown, path), copies: u.state.site.copies}
+	at := site{
+		real: fspath.Real(locate.Join(u.state.site.real, path)), shown: locate.Join(u.state.site.shown, path),
+		copies: u.state.site.copies,
+	}
 
 	from, isLocal := locate.UnitPath(u.state.site.real, source)
 	switch from = fspath.Real(u.state.site.original(from)); {
 	case hasSource && (isLocal || fspath.IsDir(from)):
 		if slices.ContainsFunc(u.state.site.copies, func(outer copiedFolder) bool { return outer.from == from }) {
 			return Found{Broken: hcl.Diagnostics{{
-				Severity: hcl.DiagError, Summary: "Stack contains itself", Detail: "Give this block another source.", Subject: &block.header,
+				Severity: hcl.DiagError, Summary: "Stack contains itself", Detail: "Give this block another source.",
+				Subject: &block.header,
 			}}}
 		}
 		at.copies = append(slices.Clip(u.state.site.copies), copiedFolder{from, at.real})
@@ -91,7 +96,8 @@ func (u *unit) expand(own *terragruntFile, block block, read func(*unit) Found) 
 		}
 	}
 	found.Assignments = append(found.Assignments, &Call{
-		Form: StackValues, Name: at.shown, Dir: u.state.site.real, Range: block.header, Variables: &Type{Fields: inner.valuesRead}, Inputs: values,
+		Form: StackValues, Name: at.shown, Dir: u.state.site.real, Range: block.header,
+		Variables: &Type{Fields: inner.valuesRead}, Inputs: values,
 	})
 	return found
 }

@@ -135,7 +135,8 @@ func parseType(expr hcl.Expression, src []byte) *Type {
 			}
 			field := &Field{Type: parseType(pair.Value, src), declared: pair.Key.Range()}
 			field.Advice, field.Deprecated = deprecation(trailingComment(src, field.declared.Start.Byte))
-			if optional, ok := pair.Value.(*hclsyntax.FunctionCallExpr); ok && optional.Name == "optional" && len(optional.Args) == 2 {
+			if optional, ok := pair.Value.(*hclsyntax.FunctionCallExpr); ok && optional.Name == "optional" &&
+				len(optional.Args) == 2 {
 				field.fallback = optional.Args[1]
 			}
 			object.Fields[name] = field

@@ -120,7 +120,9 @@ func collection(kind Kind, entries []Entry, open bool) Value {
 	for _, entry := range entries {
 		// YAML's aliases can double a value so often that its weight would overflow.
 		shape.weight = min(shape.weight+entry.Value.weight(), maxWeight)
-		shape.holdsUnreadable = shape.holdsUnreadable || slices.ContainsFunc(entry.Value, func(s *Shape) bool { return s.holdsUnreadable })
+		shape.holdsUnreadable = shape.holdsUnreadable || slices.ContainsFunc(entry.Value, func(s *Shape) bool {
+			return s.holdsUnreadable
+		})
 		shape.holdsKeys = shape.holdsKeys || entry.Key != nil && !entry.Doubtful || entry.Value.holdsKeys()
 	}
 	return Value{shape}
@@ -225,7 +227,9 @@ func (s *Shape) Has(name string) bool {
 
 // IsComplete reports whether there can be no entry beyond those listed, and none whose name is not known.
 func (s *Shape) IsComplete() bool {
-	return !s.Open && !slices.ContainsFunc(s.Entries, func(e Entry) bool { return s.Kind == Object && e.Key == nil || s.Kind == List && e.Maybe })
+	return !s.Open && !slices.ContainsFunc(s.Entries, func(e Entry) bool {
+		return s.Kind == Object && e.Key == nil || s.Kind == List && e.Maybe
+	})
 }
 
 // isExact reports whether the entries are all there, and are all that is there.

@@ -13,7 +13,8 @@ import (
 
 var varFileSuffixes = []string{".tfvars", ".tfvars.json"}
 
-// varFilesByOwner gives each .tfvars file to the nearest directory at or above it that has code, as envs/prod.tfvars is meant.
+// varFilesByOwner gives each .tfvars file to the nearest directory at or above it that has code, as envs/prod.tfvars is
+// meant.
 func varFilesByOwner(dirs []*directory) map[string][]string {
 	hasCode, owned := map[string]bool{}, map[string][]string{}
 	for _, dir := range dirs {
@@ -123,7 +124,8 @@ func (e *evaluator) converted(value Value, wanted *Type, isDefault bool) Value {
 			for name, field := range wanted.Fields {
 				if field.fallback != nil && !given[name] {
 					filled := e.converted(e.eval(field.fallback, nil), field.Type, true)
-					entries = append(entries, Entry{Name: name, Key: e.state.key(field.declared), Value: e.state.doubted(filled, hcl.Range{}), Doubtful: true})
+					entries = append(entries,
+						Entry{Name: name, Key: e.state.key(field.declared), Value: e.state.doubted(filled, hcl.Range{}), Doubtful: true})
 				}
 			}
 		}
@@ -143,7 +145,8 @@ func (s *evalState) declared(t *Type) Value {
 	case t.Fields != nil:
 		var entries []Entry
 		for name, field := range t.Fields {
-			entries = append(entries, Entry{Name: name, Key: s.key(field.declared), Value: s.declared(field.Type), Maybe: true, Doubtful: true})
+			entries = append(entries,
+				Entry{Name: name, Key: s.key(field.declared), Value: s.declared(field.Type), Maybe: true, Doubtful: true})
 		}
 		return append(collection(Object, entries, false), unknown...)
 	case t.IsMap:

@@ -126,7 +126,10 @@ func (d *yamlDecoder) place(key *yaml.Node) hcl.Range {
 	if key.Style&yamlQuotes != 0 {
 		width += 2
 	}
-	return hcl.Range{Filename: d.path, Start: hcl.Pos{Line: key.Line, Column: key.Column}, End: hcl.Pos{Line: key.Line, Column: key.Column + width}}
+	return hcl.Range{
+		Filename: d.path, Start: hcl.Pos{Line: key.Line, Column: key.Column},
+		End: hcl.Pos{Line: key.Line, Column: key.Column + width},
+	}
 }
 
 var (
@@ -136,7 +139,8 @@ var (
 	yamlDecimal = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
 )
 
-// yamlScalar has the booleans of YAML 1.1, as Terraform does. Dates, other notations of numbers and tags are left unknown.
+// yamlScalar has the booleans of YAML 1.1, as Terraform does. Dates, other notations of numbers and tags are left
+// unknown.
 func yamlScalar(node *yaml.Node) cty.Value {
 	switch tagged := node.Style&yaml.TaggedStyle != 0; {
 	case node.Style&yamlQuotes != 0, tagged && node.Tag == "!!str":

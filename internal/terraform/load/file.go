@@ -66,7 +66,9 @@ func Parse(path string, src []byte) (*File, hcl.Diagnostics) {
 		return nil, diags
 	}
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	file := &File{Path: path, Bytes: src, Body: parsed.Body, Override: stem == "override" || strings.HasSuffix(stem, "_override")}
+	file := &File{
+		Path: path, Bytes: src, Body: parsed.Body, Override: stem == "override" || strings.HasSuffix(stem, "_override"),
+	}
 	file.Syntax, _ = parsed.Body.(*hclsyntax.Body)
 	return file, nil
 }

@@ -29,7 +29,9 @@ func (d *Dir) requireProviders(file *File, body hcl.Body) hcl.Diagnostics {
 	content, _, diags := body.PartialContent(terraformBlock)
 	for _, block := range content.Blocks {
 		for _, attribute := range InOrder(Attributes(block.Body)) {
-			provider := &Provider{File: file, Name: attribute.Name, Source: impliedSource(attribute.Name), Range: attribute.Range}
+			provider := &Provider{
+				File: file, Name: attribute.Name, Source: impliedSource(attribute.Name), Range: attribute.Range,
+			}
 			// Before 0.13 an entry was only its constraint, and that form is still read.
 			provider.Version, _ = literal(attribute.Expr)
 			pairs, _ := hcl.ExprMap(attribute.Expr)

@@ -24,7 +24,8 @@ type LibrarySource struct {
 
 // LibraryCall is what an address says of the library.
 type LibraryCall struct {
-	// Dir is the folder under the output folder, with forward slashes. It ends in /many for a call of that. It need not exist.
+	// Dir is the folder under the output folder, with forward slashes. It ends in /many for a call of that. It need not
+	// exist.
 	Dir string
 	// Version is the one that the address names, or "" if it names none.
 	Version string
@@ -52,7 +53,8 @@ func ParseLibrarySource(text string) (*LibrarySource, error) {
 		return nil, fmt.Errorf("the address needs %s once, before any ?, and no other braces, as in %q",
 			pathPlaceholder, "git::https://example.com/lib.git//modules/{path}?ref=v1.2.0")
 	case !remoteStart.MatchString(prefix):
-		return nil, errors.New("the address must be the same from every caller, so it cannot be a relative path; give a Git, HTTP, S3 or OCI address")
+		return nil, errors.New("the address must be the same from every caller, so it cannot be a relative path; " +
+			"give a Git, HTTP, S3 or OCI address")
 	case strings.ContainsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }):
 		return nil, errors.New("an address cannot hold white space; write a space as %20")
 	case queryErr != nil:
@@ -69,7 +71,8 @@ func ParseLibrarySource(text string) (*LibrarySource, error) {
 		parts[i] = strings.Replace(regexp.QuoteMeta(part), regexp.QuoteMeta(pathPlaceholder), "(?P<path>.+)", 1)
 	}
 	var err error
-	source.pattern, err = regexp.Compile("^" + regexp.QuoteMeta(host) + "/" + strings.Join(parts, "([^/]+?)") + "(?P<subdir>/.+)?$")
+	source.pattern, err = regexp.Compile("^" + regexp.QuoteMeta(host) + "/" + strings.Join(parts, "([^/]+?)") +
+		"(?P<subdir>/.+)?$")
 	return source, err
 }
 

@@ -22,7 +22,8 @@ func UnitPath(dir, source string) (path string, isLocal bool) {
 // For a local module it also notes what Terragrunt had installed for that module's own calls.
 func (f *Finder) Unit(dir, source, downloadDir string) Module {
 	wanted := parseAddress(source)
-	cache := Join(dir, cmp.Or(os.Getenv("TG_DOWNLOAD_DIR"), os.Getenv("TERRAGRUNT_DOWNLOAD"), downloadDir, ".terragrunt-cache"))
+	cache := Join(dir, cmp.Or(os.Getenv("TG_DOWNLOAD_DIR"), os.Getenv("TERRAGRUNT_DOWNLOAD"), downloadDir,
+		".terragrunt-cache"))
 	if path, isLocal := UnitPath(dir, source); isLocal {
 		for _, download := range subfolders(filepath.Join(cache, cacheName(dir))) {
 			f.readManifest(fspath.Real(path), Join(download, wanted.subdir))

@@ -14,10 +14,12 @@ import (
 var unremarkable = []string{".DS_Store", ".gitignore", ".gitattributes", ".gitkeep", ".terraform.lock.hcl"}
 
 var (
-	testSuffixes = []string{".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json", ".tfmock.hcl", ".tfmock.json"}
-	licenceName  = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)([-_]\w+)?(\.(md|txt|rst))?$`)
-	readmeName   = regexp.MustCompile(`(?i)^readme(\.(md|txt|rst))?$`)
-	privateKey   = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY`)
+	testSuffixes = []string{
+		".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json", ".tfmock.hcl", ".tfmock.json",
+	}
+	licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)([-_]\w+)?(\.(md|txt|rst))?$`)
+	readmeName  = regexp.MustCompile(`(?i)^readme(\.(md|txt|rst))?$`)
+	privateKey  = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY`)
 )
 
 func isTest(name string) bool {
@@ -28,7 +30,8 @@ func isToolFolder(name string) bool {
 	return name == ".git" || name == ".terraform" || name == ".terragrunt-cache"
 }
 
-// isRunOutput recognises a state or a saved plan, whatever its name. No module needs one, even in a folder that it names.
+// isRunOutput recognises a state or a saved plan, whatever its name. No module needs one, even in a folder that it
+// names.
 func isRunOutput(path string) bool {
 	name, start := filepath.Base(path), startOf(path)
 	isPlan := len(start) > 36 && string(start[:4]) == "PK\x03\x04" && string(start[30:36]) == "tfplan"
@@ -41,7 +44,8 @@ func isRunOutput(path string) bool {
 // such as the key that a local_file wrote. The user must ask for those by name.
 func looksSecret(path string) bool {
 	name := filepath.Base(path)
-	return name == ".env" || strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") || privateKey.Match(startOf(path))
+	return name == ".env" || strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") ||
+		privateKey.Match(startOf(path))
 }
 
 func startOf(path string) []byte {

@@ -44,7 +44,8 @@ type selector struct {
 	diags   hcl.Diagnostics
 }
 
-// Select lists what a self-contained copy of the module in dir holds. It refuses a module that would not work from the copy.
+// Select lists what a self-contained copy of the module in dir holds. It refuses a module that would not work from the
+// copy.
 func Select(dir string, options Options) (Selection, hcl.Diagnostics) {
 	s := &selector{options: options, top: filepath.Clean(dir), list: NewList(), isAdded: map[string]bool{}}
 	s.addCalled()
@@ -63,10 +64,14 @@ func Select(dir string, options Options) (Selection, hcl.Diagnostics) {
 		selection.Files = append(selection.Files, s.nameOf(path))
 		if !fspath.Contains(realTop, fspath.Real(path)) {
 			place := hcl.Range{Filename: path, Start: hcl.InitialPos, End: hcl.InitialPos}
-			s.diags = append(s.diags, tfexpr.ErrorAt(place, "Link leaves the module", "This is a link that leaves the folder. Put the file itself there.")...)
+			s.diags = append(s.diags,
+				tfexpr.ErrorAt(place, "Link leaves the module",
+					"This is a link that leaves the folder. Put the file itself there.")...)
 		}
 	}
-	leftOut := s.list.LeftOut(s.top, func(path string) bool { return options.IsExpected != nil && options.IsExpected(s.nameOf(path)) })
+	leftOut := s.list.LeftOut(s.top, func(path string) bool {
+		return options.IsExpected != nil && options.IsExpected(s.nameOf(path))
+	})
 	for _, path := range leftOut {
 		selection.LeftOut = append(selection.LeftOut, s.nameOf(path))
 	}
@@ -121,7 +126,8 @@ func (s *selector) addOtherFolders() {
 	})
 	// A README or licence belongs to the code beside it or below it.
 	for _, path := range s.list.LeftOut(s.top, func(string) bool { return false }) {
-		if name := filepath.Base(path); !fspath.IsDir(path) && (licenceName.MatchString(name) || s.options.ForReaders && readmeName.MatchString(name)) {
+		if name := filepath.Base(path); !fspath.IsDir(path) &&
+			(licenceName.MatchString(name) || s.options.ForReaders && readmeName.MatchString(name)) {
 			s.list.files[path] = true
 		}
 	}
@@ -144,7 +150,10 @@ func read(dir string) (*load.Dir, hcl.Diagnostics) {
 
 // mayNamePaths spares the parsing of most generated modules, some of which have megabytes of code.
 func mayNamePaths(dir string) bool {
-	words := []string{"path.", `"./`, `"../`, "module ", `"module"`, "file(", "fileset(", "fileexists(", "filebase64", "filemd5(", "filesha"}
+	words := []string{
+		"path.", `"./`, `"../`, "module ", `"module"`, "file(", "fileset(", "fileexists(", "filebase64", "filemd5(",
+		"filesha",
+	}
 	entries, err := os.ReadDir(dir)
 	return err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		if !load.IsConfig(entry.Name()) {
@@ -182,19 +191,23 @@ func (s *selector) check(path Path, leftOut []string) {
 	case path.IsUnclear && !path.IsFromRoot:
 		if file := FirstCandidate(leftOut, path.Target); file != "" {
 			s.diags = append(s.diags, tfexpr.ErrorAt(path.Place, "Cannot tell which files are needed",
-				"This path could mean any file in the folder, such as %s. To copy it, %s; set files = [] if no other file is needed.", file, s.options.HowToAdd)...)
+				"This path could mean any file in the folder, such as %s. To copy it, %s; "+
+					"set files = [] if no other file is needed.", file, s.options.HowToAdd)...)
 		}
 	}
 }
 
 func (s *selector) leaves(place hcl.Range, path, wayOut string) {
-	s.diags = append(s.diags, tfexpr.ErrorAt(place, "Path leaves the module", "Only the folder %s is copied, and %q is outside it. %s", s.top, path, wayOut)...)
+	s.diags = append(s.diags,
+		tfexpr.ErrorAt(place, "Path leaves the module", "Only the folder %s is copied, and %q is outside it. %s", s.top, path,
+			wayOut)...)
 }
 
 // FirstCandidate gives one of the paths that were left out which an unclear path into dir could mean, or "".
 func FirstCandidate(leftOut []string, dir string) string {
 	for _, path := range leftOut {
-		if fspath.Contains(dir, path) && !isRunOutput(path) && !looksSecret(path) && !readmeName.MatchString(filepath.Base(path)) {
+		if fspath.Contains(dir, path) && !isRunOutput(path) && !looksSecret(path) &&
+			!readmeName.MatchString(filepath.Base(path)) {
 			return path
 		}
 	}

@@ -15,7 +15,8 @@ import (
 // templatesOf gives a body with an argument for each string of a JSON file, since each may be a template.
 func templatesOf(file *load.File) *hclsyntax.Body {
 	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
-	decoder := jsontext.NewDecoder(bytes.NewReader(bytes.TrimPrefix(file.Bytes, []byte("\ufeff"))), jsontext.AllowDuplicateNames(true))
+	decoder := jsontext.NewDecoder(bytes.NewReader(bytes.TrimPrefix(file.Bytes, []byte("\ufeff"))),
+		jsontext.AllowDuplicateNames(true))
 	for token, err := decoder.ReadToken(); err == nil; token, err = decoder.ReadToken() {
 		if token.Kind() != '"' {
 			continue

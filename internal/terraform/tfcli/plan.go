@@ -25,7 +25,8 @@ type Plan = tfjson.Plan
 // Change is what a plan does to one instance.
 type Change = tfjson.Change
 
-// PlanDir plans a user's directory in the user's environment, with no refresh and no lock. It gives the plan, or the errors.
+// PlanDir plans a user's directory in the user's environment, with no refresh and no lock. It gives the plan, or the
+// errors.
 func (c CLI) PlanDir(ctx context.Context, dir string) (plan *Plan, diags []Diagnostic, err error) {
 	err = withPlanFile(dir, "plan", func(file string) error {
 		if diags, err = c.plan(ctx, dir, "-out="+file); err != nil || diags != nil {
@@ -95,7 +96,8 @@ func (c CLI) ValidateDir(ctx context.Context, dir string) ([]Diagnostic, error) 
 	return answerOf(err, errorsOf(result.Diagnostics, dir), dir)
 }
 
-// InstallModules runs `get`, without which no command works in a directory that has new module calls. It gives the errors.
+// InstallModules runs `get`, without which no command works in a directory that has new module calls. It gives the
+// errors.
 func (c CLI) InstallModules(ctx context.Context, dir string) ([]Diagnostic, error) {
 	_, err := c.runWithVariables(ctx, dir, userEnv(), []string{"get"}, "-no-color")
 	return answerOf(err, nil, dir)

@@ -65,7 +65,8 @@ func (b *budget) meterParts(expr hclsyntax.Expression) hclsyntax.Expression {
 	case *hclsyntax.ObjectConsExpr:
 		object := &hclsyntax.ObjectConsExpr{SrcRange: expr.SrcRange}
 		for _, item := range expr.Items {
-			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: b.meter(item.KeyExpr), ValueExpr: b.meter(item.ValueExpr)})
+			object.Items = append(object.Items,
+				hclsyntax.ObjectConsItem{KeyExpr: b.meter(item.KeyExpr), ValueExpr: b.meter(item.ValueExpr)})
 		}
 		return object
 	case *hclsyntax.ObjectConsKeyExpr:
@@ -78,14 +79,22 @@ func (b *budget) meterParts(expr hclsyntax.Expression) hclsyntax.Expression {
 		return &hclsyntax.BinaryOpExpr{LHS: b.meter(expr.LHS), Op: expr.Op, RHS: b.meter(expr.RHS), SrcRange: expr.SrcRange}
 	case *hclsyntax.ConditionalExpr:
 		return &hclsyntax.ConditionalExpr{
-			Condition: b.meter(expr.Condition), TrueResult: b.meter(expr.TrueResult), FalseResult: b.meter(expr.FalseResult), SrcRange: expr.SrcRange,
+			Condition: b.meter(expr.Condition), TrueResult: b.meter(expr.TrueResult), FalseResult: b.meter(expr.FalseResult),
+			SrcRange: expr.SrcRange,
 		}
 	case *hclsyntax.IndexExpr:
-		return &hclsyntax.IndexExpr{Collection: b.meterParts(expr.Collection), Key: b.meter(expr.Key), SrcRange: expr.SrcRange, BracketRange: expr.BracketRange}
+		return &hclsyntax.IndexExpr{
+			Collection: b.meterParts(expr.Collection), Key: b.meter(expr.Key), SrcRange: expr.SrcRange,
+			BracketRange: expr.BracketRange,
+		}
 	case *hclsyntax.RelativeTraversalExpr:
-		return &hclsyntax.RelativeTraversalExpr{Source: b.meterParts(expr.Source), Traversal: expr.Traversal, SrcRange: expr.SrcRange}
+		return &hclsyntax.RelativeTraversalExpr{
+			Source: b.meterParts(expr.Source), Traversal: expr.Traversal, SrcRange: expr.SrcRange,
+		}
 	case *hclsyntax.SplatExpr:
-		return &hclsyntax.SplatExpr{Source: b.meter(expr.Source), Each: b.meter(expr.Each), Item: expr.Item, SrcRange: expr.SrcRange}
+		return &hclsyntax.SplatExpr{
+			Source: b.meter(expr.Source), Each: b.meter(expr.Each), Item: expr.Item, SrcRange: expr.SrcRange,
+		}
 	case *hclsyntax.ForExpr:
 		loop := *expr
 		loop.CollExpr, loop.KeyExpr, loop.ValExpr, loop.CondExpr = b.meter(expr.CollExpr), b.meter(expr.KeyExpr), b.meter(expr.ValExpr), b.meter(expr.CondExpr)

@@ -26,7 +26,8 @@ func (c Code) String() string { return Text(c.File, c.Expr.Range()) }
 // Operand makes text that has the form of this expression safe to put inside another.
 func (c Code) Operand(text string) string {
 	// A heredoc's closing word needs its line to itself.
-	if lastLine := text[strings.LastIndexByte(text, '\n')+1:]; strings.Contains(text, "<<") && IsIdentifier(strings.TrimSpace(lastLine)) {
+	if lastLine := text[strings.LastIndexByte(text, '\n')+1:]; strings.Contains(text, "<<") &&
+		IsIdentifier(strings.TrimSpace(lastLine)) {
 		return "(" + text + "\n)"
 	}
 	switch c.Expr.(type) {

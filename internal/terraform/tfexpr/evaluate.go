@@ -80,7 +80,8 @@ func jsonSyntax(expr hcl.Expression) hclsyntax.Expression {
 	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: expr.Range()}
 }
 
-// Call calls a Computed function. The result is unknown if there is no such function, or it fails or exceeds the budget.
+// Call calls a Computed function. The result is unknown if there is no such function, or it fails or exceeds the
+// budget.
 func Call(name string, args []cty.Value) cty.Value {
 	call := &hclsyntax.FunctionCallExpr{Name: name}
 	for _, arg := range args {

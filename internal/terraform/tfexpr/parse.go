@@ -11,7 +11,8 @@ import (
 	hcljson "github.com/hashicorp/hcl/v2/json"
 )
 
-// MaxDepth is how deep users' text may nest. hcl's parsers and evaluator recurse, and Go cannot recover from a full stack.
+// MaxDepth is how deep users' text may nest. hcl's parsers and evaluator recurse, and Go cannot recover from a full
+// stack.
 const MaxDepth = 1000
 
 // Parse reads an expression that stands in no file.
@@ -36,7 +37,8 @@ func ParseJSON(src []byte, filename string) (*hcl.File, hcl.Diagnostics) {
 	// Unlike the native parser, this one refuses a byte-order mark.
 	text := bytes.TrimPrefix(src, []byte("\uFEFF"))
 	start := hcl.Pos{Line: 1, Column: 1, Byte: len(src) - len(text)}
-	decoder := jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true))
 	for previous := ""; ; {
 		token, err := decoder.ReadToken()
 		isTooDeep := decoder.StackDepth() > MaxDepth
@@ -71,6 +73,7 @@ func IsTooDeep(diag *hcl.Diagnostic) bool { return diag.Extra == tooDeep{} }
 func depthError(filename string, line int) hcl.Diagnostics {
 	return hcl.Diagnostics{{
 		Severity: hcl.DiagError, Summary: "Nested too deep", Extra: tooDeep{},
-		Detail: fmt.Sprintf("%s:%d: the limit is %d levels of brackets, blocks, templates and operators. Move parts into local values.", filename, line, MaxDepth),
+		Detail: fmt.Sprintf("%s:%d: the limit is %d levels of brackets, blocks, templates and operators. "+
+			"Move parts into local values.", filename, line, MaxDepth),
 	}}
 }

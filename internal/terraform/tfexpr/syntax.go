@@ -63,7 +63,8 @@ func IsFinite(value cty.Value) bool {
 		if part.Type() != cty.Number || part.IsNull() || !part.IsKnown() {
 			continue
 		}
-		if nearest, _ := part.AsBigFloat().Float64(); math.IsInf(nearest, 0) || nearest == 0 && part.AsBigFloat().Sign() != 0 {
+		if nearest, _ := part.AsBigFloat().Float64(); math.IsInf(nearest, 0) ||
+			nearest == 0 && part.AsBigFloat().Sign() != 0 {
 			return false
 		}
 	}

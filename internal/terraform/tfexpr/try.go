@@ -8,9 +8,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// catching evaluates try or can, given their arguments as written and as metered. Unlike hcl's own, it gives no answer for
-// an argument that reads something unknown: keys({ a = var.x.y }) has a known value, and yet fails if var.x has no y.
-func catching(name string, written, metered []hclsyntax.Expression) func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+// catching evaluates try or can, given their arguments as written and as metered. Unlike hcl's own, it gives no answer
+// for an argument that reads something unknown: keys({ a = var.x.y }) has a known value, and yet fails if var.x has no
+// y.
+func catching(
+	name string, written, metered []hclsyntax.Expression,
+) func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	return func(scope *hcl.EvalContext) (value cty.Value, diags hcl.Diagnostics) {
 		value = cty.DynamicVal
 		for i, arg := range metered {

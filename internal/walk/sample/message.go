@@ -103,7 +103,8 @@ func lengthsIn(message string) (lengths []int) {
 		return nil
 	}
 	for _, text := range numbersIn(message) {
-		if length, err := strconv.Atoi(text); err == nil && length > 0 && length <= longestMatch && !slices.Contains(lengths, length) {
+		if length, err := strconv.Atoi(text); err == nil && length > 0 && length <= longestMatch &&
+			!slices.Contains(lengths, length) {
 			lengths = append(lengths, length)
 		}
 	}

@@ -59,17 +59,20 @@ func listAfter(cues *regexp.Regexp, prose string) []string {
 	return nil
 }
 
-// listAt reads the list that text starts with. Unquoted words count only if there are several, and the sentence ends with them.
+// listAt reads the list that text starts with. Unquoted words count only if there are several, and the sentence ends
+// with them.
 func listAt(text string) (items []string) {
 	isBracketed := strings.HasPrefix(text, "[")
 	text = strings.TrimLeft(text, "[({*- \n")
 	isQuoted := quotedItem.MatchString(text)
-	if inside, _, isClosed := strings.Cut(text, "]"); isBracketed && isClosed && !isQuoted && !strings.Contains(inside, ",") {
+	if inside, _, isClosed := strings.Cut(text, "]"); isBracketed && isClosed && !isQuoted &&
+		!strings.Contains(inside, ",") {
 		return strings.Fields(inside)
 	}
 	for {
 		if match := quotedItem.FindStringSubmatch(text); match != nil && isQuoted {
-			items = append(items, strings.Trim(strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(match[1])+match[2]+match[3], `"`))
+			items = append(items, strings.Trim(strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(match[1])+match[2]+match[3],
+				`"`))
 			text = text[len(match[0]):]
 		} else if word := bareItem.FindString(text); word != "" && !isQuoted {
 			items, text = append(items, word), text[len(word):]
@@ -86,7 +89,8 @@ func listAt(text string) (items []string) {
 			break
 		}
 	}
-	if endsSentence := text == "" || strings.ContainsAny(text[:1], ".])}\n"); !isQuoted && (len(items) < 2 || !endsSentence) {
+	if endsSentence := text == "" ||
+		strings.ContainsAny(text[:1], ".])}\n"); !isQuoted && (len(items) < 2 || !endsSentence) {
 		return nil
 	}
 	return slices.DeleteFunc(items, func(item string) bool { return item == "" })

@@ -29,7 +29,8 @@ func (o *object) mayBeDefault(it *item) bool {
 	if it.field.Computed {
 		return !strings.Contains(o.resource.Type, "_"+it.path) && slices.ContainsFunc(o.readers, manages)
 	}
-	return it.expr != nil && it.value.IsKnown() && it.value.Type().IsPrimitiveType() && it.references == nil && o.secrets[it] == nil
+	return it.expr != nil && it.value.IsKnown() && it.value.Type().IsPrimitiveType() && it.references == nil &&
+		o.secrets[it] == nil
 }
 
 func (o *object) isEmptyBlock(it *item) bool {

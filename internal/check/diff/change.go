@@ -64,6 +64,8 @@ const (
 	// InstancesChanged is for a resource that is made for other calls, or another number of times.
 	InstancesChanged Effect = "instances"
 	Moved            Effect = "moved"
+	// MetaChanged is for a resource that has other dependencies, provisioners or protection.
+	MetaChanged Effect = "meta-arguments"
 	// Refused is for Code that gen will not accept.
 	Refused Effect = "refused"
 )

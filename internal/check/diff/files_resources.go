@@ -51,7 +51,13 @@ func (w wired) resource(pair *wiring.Pair, differences []*wiring.Difference) {
 		message := "has other expressions for " + strings.Join(slices.Compact(arguments), ", ")
 		w.c.add(at, nil, ValueChanged, true, message).meets = showsAny(rewritten...)
 	}
-	if pair.Old == nil || pair.New == nil || !pair.Old.HasState {
+	if pair.Old == nil || pair.New == nil {
+		return
+	}
+	if names := pair.ChangedMetaArguments(); len(names) > 0 {
+		w.c.add(at, nil, MetaChanged, false, "differs in "+strings.Join(names, ", "))
+	}
+	if !pair.Old.HasState {
 		return
 	}
 	switch to := pair.New.Address.String(); {

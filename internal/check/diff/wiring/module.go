@@ -56,6 +56,8 @@ type Resource struct {
 	// Body is an object of the arguments and nested blocks.
 	Body  *term.Term
 	Range hcl.Range
+
+	meta map[string]string // see metaArguments
 }
 
 // Repeat is how a resource or a call has instances.

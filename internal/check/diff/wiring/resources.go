@@ -104,6 +104,7 @@ func (f *frame) resource(address string) *Resource {
 		Address: f.address.Join(addrs.Address{step}), Repeats: append(f.repeats(), repeat), Range: first.DefRange,
 		Type:     strings.TrimSuffix(address, "."+first.Name),
 		HasState: !slices.Contains([]string{"data", "ephemeral", "provider"}, strings.Split(address, ".")[0]),
+		meta:     f.metaArguments(address),
 	}
 	if step.IsCall() {
 		resource.Type = locate.Path(f.dir.Source(first).Text)

@@ -62,7 +62,7 @@ func (run *Adoption) migration(ctx context.Context, tree *refs.Tree) (job migrat
 	if slices.ContainsFunc(run.Job.Selection.Globs, func(glob config.Glob) bool { return !namesCalls(glob) }) {
 		return job, errors.New("a run adopts either resources or module calls; name each kind in a run of its own")
 	}
-	job = migrate.Job{Tree: tree, Into: run.Job.Into}
+	job = migrate.Job{Tree: tree, Into: run.Job.Into, AllowChanges: run.Job.AllowChanges}
 	job.Calls, err = inline.FindOthers(tree, run.engine.finderOf(tree), run.Job.Selection.Globs, run.Job.Selection.Exclude)
 	if err != nil {
 		return job, err

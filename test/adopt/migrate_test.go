@@ -57,3 +57,30 @@ func TestCallsOfAnyModuleGoIntoABlueprint(t *testing.T) {
 	assert.Equal(t, map[string]string{"module.odd": "plan"}, r.reasons())
 	assert.Equal(t, code, w.Read("main.tf"))
 }
+
+func TestAllowChangesCoversWhatOnlyAPlanShows(t *testing.T) {
+	t.Parallel()
+	w := rig.NewWorkdir(t, rig.Terraform, rig.Env(t))
+	w.WriteAll(map[string]string{
+		"old/main.tf": `
+resource "random_pet" "this" {}
+data "local_file" "unread" { filename = "main.tf" }
+`,
+		"main.tf": `module "pet" { source = "./old" }`,
+	})
+	w.Apply()
+	// The old call now puts off a read, which the new one does not have.
+	w.Write("main.tf", `
+resource "random_id" "pending" { byte_length = 1 }
+module "pet" {
+  source     = "./old"
+  depends_on = [random_id.pending]
+}
+`)
+	assert.Equal(t, map[string]string{"module.pet": "plan"}, adoptCalls(w, "module.pet").reasons())
+
+	r := adoptCalls(w, "module.pet", "--allow-changes")
+	assert.Empty(t, r.Left)
+	assert.Equal(t, []string{"the plan would no longer defer the reading of module.pet.data.local_file.unread"},
+		r.Proof.Allowed)
+}

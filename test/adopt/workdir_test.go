@@ -67,6 +67,7 @@ type report struct {
 	Diff       string
 	Warnings   []string
 	NotEntered []string `json:"not_entered"`
+	Proof      struct{ Allowed []string }
 }
 
 func (r report) reasons() map[string]string {

@@ -39,6 +39,9 @@ type Job struct {
 	Adopt func(ctx context.Context, tree *refs.Tree, selected []adopt.Selected) (*adopt.Result, error)
 	// Into names the blueprints. If there is any, a call must go into one or stay.
 	Into []string
+	// AllowChanges holds for every call, and not only for those in which a value differs. Another module also has other
+	// data sources and dependencies, and only a plan shows what those do to an update that is pending.
+	AllowChanges bool
 }
 
 // Result is what the migration would do.
@@ -246,9 +249,9 @@ func (job Job) result(a *attempt) (*Result, error) {
 	result.Report.Changes = changes
 	for _, m := range a.migrations {
 		part := m.inlined.Part()
+		part.MayChange = job.AllowChanges
 		for _, one := range m.adopted {
 			part.Blocks = append(part.Blocks, addrs.Parse(one.Call), addrs.Parse(one.Address))
-			part.MayChange = part.MayChange || one.MayChange
 		}
 		result.Calls, result.Parts = append(result.Calls, m.call()), append(result.Parts, part)
 	}

@@ -94,7 +94,8 @@ func (s *normalizer) operation(expr hcl.Expression) string {
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
 		if s.matcher.EachValue != nil && tfexpr.Referenced(expr.Traversal, "each") == "value" {
-			return s.normal(s.matcher.EachValue) + s.steps(expr.Traversal[2:])
+			// As one reference, so that it has the same alias as when it is written out.
+			return s.normal(&hclsyntax.RelativeTraversalExpr{Source: s.matcher.EachValue, Traversal: expr.Traversal[2:]})
 		}
 		return expr.Traversal.RootName() + s.steps(expr.Traversal[1:])
 	case *hclsyntax.RelativeTraversalExpr:

@@ -25,7 +25,7 @@ type Directory interface {
 type Matcher struct {
 	Directory Directory
 	// EachValue, if set, is an expression that has the same value as each.value.
-	EachValue hcl.Expression
+	EachValue hclsyntax.Expression
 	// Alias, if set, gives another expression that has the value of a reference, or nil. Guess never copies one.
 	Alias func(hcl.Expression) hcl.Expression
 }

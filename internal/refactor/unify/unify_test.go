@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
@@ -57,8 +58,23 @@ func TestSame(t *testing.T) {
 		{`each.value.id`, `box.it[each.key].id`, true},
 		{`local.loop`, `local.loop`, false},
 	} {
-		m := Matcher{Directory: directory{t}, EachValue: parse(t, "box.it[each.key]")}
+		m := Matcher{Directory: directory{t}, EachValue: parse(t, "box.it[each.key]").(hclsyntax.Expression)}
 		assert.Equal(t, c.want, m.Same(parse(t, c.a), parse(t, c.b)), "%s and %s", c.a, c.b)
+	}
+}
+
+func TestEachValueHasTheAliasOfWhatItStandsFor(t *testing.T) {
+	m := Matcher{Directory: directory{t}, EachValue: parse(t, "box.it[each.key]").(hclsyntax.Expression)}
+	m.Alias = func(expr hcl.Expression) hcl.Expression {
+		if read, isRead := expr.(*hclsyntax.RelativeTraversalExpr); isRead && len(read.Traversal) == 1 {
+			if name, _ := tfexpr.StepName(read.Traversal[0]); name == "id" {
+				return parse(t, "box.it[each.key].name")
+			}
+		}
+		return nil
+	}
+	for other, want := range map[string]bool{"id": true, "name": true, "arn": false} {
+		assert.Equal(t, want, m.Same(parse(t, "each.value.id"), parse(t, "box.it[each.key]."+other)), other)
 	}
 }
 

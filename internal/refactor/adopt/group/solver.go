@@ -147,7 +147,7 @@ func (o *Options) matcher() unify.Matcher { return unify.Matcher{Directory: o.Di
 func (s *solver) matcher(m *Member) unify.Matcher {
 	matcher := s.options.matcher()
 	if m != nil && m.overPrimary {
-		matcher.EachValue = parsedCode(s.members.primary().Resource.Address() + "[each.key]").Expr
+		matcher.EachValue, _ = tfexpr.Parse(s.members.primary().Resource.Address() + "[each.key]")
 	}
 	return matcher
 }

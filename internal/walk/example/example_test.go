@@ -217,6 +217,7 @@ func TestFromPage(t *testing.T) {
 			"name='e'",
 		},
 		{"one that stands alone", []string{bucket("name = x_y.z.name"), bucket(`name = "alone"`)}, "name='alone'"},
+		{"not an excerpt", []string{bucket("name = x_y.z.name"), bucket("# ... more ...\nname = \"part\"")}, "name='example'"},
 		{"too many blocks", []string{bucket("log {}\nlog {}")}, ""},
 		{"an infinite number", []string{bucket("name = 1e999999999")}, ""},
 		{"a data source", []string{`data "acme_bucket" "a" { name = "a" }`}, ""},

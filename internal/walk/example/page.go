@@ -1,6 +1,7 @@
 package example
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,8 +17,8 @@ import (
 )
 
 // FromPage gives the values of a block of the resource's type in the code on its page. It takes the first that fits the
-// schema, sets nothing deprecated and needs no other resource, or else the first that fits. References are replaced by
-// made-up values. It gives nil if no block fits.
+// schema, sets nothing deprecated, is whole and needs no other resource, or else the first that fits. References are
+// replaced by made-up values. It gives nil if no block fits.
 func FromPage(resource *model.Resource, snippets []string) (first map[string]cty.Value) {
 	for _, snippet := range snippets {
 		file, _ := load.Parse("example.tf", []byte(snippet))
@@ -29,7 +30,7 @@ func FromPage(resource *model.Resource, snippets []string) (first map[string]cty
 			if block.Type != string(resource.Kind) || len(block.Labels) != 2 || block.Labels[0] != resource.Type {
 				continue
 			}
-			standsAlone := !readsResource(block.Body)
+			standsAlone := !readsResource(block.Body) && !omission.Match(block.Range().SliceBytes(file.Bytes))
 			if first != nil && !standsAlone {
 				continue
 			}
@@ -46,6 +47,9 @@ func FromPage(resource *model.Resource, snippets []string) (first map[string]cty
 	}
 	return first
 }
+
+// omission matches the comment by which a page leaves out part of a block, as in "# ... other configuration ...".
+var omission = regexp.MustCompile(`(?m)^\s*(#|//).*(\.\.\.|…)`)
 
 // readsResource tells a resource from a data source or a variable by the underscore in its type.
 func readsResource(body *hclsyntax.Body) bool {

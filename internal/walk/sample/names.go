@@ -131,13 +131,26 @@ func ARN(subject string) string {
 	return "arn:aws:" + cmp.Or(byEnding(arnsBySubject, subject), "service"+regional+thing+"/example")
 }
 
+// siblings holds further values for those in which no part can be counted up.
+var siblings = map[string][]string{
+	"t3.micro": {"t3.small", "t3.medium"}, "db.t3.micro": {"db.t3.small", "db.t3.medium"},
+	"us-east-1a": {"us-east-1b", "us-east-1c"}, "us-central1": {"us-east1", "us-west1"},
+	"us-central1-a": {"us-central1-b", "us-central1-c"}, "e2-small": {"e2-medium"},
+	"westeurope": {"northeurope", "uksouth"}, "Standard_B2s": {"Standard_B2ms"},
+}
+
 // Nth gives a sibling of a value, counting from 0: example2, 10.0.0.2. It returns text itself if it knows none.
 func Nth(text string, n int) string {
 	if n == 0 {
 		return text
 	}
-	if text == cidr {
+	switch {
+	case n <= len(siblings[text]):
+		return siblings[text][n-1]
+	case text == cidr:
 		return fmt.Sprintf("10.%d.0.0/16", n)
+	case strings.HasSuffix(text, awsID):
+		return fmt.Sprintf("%s%02x", text[:len(text)-2], n%256)
 	}
 	if at := strings.LastIndex(text, Word); at >= 0 {
 		return text[:at+len(Word)] + strconv.Itoa(n+1) + text[at+len(Word):]

@@ -116,3 +116,19 @@ func TestPlaceGoesByProviderAndParent(t *testing.T) {
 		assert.Equal(t, want, place.String(), place.Type+" "+place.Name)
 	}
 }
+
+// A set would merge equal elements, and then have fewer than its minimum.
+func TestSiblingsDiffer(t *testing.T) {
+	for first, second := range map[string]string{
+		"example":                  "example2",
+		"10.0.0.0/16":              "10.1.0.0/16",
+		"10.0.0.1":                 "10.0.0.2",
+		"subnet-0123456789abcdef0": "subnet-0123456789abcde01",
+		"t3.micro":                 "t3.small",
+		"us-east-1a":               "us-east-1b",
+		"westeurope":               "northeurope",
+	} {
+		assert.Equal(t, second, Nth(first, 1))
+		assert.NotContains(t, []string{first, second}, Nth(first, 2))
+	}
+}

@@ -14,9 +14,12 @@ import (
 // finding is a failed check. It has no line, since the copy's lines differ.
 type finding struct{ file, resource, check string }
 
+// trivy gives the findings in Terraform code. The copy has no Kubernetes manifest or Dockerfile that no code names.
 func trivy(t *testing.T, dir string) (found []finding) {
 	for _, m := range rig.Trivy(t, dir) {
-		found = append(found, finding{m.File, m.Resource, m.Check})
+		if filepath.Ext(m.File) == ".tf" {
+			found = append(found, finding{m.File, m.Resource, m.Check})
+		}
 	}
 	return found
 }

@@ -104,7 +104,7 @@ func (m *Module) Dir() string {
 	if m.Blueprint != nil {
 		return m.Blueprint.Settings.Name
 	}
-	return m.Primary.Target.Dir()
+	return m.Primary.Dir()
 }
 
 // Requirements lists the providers that the module needs.

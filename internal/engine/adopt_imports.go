@@ -81,12 +81,13 @@ func (run *Adoption) afterImports(rewrite *refactor.Rewrite) {
 			draft.Changes = edit.Compose(imported, draft.Changes)
 		}
 		for _, result := range run.Imports {
-			if result.HasHidden() && draft.StandIn == nil {
+			if !result.HasHidden() {
+				continue
+			}
+			if draft.StandIn == nil {
 				draft.StandIn = &refactor.StandIn{Changes: draft.Changes}
 			}
-			if result.HasHidden() {
-				draft.StandIn.Changes = result.Hide(draft.StandIn.Changes)
-			}
+			draft.StandIn.Changes = result.Hide(draft.StandIn.Changes)
 		}
 		return draft, err
 	}

@@ -43,7 +43,7 @@ func (b *blueprintBuilder) checkUncheckedCalls() {
 	var addresses []string
 	for _, call := range b.blueprint.Code.Calls {
 		if b.blueprint.Called[call] == nil {
-			addresses = append(addresses, "module."+call.Name)
+			addresses = append(addresses, addrs.CallBlock(call.Name))
 		}
 	}
 	for _, entry := range b.blueprint.Settings.Unchecked {
@@ -59,7 +59,7 @@ func (b *blueprintBuilder) topCall(dir *load.Dir, call *load.Block) (address str
 	for ; dir.Caller != nil; dir = dir.Caller {
 		call = dir.Call
 	}
-	address = "module." + call.Name
+	address = addrs.CallBlock(call.Name)
 	isNamed := func(entry *config.Rule) bool { return entry.Path == address }
 	return address, !slices.ContainsFunc(b.blueprint.Settings.Unchecked, isNamed)
 }

@@ -176,7 +176,7 @@ func blame(
 
 // exampleAt gives the example that an address in the root leads into, or nil.
 func exampleAt(batch []*subject, address addrs.Address) *subject {
-	number, _ := strings.CutPrefix(address.First().Block, "module."+callPrefix)
+	number, _ := strings.CutPrefix(address.First().Block, addrs.CallBlock(callPrefix))
 	if i, err := strconv.Atoi(number); err == nil && i < len(batch) {
 		return batch[i]
 	}

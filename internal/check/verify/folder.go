@@ -78,8 +78,8 @@ func readFolder(path string) *folderSummary {
 			// The summary is cached by the folder's own text, which does not decide a variable.
 			f.Reason = fmt.Sprintf("a variable decides the source of module %q", call.Name)
 		case source.Dir != "":
-			f.Calls = append(f.Calls, localCall{"module." + call.Name, source.Text})
-			f.noteOptional(call, "module."+call.Name)
+			f.Calls = append(f.Calls, localCall{addrs.CallBlock(call.Name), source.Text})
+			f.noteOptional(call, addrs.CallBlock(call.Name))
 		default:
 			f.fail(
 				&call.DefRange,

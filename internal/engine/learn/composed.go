@@ -120,7 +120,7 @@ func (c *composer) startPlanner(ctx context.Context) error {
 	scratch, err := c.CLI.NewWorkspace(ctx, nil, "")
 	if err == nil {
 		options := verify.Options{CLI: c.CLI, Status: c.Status, Versions: c.versions()}
-		c.plans = planner{scratch, verify.NewRunner(options), c.Status}
+		c.plans = newPlanner(scratch, options)
 	}
 	return err
 }

@@ -284,7 +284,7 @@ func (l *learner) findIDs(ctx context.Context, ask asker) error {
 
 // plan gives the verdict that is stored: each example's plan through its module.
 func (l *learner) plan(ctx context.Context, workspace *tfcli.Workspace) error {
-	plans := planner{workspace, verify.NewRunner(verify.Options{CLI: workspace.Installed(), Status: l.Status}), l.Status}
+	plans := newPlanner(workspace, verify.Options{CLI: workspace.Installed(), Status: l.Status})
 	defer plans.runner.Close()
 	for open := slices.Clone(l.subjects); len(open) > 0; {
 		modules := make([]*model.Module, len(open))

@@ -23,6 +23,10 @@ type planner struct {
 	status  func(string)
 }
 
+func newPlanner(scratch *tfcli.Workspace, options verify.Options) planner {
+	return planner{scratch, verify.NewRunner(options), options.Status}
+}
+
 // plan calls decided, from several goroutines, with the index of each module and its verdict.
 func (p planner) plan(ctx context.Context, modules []*model.Module, decided func(int, *verify.Result)) error {
 	scratch, err := p.scratch.TempDir()

@@ -38,7 +38,7 @@ func (c *candidate) moves() []addrs.Move {
 	}
 	inCall := addrs.Parse(c.addressInCall()[1:])
 	for _, key := range keys {
-		instance := addrs.Instance("module."+c.name, key)
+		instance := addrs.Instance(addrs.CallBlock(c.name), key)
 		moves = append(moves, addrs.Move{From: addrs.Instance(c.address, key), To: instance.Join(inCall)})
 	}
 	return moves

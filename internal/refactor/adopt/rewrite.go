@@ -79,7 +79,7 @@ func referenceEdits(adopted []*candidate) map[*hclsyntax.Block][]edit.Edit {
 			}
 			if u.Owner.Type == "data" && !waiting[u.Owner] && !c.sharesCall() {
 				reader := refs.Site{File: u.File, Top: u.Top, Owner: u.Owner}
-				readers[reader] = append(readers[reader], "module."+c.name)
+				readers[reader] = append(readers[reader], addrs.CallBlock(c.name))
 			}
 		}
 		for _, i := range c.dir.Imports[c.address] {

@@ -83,11 +83,13 @@ type attempt struct {
 	adoption   *adopt.Result
 	migrations []*migration
 	// origins leads from an interim resource to its call.
-	origins map[resourceIn]*migration
+	origins map[adopt.ResourceIn]*migration
 }
 
-// resourceIn is a resource's address, with the path of its directory.
-type resourceIn struct{ dir, address string }
+// originOf gives the call that an interim resource comes from, or nil for a resource of the user's own.
+func (a *attempt) originOf(dir, address string) *migration {
+	return a.origins[adopt.ResourceIn{Dir: dir, Address: address}]
+}
 
 // Plan works out the new text of the files. The calls in leave stay, for the reasons given there.
 func (job Job) Plan(ctx context.Context, leave map[*inline.Call]refactor.Refusal) (*Result, error) {
@@ -116,7 +118,7 @@ func (job Job) Plan(ctx context.Context, leave map[*inline.Call]refactor.Refusal
 func (job Job) attempt(
 	ctx context.Context, refused map[*inline.Call]refactor.Refusal, renamed map[*inline.Call]bool,
 ) (_ *attempt, err error) {
-	a := &attempt{adoption: &adopt.Result{}, origins: map[resourceIn]*migration{}}
+	a := &attempt{adoption: &adopt.Result{}, origins: map[adopt.ResourceIn]*migration{}}
 	if a.inlining, err = job.Inliner.Plan(ctx, job.Tree.Modules, job.Calls, refused); err != nil {
 		return nil, err
 	}
@@ -127,7 +129,7 @@ func (job Job) attempt(
 		m := &migration{inlined: inlined}
 		a.migrations = append(a.migrations, m)
 		for _, address := range inlined.Resources {
-			a.origins[resourceIn{inlined.Call.In.Path, address}] = m
+			a.origins[adopt.ResourceIn{Dir: inlined.Call.In.Path, Address: address}] = m
 		}
 	}
 	if selected := a.selected(renamed); len(selected) > 0 {
@@ -156,7 +158,7 @@ func (a *attempt) selected(renamed map[*inline.Call]bool) (all []adopt.Selected)
 	for _, dir := range a.interim.Modules {
 		selected := adopt.Selected{Module: dir}
 		for _, resource := range dir.Resources {
-			m := a.origins[resourceIn{dir.Path, resource.Address()}]
+			m := a.originOf(dir.Path, resource.Address())
 			if m == nil || resource.Kind != "resource" {
 				continue
 			}
@@ -175,7 +177,7 @@ func (a *attempt) selected(renamed map[*inline.Call]bool) (all []adopt.Selected)
 
 // wasCalled reports whether a directory's files or states know a call of this name.
 func wasCalled(dir *refs.Module, name string) bool {
-	address := "module." + name
+	address := addrs.CallBlock(name)
 	namesIt := func(move refs.Moved) bool {
 		return move.From.First().Block == address || move.To.First().Block == address
 	}
@@ -184,10 +186,11 @@ func wasCalled(dir *refs.Module, name string) bool {
 
 // assignAdopted gives each migration the resources of its own, and those of the user's that join one of its new calls.
 func (a *attempt) assignAdopted() {
-	byNewCall := map[resourceIn]*migration{}
+	byNewCall := map[adopt.ResourceIn]*migration{}
 	// A group's primary comes first, and is always an interim resource.
 	for _, adopted := range a.adoption.Adopted {
-		m, newCall := a.origins[resourceIn{adopted.Dir, adopted.Address}], resourceIn{adopted.Dir, adopted.Call}
+		m := a.originOf(adopted.Dir, adopted.Address)
+		newCall := adopt.ResourceIn{Dir: adopted.Dir, Address: adopted.Call}
 		if m == nil {
 			m = byNewCall[newCall]
 		} else if byNewCall[newCall] == nil {
@@ -211,7 +214,7 @@ func (job Job) whyStays(a *attempt, m *migration) *refactor.Refusal {
 		}
 	}
 	first := slices.IndexFunc(a.adoption.Left, func(left adopt.Left) bool {
-		return a.origins[resourceIn{left.Dir, left.Address}] == m
+		return a.originOf(left.Dir, left.Address) == m
 	})
 	if first < 0 && len(m.adopted) == 0 {
 		return refactor.Refuse(NoResource, at, "it makes no resource; remove it, or take it apart with tfmodgen inline")

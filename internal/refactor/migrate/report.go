@@ -35,7 +35,7 @@ func (a *attempt) report() *adopt.Result {
 		m.addAdopted(report)
 	}
 	for _, left := range a.adoption.Left {
-		m := a.origins[resourceIn{left.Dir, left.Address}]
+		m := a.originOf(left.Dir, left.Address)
 		left.Detail = "it becomes the resource " + left.Address + ", because " + left.Detail
 		left.Address, left.Place = m.oldAddress(left.Address).String(), m.call().Block.DefRange
 		report.Left = append(report.Left, left)
@@ -90,7 +90,7 @@ var resourceAddress = regexp.MustCompile(`(module\.[\w-]+\.)*(data\.)?[\w-]+\.[\
 // withOldAddresses words a message of adopt's without the interim resources, which the user never sees.
 func (a *attempt) withOldAddresses(dir, message string) string {
 	return resourceAddress.ReplaceAllStringFunc(message, func(address string) string {
-		if m := a.origins[resourceIn{dir, address}]; m != nil {
+		if m := a.originOf(dir, address); m != nil {
 			return m.oldAddress(address).String()
 		}
 		return address

@@ -74,7 +74,7 @@ func (r *reader) enter(dir *load.Dir, address addrs.Address, caller *frame, argu
 		f.declare("output."+output.Name, output)
 	}
 	for _, call := range dir.Calls {
-		if !f.declare("module."+call.Name, call) {
+		if !f.declare(addrs.CallBlock(call.Name), call) {
 			continue
 		}
 		if len(r.module.called) > mostCalls {
@@ -84,9 +84,9 @@ func (r *reader) enter(dir *load.Dir, address addrs.Address, caller *frame, argu
 		child, diags := dir.Child(call)
 		r.diags = append(r.diags, diags...)
 		if child != nil {
-			inner := address.Join(addrs.Instance("module."+call.Name, addrs.NoKey))
+			inner := address.Join(addrs.Instance(addrs.CallBlock(call.Name), addrs.NoKey))
 			r.module.called[inner.String()] = child
-			f.children["module."+call.Name] = r.enter(child, inner, f, dir.Arguments(call))
+			f.children[addrs.CallBlock(call.Name)] = r.enter(child, inner, f, dir.Arguments(call))
 		}
 	}
 	return f

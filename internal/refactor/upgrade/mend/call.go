@@ -62,7 +62,7 @@ func Call(m *wiring.Mapping, in *refs.Module, call *load.Block, allowChanges boo
 
 // inCaller gives the moves of one instance as its caller has to write them.
 func (o *outcome) inCaller(in *refs.Module, call *load.Block, key cty.Value, inner []addrs.Move) (moves []addrs.Move) {
-	block, keys := "module."+call.Name, []addrs.Key{addrs.NoKey}
+	block, keys := addrs.CallBlock(call.Name), []addrs.Key{addrs.NoKey}
 	switch {
 	case !key.IsKnown():
 		found, err := in.Instances(block)

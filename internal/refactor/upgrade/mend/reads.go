@@ -31,7 +31,7 @@ func Read(
 }
 
 func (o *outcome) reads(in *refs.Module, call *load.Block, moves []addrs.Move) map[*hclsyntax.Block][]edit.Edit {
-	block, edits := "module."+call.Name, map[*hclsyntax.Block][]edit.Edit{}
+	block, edits := addrs.CallBlock(call.Name), map[*hclsyntax.Block][]edit.Edit{}
 	if pin, isPinned := in.Pinned[block]; isPinned {
 		o.whole(o.mapping.Old.Results(), pin.Place)
 	}

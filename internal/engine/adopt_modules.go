@@ -15,7 +15,6 @@ import (
 	"tfmodgen/internal/config"
 	"tfmodgen/internal/emit"
 	"tfmodgen/internal/library/outdir"
-	"tfmodgen/internal/model"
 	"tfmodgen/internal/refactor"
 	"tfmodgen/internal/refactor/adopt"
 	"tfmodgen/internal/refactor/adopt/call"
@@ -80,15 +79,13 @@ func decidesPlans(module outdir.Module, name string) bool {
 }
 
 // leaveUnpublished leaves the resources whose module at library_source is not the one that they were fitted to.
-// A proof plans the published code, which is enough for a plain module. A blueprint's members may be in no plan.
+// A proof is not enough: a resource may have no instance in the planned workspace, and one in another.
 func (run *Adoption) leaveUnpublished(ctx context.Context) error {
 	library := run.engine.Config.LibrarySource
 	if library == nil || !run.Job.Rewriting.Write {
 		return nil
 	}
-	job := run.engine.job(slices.DeleteFunc(slices.Clone(run.Result.Modules), func(module *model.Module) bool {
-		return run.Job.Rewriting.Prove && module.Blueprint == nil
-	}), emit.Generated)
+	job := run.engine.job(run.Result.Modules, emit.Generated)
 	var sources []string
 	for _, module := range job.Modules {
 		sources = append(sources, library.Address(module.Dir))
@@ -101,10 +98,15 @@ func (run *Adoption) leaveUnpublished(ctx context.Context) error {
 	defer downloads.Close()
 	whyNot := map[string]string{}
 	for i, source := range sources {
-		if dir := downloads.Dirs[source]; dir == "" {
+		switch dir := downloads.Dirs[source]; {
+		case dir != "":
+			if name := firstDifference(job.Modules[i], dir); name != "" {
+				whyNot[source] = name + " of " + source + " is not what gen writes now"
+			}
+		case run.Job.Rewriting.Prove && run.Result.Modules[i].Blueprint == nil:
+			// The proof cannot install it either, and puts the resource back.
+		default:
 			whyNot[source] = "its module cannot be installed from library_source (" + downloads.Failures[source] + ")"
-		} else if name := firstDifference(job.Modules[i], dir); name != "" {
-			whyNot[source] = name + " of " + source + " is not what gen writes now"
 		}
 	}
 	run.Result, err = run.Result.Without(func(a adopt.Adopted) *refactor.Refusal {

@@ -80,3 +80,28 @@ blueprint "pet" {}`,
 	assert.Contains(t, requireAll(w, "adopt", "--into", "pet", "--allow-changes"), "would create")
 	assert.Len(t, w.Plan().ResourceChanges, 2)
 }
+
+func TestAdoptWaitsForAHouseRuleToBePublished(t *testing.T) {
+	t.Parallel()
+	w := rig.NewWorkdir(t, rig.Terraform, rig.Env(t))
+	settings := fmt.Sprintf(`library_source = %q
+provider "random" {
+  source  = "hashicorp/random"
+  version = "3.9.0"
+  include = ["random_pet"]
+}
+`, "git::file://"+w.Dir+"//modules/{path}?ref=v1")
+	w.WriteAll(map[string]string{
+		"tfmodgen.hcl": settings + `module "random_pet" { defaults = { prefix = "old" } }`,
+		// No plan has an instance of it, and the published default would replace the one in the state.
+		"live/main.tf": `
+variable "on" { default = false }
+resource "random_pet" "a" { count = var.on ? 1 : 0 }`,
+	})
+	w.Tfmodgen("gen").OK(t)
+	w.Commit("v1")
+	w.Write("tfmodgen.hcl", settings)
+	w.Tfmodgen("gen").OK(t)
+	w.In("live").Apply("-var=on=true")
+	assert.Equal(t, map[string]string{"random_pet.a": "not_published"}, rewrite(w, "adopt", "--dir", "live").left)
+}
